@@ -1,0 +1,1 @@
+"""The sub-commands of `wallgo` that need more than the engine."""

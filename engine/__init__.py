@@ -1,0 +1,1 @@
+"""The games and the AI: no Discord, no Pillow, no database."""

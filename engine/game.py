@@ -1,0 +1,116 @@
+"""What every game offers: turn, legal moves, play, outcome and notation."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Self
+
+Seat = int
+"""Seats count from 1, so tuples by seat are indexed with `seat - 1`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    game: str
+    players: int = 2
+    rules: str | None = None
+    breaker: bool = False
+
+    @property
+    def seats(self) -> range:
+        return range(1, self.players + 1)
+
+    def __str__(self) -> str:
+        words = (self.game, self.rules, str(self.players), "breaker" if self.breaker else None)
+        return " ".join(word for word in words if word)
+
+
+class Move(ABC):
+    """An immutable, hashable move. `str(move)` is its notation."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Pass(Move):
+    def __str__(self) -> str:
+        return "pass"
+
+
+PASS = Pass()
+
+
+class Ending(StrEnum):
+    MOST_TERRITORY = "most_territory"
+    LARGEST_TERRITORY = "largest_territory"
+    TIED_TERRITORY = "tied_territory"
+    GOAL_REACHED = "goal_reached"
+    REPETITION = "repetition"
+    MOVE_LIMIT = "move_limit"
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    winners: frozenset[Seat]
+    """The seat that won, or the seats that share the draw."""
+    ending: Ending
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class State(ABC):
+    """An immutable, hashable position."""
+
+    setup: Setup
+    turn: Seat | None = 1
+    """None once the game is over."""
+    ply: int = 0
+    """The number of moves played."""
+    last_move: Move | None = None
+    last_mover: Seat | None = None
+    outcome: Outcome | None = None
+
+    @abstractmethod
+    def legal_moves(self) -> list[Move]: ...
+
+    @abstractmethod
+    def play(self, move: Move) -> Self:
+        """The position after the move. Raises IllegalMoveError."""
+
+    @abstractmethod
+    def must_pass(self) -> bool:
+        """Whether `pass` is the only legal move."""
+
+    @abstractmethod
+    def parse_move(self, text: str) -> Move:
+        """Read one move as people type it, legal or not. Raises InvalidMoveError."""
+
+    @abstractmethod
+    def move_pattern(self) -> re.Pattern[str]:
+        """Finds where the next move of a record ends, since people put spaces inside moves."""
+
+    @abstractmethod
+    def standings(self) -> tuple[tuple[int, ...], ...]:
+        """A sort key for each seat as things stand: higher is better, equal is tied."""
+
+    @abstractmethod
+    def scores(self) -> tuple[int, ...]:
+        """The figure shown for each seat: territory in Wall Go, steps to go in Korridor."""
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    """A game's entry in the registry."""
+
+    name: str
+    title: str
+    aliases: tuple[str, ...]
+    player_counts: tuple[int, ...]
+    rule_sets: tuple[str, ...]
+    """The first is the default. Empty for a game with one set of rules."""
+    has_breaker: bool
+    start: Callable[[Setup], State]

@@ -1,0 +1,1 @@
+"""Korridor: rules, notation and paths."""

@@ -1,0 +1,1 @@
+"""Command-line tools. Each offers `add_arguments(parser)` and `run(args)`."""

@@ -1,0 +1,1 @@
+"""Wall Go: rules, notation and territory."""

@@ -1,0 +1,1 @@
+"""A position in, image bytes out: no Discord, no database."""
