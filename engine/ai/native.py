@@ -1,0 +1,115 @@
+"""What both games' compiled searches need from numba: decorators, bit tricks and a clock.
+
+Compiled code here never allocates: Python hands it every buffer, so no references are counted.
+A recursive function must call itself with the very types it was called with (`word(0)`, never a
+literal `0`), or numba compiles a second copy that crashes when loaded from the disk cache.
+"""
+
+import hashlib
+import inspect
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.caching import FunctionCache
+from numba.extending import intrinsic
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+_WORD = ir.IntType(64)
+NANOSECONDS = 10**9
+
+word = cast(Callable[[Any], int], numba.int64)
+"""Widens to a plain signed 64-bit integer inside compiled code."""
+
+
+@cache
+def _sources_digest(folder: Path) -> str:
+    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+
+
+class _FolderCache(FunctionCache):  # type: ignore[misc]
+    """Stale once any source beside the kernel changes: numba alone watches only the kernel's."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file._source_stamp = _sources_digest(Path(inspect.getfile(function)).parent)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):  # A full disk only costs the next start its time.
+            super().save_overload(signature, compiled)
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, for calls from Python or compiled code, and keep it on disk."""
+    compiled = numba.njit(nogil=True, forceinline=False, **_OPTIONS)(function)
+    # numba tries the package's folder, then the user's cache folder, and raises if neither works.
+    with suppress(RuntimeError, OSError):
+        compiled._cache = _FolderCache(function)
+    return cast(Function, compiled)
+
+
+def inner(function: Function) -> Function:
+    """For calls from compiled code only (one from Python crashes), which compiles faster."""
+    compiled = numba.njit(no_cpython_wrapper=True, forceinline=False, **_OPTIONS)(function)
+    return cast(Function, compiled)
+
+
+def inline(function: Function) -> Function:
+    """Like `inner`, and always inlined into its callers."""
+    compiled = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    return cast(Function, compiled)
+
+
+def _popcount(_context: Any, _mask: Any) -> Any:
+    def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), emit
+
+
+def _ctz(_context: Any, _mask: Any) -> Any:
+    def emit(_target: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return types.int64(types.int64), emit
+
+
+def _clock(_context: Any) -> Any:
+    def call(builder: Any, name: str, *arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.IntType(32), [argument.type for argument in arguments])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+    def emit(_target: Any, builder: Any, _signature: Any, _arguments: Any) -> Any:
+        if sys.platform == "win32":  # Its clock() counts milliseconds of real time.
+            milliseconds = builder.sext(call(builder, "clock"), _WORD)
+            return builder.mul(milliseconds, _WORD(NANOSECONDS // 1000))
+        timespec = cgutils.alloca_once(builder, ir.ArrayType(_WORD, 2))
+        call(builder, "clock_gettime", ir.IntType(32)(time.CLOCK_MONOTONIC), timespec)
+        seconds, rest = cgutils.unpack_tuple(builder, builder.load(timespec), 2)
+        return builder.add(builder.mul(seconds, _WORD(NANOSECONDS)), rest)
+
+    return types.int64(), emit
+
+
+popcount = cast(Callable[[int], int], intrinsic(_popcount))
+"""The number of set bits. Like the next two, for compiled code only."""
+ctz = cast(Callable[[int], int], intrinsic(_ctz))
+"""The index of the lowest set bit, or 64 for none."""
+clock = cast(Callable[[], int], intrinsic(_clock))
+"""Nanoseconds on a monotonic clock. A reading costs about as much as a cheap node."""
+
+
+@kernel
+def deadline_after(seconds: float) -> int:
+    """What `clock` will read in that many seconds."""
+    return clock() + int(seconds * NANOSECONDS)
