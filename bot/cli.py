@@ -2,10 +2,10 @@
 
 import argparse
 import sys
-from collections.abc import Mapping, Sequence
-from importlib import import_module
+from collections.abc import Sequence
 
 from bot.version import VERSION
+from engine.tools.subcommands import add_subcommands
 
 # Each module offers `add_arguments(parser)` and `run(args)`. Only the one called is imported.
 COMMANDS = {
@@ -27,27 +27,14 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
     parser = argparse.ArgumentParser(prog="wallgo", description="Wall Go and Korridor for Discord.")
     parser.add_argument("--version", action="version", version=f"wallgo {VERSION}")
-    add_subcommands(parser, COMMANDS, words[0] if words else None)
-    args = parser.parse_args(words)
+    add_subcommands(parser, COMMANDS, "command")
+    args = parser.parse_args(argv)
     try:
         return int(args.run(args) or 0)
     except KeyboardInterrupt:
         return 130
-
-
-def add_subcommands(
-    parser: argparse.ArgumentParser, commands: Mapping[str, tuple[str, str]], chosen: str | None
-) -> None:
-    subparsers = parser.add_subparsers(required=True, metavar="command")
-    for name, (module_name, summary) in commands.items():
-        subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if name == chosen:
-            module = import_module(module_name)
-            module.add_arguments(subparser)
-            subparser.set_defaults(run=module.run)
 
 
 if __name__ == "__main__":

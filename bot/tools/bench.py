@@ -1,0 +1,21 @@
+"""`wallgo bench`: picks a benchmark. With none named, it measures the search."""
+
+import argparse
+
+from engine.tools import bench as search
+from engine.tools.subcommands import add_subcommands
+
+BENCHMARKS = {
+    "search": ("engine.tools.bench", "nodes a second, depth and a node count (the default)"),
+    "picture": ("bot.tools.bench_picture", "the time and size of the board pictures"),
+    "load": ("bot.tools.bench_load", "the bot's answers while many matches are played"),
+    "scale": ("bot.tools.bench_scale", "the database with many stored matches"),
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    search.add_arguments(parser)
+    add_subcommands(parser, BENCHMARKS, "benchmark", required=False)
+
+
+run = search.run

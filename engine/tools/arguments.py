@@ -1,0 +1,85 @@
+"""What the commands share: checked arguments, records from files, and one way to fail."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.errors import RefusalError
+from engine.game import Setup
+from engine.record import MAX_RECORD_LENGTH, Record, decode_text, read_record
+
+MAX_SECONDS = 600.0
+MAX_JOBS = 64
+RECORD_HELP = "a record, a file that holds one, or - for standard input"
+# Enough for a record one character past the limit in any encoding, so that it is still refused.
+_MAX_FILE_BYTES = 4 * (MAX_RECORD_LENGTH + 2)
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        try:
+            if low <= int(text) <= high:
+                return int(text)
+        except ValueError:
+            pass
+        raise argparse.ArgumentTypeError(f"give a whole number from {low} to {high}, not {text!r}")
+
+    return read
+
+
+def seconds_argument(text: str) -> float:
+    try:
+        if 0 < float(text) <= MAX_SECONDS:
+            return float(text)
+    except ValueError:
+        pass
+    raise argparse.ArgumentTypeError(
+        f"give seconds above 0 and at most {MAX_SECONDS:g}, like 0.5, not {text!r}"
+    )
+
+
+def record_argument(text: str) -> Record:
+    """The record that the text is, or that the file of that name holds."""
+    try:
+        if text == "-":
+            return read_record(decode_text(sys.stdin.buffer.read(_MAX_FILE_BYTES)))
+        if _exists(text):
+            with Path(text).open("rb") as file:
+                return read_record(decode_text(file.read(_MAX_FILE_BYTES)))
+        if ":" not in text and ("/" in text or Path(text).suffix):
+            raise argparse.ArgumentTypeError(f"there is no file {text}")
+        return read_record(text)
+    except OSError as error:
+        raise argparse.ArgumentTypeError(f"cannot read {text}: {error.strerror}") from None
+    except RefusalError as refusal:
+        raise argparse.ArgumentTypeError(str(refusal)) from None
+
+
+def setup_argument(text: str) -> Setup:
+    try:
+        record = read_record(text if ":" in text else f"{text}:")
+    except RefusalError as refusal:
+        raise argparse.ArgumentTypeError(str(refusal)) from None
+    if record.moves:
+        raise argparse.ArgumentTypeError("give a set-up without moves, like 'korridor 2'")
+    return record.setup
+
+
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--jobs", type=whole_number(1, MAX_JOBS), default=2, help="processes to use (default: 2)"
+    )
+
+
+def fail(message: str) -> int:
+    """Say what went wrong in one line, and give the exit status."""
+    print(f"wallgo: {message}", file=sys.stderr)
+    return 1
+
+
+def _exists(name: str) -> bool:
+    try:
+        return bool(name) and Path(name).exists()
+    except OSError:  # A long record is no possible file name.
+        return False

@@ -1,0 +1,133 @@
+"""The games of an arena match: who sits where, after which opening, and how one is played."""
+
+import time
+from dataclasses import dataclass, field, replace
+from random import Random
+
+from engine.errors import RefusalError
+from engine.game import Move, Seat, Setup, State
+from engine.record import Record
+from engine.registry import start
+from engine.tools.contestants import Contestant, EngineFaultError, OwnPlayer, ProtocolPlayer
+
+A, B = 0, 1
+_TRIES_FOR_A_NEW_OPENING = 20
+_SEEDS = 2**31
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    setup: Setup
+    sides: tuple[Contestant, Contestant]
+    """A takes one seat, and B all the others."""
+    allied: bool
+    timeout: float
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    match: Match
+    opening: tuple[Move, ...]
+    seat_of_a: Seat
+    seed: int
+
+
+@dataclass(slots=True)
+class GameResult:
+    record: Record
+    seat_of_a: Seat
+    points: float = 0.0
+    """A's share of the win."""
+    fault: str | None = None
+    """Why the game was forfeited."""
+    thinking: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
+    """The seconds of each of A's moves, and of B's."""
+
+
+_players: dict[tuple[Match, int], OwnPlayer | ProtocolPlayer] = {}
+
+
+def pair(match: Match, rounds: int, opening_length: int, seed: int) -> list[Pairing]:
+    """Each round is one opening, played with A in every seat."""
+    rng = Random(seed)
+    used: set[tuple[Move, ...]] = set()
+    pairings = []
+    for _ in range(rounds):
+        for _ in range(_TRIES_FOR_A_NEW_OPENING):
+            opening = random_opening(match.setup, opening_length, rng)
+            if opening not in used:
+                break
+        used.add(opening)
+        game_seed = rng.randrange(_SEEDS)
+        pairings += [Pairing(match, opening, seat, game_seed) for seat in match.setup.seats]
+    return pairings
+
+
+def random_move(state: State, rng: Random) -> Move:
+    """Each kind of move is as likely as the next, or Korridor would see nothing but fences."""
+    moves = state.legal_moves()
+    kind = rng.choice(list(dict.fromkeys(map(type, moves))))
+    return rng.choice([move for move in moves if type(move) is kind])
+
+
+def random_opening(setup: Setup, length: int, rng: Random) -> tuple[Move, ...]:
+    state = start(setup)
+    moves: list[Move] = []
+    while len(moves) < length:
+        move = random_move(state, rng)
+        state = state.play(move)
+        if state.outcome:
+            break
+        moves.append(move)
+    return tuple(moves)
+
+
+def play(pairing: Pairing) -> GameResult:
+    """Play one game. Raises EngineFaultError only for an engine that cannot even start."""
+    match = pairing.match
+    players = [_player(match, side) for side in (A, B)]
+    result = GameResult(Record(match.setup, pairing.opening), pairing.seat_of_a)
+    state = result.record.final_state()
+    seats_of_b = frozenset(match.setup.seats) - {pairing.seat_of_a}
+    rng = Random(pairing.seed)
+    while not state.outcome:
+        side = B if state.turn in seats_of_b else A
+        options = replace(
+            match.sides[side].options(),
+            seed=rng.randrange(_SEEDS),
+            allies=seats_of_b if match.allied and side == B else frozenset(),
+        )
+        started = time.perf_counter()
+        try:
+            move = players[side].move(result.record, state, options)
+            result.thinking[side].append(time.perf_counter() - started)
+            state = _checked(state, move)
+        except EngineFaultError as fault:
+            _players.pop((match, side)).close()
+            blame = f"{match.sides[side]} {fault}, after {result.record}"
+            return replace(result, points=float(side == B), fault=blame)
+        result.record = Record(match.setup, (*result.record.moves, move))
+    winners = state.outcome.winners
+    return replace(result, points=(pairing.seat_of_a in winners) / len(winners))
+
+
+def _checked(state: State, move: Move) -> State:
+    try:
+        return state.play(move)
+    except RefusalError as refusal:
+        raise EngineFaultError(f"played the illegal move {move} ({refusal})") from None
+
+
+def _player(match: Match, side: int) -> OwnPlayer | ProtocolPlayer:
+    """A worker keeps its warmed-up players from game to game."""
+    if (match, side) not in _players:
+        contestant = match.sides[side]
+        try:
+            _players[match, side] = (
+                ProtocolPlayer(contestant, match.setup, match.timeout)
+                if contestant.command
+                else OwnPlayer(contestant, match.setup)
+            )
+        except EngineFaultError as fault:
+            raise EngineFaultError(f"{contestant} {fault}") from None
+    return _players[match, side]

@@ -1,0 +1,30 @@
+"""Commands whose modules are imported only when they are called, as most of them are heavy."""
+
+import argparse
+from collections.abc import Mapping
+from importlib import import_module
+from typing import Any
+
+Commands = Mapping[str, tuple[str, str]]
+"""A name's module, which offers `add_arguments(parser)` and `run(args)`, and its summary."""
+
+
+class _LazyParser(argparse.ArgumentParser):
+    module_name: str | None = None
+
+    def parse_known_args(self, *args: Any, **kwargs: Any) -> Any:
+        if self.module_name:
+            module, self.module_name = import_module(self.module_name), None
+            module.add_arguments(self)
+            # A command that only groups others has nothing of its own to run.
+            self.set_defaults(run=getattr(module, "run", None))
+        return super().parse_known_args(*args, **kwargs)
+
+
+def add_subcommands(
+    parser: argparse.ArgumentParser, commands: Commands, metavar: str, required: bool = True
+) -> None:
+    """Parsing then leaves the chosen module's `run` in `args.run`."""
+    subparsers = parser.add_subparsers(required=required, metavar=metavar, parser_class=_LazyParser)
+    for name, (module_name, summary) in commands.items():
+        subparsers.add_parser(name, help=summary, description=summary).module_name = module_name
