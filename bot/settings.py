@@ -1,0 +1,146 @@
+"""The host's settings, from the environment or from a `.env` file in the working directory."""
+
+import codecs
+import io
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from dotenv.parser import parse_stream
+from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+ENV_FILE = Path(".env")
+MAX_SHARDS = 4096
+QUOTES = "\"'“”‘’"
+
+
+class SettingsError(Exception):
+    """A setting cannot be used. The message is one line, and holds no secret."""
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(extra="ignore", hide_input_in_errors=True)
+
+    discord_token: SecretStr | None = None
+    database_url: str = Field("sqlite:///wallgo.db", repr=False)
+    accept_data_loss: bool = False
+    """Allows SQLite on a host that wipes its disk."""
+    sweep_seconds: float = Field(5, gt=0, allow_inf_nan=False)
+    shard_count: int | None = Field(None, ge=1, le=MAX_SHARDS)
+    shard_ids: Annotated[list[int] | None, NoDecode] = None
+    warm_up: bool = True
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, values: dict[str, Any]) -> dict[str, Any]:
+        """Hosts' dashboards and `docker --env-file` pass on quotes and spaces as they are."""
+        tidied = {
+            name: _unquoted(value) if isinstance(value, str) else value
+            for name, value in values.items()
+        }
+        return {name: value for name, value in tidied.items() if value != ""}
+
+    @field_validator("discord_token", mode="before")
+    @classmethod
+    def _read_token(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        token = _unquoted(re.sub(r"(?i)^bot\s+", "", value))
+        if not re.fullmatch(r"[!-~]+", token):
+            raise ValueError("it holds a space or a character that no token has; copy it again")
+        return token
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _read_level(cls, value: str) -> str:
+        return {"WARN": "WARNING"}.get(value.upper(), value.upper())
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _read_shards(cls, value: object) -> object:
+        if not isinstance(value, str):
+            return value
+        ids: set[int] = set()
+        for part in re.split(r"[\s,;]+", re.sub(r"\s*[-–]\s*", "-", value).strip("[](), ")):
+            span = re.fullmatch(r"([0-9]{1,4})(?:-([0-9]{1,4}))?", part)
+            if span is None or int(span[2] or span[1]) < int(span[1]):
+                raise ValueError("write shard numbers like 0,1 or 0-3")
+            ids.update(range(int(span[1]), int(span[2] or span[1]) + 1))
+        return sorted(ids)
+
+    @model_validator(mode="after")
+    def _check_shards(self) -> Self:
+        if self.shard_ids is not None:
+            if self.shard_count is None:
+                raise ValueError("SHARD_IDS needs SHARD_COUNT, the total over all processes")
+            if max(self.shard_ids, default=0) >= self.shard_count:
+                raise ValueError("SHARD_IDS count from 0, so each must be below SHARD_COUNT")
+        return self
+
+
+def load_settings() -> Settings:
+    """The environment wins over `.env`, and a setting left empty counts as not set."""
+    from_file: dict[str, Any] = {
+        name: value
+        for name, value in _read_env_file().items()
+        if name in Settings.model_fields and not os.environ.get(name.upper(), "").strip()
+    }
+    try:
+        return Settings(**from_file)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = f"{first['loc'][0]}".upper() + " is not valid: " if first["loc"] else ""
+        problem = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        raise SettingsError(f"{name}{problem}.") from None
+
+
+def check_disk_is_kept(settings: Settings) -> None:
+    on_sqlite = settings.database_url.lower().startswith("sqlite")
+    if on_sqlite and os.environ.get("DYNO") and not settings.accept_data_loss:
+        raise SettingsError(
+            "This host wipes its disk at every restart, so SQLite would lose every game: "
+            "set DATABASE_URL to a PostgreSQL database "
+            "(heroku addons:create heroku-postgresql), or set ACCEPT_DATA_LOSS=true."
+        )
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip().strip("\u200b\ufeff")
+    if len(text) > 1 and text[0] in QUOTES and text[-1] in QUOTES:
+        return text[1:-1].strip()
+    return text
+
+
+def _read_env_file() -> dict[str, str]:
+    # python-dotenv's own switch. The tests set it, so that they never meet a real token.
+    if os.environ.get("PYTHON_DOTENV_DISABLED") or not ENV_FILE.is_file():
+        return {}
+    try:
+        text = _decode(ENV_FILE.read_bytes())
+    except OSError as error:
+        raise SettingsError(f"{ENV_FILE} cannot be read: {error.strerror}.") from None
+    values = {}
+    for line in parse_stream(io.StringIO(text, newline=None)):
+        written = line.original.string
+        if line.key is not None and line.value is not None:
+            values[line.key.lower()] = line.value
+        elif line.error or line.key is not None:
+            blank_lines = written[: len(written) - len(written.lstrip())].count("\n")
+            number = line.original.line + blank_lines
+            raise SettingsError(f"Line {number} of {ENV_FILE} is not of the form NAME=value.")
+    return values
+
+
+def _decode(data: bytes) -> str:
+    """Notepad adds a byte-order mark, and PowerShell's `>` writes UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")

@@ -1,0 +1,149 @@
+"""Connections and transactions, alike on SQLite and PostgreSQL."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import Any, Self
+
+import asyncpg
+from sqlalchemy import Table, event, exc
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+from bot.storage.address import Address
+from bot.storage.errors import StorageError
+from bot.storage.migrations import migrate
+
+__all__ = ["Database", "StorageError"]
+
+LOCKED_FILE_SECONDS = 1.0
+"""How long a write waits for another process, leaving time to tell the player within 3 seconds."""
+STATEMENT_SECONDS = 20.0
+POOL_SIZE = 4
+"""For reads, and again for writes. Two overlapping processes stay under a small plan's 20."""
+LOG_LIMIT_BYTES = 16 * 2**20
+
+_FAILURES = (
+    exc.DBAPIError,
+    exc.TimeoutError,
+    exc.DisconnectionError,
+    exc.PendingRollbackError,
+    sqlite3.Error,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    OSError,
+)
+
+
+class Database:
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self._on_sqlite = address.file is not None
+        self._reader = self._engine(
+            POOL_SIZE, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True
+        )
+        self._writer = self._engine(1 if self._on_sqlite else POOL_SIZE)
+        self._write_turn = asyncio.Lock()
+        self._lockouts = 0
+        self._closed = False
+
+    @classmethod
+    async def open(cls, url: str) -> Self:
+        """Open the database, and create or update its tables."""
+        address = Address.parse(url)
+        if address.file and not address.file.parent.is_dir():
+            raise StorageError(f"Cannot open the database {address}: its folder does not exist.")
+        with _reported(f"Cannot open the database {address}"):
+            await migrate(address)
+        return cls(address)
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncConnection]:
+        """No transaction: each statement sees what was committed when it began."""
+        with _reported("Cannot read the database"):
+            async with self._connect(self._reader) as connection:
+                yield connection
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[AsyncConnection]:
+        """One transaction, on disk when the block ends. Writes must not be nested."""
+        with _reported("Cannot write to the database"):
+            if self._on_sqlite:
+                async with self._file_turn(), self._connect(self._writer) as connection:
+                    await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    yield connection
+                    await connection.commit()
+            else:
+                async with self._connect(self._writer) as connection:
+                    yield connection
+                    await connection.commit()
+
+    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An INSERT that offers `on_conflict_do_nothing` and `on_conflict_do_update`."""
+        return sqlite.insert(table) if self._on_sqlite else postgresql.insert(table)
+
+    async def close(self) -> None:
+        self._closed = True
+        await self._reader.dispose()
+        await self._writer.dispose()
+
+    def _connect(self, engine: AsyncEngine) -> AsyncConnection:
+        if self._closed:
+            raise StorageError("The database is closed.")
+        return engine.connect()
+
+    @asynccontextmanager
+    async def _file_turn(self) -> AsyncIterator[None]:
+        """Writers queue here. When one finds the file locked, those behind it give up too."""
+        lockouts = self._lockouts
+        async with self._write_turn:
+            if lockouts != self._lockouts:
+                raise sqlite3.OperationalError("database is locked")
+            try:
+                yield
+            except exc.OperationalError as error:
+                if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                    self._lockouts += 1
+                raise
+
+    def _engine(self, size: int, **options: Any) -> AsyncEngine:
+        engine = self.address.engine(
+            patience=LOCKED_FILE_SECONDS if self._on_sqlite else STATEMENT_SECONDS,
+            pool_size=size,
+            max_overflow=0,
+            pool_timeout=STATEMENT_SECONDS,
+            pool_use_lifo=True,
+            **options,
+        )
+        if self._on_sqlite:
+            event.listen(engine.sync_engine, "connect", _configure_sqlite)
+        else:
+            event.listen(engine.sync_engine, "checkout", _discard_if_closed)
+        return engine
+
+
+def _configure_sqlite(connection: Any, _record: object) -> None:
+    cursor = connection.cursor()
+    for pragma in ("foreign_keys=ON", "synchronous=FULL", f"journal_size_limit={LOG_LIMIT_BYTES}"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def _discard_if_closed(connection: Any, _record: object, _proxy: object) -> None:
+    """After a server restart the pool reconnects, without the round trip that a ping costs."""
+    if connection.driver_connection.is_closed():
+        raise exc.DisconnectionError
+
+
+@contextmanager
+def _reported(action: str) -> Iterator[None]:
+    try:
+        yield
+    except _FAILURES as error:
+        cause = getattr(error, "orig", None) or error
+        detail = str(cause).partition("\n")[0].rstrip(".")
+        if not detail:
+            detail = "no answer" if isinstance(cause, TimeoutError) else type(cause).__name__
+        raise StorageError(f"{action}: {detail}.") from error

@@ -1,0 +1,82 @@
+"""Brings a database up to this version's tables.
+
+Each file in versions/ is an Alembic revision, named after its number: `0001_initial.py`.
+"""
+
+import asyncio
+import logging
+import sqlite3
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, inspect, text
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage.address import Address
+from bot.storage.errors import StorageError
+
+log = logging.getLogger(__name__)
+
+FOLDER = Path(__file__).parent
+MIGRATION_SECONDS = 600
+ADVISORY_LOCK = int.from_bytes(b"wallgo")
+JOURNAL_TRIES = 50
+JOURNAL_PAUSE_SECONDS = 0.1
+
+
+def revisions() -> list[str]:
+    """Read off the file names, so that an ordinary start need not import Alembic."""
+    return sorted(path.name.partition("_")[0] for path in FOLDER.glob("versions/[0-9]*.py"))
+
+
+async def migrate(address: Address) -> None:
+    engine = address.engine(patience=MIGRATION_SECONDS, poolclass=NullPool)
+    async with engine.connect() as connection:
+        behind = await connection.run_sync(_is_behind)
+        await connection.rollback()
+        if address.file:
+            await _use_write_ahead_log(connection)
+        if not behind:
+            return
+        # Of two processes that start together, the second waits here and finds the work done.
+        await connection.exec_driver_sql(
+            "BEGIN IMMEDIATE" if address.file else f"SELECT pg_advisory_xact_lock({ADVISORY_LOCK})"
+        )
+        if await connection.run_sync(_is_behind):
+            await connection.run_sync(_upgrade)
+            await connection.commit()
+            log.info("Migrated the database to revision %s", revisions()[-1])
+
+
+def _is_behind(connection: Connection) -> bool:
+    known = revisions()
+    current = None
+    if inspect(connection).has_table("alembic_version"):
+        current = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if current is not None and current not in known:
+        raise StorageError(
+            f"The database is at revision {current}, from a newer version of wallgo or another "
+            "program, and was left untouched: upgrade wallgo, or name another database."
+        )
+    return current != max(known, default=None)
+
+
+async def _use_write_ahead_log(connection: AsyncConnection) -> None:
+    """SQLite refuses the switch at once, without waiting, while another process makes it too."""
+    for tries_left in reversed(range(JOURNAL_TRIES)):
+        try:
+            await connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+            return
+        except OperationalError as error:
+            if not tries_left or getattr(error.orig, "sqlite_errorcode", 0) != sqlite3.SQLITE_BUSY:
+                raise
+            await asyncio.sleep(JOURNAL_PAUSE_SECONDS)
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
+    command.upgrade(config, "head")

@@ -1,0 +1,1 @@
+"""The AI's own process, and the queue in front of it."""
