@@ -1,0 +1,56 @@
+"""The picture of a position, for any game."""
+
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from engine.game import Setup, State
+from engine.grid import Grid
+from engine.korridor import moves as korridor_moves
+from engine.wallgo import moves as wallgo_moves
+from rendering import korridor, wallgo
+from rendering.layout import Layout, lay_out
+from rendering.marks import Marks
+from rendering.palette import to_png
+from rendering.scene import Backdrop, Item, Scene, compose
+
+DEFAULT_SIZE = 720
+MIN_SIZE = 256
+MAX_SIZE = 2048
+
+
+class Drawing(NamedTuple):
+    grid: Grid
+    backdrop: Callable[[Layout, Setup], Iterable[Item]]
+    """What never changes during a game."""
+    position: Callable[[Layout, Any, Marks], Iterable[Item]]
+    """The rest, from the game's own kind of state."""
+
+
+DRAWINGS = {
+    "wallgo": Drawing(wallgo_moves.GRID, wallgo.backdrop, wallgo.position),
+    "korridor": Drawing(korridor_moves.GRID, korridor.backdrop, korridor.position),
+}
+
+
+def render_board(state: State, marks: Marks | None = None, size: int = DEFAULT_SIZE) -> bytes:
+    """A square PNG. Safe to call from any thread."""
+    return to_png(compose(board_scene(state, marks, size)))
+
+
+def board_scene(state: State, marks: Marks | None = None, size: int = DEFAULT_SIZE) -> Scene:
+    setup = state.setup
+    items = DRAWINGS[setup.game].position(board_layout(setup, size), state, marks or Marks())
+    return Scene(_backdrop(Setup(setup.game, setup.players), size), list(items))
+
+
+def board_layout(setup: Setup, size: int = DEFAULT_SIZE) -> Layout:
+    if not MIN_SIZE <= size <= MAX_SIZE:
+        raise ValueError(f"the size must be from {MIN_SIZE} to {MAX_SIZE} pixels, not {size}")
+    return lay_out(DRAWINGS[setup.game].grid, size)
+
+
+@lru_cache(maxsize=32)
+def _backdrop(setup: Setup, size: int) -> Backdrop:
+    items = DRAWINGS[setup.game].backdrop(board_layout(setup, size), setup)
+    return Backdrop((size, size), tuple(items))

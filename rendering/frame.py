@@ -1,0 +1,86 @@
+"""What surrounds the squares in both games: coordinates, and a chip for each seat."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from engine.game import State
+from rendering import pieces, signs
+from rendering.colours import CHIP, CHOSEN, GROUT, INK, MUTED, TILE, WHITE, Colour
+from rendering.figures import Figure, Fill
+from rendering.layout import FRAME_UNITS, Layout
+from rendering.outlines import Point, box, disc, grown
+from rendering.scene import Item, panel
+
+RIM = 12
+_BOARD_ROUNDING = 22
+_COORDINATE_GAP = 54
+_COORDINATE_SIZE = 42
+_CHIP_MIDDLE = 51
+_CHIP_REACH = 96
+_CHIP_PITCH = 208
+_CHIP_HALF_HEIGHT = 32
+
+
+def empty_board(layout: Layout) -> Iterator[Item]:
+    yield from panel(layout.area(RIM), round(_BOARD_ROUNDING * layout.unit), GROUT)
+    grid = layout.grid
+    for square in range(grid.size**2):
+        yield layout.on(pieces.tile(), square)
+    left, _, right, _ = layout.area(_COORDINATE_GAP)
+    for line in range(grid.size):
+        square = grid.square(line, line)
+        file, rank = (signs.lettering(name, _COORDINATE_SIZE, MUTED) for name in grid.name(square))
+        yield layout.on_frame(file, _file_label(layout, line))
+        for x in (left, right):
+            yield layout.on_frame(rank, (x, layout.centre(square)[1]))
+
+
+def _file_label(layout: Layout, file: int) -> Point:
+    return layout.centre(file)[0], layout.area(_COORDINATE_GAP - 4)[3]
+
+
+def chosen_column(layout: Layout, file: int) -> Iterator[Item]:
+    for rank in range(layout.grid.size):
+        yield layout.on(pieces.tile(CHOSEN), layout.grid.square(file, rank))
+    at = _file_label(layout, file)
+    yield layout.on_frame(_spot(), at)
+    yield layout.on_frame(signs.lettering(layout.grid.name(file)[0], _COORDINATE_SIZE, INK), at)
+
+
+@cache
+def _spot() -> Figure:
+    return Figure(Fill(disc(27, (0, 1)), CHOSEN))
+
+
+@cache
+def _chip(colour: Colour) -> Figure:
+    return Figure(Fill(box(_CHIP_REACH, _CHIP_HALF_HEIGHT, _CHIP_HALF_HEIGHT), colour))
+
+
+@cache
+def _turn_pointer() -> Figure:
+    return Figure(Fill(grown(((-6, -11), (10, 0), (-6, 11)), 3), INK))
+
+
+def seat_chips(
+    layout: Layout, state: State, counts: Sequence[int], icons: Sequence[Figure]
+) -> Iterator[Item]:
+    """Each seat's shape, an icon and a count. The seat to move is lit; a winner is crowned."""
+    winners = state.outcome.winners if state.outcome else frozenset()
+    for seat, count, icon in zip(state.setup.seats, counts, icons, strict=True):
+        middle = FRAME_UNITS / 2 + (seat - (state.setup.players + 1) / 2) * _CHIP_PITCH
+        lit = seat == state.turn or seat in winners
+        figures = [(_chip(TILE if lit else CHIP), 0)]
+        if seat == state.turn:
+            figures.append((_turn_pointer(), -70))
+        elif seat in winners and len(winners) == 1:
+            figures.append((signs.crown(15), -68))
+        shift = 0 if len(figures) > 1 else -14
+        figures += [
+            (pieces.token(seat, 20), shift - 28),
+            (signs.lettering(str(count), 44, INK if lit else WHITE), shift + 26),
+            (icon, shift + 68),
+        ]
+        for figure, right in figures:
+            at = (middle + right) * layout.unit, _CHIP_MIDDLE * layout.unit
+            yield layout.on_frame(figure, at)

@@ -1,0 +1,83 @@
+"""Where the board and its squares lie in a picture."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.grid import Grid, Side, Square
+from rendering.figures import Figure
+from rendering.outlines import Point
+from rendering.scene import Box, Stamp
+
+PITCH = 100
+"""Figures on the board are drawn in hundredths of the distance between two squares."""
+FRAME_UNITS = 1000
+"""Figures on the frame are drawn in thousandths of the picture."""
+
+_SQUARES_SPAN = 792
+_SQUARES_MIDDLE = 518
+
+HEADINGS = {Side.NORTH: (0, -1), Side.EAST: (1, 0), Side.SOUTH: (0, 1), Side.WEST: (-1, 0)}
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    grid: Grid
+    size: int
+    pitch: int
+    """A whole number of pixels, so that every square is equally sharp."""
+    left: int
+    top: int
+
+    @property
+    def unit(self) -> float:
+        return self.size / FRAME_UNITS
+
+    def centre(self, square: Square) -> Point:
+        rank, file = divmod(square, self.grid.size)
+        row = self.grid.size - 1 - rank
+        return self.left + (file + 0.5) * self.pitch, self.top + (row + 0.5) * self.pitch
+
+    def beside(self, square: Square, right: float, down: float) -> Point:
+        """A point that many squares from the middle of this one."""
+        x, y = self.centre(square)
+        return x + right * self.pitch, y + down * self.pitch
+
+    def edge(self, square: Square, side: Side, distance: float = 0.5) -> Point:
+        right, down = HEADINGS[side]
+        return self.beside(square, right * distance, down * distance)
+
+    def corner(self, square: Square) -> Point:
+        """The top right corner."""
+        return self.beside(square, 0.5, -0.5)
+
+    def offset(self, start: Square, end: Square) -> tuple[int, int]:
+        """From one square to another, in the units of a figure."""
+        file, rank = self.grid.file, self.grid.rank
+        return (file(end) - file(start)) * PITCH, (rank(start) - rank(end)) * PITCH
+
+    def area(self, margin: float = 0) -> Box:
+        """All the squares, with a margin in frame units."""
+        span, extra = self.pitch * self.grid.size, round(margin * self.unit)
+        return (
+            self.left - extra,
+            self.top - extra,
+            self.left + span + extra,
+            self.top + span + extra,
+        )
+
+    def put(self, figure: Figure, at: Point) -> Stamp:
+        return Stamp(figure, at, self.pitch / PITCH)
+
+    def on(self, figure: Figure, square: Square) -> Stamp:
+        return self.put(figure, self.centre(square))
+
+    def on_frame(self, figure: Figure, at: Point) -> Stamp:
+        return Stamp(figure, (round(at[0]), round(at[1])), self.unit)
+
+
+@lru_cache(maxsize=32)
+def lay_out(grid: Grid, size: int) -> Layout:
+    pitch = round(size * _SQUARES_SPAN / FRAME_UNITS / grid.size)
+    span = pitch * grid.size
+    top = round(size * _SQUARES_MIDDLE / FRAME_UNITS - span / 2)
+    return Layout(grid, size, pitch, (size - span) // 2, top)

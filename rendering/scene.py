@@ -1,0 +1,132 @@
+"""A picture as a list of things to paste, and the cache that makes pasting them quick."""
+
+import math
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from PIL import Image
+
+from rendering.colours import FRAME, Colour
+from rendering.figures import Figure, Fill, Sprite
+from rendering.outlines import Point, disc
+
+CACHE_BYTES = 20_000_000
+LARGEST_CACHED_SIZE = 800
+_BYTES_A_PIXEL = 4
+
+Box = tuple[int, int, int, int]
+
+
+class Stamp(NamedTuple):
+    figure: Figure
+    at: Point
+    """In pixels."""
+    scale: float
+    """Pixels for each of the figure's units."""
+
+
+class Block(NamedTuple):
+    box: Box
+    colour: Colour
+
+
+Item = Stamp | Block
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Backdrop:
+    """What every picture of one set-up and size has in common."""
+
+    size: tuple[int, int]
+    items: tuple[Item, ...] = ()
+
+
+class Scene(NamedTuple):
+    backdrop: Backdrop
+    items: list[Item]
+
+
+class SpriteCache:
+    """Keeps the most recently used sprites, up to a number of bytes."""
+
+    def __init__(self, budget: int) -> None:
+        self._room = budget
+        self._sprites: OrderedDict[Hashable, Sprite] = OrderedDict()
+        # Held while a sprite is made too, since threads cannot share a font.
+        self._lock = _DRAWING
+
+    def get(self, key: Hashable, make: Callable[[], Sprite]) -> Sprite:
+        with self._lock:
+            if key in self._sprites:
+                self._sprites.move_to_end(key)
+                return self._sprites[key]
+            sprite = self._sprites[key] = make()
+            self._room -= _weight(sprite)
+            while self._room < 0:
+                self._room += _weight(self._sprites.popitem(last=False)[1])
+            return sprite
+
+
+def _weight(sprite: Sprite) -> int:
+    return sprite.image.width * sprite.image.height * _BYTES_A_PIXEL
+
+
+_DRAWING = threading.RLock()
+_SHARED = SpriteCache(CACHE_BYTES)
+
+
+def compose(scene: Scene) -> Image.Image:
+    """The scene as an RGB picture."""
+    backdrop = scene.backdrop
+    if max(backdrop.size) > LARGEST_CACHED_SIZE:
+        # A rare large picture must not push out what every tap needs.
+        sprites = SpriteCache(CACHE_BYTES)
+        image = _blank(backdrop, sprites)
+    else:
+        sprites = _SHARED
+        image = sprites.get(backdrop, lambda: Sprite(_blank(backdrop, sprites), 0, 0)).image.copy()
+    paste(image, scene.items, sprites)
+    return image
+
+
+def _blank(backdrop: Backdrop, sprites: SpriteCache) -> Image.Image:
+    image = Image.new("RGB", backdrop.size, FRAME)
+    paste(image, backdrop.items, sprites)
+    return image
+
+
+def paste(image: Image.Image, items: Iterable[Item], sprites: SpriteCache = _SHARED) -> None:
+    for item in items:
+        if isinstance(item, Block):
+            image.paste(item.colour, item.box)
+        else:
+            _paste_stamp(image, item, sprites)
+
+
+def _paste_stamp(image: Image.Image, stamp: Stamp, sprites: SpriteCache) -> None:
+    figure, (x, y), scale = stamp
+    # To the nearest half pixel, where the middle of a square lies.
+    column, half_x = divmod(math.floor(x * 2 + 0.5), 2)
+    row, half_y = divmod(math.floor(y * 2 + 0.5), 2)
+    shift = half_x / 2, half_y / 2
+    sprite = sprites.get((figure, scale, shift), lambda: figure.sprite(scale, shift))
+    image.paste(sprite.image, (column + sprite.left, row + sprite.top), sprite.image)
+
+
+def panel(area: Box, radius: int, colour: Colour) -> Iterator[Item]:
+    """A rounded rectangle of any size, which needs no large sprite."""
+    left, top, right, bottom = area
+    for x in (left + radius, right - radius):
+        for y in (top + radius, bottom - radius):
+            yield Stamp(_unit_disc(colour), (x, y), radius)
+    yield Block((left + radius, top, right - radius, bottom), colour)
+    yield Block((left, top + radius, right, bottom - radius), colour)
+
+
+@cache
+def _unit_disc(colour: Colour) -> Figure:
+    return Figure(Fill(disc(0.99), colour))

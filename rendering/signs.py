@@ -1,0 +1,111 @@
+"""The signs laid over the board: labels, numbers, arrows, and the ticks and crosses of advice."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+from engine.game import Seat
+from engine.grid import Side
+from rendering.colours import ADVICE, GOLD, INK, SHADOW, WHITE, Colour
+from rendering.figures import Figure, Fill, Text, stroke
+from rendering.layout import HEADINGS
+from rendering.outlines import Point, box, disc, grown, moved, scaled, turned
+from rendering.seats import SEAT_STYLES
+
+BADGE_RADIUS = 23
+_RIM = 3
+_TICK = ((-10, 1), (-3, 8), (10, -7))
+_CROSS = (((-8, -8), (8, 8)), ((-8, 8), (8, -8)))
+_CROWN = ((-1, -0.5), (-0.46, 0), (0, -0.8), (0.46, 0), (1, -0.5), (0.78, 0.66), (-0.78, 0.66))
+
+
+def _plate(half_width: float, half_height: float, rim: Colour, face: Colour) -> Iterator[Fill]:
+    outer = box(half_width + _RIM, half_height + _RIM, half_height + _RIM)
+    yield Fill(moved(outer, 0, 3), SHADOW)
+    yield Fill(outer, rim)
+    yield Fill(box(half_width, half_height, half_height), face)
+
+
+def _badge(colour: Colour) -> Iterator[Fill]:
+    return _plate(BADGE_RADIUS, BADGE_RADIUS, WHITE, colour)
+
+
+@cache
+def target(seat: Seat) -> Figure:
+    """A key on a square that can be chosen. Its name goes on top."""
+    style = SEAT_STYLES[seat - 1]
+    key = box(36, 32, 14)
+    return Figure(
+        Fill(moved(key, 0, 2), style.dark),
+        Fill(moved(key, 0, -1), style.colour),
+        Fill(moved(box(32, 28, 10), 0, -1), WHITE),
+    )
+
+
+@cache
+def lettering(text: str, size: float, colour: Colour) -> Figure:
+    return Figure(Text(text, size, colour))
+
+
+@cache
+def tag(text: str, colour: Colour = INK) -> Figure:
+    """A small label that can lie over a piece."""
+    return Figure(*_plate(8 + 11 * len(text), 19, WHITE, colour), Text(text, 34, WHITE))
+
+
+@cache
+def number(value: int) -> Figure:
+    return Figure(*_badge(INK), Text(str(value), 37 if value < 10 else 31, WHITE))
+
+
+@cache
+def territory_size(seat: Seat, squares: int) -> Figure:
+    dark = SEAT_STYLES[seat - 1].dark
+    return Figure(*_plate(31, 31, dark, WHITE), Text(str(squares), 42, dark))
+
+
+@cache
+def side_arrow(side: Side) -> Figure:
+    right, down = HEADINGS[side]
+    lines = (((-12, 0), (12, 0)), ((2, -10), (12, 0), (2, 10)))
+    angle = math.atan2(down, right)
+    arrow = (fill for line in lines for fill in stroke(turned(line, angle), 3.2, WHITE))
+    return Figure(*_badge(INK), *arrow)
+
+
+@cache
+def verdict(colour: Colour) -> Figure:
+    """A tick on the colour of advice, a cross on any other."""
+    lines = (_TICK,) if colour == ADVICE else _CROSS
+    return Figure(*_badge(colour), *(fill for line in lines for fill in stroke(line, 3.6, WHITE)))
+
+
+@cache
+def arrow(path: tuple[Point, ...], colour: Colour) -> Figure:
+    """From the origin through these points, stopping short of a pawn on the last."""
+    *bends, (x, y) = ((0.0, 0.0), *path)
+    angle = math.atan2(y - bends[-1][1], x - bends[-1][0])
+    head = moved(turned(((-54, -14), (-36, 0), (-54, 14)), angle), x, y)
+    line = (*bends, *moved(turned(((-52, 0),), angle), x, y))
+    return Figure(
+        *stroke(line, 9, WHITE),
+        Fill(grown(head, 5.5), WHITE),
+        *stroke(line, 6, colour),
+        Fill(grown(head, 2.5), colour),
+    )
+
+
+@cache
+def crown(radius: float) -> Figure:
+    outline = scaled(_CROWN, radius)
+    jewels = [outline[index] for index in (0, 2, 4)]
+    return Figure(
+        *(
+            Fill(shape, colour)
+            for margin, colour in ((radius * 0.14, INK), (0, GOLD))
+            for shape in (
+                grown(outline, margin + radius * 0.04),
+                *(disc(radius * 0.17 + margin, jewel) for jewel in jewels),
+            )
+        )
+    )
