@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--no-header --no-annotate $(if $(UPGRADE),--upgrade)
 
-.PHONY: run test lint
+.PHONY: run test lint kernels postgres requirements
 
 run: $(INSTALLED)
 	$(BIN)/wallgo run --or-demo
 
-test: lint
+test: lint postgres kernels
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
 lint: $(INSTALLED)
@@ -16,7 +18,21 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Compiled once here, or each test process would compile them for itself.
+kernels: $(INSTALLED)
+	$(BIN)/wallgo doctor ai
+
+postgres:
+	.ci/install-postgres
+
+# After a change to pyproject.toml. With UPGRADE=1, every pin moves to its newest release.
+requirements: $(INSTALLED)
+	$(BIN)/pip install --quiet uv
+	$(PIN) --extra dev --output-file requirements-dev.txt
+	$(PIN) --constraint requirements-dev.txt --output-file requirements.txt
+
 $(INSTALLED): pyproject.toml requirements-dev.txt
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --requirement requirements-dev.txt --editable .
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "wallgo needs Python 3.11 or later: make PYTHON=python3.12 ...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check --requirement requirements-dev.txt --editable .
 	touch $@

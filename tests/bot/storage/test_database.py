@@ -1,0 +1,206 @@
+import asyncio
+import sqlite3
+import sys
+from contextlib import closing
+
+import pytest
+from sqlalchemy import BigInteger, Column, ForeignKey, MetaData, Table, select, text
+
+from bot.storage.address import Address
+from bot.storage.database import Database, StorageError
+from bot.storage.migrations import revisions
+
+scratch = MetaData()
+counters = Table(
+    "counters",
+    scratch,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("value", BigInteger),
+    Column("parent", ForeignKey("counters.id")),
+)
+OPEN_AND_CLOSE = """
+import asyncio, logging
+from bot.storage.database import Database
+logging.basicConfig(format="%(message)s")
+logging.getLogger("bot").setLevel("INFO")
+async def main():
+    print(flush=True)
+    await (await Database.open(input())).close()
+asyncio.run(main())
+"""
+
+
+async def with_counters(url):
+    database = await Database.open(url)
+    async with database.write() as connection:
+        await connection.run_sync(scratch.create_all)
+    return database
+
+
+@pytest.fixture
+async def database(any_database_url):
+    database = await with_counters(any_database_url)
+    yield database
+    await database.close()
+
+
+async def add(database, **values):
+    async with database.write() as connection:
+        await connection.execute(counters.insert().values(**values))
+
+
+async def stored(database):
+    async with database.read() as connection:
+        return dict((await connection.execute(select(counters.c.id, counters.c.value))).all())
+
+
+async def test_a_write_is_whole_or_absent_and_unseen_until_it_ends(database):
+    await add(database, id=2**62, value=1)
+    with pytest.raises(ZeroDivisionError):
+        async with database.write() as connection:
+            await connection.execute(counters.insert().values(id=2, value=2))
+            assert await stored(database) == {2**62: 1}
+            raise ZeroDivisionError
+    assert await stored(database) == {2**62: 1}
+
+
+async def test_overlapping_writes_all_count(database):
+    async def increment():
+        insert = database.insert(counters).values(id=1, value=1)
+        more = {"value": counters.c.value + 1}
+        async with database.write() as connection:
+            await connection.execute(insert.on_conflict_do_update(index_elements=["id"], set_=more))
+
+    await asyncio.gather(*(increment() for _ in range(40)))
+    assert await stored(database) == {1: 40}
+
+
+async def test_a_cancelled_write_leaves_nothing_and_blocks_nobody(database):
+    for steps in range(12):
+        writing = asyncio.create_task(add(database, id=steps, value=1))
+        for _ in range(steps * 3):
+            await asyncio.sleep(0)
+        writing.cancel()
+        await asyncio.wait([writing])
+        await add(database, id=100 + steps, value=1)
+    assert set(range(100, 112)) <= set(await stored(database))
+
+
+async def test_foreign_keys_hold(database):
+    with pytest.raises(StorageError, match=r"(?i)foreign key"):
+        await add(database, id=1, parent=7)
+
+
+async def test_a_closed_database_opens_no_more_connections(database):
+    await database.close()
+    with pytest.raises(StorageError, match="closed"):
+        await stored(database)
+
+
+async def test_a_locked_file_turns_a_whole_queue_away_and_can_still_be_read(database_url):
+    database = await with_counters(database_url)
+    with closing(sqlite3.connect(database.address.file)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        writes = [add(database, id=number) for number in range(20)]
+        errors = await asyncio.gather(*writes, return_exceptions=True)
+        assert await stored(database) == {}
+    assert {str(error) for error in errors} == {"Cannot write to the database: database is locked."}
+    assert sum(hasattr(error.__cause__, "statement") for error in errors) == 1, "only one waited"
+    await add(database, id=1, value=1)
+    await database.close()
+
+
+async def test_postgres_may_restart(postgres, postgres_url):
+    database = await with_counters(postgres_url)
+    await add(database, id=1, value=1)
+    await stored(database)
+    await asyncio.to_thread(postgres.stop)
+    try:
+        with pytest.raises(StorageError, match="Cannot write"):
+            await add(database, id=2, value=2)
+    finally:
+        await asyncio.to_thread(postgres.start)
+    await add(database, id=3, value=3)
+    assert await stored(database) == {1: 1, 3: 3}
+    await database.close()
+
+
+async def test_processes_that_start_together_migrate_once(any_database_url):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
+    command = (sys.executable, "-c", OPEN_AND_CLOSE)
+    processes = [await asyncio.create_subprocess_exec(*command, **pipes) for _ in range(2)]
+    for process in processes:
+        await process.stdout.readline()
+    outputs = await asyncio.gather(*(p.communicate(any_database_url.encode()) for p in processes))
+    logs = sorted(log.decode().strip() for _, log in outputs)
+    assert logs == ["", f"Migrated the database to revision {revisions()[-1]}"]
+
+
+async def test_a_newer_database_is_refused(database, any_database_url):
+    async with database.write() as connection:
+        await connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(StorageError, match="9999, from a newer version"):
+        await Database.open(any_database_url)
+
+
+async def test_a_newer_file_keeps_every_byte(database_url):
+    file = Address.parse(database_url).file
+    with closing(sqlite3.connect(file)) as newer:
+        newer.executescript("CREATE TABLE alembic_version AS SELECT '9999' AS version_num")
+    before = file.read_bytes()
+    with pytest.raises(StorageError, match="newer"):
+        await Database.open(database_url)
+    assert file.read_bytes() == before
+
+
+async def test_what_cannot_be_opened_gets_one_line_without_the_password(tmp_path, postgres_url):
+    (tmp_path / "notes.txt").write_text("not a database " * 20)
+    right = Address.parse(postgres_url).url.password
+    for url, cause in {
+        f"sqlite:///{tmp_path}/missing/wallgo.db": "folder does not exist",
+        f"sqlite:///{tmp_path}/notes.txt": "not a database",
+        f"sqlite:///{tmp_path}": "unable to open",
+        postgres_url.replace(right, "hunter2"): "authentication failed",
+        f"{postgres_url}_missing": "does not exist",
+        f"{postgres_url}?sslmode=require": "rejected SSL",
+        f"{postgres_url}?sslmode=please": "sslmode",
+    }.items():
+        with pytest.raises(StorageError, match=cause) as refusal:
+            await Database.open(url)
+        assert not any(part in str(refusal.value) for part in ("\n", right, "hunter2"))
+
+
+@pytest.mark.parametrize(
+    ("scheme", "query"),
+    [
+        ("postgresql", "?sslmode=disable"),
+        ("postgresql+asyncpg", "?ssl=false"),
+        ("postgresql+psycopg2", "?sslmode=prefer&channel_binding=require&connect_timeout=10"),
+        ("postgres", "?pgbouncer=true&schema=public"),
+    ],
+)
+async def test_addresses_as_hosts_write_them(postgres_url, scheme, query):
+    database = await with_counters(postgres_url.replace("postgres", scheme, 1) + query)
+    assert await stored(database) == {}
+    await database.close()
+
+
+@pytest.mark.parametrize("written", ["p%40ss%2Fw", "p@ss/w"])
+def test_a_password_may_be_escaped_or_not(written):
+    url = Address.parse(f"postgres://ann:{written}@db.invalid:6543/games").url
+    assert (url.password, url.host, url.port) == ("p@ss/w", "db.invalid", 6543)
+
+
+@pytest.mark.parametrize(
+    ("url", "advice"),
+    [
+        ("mysql://ann:secret@db.invalid/games", "must look like"),
+        ("postgres://ann:secret@db.invalid:port/games", "must look like"),
+        ("wallgo.db", "must look like"),
+        ("sqlite://wallgo.db", "three slashes"),
+        ("sqlite:///:memory:", "needs a file"),
+    ],
+)
+def test_other_addresses_are_refused_with_advice(url, advice):
+    with pytest.raises(StorageError, match=advice):
+        Address.parse(url)

@@ -1,0 +1,49 @@
+import os
+
+import pytest
+
+from bot.settings import Settings
+from bot.simulation.postgres import NoPostgresError, ThrowawayPostgres
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_settings_of_the_developer():
+    """Neither a test nor a process that it starts may meet a real token or database."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.lower() in {*Settings.model_fields, "dyno"}:
+                patch.delenv(name)
+        patch.setenv("PYTHON_DOTENV_DISABLED", "1")
+        patch.setenv("WARM_UP", "false")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def database_url(tmp_path_factory, monkeypatch):
+    """A new SQLite database, which is also what DATABASE_URL names."""
+    url = f"sqlite:///{tmp_path_factory.mktemp('database') / 'wallgo.db'}"
+    monkeypatch.setenv("DATABASE_URL", url)
+    return url
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    try:
+        server = ThrowawayPostgres()
+    except NoPostgresError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))
+    with server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    return postgres.create_database()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def any_database_url(request, database_url, monkeypatch):
+    """A new database of each kind in turn, which is also what DATABASE_URL names."""
+    url = database_url if request.param == "sqlite" else request.getfixturevalue("postgres_url")
+    monkeypatch.setenv("DATABASE_URL", url)
+    return url
