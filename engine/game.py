@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Self
@@ -92,6 +92,10 @@ class State(ABC):
     @abstractmethod
     def move_pattern(self) -> re.Pattern[str]:
         """Finds where the next move of a record ends, since people put spaces inside moves."""
+
+    @abstractmethod
+    def position_key(self) -> Hashable:
+        """Equal for the same board and player to move, whatever moves led there."""
 
     @abstractmethod
     def standings(self) -> tuple[tuple[int, ...], ...]:

@@ -1,6 +1,7 @@
 """The rules of Korridor, for two and four players."""
 
 import re
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -53,6 +54,9 @@ class KorridorState(State):
 
     def scores(self) -> tuple[int, ...]:
         return tuple(self._distance(seat, self.barriers) or 0 for seat in self.setup.seats)
+
+    def position_key(self) -> Hashable:
+        return self.setup.game, self.pawns, self.barriers, self.turn
 
     def standings(self) -> tuple[tuple[int, ...], ...]:
         if self.outcome and self.outcome.ending is not Ending.GOAL_REACHED:

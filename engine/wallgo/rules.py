@@ -1,7 +1,7 @@
 """The rules of Wall Go, in both rule sets."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -68,6 +68,9 @@ class WallGoState(State):
 
     def scores(self) -> tuple[int, ...]:
         return tuple(sum(own).bit_count() for own in self.territories())
+
+    def position_key(self) -> Hashable:
+        return self.setup.game, self.pawns, self.barriers, self.turn
 
     def standings(self) -> tuple[tuple[int, ...], ...]:
         return tuple(
