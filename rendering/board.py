@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from engine.game import Setup, State
-from engine.grid import Grid
+from engine.game import Seat, Setup, State
+from engine.grid import Grid, Square
 from engine.korridor import moves as korridor_moves
 from engine.wallgo import moves as wallgo_moves
+
 from rendering import korridor, wallgo
 from rendering.layout import Layout, lay_out
 from rendering.marks import Marks
 from rendering.palette import to_png
 from rendering.scene import Backdrop, Item, Scene, compose
 
-DEFAULT_SIZE = 720
+DEFAULT_SIZE = 640
+SMALL_SIZE = 480
+"""For a board that is one of many: in a replay, or on a sheet."""
 MIN_SIZE = 256
 MAX_SIZE = 2048
 
@@ -25,11 +28,12 @@ class Drawing(NamedTuple):
     """What never changes during a game."""
     position: Callable[[Layout, Any, Marks], Iterable[Item]]
     """The rest, from the game's own kind of state."""
+    pawns: Callable[[Any], dict[Square, Seat]]
 
 
 DRAWINGS = {
-    "wallgo": Drawing(wallgo_moves.GRID, wallgo.backdrop, wallgo.position),
-    "korridor": Drawing(korridor_moves.GRID, korridor.backdrop, korridor.position),
+    "wallgo": Drawing(wallgo_moves.GRID, wallgo.backdrop, wallgo.position, wallgo.pawns),
+    "korridor": Drawing(korridor_moves.GRID, korridor.backdrop, korridor.position, korridor.pawns),
 }
 
 
@@ -50,7 +54,7 @@ def board_layout(setup: Setup, size: int = DEFAULT_SIZE) -> Layout:
     return lay_out(DRAWINGS[setup.game].grid, size)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _backdrop(setup: Setup, size: int) -> Backdrop:
     items = DRAWINGS[setup.game].backdrop(board_layout(setup, size), setup)
     return Backdrop((size, size), tuple(items))

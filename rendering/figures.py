@@ -46,8 +46,10 @@ class Sprite(NamedTuple):
 class Figure:
     """Layers round an origin, bottom first. Equal only to itself, so it is a cheap cache key."""
 
-    def __init__(self, *layers: Fill | Text) -> None:
+    def __init__(self, *layers: Fill | Text, ground: Colour | None = None) -> None:
         self.layers = layers
+        # Where what lies underneath is known, the sprite is opaque, which pastes much faster.
+        self.ground = ground
 
     def paint(self, draw: ImageDraw.ImageDraw, origin: Point, scale: float) -> None:
         """Draw with hard edges: the caller smooths them by shrinking the picture."""
@@ -68,7 +70,8 @@ class Figure:
         ys = [y * scale + shift[1] for layer in self.layers for _, y in layer.outline]
         left, top = math.floor(min(xs)), math.floor(min(ys))
         width, height = math.floor(max(xs)) + 1 - left, math.floor(max(ys)) + 1 - top
-        image = Image.new("RGBA", (width * _SUPERSAMPLING, height * _SUPERSAMPLING))
+        size = width * _SUPERSAMPLING, height * _SUPERSAMPLING
+        image = Image.new("RGB", size, self.ground) if self.ground else Image.new("RGBA", size)
         origin = (shift[0] - left) * _SUPERSAMPLING, (shift[1] - top) * _SUPERSAMPLING
         self.paint(ImageDraw.Draw(image), origin, scale * _SUPERSAMPLING)
         return Sprite(image.reduce(_SUPERSAMPLING), left, top)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from engine.game import State
+
 from rendering import pieces, signs
 from rendering.colours import CHIP, CHOSEN, GROUT, INK, MUTED, TILE, WHITE, Colour
 from rendering.figures import Figure, Fill
-from rendering.layout import FRAME_UNITS, Layout
+from rendering.layout import Layout
 from rendering.outlines import Point, box, disc, grown
 from rendering.scene import Item, panel
 
@@ -15,10 +16,12 @@ RIM = 12
 _BOARD_ROUNDING = 22
 _COORDINATE_GAP = 54
 _COORDINATE_SIZE = 42
-_CHIP_MIDDLE = 51
-_CHIP_REACH = 96
+_CHIP_MIDDLE = 50
+_CHIP_REACH = 99
 _CHIP_PITCH = 208
 _CHIP_HALF_HEIGHT = 32
+_MOST_CHIPS = 4
+_ROOMY_STRETCH = 1.16
 
 
 def empty_board(layout: Layout) -> Iterator[Item]:
@@ -53,8 +56,8 @@ def _spot() -> Figure:
 
 
 @cache
-def _chip(colour: Colour) -> Figure:
-    return Figure(Fill(box(_CHIP_REACH, _CHIP_HALF_HEIGHT, _CHIP_HALF_HEIGHT), colour))
+def _chip(colour: Colour, stretch: float) -> Figure:
+    return Figure(Fill(box(_CHIP_REACH * stretch, _CHIP_HALF_HEIGHT, _CHIP_HALF_HEIGHT), colour))
 
 
 @cache
@@ -62,25 +65,27 @@ def _turn_pointer() -> Figure:
     return Figure(Fill(grown(((-6, -11), (10, 0), (-6, 11)), 3), INK))
 
 
-def seat_chips(
-    layout: Layout, state: State, counts: Sequence[int], icons: Sequence[Figure]
-) -> Iterator[Item]:
-    """Each seat's shape, an icon and a count. The seat to move is lit; a winner is crowned."""
+def seat_chips(layout: Layout, state: State, counts: Sequence[int], icon: Figure) -> Iterator[Item]:
+    """Each seat's shape and count. The seat to move is lit, and a winner is crowned."""
     winners = state.outcome.winners if state.outcome else frozenset()
-    for seat, count, icon in zip(state.setup.seats, counts, icons, strict=True):
-        middle = FRAME_UNITS / 2 + (seat - (state.setup.players + 1) / 2) * _CHIP_PITCH
+    stretch = _ROOMY_STRETCH if len(counts) < _MOST_CHIPS else 1
+    for seat, count in enumerate(counts, 1):
+        middle = (seat - (len(counts) + 1) / 2) * _CHIP_PITCH
         lit = seat == state.turn or seat in winners
-        figures = [(_chip(TILE if lit else CHIP), 0)]
+        figures = [(_chip(TILE if lit else CHIP, stretch), 0)]
         if seat == state.turn:
-            figures.append((_turn_pointer(), -70))
+            figures.append((_turn_pointer(), -73))
         elif seat in winners and len(winners) == 1:
-            figures.append((signs.crown(15), -68))
+            figures.append((signs.crown(14), -72))
         shift = 0 if len(figures) > 1 else -14
         figures += [
-            (pieces.token(seat, 20), shift - 28),
-            (signs.lettering(str(count), 44, INK if lit else WHITE), shift + 26),
-            (icon, shift + 68),
+            (pieces.token(seat, 20), shift - 29),
+            (signs.lettering(str(count), 42, INK if lit else WHITE), shift + 23),
+            (icon, shift + 70),
         ]
         for figure, right in figures:
-            at = (middle + right) * layout.unit, _CHIP_MIDDLE * layout.unit
+            at = (
+                layout.size / 2 + (middle + right) * stretch * layout.unit,
+                _CHIP_MIDDLE * layout.unit,
+            )
             yield layout.on_frame(figure, at)

@@ -4,21 +4,29 @@ from collections.abc import Iterator
 from functools import cache
 
 from engine.game import Move, Seat, Setup
-from engine.grid import Side
+from engine.grid import Side, Square
 from engine.korridor.moves import GRID, Fence, Step
 from engine.korridor.rules import GOAL_SIDES, KorridorState
-from rendering import frame, overlays, pieces, signs
-from rendering.colours import INK, MUTED, REFUSED, WHITE, Colour
+
+from rendering import frame, overlays, pieces, signs, walls
+from rendering.colours import ADVICE, INK, MUTED, REFUSED, WHITE, Colour
 from rendering.figures import Figure, Fill, Text
 from rendering.layout import Layout
 from rendering.marks import KorridorMarks, Marks
-from rendering.outlines import bar, box, disc, emblem, moved
+from rendering.outlines import box, disc, emblem, moved
 from rendering.scene import Item, panel
 from rendering.seats import SEAT_STYLES
 
-_FENCE_SQUARES = 2
+_BEAM = walls.Beam(reach=78, radius=10.5, inlays=5)
 _GOAL_BAND = 13
-_ARM = 42
+_HINTS = {True: walls.Beam(78, 6, 0), False: walls.Beam(39, 6, 0)}
+"""By whether they lie flat. Upright hints are short, or they would run into one line."""
+_TAG_OFFSETS = {True: (0, 0.02), False: (-0.26, 0)}
+_PICKET = ((-3.5, -9), (0, -15), (3.5, -9), (3.5, 14), (-3.5, 14))
+_FENCE_ICON = Figure(
+    *(Fill(moved(_PICKET, x, 0), MUTED) for x in (-11, 0, 11)),
+    *(Fill(moved(box(14, 1.6), 0, y), MUTED) for y in (-3, 7)),
+)
 
 
 def backdrop(layout: Layout, setup: Setup) -> Iterator[Item]:
@@ -58,68 +66,68 @@ def _shared_goal(seats: tuple[Seat, ...]) -> Figure:
     )
 
 
-@cache
-def _fence_icon() -> Figure:
-    return Figure(*(Fill(moved(box(3.4, 15, 3), x, 0), MUTED) for x in (-6, 6)))
+def pawns(state: KorridorState) -> dict[Square, Seat]:
+    return {square: seat for seat, square in enumerate(state.pawns, 1)}
 
 
 def position(layout: Layout, state: KorridorState, marks: Marks) -> Iterator[Item]:
-    yield from frame.seat_chips(
-        layout, state, state.fences_left, [_fence_icon()] * len(state.pawns)
-    )
+    yield from frame.seat_chips(layout, state, state.fences_left, _FENCE_ICON)
     if marks.column is not None:
         yield from frame.chosen_column(layout, marks.column)
-    last_move = None if marks.suggested or marks.mistake else state.last_move
+    last_move = overlays.shown_last_move(state, marks)
     if isinstance(last_move, Step) and state.last_mover and state.earlier:
         start = state.earlier[-1][0][state.last_mover - 1]
         path = overlays.route(layout, start, last_move.square, state.barriers, state.pawns)
         yield from overlays.walked(layout, state.last_mover, start, path)
     for fence, seat in state.fences:
-        yield _fence(
-            layout, fence, seat, SEAT_STYLES[seat - 1].colour if fence == last_move else None
-        )
-    yield from (layout.on(pieces.pawn(seat), square) for seat, square in enumerate(state.pawns, 1))
+        ring = SEAT_STYLES[seat - 1].dark if fence == last_move else None
+        yield _fence(layout, fence, seat, ring)
+    yield from overlays.pawns(layout, pawns(state), marks)
     if state.turn is None:
         return
-    yield from overlays.targets(layout, state.turn, marks, state.pawns)
+    yield from overlays.targets(layout, state.turn, marks, pawns(state))
     if isinstance(marks, KorridorMarks):
-        yield from _fence_choices(layout, state.turn, marks)
+        yield from _slots(layout, state.turn, marks)
+        if marks.preview:
+            yield from _preview(layout, state, state.turn, marks.preview, marks.preview_legal)
     for move, colour in overlays.judged_moves(marks):
         yield from _judged(layout, state, state.turn, move, colour)
 
 
 def _fence(layout: Layout, fence: Fence, seat: Seat, ring: Colour | None) -> Item:
-    figure = pieces.wall(seat, _FENCE_SQUARES, fence.horizontal, ring)
+    figure = walls.standing(seat, _BEAM, fence.horizontal, ring)
     return layout.put(figure, layout.corner(fence.square))
 
 
 @cache
-def _slot_arms(seat: Seat, horizontal: bool) -> Figure:
-    x, y = (_ARM, 0) if horizontal else (0, _ARM - 2)
-    return Figure(Fill(bar((-x, -y), (x, y), 6), SEAT_STYLES[seat - 1].light))
+def _hub(rank: int) -> Figure:
+    return Figure(Fill(disc(23), INK), Fill(disc(20.5), WHITE), Text(str(rank), 35, INK))
 
 
-@cache
-def _slot_number(rank: int) -> Figure:
-    return Figure(Fill(disc(25), INK), Fill(disc(22), WHITE), Text(str(rank), 36, INK))
-
-
-def _fence_choices(layout: Layout, seat: Seat, marks: KorridorMarks) -> Iterator[Item]:
-    """The middle of each fence on offer bears its rank, and arms the ways that it can lie."""
-    fence = marks.preview
-    if fence is None:
-        for slot in marks.slots:
-            yield layout.put(_slot_arms(seat, slot.horizontal), layout.corner(slot.square))
+def _slots(layout: Layout, seat: Seat, marks: KorridorMarks) -> Iterator[Item]:
+    """The middle of each fence on offer bears its rank; a preview leaves only faint lines."""
+    style = SEAT_STYLES[seat - 1]
+    colours = (style.ground, style.wash) if marks.preview else (style.colour, WHITE)
+    for slot in marks.slots:
+        hint = walls.slot(_HINTS[slot.horizontal], slot.horizontal, *colours)
+        yield layout.put(hint, layout.corner(slot.square))
+    if not marks.preview:
         for square in sorted({slot.square for slot in marks.slots}):
-            yield layout.put(_slot_number(GRID.rank(square) + 1), layout.corner(square))
-        return
+            yield layout.piece(_hub(GRID.rank(square) + 1), layout.corner(square))
+
+
+def _preview(
+    layout: Layout, state: KorridorState, seat: Seat, fence: Fence, legal: bool
+) -> Iterator[Item]:
     at = layout.corner(fence.square)
-    if marks.preview_legal:
-        yield _fence(layout, fence, seat, INK)
-        yield layout.put(signs.tag(str(fence)), at)
+    if legal:
+        yield _fence(layout, fence, seat, ADVICE)
+        # The name goes on the square that it names, unless a pawn stands there.
+        named = layout.beside(fence.square, *_TAG_OFFSETS[fence.horizontal])
+        yield layout.piece(signs.tag(str(fence)), at if fence.square in state.pawns else named)
     else:
-        yield layout.put(pieces.wall_slot(_FENCE_SQUARES, fence.horizontal, INK, REFUSED), at)
-        yield layout.put(signs.verdict(INK), at)
+        yield layout.put(walls.slot(_BEAM, fence.horizontal, INK, REFUSED), at)
+        yield layout.piece(signs.verdict(INK), at)
 
 
 def _judged(
@@ -127,11 +135,10 @@ def _judged(
 ) -> Iterator[Item]:
     if isinstance(move, Fence):
         yield _fence(layout, move, seat, colour)
-        yield layout.put(signs.verdict(colour), layout.corner(move.square))
+        yield layout.piece(signs.verdict(colour), layout.corner(move.square))
     elif isinstance(move, Step):
         start = state.pawns[seat - 1]
         path = overlays.route(layout, start, move.square, state.barriers, state.pawns)
         yield from overlays.proposed_pawn(layout, seat, move.square, colour)
-        yield layout.on(signs.arrow(path, colour), start)
-        yield layout.on(pieces.pawn(seat), start)
+        yield from overlays.proposed_walk(layout, seat, start, path, colour)
         yield overlays.verdict(layout, move.square, colour)

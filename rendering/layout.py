@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.grid import Grid, Side, Square
+
 from rendering.figures import Figure
 from rendering.outlines import Point
 from rendering.scene import Box, Stamp
@@ -15,6 +16,8 @@ FRAME_UNITS = 1000
 
 _SQUARES_SPAN = 792
 _SQUARES_MIDDLE = 518
+_PLAIN_GRID = 7
+_ZOOM_A_LINE = 0.09
 
 HEADINGS = {Side.NORTH: (0, -1), Side.EAST: (1, 0), Side.SOUTH: (0, 1), Side.WEST: (-1, 0)}
 
@@ -70,6 +73,11 @@ class Layout:
 
     def on(self, figure: Figure, square: Square) -> Stamp:
         return self.put(figure, self.centre(square))
+
+    def piece(self, figure: Figure, at: Point) -> Stamp:
+        """A pawn or a sign: on a finer grid it fills more of its square, to stay readable."""
+        zoom = 1 + (self.grid.size - _PLAIN_GRID) * _ZOOM_A_LINE
+        return Stamp(figure, at, zoom * self.pitch / PITCH)
 
     def on_frame(self, figure: Figure, at: Point) -> Stamp:
         return Stamp(figure, (round(at[0]), round(at[1])), self.unit)

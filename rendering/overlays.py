@@ -1,17 +1,21 @@
 """Marks that mean the same in both games."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-from engine.game import Move, Seat
+from engine.game import Move, Seat, State
 from engine.grid import Barriers, Side, Square
+
 from rendering import pieces, signs
 from rendering.colours import ADVICE, INK, Colour
 from rendering.layout import Layout
 from rendering.marks import Marks
 from rendering.outlines import Point
 from rendering.scene import Item
+from rendering.seats import SEAT_STYLES
 
-_NAME_SIZE = 42
+_CLEAR_OF_A_PAWN = 24
+_NAME_SIZE = 41
+_NAME_ON_PAWN_SIZE = 37
 
 
 def route(
@@ -31,16 +35,23 @@ def walked(layout: Layout, seat: Seat, start: Square, path: tuple[Point, ...]) -
     yield layout.on(pieces.footprint(seat), start)
 
 
-def targets(layout: Layout, seat: Seat, marks: Marks, pawns: Collection[Square]) -> Iterator[Item]:
+def pawns(layout: Layout, seats: Mapping[Square, Seat], marks: Marks) -> Iterator[Item]:
+    for square, seat in seats.items():
+        yield layout.piece(pieces.pawn(seat, square in marks.targets), layout.centre(square))
+
+
+def targets(
+    layout: Layout, seat: Seat, marks: Marks, seats: Mapping[Square, Seat]
+) -> Iterator[Item]:
+    """Each target's name, on a key or on the pawn that stands there."""
     for square in marks.targets:
-        name = layout.grid.name(square)
-        if square in pawns:
-            yield layout.put(signs.tag(name), layout.beside(square, 0, 0.24))
+        if square in seats:
+            size, colour = _NAME_ON_PAWN_SIZE, SEAT_STYLES[seats[square] - 1].writing
         else:
-            yield layout.on(signs.target(seat), square)
-            yield layout.put(
-                signs.lettering(name, _NAME_SIZE, INK), layout.beside(square, 0, -0.02)
-            )
+            size, colour = _NAME_SIZE, INK
+            yield layout.piece(signs.target(seat), layout.centre(square))
+        name = signs.lettering(layout.grid.name(square), size, colour)
+        yield layout.piece(name, layout.beside(square, 0, -0.025))
 
 
 def judged_moves(marks: Marks) -> Iterator[tuple[Move, Colour]]:
@@ -52,11 +63,28 @@ def judged_moves(marks: Marks) -> Iterator[tuple[Move, Colour]]:
 
 def proposed_pawn(layout: Layout, seat: Seat, square: Square, colour: Colour) -> Iterator[Item]:
     yield layout.on(pieces.halo(colour), square)
-    yield layout.on(pieces.ghost(seat), square)
+    yield layout.piece(pieces.ghost(seat), layout.centre(square))
+
+
+def proposed_walk(
+    layout: Layout,
+    seat: Seat,
+    start: Square,
+    path: tuple[Point, ...],
+    colour: Colour,
+    short: float = _CLEAR_OF_A_PAWN,
+) -> Iterator[Item]:
+    yield layout.on(signs.arrow(path, colour, short), start)
+    yield layout.piece(pieces.pawn(seat), layout.centre(start))
+
+
+def shown_last_move(state: State, marks: Marks) -> Move | None:
+    """Advice draws a move of its own, which the traces of the last one would muddle."""
+    return None if marks.suggested or marks.mistake else state.last_move
 
 
 def verdict(layout: Layout, square: Square, colour: Colour, away_from: Side | None = None) -> Item:
     """A tick or a cross on a corner of the square, clear of one of its sides."""
     right = -0.4 if away_from is Side.EAST else 0.4
     down = 0.4 if away_from is Side.NORTH else -0.4
-    return layout.put(signs.verdict(colour), layout.beside(square, right, down))
+    return layout.piece(signs.verdict(colour), layout.beside(square, right, down))

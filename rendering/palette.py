@@ -31,7 +31,9 @@ MAX_COLOURS = 255
 # Pillow looks colours up at six bits a channel, so closer ones would be confused.
 _LEAST_DISTANCE = 8
 _BLEND_STEPS = 16
-_COMPRESSION = 4
+_QUICK_COMPRESSION = 2
+_THOROUGH_COMPRESSION = 7
+_SMALL_FILE_BYTES = 40_000
 
 
 def _flat_colours() -> Iterator[Colour]:
@@ -52,7 +54,7 @@ def _meeting_colours() -> Iterator[tuple[Colour, Colour]]:
     for style in SEAT_STYLES:
         yield from ((style.dark, other) for other in (TILE, GROUT, style.colour, style.ground))
         yield from ((style.colour, other) for other in (WHITE, CHIP, style.ground))
-        yield from ((style.ground, other) for other in (INK, GROUT, style.light))
+        yield from ((style.ground, other) for other in (INK, GROUT, style.wash))
 
 
 @cache
@@ -91,7 +93,11 @@ def indexed(image: Image.Image) -> Image.Image:
 
 
 def to_png(image: Image.Image) -> bytes:
-    """An RGB picture as a PNG in the fixed palette."""
-    file = io.BytesIO()
-    indexed(image).save(file, "PNG", compress_level=_COMPRESSION)
+    """An RGB picture as a PNG in the fixed palette, packed harder only if it comes out large."""
+    image = indexed(image)
+    for level in (_QUICK_COMPRESSION, _THOROUGH_COMPRESSION):
+        file = io.BytesIO()
+        image.save(file, "PNG", compress_level=level)
+        if file.tell() <= _SMALL_FILE_BYTES:
+            break
     return file.getvalue()

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from rendering.colours import FRAME, Colour
 from rendering.figures import Figure, Fill, Sprite
 from rendering.outlines import Point, disc
 
-CACHE_BYTES = 20_000_000
-LARGEST_CACHED_SIZE = 800
+CACHE_BYTES = 18_000_000
+_LARGEST_CACHED_SIZE = 720
 _BYTES_A_PIXEL = 4
+_ENLARGEMENT = 3
 
 Box = tuple[int, int, int, int]
 
@@ -56,8 +57,8 @@ class SpriteCache:
     def __init__(self, budget: int) -> None:
         self._room = budget
         self._sprites: OrderedDict[Hashable, Sprite] = OrderedDict()
-        # Held while a sprite is made too, since threads cannot share a font.
-        self._lock = _DRAWING
+        # Making a backdrop asks for the sprites on it, so the lock is taken twice.
+        self._lock = threading.RLock()
 
     def get(self, key: Hashable, make: Callable[[], Sprite]) -> Sprite:
         with self._lock:
@@ -75,14 +76,13 @@ def _weight(sprite: Sprite) -> int:
     return sprite.image.width * sprite.image.height * _BYTES_A_PIXEL
 
 
-_DRAWING = threading.RLock()
 _SHARED = SpriteCache(CACHE_BYTES)
 
 
 def compose(scene: Scene) -> Image.Image:
     """The scene as an RGB picture."""
     backdrop = scene.backdrop
-    if max(backdrop.size) > LARGEST_CACHED_SIZE:
+    if max(backdrop.size) > _LARGEST_CACHED_SIZE:
         # A rare large picture must not push out what every tap needs.
         sprites = SpriteCache(CACHE_BYTES)
         image = _blank(backdrop, sprites)
@@ -114,7 +114,23 @@ def _paste_stamp(image: Image.Image, stamp: Stamp, sprites: SpriteCache) -> None
     row, half_y = divmod(math.floor(y * 2 + 0.5), 2)
     shift = half_x / 2, half_y / 2
     sprite = sprites.get((figure, scale, shift), lambda: figure.sprite(scale, shift))
-    image.paste(sprite.image, (column + sprite.left, row + sprite.top), sprite.image)
+    mask = None if figure.ground else sprite.image
+    image.paste(sprite.image, (column + sprite.left, row + sprite.top), mask)
+
+
+def paint_whole(scene: Scene) -> Image.Image:
+    """The scene drawn large and shrunk, with no sprites: for figures that never come again."""
+    width, height = scene.backdrop.size
+    image = Image.new("RGB", (width * _ENLARGEMENT, height * _ENLARGEMENT), FRAME)
+    draw = ImageDraw.Draw(image, "RGBA")
+    for item in (*scene.backdrop.items, *scene.items):
+        if isinstance(item, Block):
+            left, top, right, bottom = (edge * _ENLARGEMENT for edge in item.box)
+            image.paste(item.colour, (left, top, right, bottom))
+        else:
+            origin = item.at[0] * _ENLARGEMENT, item.at[1] * _ENLARGEMENT
+            item.figure.paint(draw, origin, item.scale * _ENLARGEMENT)
+    return image.reduce(_ENLARGEMENT)
 
 
 def panel(area: Box, radius: int, colour: Colour) -> Iterator[Item]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rendering.colours import Colour
+from rendering.colours import INK, WHITE, Colour
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,28 +14,30 @@ class SeatStyle:
     dark: Colour
     """Outlines and the shaded side of a piece."""
     light: Colour
-    """The lit side of a piece, and patterns on territory."""
+    """The lit side of a piece, and the joints of secured territory."""
     ground: Colour
     """Secured territory."""
     wash: Colour
     """Projected territory and goal squares."""
+    writing: Colour = WHITE
+    """Text on the seat's colour."""
 
 
 SEAT_STYLES = (
     SeatStyle(
         "Red", "circle", "🔴",
-        (232, 62, 66), (140, 24, 40), (246, 126, 120), (250, 170, 160), (252, 226, 216),
+        (232, 62, 66), (140, 24, 40), (246, 140, 132), (251, 176, 166), (253, 231, 222),
     ),
     SeatStyle(
         "Blue", "square", "🟦",
-        (44, 116, 236), (20, 56, 140), (108, 164, 248), (158, 198, 250), (220, 232, 246),
+        (44, 116, 236), (20, 56, 140), (122, 172, 248), (162, 200, 251), (224, 235, 249),
     ),
     SeatStyle(
         "Yellow", "diamond", "🔶",
-        (255, 184, 20), (146, 86, 4), (250, 200, 78), (255, 222, 128), (254, 240, 196),
+        (255, 184, 20), (146, 86, 4), (250, 198, 78), (255, 217, 116), (254, 242, 202), INK,
     ),
     SeatStyle(
         "Green", "heart", "💚",
-        (24, 172, 120), (6, 90, 70), (88, 204, 158), (146, 222, 188), (216, 240, 220),
+        (24, 172, 120), (6, 90, 70), (98, 204, 162), (142, 222, 186), (221, 242, 224),
     ),
 )  # fmt: skip

@@ -2,20 +2,22 @@
 
 import math
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from engine.game import Seat
 from engine.grid import Side
+
 from rendering.colours import ADVICE, GOLD, INK, SHADOW, WHITE, Colour
 from rendering.figures import Figure, Fill, Text, stroke
 from rendering.layout import HEADINGS
 from rendering.outlines import Point, box, disc, grown, moved, scaled, turned
 from rendering.seats import SEAT_STYLES
 
-BADGE_RADIUS = 23
+_BADGE_RADIUS = 23
 _RIM = 3
 _TICK = ((-10, 1), (-3, 8), (10, -7))
 _CROSS = (((-8, -8), (8, 8)), ((-8, 8), (8, -8)))
+_ARROW_HEAD = ((-22, -17), (0, 0), (-22, 17))
 _CROWN = ((-1, -0.5), (-0.46, 0), (0, -0.8), (0.46, 0), (1, -0.5), (0.78, 0.66), (-0.78, 0.66))
 
 
@@ -27,18 +29,18 @@ def _plate(half_width: float, half_height: float, rim: Colour, face: Colour) -> 
 
 
 def _badge(colour: Colour) -> Iterator[Fill]:
-    return _plate(BADGE_RADIUS, BADGE_RADIUS, WHITE, colour)
+    return _plate(_BADGE_RADIUS, _BADGE_RADIUS, WHITE, colour)
 
 
 @cache
 def target(seat: Seat) -> Figure:
     """A key on a square that can be chosen. Its name goes on top."""
     style = SEAT_STYLES[seat - 1]
-    key = box(36, 32, 14)
+    key = box(35, 31, 14)
     return Figure(
         Fill(moved(key, 0, 2), style.dark),
         Fill(moved(key, 0, -1), style.colour),
-        Fill(moved(box(32, 28, 10), 0, -1), WHITE),
+        Fill(moved(box(31, 27, 10), 0, -1), WHITE),
     )
 
 
@@ -47,10 +49,10 @@ def lettering(text: str, size: float, colour: Colour) -> Figure:
     return Figure(Text(text, size, colour))
 
 
-@cache
+@lru_cache(maxsize=64)
 def tag(text: str, colour: Colour = INK) -> Figure:
     """A small label that can lie over a piece."""
-    return Figure(*_plate(8 + 11 * len(text), 19, WHITE, colour), Text(text, 34, WHITE))
+    return Figure(*_plate(10 + 11 * len(text), 21, WHITE, colour), Text(text, 37, WHITE))
 
 
 @cache
@@ -58,7 +60,7 @@ def number(value: int) -> Figure:
     return Figure(*_badge(INK), Text(str(value), 37 if value < 10 else 31, WHITE))
 
 
-@cache
+@lru_cache(maxsize=32)
 def territory_size(seat: Seat, squares: int) -> Figure:
     dark = SEAT_STYLES[seat - 1].dark
     return Figure(*_plate(31, 31, dark, WHITE), Text(str(squares), 42, dark))
@@ -80,18 +82,18 @@ def verdict(colour: Colour) -> Figure:
     return Figure(*_badge(colour), *(fill for line in lines for fill in stroke(line, 3.6, WHITE)))
 
 
-@cache
-def arrow(path: tuple[Point, ...], colour: Colour) -> Figure:
-    """From the origin through these points, stopping short of a pawn on the last."""
+@lru_cache(maxsize=64)
+def arrow(path: tuple[Point, ...], colour: Colour, short: float) -> Figure:
+    """From the origin through these points, stopping that much short of the last."""
     *bends, (x, y) = ((0.0, 0.0), *path)
     angle = math.atan2(y - bends[-1][1], x - bends[-1][0])
-    head = moved(turned(((-54, -14), (-36, 0), (-54, 14)), angle), x, y)
-    line = (*bends, *moved(turned(((-52, 0),), angle), x, y))
+    head = moved(turned(moved(_ARROW_HEAD, -short, 0), angle), x, y)
+    line = (*bends, *moved(turned(((_ARROW_HEAD[0][0] - short, 0),), angle), x, y))
     return Figure(
-        *stroke(line, 9, WHITE),
-        Fill(grown(head, 5.5), WHITE),
-        *stroke(line, 6, colour),
-        Fill(grown(head, 2.5), colour),
+        *stroke(line, 10, WHITE),
+        Fill(grown(head, 6), WHITE),
+        *stroke(line, 7, colour),
+        Fill(grown(head, 3), colour),
     )
 
 

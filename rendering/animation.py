@@ -1,0 +1,156 @@
+"""Animated GIFs: the replay of a game, and the celebration of a win."""
+
+import io
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+from engine.game import Seat, State
+from PIL import GifImagePlugin, Image, ImageChops
+
+from rendering import signs
+from rendering.board import DEFAULT_SIZE, DRAWINGS, SMALL_SIZE, board_layout, board_scene
+from rendering.colours import WHITE
+from rendering.figures import Figure, Fill
+from rendering.layout import FRAME_UNITS, Layout
+from rendering.outlines import Point, emblem, turned
+from rendering.palette import MAX_COLOURS, indexed
+from rendering.scene import Item, compose, paste
+from rendering.seats import SEAT_STYLES
+
+_UNCHANGED = MAX_COLOURS
+_KEEP_FRAME = 1
+_GIF_TRAILER = b";"
+_WHERE_ZERO = [255] + [0] * 255
+
+_REPLAY_MS = 45_000
+_MOVE_MS = (200, 800)
+_FIRST_FRAME_MS = 700
+_LAST_FRAME_MS = 4000
+
+_VICTORY_FRAMES = 24
+_VICTORY_FRAME_MS = 70
+_CONFETTI = 36
+_TILTS = 4
+_CROWN_RADIUS = 23
+_CROWN_HEIGHT = 0.4
+_CROWN_LANDS = 0.45
+
+Frame = tuple[Image.Image, int]
+"""A picture and its milliseconds."""
+
+
+def render_replay(states: Sequence[State]) -> bytes:
+    """A looping GIF with a frame for each position. A long game runs faster."""
+    if not states:
+        raise ValueError("a replay needs at least one position")
+    quickest, slowest = _MOVE_MS
+    pause = max(quickest, min(slowest, _REPLAY_MS // len(states)))
+    frames = (
+        (compose(board_scene(state, size=SMALL_SIZE)), pause if left else _LAST_FRAME_MS)
+        for left, state in zip(reversed(range(len(states))), states, strict=True)
+    )
+    return _to_gif(frames, loop=True)
+
+
+def render_victory(state: State, winners: frozenset[Seat]) -> bytes:
+    """A GIF that plays once: confetti in the winners' shapes, and crowns for their pawns."""
+    return _to_gif(_victory_frames(state, winners), loop=False)
+
+
+def _victory_frames(state: State, winners: frozenset[Seat]) -> Iterator[Frame]:
+    # A match can end before its game does, and a seat that has left cannot win.
+    outcome = state.outcome and replace(state.outcome, winners=winners)
+    board = compose(board_scene(replace(state, turn=None, outcome=outcome)))
+    layout = board_layout(state.setup, DEFAULT_SIZE)
+    pawns = DRAWINGS[state.setup.game].pawns(state)
+    heads = [layout.beside(at, 0, -_CROWN_HEIGHT) for at, seat in pawns.items() if seat in winners]
+    confetti = list(_confetti(sorted(winners)))
+    yield board, _FIRST_FRAME_MS
+    if not winners:
+        return
+    for step in range(1, _VICTORY_FRAMES + 1):
+        time, last = step / _VICTORY_FRAMES, step == _VICTORY_FRAMES
+        image = board.copy()
+        paste(image, _crowns(layout, heads, time))
+        if not last:
+            paste(image, (flake.at(layout, time) for flake in confetti))
+        yield image, _LAST_FRAME_MS if last else _VICTORY_FRAME_MS
+
+
+def _crowns(layout: Layout, heads: Iterable[Point], time: float) -> Iterator[Item]:
+    """They fall, and bounce once."""
+    falling = min(time / _CROWN_LANDS, 1)
+    height = layout.pitch * (1 - falling) * abs(math.cos(falling * 1.5 * math.pi))
+    return (layout.piece(signs.crown(_CROWN_RADIUS), (x, y - round(height))) for x, y in heads)
+
+
+class _Flake(NamedTuple):
+    seat: Seat
+    radius: int
+    start: float
+    drift: float
+    height: float
+    spin: float
+
+    def at(self, layout: Layout, time: float) -> Item:
+        """Thrown from a bottom corner, it has fallen out of the picture when `time` is 1."""
+        x = self.start + self.drift * (1 - (1 - time) ** 2)
+        y = FRAME_UNITS + 2 * self.radius - self.height * math.sin(math.pi * time**0.6)
+        tilt = int(self.spin * time) % _TILTS
+        figure = _flake(self.seat, self.radius, tilt)
+        return layout.on_frame(figure, (x * layout.unit, y * layout.unit))
+
+
+def _confetti(winners: Sequence[Seat]) -> Iterator[_Flake]:
+    random = Random(0)
+    for number in range(_CONFETTI if winners else 0):
+        from_right = number % 2
+        yield _Flake(
+            random.choice(winners),
+            radius=random.choice((14, 14, 24)),
+            start=FRAME_UNITS * from_right,
+            drift=random.uniform(0.1, 1) * FRAME_UNITS * (-1 if from_right else 1),
+            height=random.uniform(0.35, 1) * FRAME_UNITS,
+            spin=random.uniform(5, 14),
+        )
+
+
+@cache
+def _flake(seat: Seat, radius: int, tilt: int) -> Figure:
+    style, angle = SEAT_STYLES[seat - 1], math.sin(tilt / _TILTS * math.tau) / 2
+    return Figure(
+        Fill(turned(emblem(style.shape, radius + 4), angle), WHITE),
+        Fill(turned(emblem(style.shape, radius), angle), style.colour),
+    )
+
+
+def _to_gif(frames: Iterable[Frame], loop: bool) -> bytes:
+    """Written a frame at a time, as Pillow's `save` would hold every frame in memory."""
+    file = io.BytesIO()
+    previous = None
+    for picture, milliseconds in frames:
+        image = indexed(picture)
+        indices = Image.frombytes("L", image.size, image.tobytes())
+        corner = (0, 0)
+        if previous is None:
+            # A full table, so that it has room for the index of unchanged pixels.
+            image.putpalette(bytes(image.getpalette() or ()).ljust(3 * 256, b"\0"))
+            info = {"duration": milliseconds} | ({"loop": 0} if loop else {})
+            file.writelines(GifImagePlugin.getheader(image, info=info)[0])
+        else:
+            changes = ImageChops.difference(indices, previous)
+            area = changes.getbbox() or (0, 0, 1, 1)
+            image, corner = image.crop(area), area[:2]
+            image.paste(_UNCHANGED, mask=changes.crop(area).point(_WHERE_ZERO, "1"))
+        options = {"transparency": _UNCHANGED} if previous else {}
+        file.writelines(
+            GifImagePlugin.getdata(
+                image, corner, duration=milliseconds, disposal=_KEEP_FRAME, **options
+            )
+        )
+        previous = indices
+    return file.getvalue() + _GIF_TRAILER
