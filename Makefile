@@ -1,4 +1,6 @@
-PYTHON ?= python3
+WHICH := python3 -c 'import sys; print(sys.executable)'
+# Outside this folder too, since pyenv insists on the version that .python-version names for hosts.
+PYTHON ?= $(shell $(WHICH) 2>/dev/null || (cd / && $(WHICH)))
 BIN := .venv/bin
 INSTALLED := .venv/installed
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
@@ -30,6 +32,7 @@ requirements: $(INSTALLED)
 	$(BIN)/pip install --quiet uv
 	$(PIN) --extra dev --output-file requirements-dev.txt
 	$(PIN) --constraint requirements-dev.txt --output-file requirements.txt
+	echo '-e .' >> requirements.txt
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "wallgo needs Python 3.11 or later: make PYTHON=python3.12 ...")'

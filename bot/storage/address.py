@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, make_url
+from sqlalchemy import URL, NullPool, make_url
 from sqlalchemy.exc import ArgumentError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.storage.errors import StorageError
 
 CONNECT_SECONDS = 5
+LONG_WORK_SECONDS = 600
 FORMS = "sqlite:///path/to/file.db or postgres://user:password@host/name"
 
 # asyncpg would send any other (pgbouncer, channel_binding, schema) to the server, which refuses it.
@@ -61,6 +62,10 @@ class Address:
             }
         return create_async_engine(url, connect_args=arguments, hide_parameters=True, **options)
 
+    def connect(self) -> AsyncConnection:
+        """A connection of its own, for long work such as a migration or a backup."""
+        return self.engine(patience=LONG_WORK_SECONDS, poolclass=NullPool).connect()
+
 
 def _sqlite_url(rest: str) -> URL:
     name = rest.removeprefix("/").partition("?")[0]
@@ -68,7 +73,11 @@ def _sqlite_url(rest: str) -> URL:
         raise StorageError("SQLite needs a file, as in sqlite:///wallgo.db.")
     if not rest.startswith("/"):
         raise StorageError(f"SQLite's address takes three slashes, as in sqlite:///{name}.")
-    return URL.create("sqlite+aiosqlite", database=str(Path(name).expanduser().absolute()))
+    file = Path(name).expanduser().absolute()
+    # Not created: a volume that failed to mount must not be taken for a first start.
+    if not file.parent.is_dir():
+        raise StorageError(f"Cannot open the database {file}: its folder does not exist.")
+    return URL.create("sqlite+aiosqlite", database=str(file))
 
 
 def _postgres_url(rest: str) -> URL:

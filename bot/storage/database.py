@@ -2,17 +2,16 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any, Self
 
-import asyncpg
 from sqlalchemy import Table, event, exc
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.storage.address import Address
-from bot.storage.errors import StorageError
+from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import migrate
 
 __all__ = ["Database", "StorageError"]
@@ -23,18 +22,6 @@ STATEMENT_SECONDS = 20.0
 POOL_SIZE = 4
 """For reads, and again for writes. Two overlapping processes stay under a small plan's 20."""
 LOG_LIMIT_BYTES = 16 * 2**20
-
-_FAILURES = (
-    exc.DBAPIError,
-    exc.TimeoutError,
-    exc.DisconnectionError,
-    exc.PendingRollbackError,
-    sqlite3.Error,
-    asyncpg.PostgresError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-    OSError,
-)
 
 
 class Database:
@@ -53,23 +40,21 @@ class Database:
     async def open(cls, url: str) -> Self:
         """Open the database, and create or update its tables."""
         address = Address.parse(url)
-        if address.file and not address.file.parent.is_dir():
-            raise StorageError(f"Cannot open the database {address}: its folder does not exist.")
-        with _reported(f"Cannot open the database {address}"):
+        with reported(f"Cannot open the database {address}"):
             await migrate(address)
         return cls(address)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
         """No transaction: each statement sees what was committed when it began."""
-        with _reported("Cannot read the database"):
+        with reported("Cannot read the database"):
             async with self._connect(self._reader) as connection:
                 yield connection
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncConnection]:
         """One transaction, on disk when the block ends. Writes must not be nested."""
-        with _reported("Cannot write to the database"):
+        with reported("Cannot write to the database"):
             if self._on_sqlite:
                 async with self._file_turn(), self._connect(self._writer) as connection:
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -135,15 +120,3 @@ def _discard_if_closed(connection: Any, _record: object, _proxy: object) -> None
     """After a server restart the pool reconnects, without the round trip that a ping costs."""
     if connection.driver_connection.is_closed():
         raise exc.DisconnectionError
-
-
-@contextmanager
-def _reported(action: str) -> Iterator[None]:
-    try:
-        yield
-    except _FAILURES as error:
-        cause = getattr(error, "orig", None) or error
-        detail = str(cause).partition("\n")[0].rstrip(".")
-        if not detail:
-            detail = "no answer" if isinstance(cause, TimeoutError) else type(cause).__name__
-        raise StorageError(f"{action}: {detail}.") from error

@@ -8,7 +8,7 @@ import logging
 import sqlite3
 from pathlib import Path
 
-from sqlalchemy import Connection, NullPool, inspect, text
+from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -18,7 +18,7 @@ from bot.storage.errors import StorageError
 log = logging.getLogger(__name__)
 
 FOLDER = Path(__file__).parent
-MIGRATION_SECONDS = 600
+VERSION_TABLE = "alembic_version"
 ADVISORY_LOCK = int.from_bytes(b"wallgo")
 JOURNAL_TRIES = 50
 JOURNAL_PAUSE_SECONDS = 0.1
@@ -30,35 +30,50 @@ def revisions() -> list[str]:
 
 
 async def migrate(address: Address) -> None:
-    engine = address.engine(patience=MIGRATION_SECONDS, poolclass=NullPool)
-    async with engine.connect() as connection:
-        behind = await connection.run_sync(_is_behind)
+    newest = revisions()[-1]
+    async with address.connect() as connection:
+        found = await connection.run_sync(current_revision)
         await connection.rollback()
         if address.file:
             await _use_write_ahead_log(connection)
-        if not behind:
+        if found == newest:
             return
         # Of two processes that start together, the second waits here and finds the work done.
-        await connection.exec_driver_sql(
-            "BEGIN IMMEDIATE" if address.file else f"SELECT pg_advisory_xact_lock({ADVISORY_LOCK})"
-        )
-        if await connection.run_sync(_is_behind):
-            await connection.run_sync(_upgrade)
+        await lock_schema(connection)
+        if await connection.run_sync(current_revision) != newest:
+            await connection.run_sync(upgrade, newest)
             await connection.commit()
-            log.info("Migrated the database to revision %s", revisions()[-1])
+            log.info("Migrated the database to revision %s", newest)
 
 
-def _is_behind(connection: Connection) -> bool:
-    known = revisions()
-    current = None
-    if inspect(connection).has_table("alembic_version"):
-        current = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    if current is not None and current not in known:
+async def lock_schema(connection: AsyncConnection) -> None:
+    """Begin a transaction that no other migration can overlap."""
+    on_sqlite = connection.dialect.name == "sqlite"
+    await connection.exec_driver_sql(
+        "BEGIN IMMEDIATE" if on_sqlite else f"SELECT pg_advisory_xact_lock({ADVISORY_LOCK})"
+    )
+
+
+def current_revision(connection: Connection) -> str | None:
+    """None for a new database. Raises StorageError for a revision that this version lacks."""
+    if not inspect(connection).has_table(VERSION_TABLE):
+        return None
+    current: str | None = connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+    if current is not None and current not in revisions():
         raise StorageError(
             f"The database is at revision {current}, from a newer version of wallgo or another "
             "program, and was left untouched: upgrade wallgo, or name another database."
         )
-    return current != max(known, default=None)
+    return current
+
+
+def upgrade(connection: Connection, revision: str) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
+    command.upgrade(config, revision)
 
 
 async def _use_write_ahead_log(connection: AsyncConnection) -> None:
@@ -71,12 +86,3 @@ async def _use_write_ahead_log(connection: AsyncConnection) -> None:
             if not tries_left or getattr(error.orig, "sqlite_errorcode", 0) != sqlite3.SQLITE_BUSY:
                 raise
             await asyncio.sleep(JOURNAL_PAUSE_SECONDS)
-
-
-def _upgrade(connection: Connection) -> None:
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-    command.upgrade(config, "head")

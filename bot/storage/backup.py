@@ -1,0 +1,84 @@
+"""Copies a database, as it stands at one instant, into an empty one of either kind."""
+
+from sqlalchemy import MetaData, Select, Table, func, literal, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage import tables
+from bot.storage.address import Address
+from bot.storage.errors import StorageError, reported
+from bot.storage.migrations import VERSION_TABLE, current_revision, lock_schema, upgrade
+
+BATCH_ROWS = 2000
+BOOKKEEPING = {tables.heartbeats.name, tables.synced_commands.name}
+"""A bot that has merely been started leaves rows here. Its database still counts as empty."""
+
+
+async def copy_database(source: Address, target: Address) -> dict[str, int]:
+    """All or nothing, and at the source's own revision. Returns the rows copied, by table."""
+    if source == target:
+        raise StorageError(f"Cannot copy {source} onto itself.")
+    if source.file and not source.file.exists():
+        raise StorageError(f"There is no database at {source}.")
+    with reported(f"Cannot copy {source} to {target}"):
+        async with source.connect() as reader:
+            await _begin_snapshot(reader)
+            revision = await reader.run_sync(current_revision)
+            if revision is None:
+                raise StorageError(f"{source} holds no wallgo database.")
+            async with target.connect() as writer:
+                copied = {
+                    table.name: await _copy_table(table, reader, writer)
+                    for table in await _prepare(writer, target, revision)
+                }
+                await writer.commit()
+    return copied
+
+
+async def _begin_snapshot(reader: AsyncConnection) -> None:
+    if reader.dialect.name == "sqlite":
+        await reader.exec_driver_sql("BEGIN")
+    else:
+        await reader.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+
+
+async def _prepare(writer: AsyncConnection, target: Address, revision: str) -> list[Table]:
+    await lock_schema(writer)
+    found = await writer.run_sync(current_revision)
+    existing = await _tables(writer)
+    used = [
+        table
+        for table in existing
+        if found is None or (table.name not in BOOKKEEPING and await writer.scalar(_any_row(table)))
+    ]
+    if used or found not in (None, revision):
+        raise StorageError(f"{target} is not empty, and was left untouched: name a new database.")
+    for table in existing:
+        if table.name in BOOKKEEPING:
+            await writer.execute(table.delete())
+    await writer.run_sync(upgrade, revision)
+    return await _tables(writer)
+
+
+def _any_row(table: Table) -> Select[int]:
+    return select(literal(1)).select_from(table).limit(1)
+
+
+async def _tables(connection: AsyncConnection) -> list[Table]:
+    """As the database has them, which for an old backup is not as this version has them."""
+    found = MetaData()
+    await connection.run_sync(found.reflect)
+    return [table for table in found.sorted_tables if table.name != VERSION_TABLE]
+
+
+async def _copy_table(table: Table, reader: AsyncConnection, writer: AsyncConnection) -> int:
+    count = 0
+    async with reader.stream(select(table)) as rows:
+        async for batch in rows.mappings().partitions(BATCH_ROWS):
+            await writer.execute(table.insert(), [dict(row) for row in batch])
+            count += len(batch)
+    numbered = table.autoincrement_column
+    if writer.dialect.name == "postgresql" and numbered is not None and count:
+        # Rows that bring their own numbers do not move the sequence.
+        sequence = func.pg_get_serial_sequence(table.name, numbered.name)
+        await writer.execute(select(func.setval(sequence, func.max(numbered))))
+    return count

@@ -1,0 +1,102 @@
+"""`wallgo doctor`: checks what the bot needs, without Discord and without changing the database."""
+
+import argparse
+import os
+import time
+from collections.abc import AsyncIterator
+
+import psutil
+
+from bot.settings import SettingsError, check_disk_is_kept, load_settings
+from bot.storage.address import Address
+from bot.storage.errors import StorageError, reported
+from bot.storage.migrations import current_revision, revisions
+from bot.tools.lifetime import run_to_end
+from bot.worker.pool import AiWorker, WorkerError, family_setups
+from engine.ai.levels import Level, SearchOptions
+from engine.ai.player import choose_move
+from engine.registry import GAMES, start
+
+TOKEN_PARTS = 3
+MEGABYTE = 2**20
+
+
+async def _settings() -> AsyncIterator[str]:
+    settings = load_settings()
+    check_disk_is_kept(settings)
+    if settings.discord_token is None:
+        raise SettingsError("DISCORD_TOKEN is not set.")
+    if len(settings.discord_token.get_secret_value().split(".")) != TOKEN_PARTS:
+        raise SettingsError(
+            "DISCORD_TOKEN is not a bot's token, which has three parts joined by dots: "
+            "take it from the portal's Bot page, not the client secret or the public key."
+        )
+    yield "valid (whether Discord accepts the token shows at the login)"
+
+
+async def _database() -> AsyncIterator[str]:
+    address = Address.parse(load_settings().database_url)
+    if file := address.file:
+        if not all(os.access(path, os.W_OK) for path in (file.parent, file) if path.exists()):
+            raise StorageError(f"{file} or its folder cannot be written by this user.")
+        if not file.exists():
+            yield f"{file} is created at the first start"
+            return
+    with reported(f"Cannot open the database {address}"):
+        async with address.connect() as connection:
+            revision = await connection.run_sync(current_revision)
+            if file and (await connection.exec_driver_sql("PRAGMA quick_check")).scalar() != "ok":
+                raise StorageError(f"{file} is damaged: restore a backup.")
+    yield f"{address} answers"
+    newest = revisions()[-1]
+    if revision == newest:
+        yield f"the tables are up to date, at revision {newest}"
+    else:
+        yield f"the next start migrates the tables to revision {newest}"
+
+
+async def _ai() -> AsyncIterator[str]:
+    worker = AiWorker()
+    try:
+        for setup in family_setups():
+            started = time.perf_counter()
+            state = start(setup)
+            choice = await worker.run(
+                choose_move, state, SearchOptions(Level.NORMAL), setup=setup, owner=0, live=True
+            )
+            state.play(choice.move)
+            players = "two" if setup.players == 2 else "more"
+            seconds = time.perf_counter() - started
+            yield f"{GAMES[setup.game].title} for {players} players was ready in {seconds:.1f} s"
+        yield f"the worker takes {psutil.Process(worker.pid).memory_info().rss // MEGABYTE} MB"
+    finally:
+        await worker.close()
+
+
+CHECKS = {"settings": _settings, "database": _database, "ai": _ai}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "check",
+        nargs="?",
+        choices=CHECKS,
+        help="only this one; `ai` also compiles the AI, so that later starts are quick",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_to_end(_main([args.check] if args.check else list(CHECKS)))
+
+
+async def _main(names: list[str]) -> int:
+    status = 0
+    for name in names:
+        try:
+            async for finding in CHECKS[name]():
+                print(f"ok    {name}: {finding}", flush=True)
+        except Exception as error:
+            expected = isinstance(error, SettingsError | StorageError | WorkerError)
+            print(f"FAIL  {name}: {error if expected else repr(error)}", flush=True)
+            status = 1
+    return status
