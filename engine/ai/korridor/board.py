@@ -183,9 +183,9 @@ def _along_files(slots: int, rim: int) -> tuple[int, int]:
 
 @inner
 def fence_room(board: Board) -> tuple[int, int, int]:
-    """The fences that fit, those that touch a fence or the rim, and those that do so twice.
+    """The fences that fit, those that touch another, and those that close a loop.
 
-    Only a fence that touches twice can close a loop, so no other needs a path check.
+    A loop takes two contacts with fences or the rim. No other fence needs a path check.
     """
     taken = board.horizontal | board.vertical
     west, east = _along_ranks(board.horizontal, word(0))
@@ -195,7 +195,10 @@ def fence_room(board: Board) -> tuple[int, int, int]:
     west, east = _along_ranks(posts, word(-1))
     south, north = _along_files(posts, word(-1))
     first, middle, last = fence_set(west, south), fence_set(posts, posts), fence_set(east, north)
-    return fitting, first | middle | last, first & last | middle & (first | last)
+    west, east = _along_ranks(posts, word(0))
+    south, north = _along_files(posts, word(0))
+    touching = middle | fence_set(west | east, south | north)
+    return fitting, touching, first & last | middle & (first | last)
 
 
 @inline

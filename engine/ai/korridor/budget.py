@@ -23,6 +23,9 @@ class Budget:
     seconds: float
     depth: int = UNLIMITED
 
+    def share(self, part: float) -> "Budget":
+        return Budget(int(self.nodes * part), self.seconds * part, self.depth)
+
 
 def in_opening(state: KorridorState) -> bool:
     return not state.fences and state.ply < OPENING_ROUNDS * state.setup.players

@@ -9,7 +9,7 @@ from engine.ai.korridor import maxn
 from engine.ai.korridor.board import MAX_SEATS, Array, encode_board
 from engine.ai.korridor.budget import Budget
 from engine.ai.korridor.options import Option, best_steps
-from engine.ai.levels import Analysis, Choice, SearchOptions
+from engine.ai.levels import Analysis, Choice, Level, SearchOptions
 from engine.ai.native import deadline_after
 from engine.korridor.rules import KorridorState
 
@@ -43,10 +43,9 @@ def analyse(
     state: KorridorState,
     options: list[Option],
     budget: Budget,
-    asked: SearchOptions,
     played: Option | None,
 ) -> Analysis:
-    verdicts, _, _ = deepen(state, options, budget, asked, WEIGHTS, kept=played)
+    verdicts, _, _ = deepen(state, options, budget, SearchOptions(Level.CHALLENGER), WEIGHTS, kept=played)
     best = pick(verdicts)
     chances = best.chances[: state.setup.players]
     shares = tuple((chances / chances.sum()).tolist())

@@ -76,6 +76,12 @@ def best_steps(options: list[Option]) -> list[Option]:
     return [step for step in steps if step.left == min(other.left for other in steps)]
 
 
+def retraces(state: KorridorState, option: Option) -> bool:
+    """Whether it steps back, for no gain, to where the pawn has stood since the last fence."""
+    mover, square = (state.turn or 1) - 1, option.code - FIRST_STEP
+    return option.gain <= 0 and any(pawns[mover] == square for pawns, _ in state.earlier)
+
+
 def _repeats(state: KorridorState, option: Option) -> bool:
     if not option.is_step:
         return False

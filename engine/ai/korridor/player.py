@@ -2,7 +2,7 @@
 
 from random import Random
 
-from engine.ai.korridor import budget, easy, four
+from engine.ai.korridor import budget, easy, four, race, two
 from engine.ai.korridor.board import encode_move
 from engine.ai.korridor.options import legal_options, sensible_options
 from engine.ai.levels import Analysis, Choice, Level, SearchOptions
@@ -16,6 +16,7 @@ BENCH_RECORDS: tuple[str, ...] = (
     "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5",
     "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5 d6h e3h f4v c5v",
 )
+_SEARCHES = {2: two, 4: four}
 
 
 def choose(state: KorridorState, options: SearchOptions) -> Choice:
@@ -28,7 +29,7 @@ def choose(state: KorridorState, options: SearchOptions) -> Choice:
         rivals = [seat for seat in state.setup.seats if seat not in options.departed | friends]
         return Choice(easy.pick(state, moves, rivals, rng).move, nodes=len(moves), depth=1)
     rng.shuffle(moves)
-    return four.choose(state, moves, budget.for_move(state, options), options)
+    return _SEARCHES[state.setup.players].choose(state, moves, budget.for_move(state, options), options)
 
 
 def analyse(state: KorridorState, seconds: float, played: Move | None) -> Analysis:
@@ -37,8 +38,11 @@ def analyse(state: KorridorState, seconds: float, played: Move | None) -> Analys
         state.play(played)  # Refuses an illegal move, with the reason.
         asked = next(move for move in moves if move.code == encode_move(played))
     allowed = budget.for_analysis(state, seconds)
-    return four.analyse(state, moves, allowed, SearchOptions(Level.CHALLENGER), asked)
+    return _SEARCHES[state.setup.players].analyse(state, moves, allowed, asked)
 
 
 def warm_up(setup: Setup) -> None:
-    choose(KorridorState.start(setup), SearchOptions(Level.NORMAL))
+    state = KorridorState.start(setup)
+    choose(state, SearchOptions(Level.NORMAL))
+    if setup.players == 2:
+        race.solve(state)

@@ -1,0 +1,298 @@
+"""The two-player search: principal variation search, steered by the network's move logits.
+
+Depth is counted in sixteenths of a move. A move costs more of it the less likely it looks, and
+is searched again at full depth if it surprises.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from engine.ai.korridor.board import (
+    MAX_MOVES,
+    PASS_MOVE,
+    FIRST_STEP,
+    Array,
+    Board,
+    goal_of,
+    list_moves,
+    play,
+    step_targets,
+)
+from engine.ai.korridor.features import CUTS_PATH, FITTING, ON_PATH, TOUCHING, Sight, see
+from engine.ai.korridor.network import evaluate, move_logit
+from engine.ai.korridor.wide import load, widen
+from engine.ai.native import clock, inline, inner, kernel, word
+from engine.korridor.rules import MOVE_LIMIT
+
+SCALE = 200
+"""Score points for one unit of log-odds."""
+WIN = 30_000
+DECIDED = 20_000
+"""Beyond this, a score is WIN less the number of moves to the end."""
+INFINITE = 31_000
+ILLEGAL = 32_000
+BARRED = -INFINITE
+"""The bonus of a root move that is not to be played."""
+MAX_PLY = 96
+MAX_DEPTH = 60
+NO_MOVE = PASS_MOVE
+UPPER, LOWER, EXACT = 1, 2, 3
+CLOCK_MASK = 0xFF
+SAFE_LEAD = 2
+"""Spare steps that make a race safe from a jump."""
+RACE_PLY = 6
+"""Races are called only this far from the root or at a leaf, so that a block is seen in time."""
+CERTAIN_DEPTH = 24
+HOPE_DEPTH = 3
+"""A loss seen sooner than this is too plain for a rival to miss."""
+MOVE = 16
+
+ENTRY = np.dtype(
+    [
+        ("key", np.int64),
+        ("score", np.int16),
+        ("static", np.int16),
+        ("depth", np.int16),
+        ("move", np.uint8),
+        ("bound", np.uint8),
+    ]
+)
+SEARCH = np.dtype(
+    [
+        ("P", np.float64, 16),
+        ("nodes", np.int64),
+        ("node_limit", np.int64),
+        ("deadline", np.int64),
+        ("stopped", np.int64),
+        ("finished", np.int64),  # The last depth searched to its end. The first always is.
+        ("move", np.int64),  # The best root move so far,
+        ("score", np.int64),  # its score,
+        ("hope", np.int64),  # and the last that was best without being seen to lose.
+        ("bonus", np.int64, PASS_MOVE),  # Added to each root move's score.
+        ("history", np.float32, (2, PASS_MOVE)),
+        ("killers", np.int64, MAX_PLY),
+        ("moves", np.int16, (MAX_PLY, MAX_MOVES)),
+        ("logits", np.float32, (MAX_PLY, MAX_MOVES)),
+    ],
+    align=True,
+)
+Search = Any
+
+_MIX = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F)
+
+
+@inline
+def _key(board: Board) -> int:
+    key = board.pawns[0] | board.pawns[1] << 8 | board.fences[0] << 16 | (board.turn + 1) << 24
+    key = key * _MIX[0] ^ board.horizontal
+    key = (key ^ key >> 32 & 0xFFFFFFFF) * _MIX[1]
+    key = (key ^ key >> 29 & 0xFFFFFFFF) * _MIX[0] ^ board.vertical
+    key = (key ^ key >> 32 & 0xFFFFFFFF) * _MIX[2]
+    return int(key ^ key >> 32 & 0xFFFFFFFF)
+
+
+@inline
+def _shifted(score: int, plies: int) -> int:
+    """A decided score, counted from that many moves later."""
+    return score + plies if score > DECIDED else score - plies if score < -DECIDED else score
+
+
+@inline
+def _slot(table: Array, key: int) -> int:
+    """Of a pair of entries, the one with this key, or else the shallower."""
+    slot = key & len(table) - 1
+    if table[slot].key == key:
+        return slot
+    other = table[slot ^ 1]
+    return slot ^ 1 if other.key == key or other.depth < table[slot].depth else slot
+
+
+@inline
+def _remember(entry: Any, key: int, static: int, score: int, depth: int, move: int, bound: int) -> None:
+    entry.key, entry.static, entry.score = key, static, score
+    entry.depth, entry.move, entry.bound = depth, move, bound
+
+
+@inner
+def _static_score(weights: Array, board: Board, sight: Sight) -> int:
+    """ILLEGAL, the result of a race that no fence can change, or the network's opinion."""
+    if not see(board, sight, word(0)):
+        return ILLEGAL
+    score = int(evaluate(weights, board, sight) * SCALE)
+    own, other = sight.distances[0], sight.distances[1]
+    lead = SAFE_LEAD if load(sight.masks, ON_PATH) & load(sight.masks, ON_PATH + 1) else 0
+    if not board.fences[board.turn ^ 1] and own + lead <= other:
+        return int(WIN - 2 * own + 1)
+    if not board.fences[board.turn] and other + lead < own:
+        return int(2 * other - WIN)
+    return score
+
+
+@inner
+def _weigh_moves(search: Search, weights: Array, board: Board, sight: Sight, ply: int, depth: int) -> int:
+    """List the moves with their log-probabilities. Fences that cut a pawn off are among them."""
+    fences = load(sight.masks, FITTING) if board.fences[board.turn] else widen(0)
+    if depth <= search.P[0] and ply:
+        fences &= load(sight.masks, CUTS_PATH + 1) | load(sight.masks, TOUCHING)
+    moves, logits = search.moves[ply], search.logits[ply]
+    count = list_moves(step_targets(board), fences, moves)
+    top = -math.inf
+    for index in range(count):
+        move = word(moves[index])
+        logit = move_logit(weights, sight, move) + search.history[board.turn, move]
+        if move == search.killers[ply]:
+            logit += search.P[1]
+        logits[index] = logit
+        top = logit if logit > top else top
+    for index in range(count):
+        logits[index] -= top
+    return count
+
+
+@inline
+def _take_likeliest(search: Search, ply: int, count: int) -> tuple[int, float]:
+    moves, logits = search.moves[ply], search.logits[ply]
+    chosen, top = 0, logits[0]
+    for index in range(1, count):
+        if logits[index] > top:
+            chosen, top = index, logits[index]
+    move = word(moves[chosen])
+    moves[chosen], logits[chosen] = moves[count - 1], logits[count - 1]
+    return move, top
+
+
+@inline
+def _learn(search: Search, seat: int, move: int, target: float, depth: int) -> None:
+    rate = search.P[3] * (depth if depth < 8 * MOVE else 8 * MOVE)
+    search.history[seat, move] += (target - search.history[seat, move]) * rate
+
+
+@inner
+def _visit(
+    search: Search,
+    weights: Array,
+    table: Array,
+    boards: Array,
+    sights: Array,
+    ply: int,
+    depth: int,
+    alpha: int,
+    beta: int,
+) -> int:
+    board, sight, P = boards[ply], sights[ply], search.P
+    search.nodes += 1
+    if search.nodes >= search.node_limit or (
+        not search.nodes & CLOCK_MASK and clock() >= search.deadline
+    ):
+        search.stopped = search.finished > 0
+    if goal_of(board, board.turn ^ 1) & widen(1) << board.pawns[board.turn ^ 1]:
+        return ply - WIN
+    key, narrow = _key(board), beta - alpha == 1
+    entry = table[_slot(table, key)]
+    known, move = entry.key == key, word(NO_MOVE)
+    if known:
+        static, move, score = word(entry.static), word(entry.move), _shifted(word(entry.score), -ply)
+        if narrow and entry.depth >= depth and entry.bound & (LOWER if score >= beta else UPPER):
+            return score
+    else:
+        static = _static_score(weights, board, sight)
+        if static == ILLEGAL:
+            return ILLEGAL
+        _remember(entry, key, static, static, word(0), move, word(EXACT))
+    if board.ply >= MOVE_LIMIT:
+        return 0
+    if depth <= 0 or ply == MAX_PLY - 1 or (ply >= RACE_PLY and abs(static) > DECIDED):
+        return _shifted(static, -ply)
+    if narrow and abs(beta) < DECIDED and static - P[4] - P[5] * depth >= beta and static < DECIDED:
+        return static
+    if P[13] > 0 and narrow and depth >= 3 * MOVE and abs(beta) < DECIDED and beta <= static < DECIDED and board.fences[board.turn]:
+        boards[ply + 1] = board
+        play(boards[ply + 1], word(PASS_MOVE))
+        score = -_visit(search, weights, table, boards, sights, ply + 1, depth - 3 * MOVE - depth // 4, -beta, -alpha)
+        if score >= beta:
+            return beta
+    asked = depth
+    if narrow and abs(beta) < DECIDED and abs(static) < DECIDED:
+        depth -= int(P[14] * (beta - static) if static < beta else P[15] * (static - beta))
+        depth = depth if depth > 0 else 1
+    if narrow and move == NO_MOVE and depth >= 4 * MOVE:
+        depth -= int(P[10])
+
+    best, best_move, bound, tried = -INFINITE, move, word(UPPER), 0
+    remembered, count, logit = move, -1, 0.0
+    while True:
+        if move == NO_MOVE:
+            if count < 0:
+                if known:
+                    _static_score(weights, board, sight)
+                count = _weigh_moves(search, weights, board, sight, ply, depth)
+            if not count:
+                break
+            move, logit = _take_likeliest(search, ply, count)
+            count -= 1
+            if move == remembered:
+                move = word(NO_MOVE)
+                continue
+        full = depth - (int(P[11]) if move >= FIRST_STEP else MOVE)
+        reduced = full - int(P[6] - logit * (P[7] + P[9] * depth)) if tried else full
+        if ply and reduced < -P[8] and best > -DECIDED:
+            break
+        bonus = 0 if ply else search.bonus[move]
+        score = -ILLEGAL
+        if bonus != BARRED:
+            boards[ply + 1] = board
+            play(boards[ply + 1], move)
+            floor = alpha if abs(alpha) > DECIDED else alpha - bonus
+            # A later move must beat `floor` reduced, then in full, before its window opens.
+            ceiling = floor + 1 if tried else beta
+            while True:
+                score = -_visit(
+                    search, weights, table, boards, sights, ply + 1, reduced, -ceiling, -floor
+                )
+                if search.stopped:
+                    return 0
+                if score <= floor:
+                    break
+                if reduced < full and full > 0:
+                    reduced = full
+                elif ceiling < beta and score < beta:
+                    ceiling = beta
+                else:
+                    break
+        if score != -ILLEGAL:
+            tried += 1
+            score += bonus if abs(score) < DECIDED else 0
+            best = score if score > best else best
+            if score > alpha:
+                alpha, best_move, bound = score, move, word(EXACT)
+                if not ply:
+                    search.move, search.score = move, score - (bonus if abs(score) < DECIDED else 0)
+            if score >= beta:
+                bound = word(LOWER)
+                search.killers[ply] = move
+                _learn(search, word(board.turn), move, P[2], depth)
+                break
+            _learn(search, word(board.turn), move, -P[12], depth)
+        move = word(NO_MOVE)
+    _remember(table[_slot(table, key)], key, static, _shifted(best, ply), asked, best_move, bound)
+    return best
+
+
+@kernel
+def deepen(
+    searches: Array, weights: Array, table: Array, boards: Array, sights: Array, max_depth: int
+) -> None:
+    """Search the first board ever deeper, until the budget ends or the result is certain."""
+    search, window = searches[0], word(INFINITE)
+    search.nodes, search.stopped, search.finished, search.hope = 0, 0, 0, NO_MOVE
+    for depth in range(1, max_depth + 1):
+        _visit(search, weights, table, boards, sights, word(0), depth * MOVE, -window, window)
+        if search.stopped:
+            return
+        search.finished = depth
+        if search.score > -DECIDED and depth >= HOPE_DEPTH:
+            search.hope = search.move
+        if abs(search.score) > DECIDED and depth >= min(WIN - abs(search.score), CERTAIN_DEPTH):
+            return
