@@ -8,9 +8,9 @@ from functools import cache
 from random import Random
 from typing import NamedTuple
 
-from engine.game import Seat, State
 from PIL import GifImagePlugin, Image, ImageChops
 
+from engine.game import Seat, State
 from rendering import signs
 from rendering.board import DEFAULT_SIZE, DRAWINGS, SMALL_SIZE, board_layout, board_scene
 from rendering.colours import WHITE
@@ -33,7 +33,7 @@ _LAST_FRAME_MS = 4000
 
 _VICTORY_FRAMES = 24
 _VICTORY_FRAME_MS = 70
-_CONFETTI = 36
+_CONFETTI = 32
 _TILTS = 4
 _CROWN_RADIUS = 23
 _CROWN_HEIGHT = 0.4
@@ -94,12 +94,14 @@ class _Flake(NamedTuple):
     start: float
     drift: float
     height: float
+    hang: float
+    """Below 1: the smaller, the sooner it peaks."""
     spin: float
 
     def at(self, layout: Layout, time: float) -> Item:
         """Thrown from a bottom corner, it has fallen out of the picture when `time` is 1."""
         x = self.start + self.drift * (1 - (1 - time) ** 2)
-        y = FRAME_UNITS + 2 * self.radius - self.height * math.sin(math.pi * time**0.6)
+        y = FRAME_UNITS + 2 * self.radius - self.height * math.sin(math.pi * time**self.hang)
         tilt = int(self.spin * time) % _TILTS
         figure = _flake(self.seat, self.radius, tilt)
         return layout.on_frame(figure, (x * layout.unit, y * layout.unit))
@@ -111,10 +113,11 @@ def _confetti(winners: Sequence[Seat]) -> Iterator[_Flake]:
         from_right = number % 2
         yield _Flake(
             random.choice(winners),
-            radius=random.choice((14, 14, 24)),
+            radius=random.choice((12, 12, 20)),
             start=FRAME_UNITS * from_right,
             drift=random.uniform(0.1, 1) * FRAME_UNITS * (-1 if from_right else 1),
             height=random.uniform(0.35, 1) * FRAME_UNITS,
+            hang=random.uniform(0.45, 0.95),
             spin=random.uniform(5, 14),
         )
 
@@ -135,7 +138,7 @@ def _to_gif(frames: Iterable[Frame], loop: bool) -> bytes:
     for picture, milliseconds in frames:
         image = indexed(picture)
         indices = Image.frombytes("L", image.size, image.tobytes())
-        corner = (0, 0)
+        corner, options = (0, 0), {"disposal": _KEEP_FRAME}
         if previous is None:
             # A full table, so that it has room for the index of unchanged pixels.
             image.putpalette(bytes(image.getpalette() or ()).ljust(3 * 256, b"\0"))
@@ -145,12 +148,8 @@ def _to_gif(frames: Iterable[Frame], loop: bool) -> bytes:
             changes = ImageChops.difference(indices, previous)
             area = changes.getbbox() or (0, 0, 1, 1)
             image, corner = image.crop(area), area[:2]
+            options["transparency"] = _UNCHANGED
             image.paste(_UNCHANGED, mask=changes.crop(area).point(_WHERE_ZERO, "1"))
-        options = {"transparency": _UNCHANGED} if previous else {}
-        file.writelines(
-            GifImagePlugin.getdata(
-                image, corner, duration=milliseconds, disposal=_KEEP_FRAME, **options
-            )
-        )
+        file.writelines(GifImagePlugin.getdata(image, corner, duration=milliseconds, **options))
         previous = indices
     return file.getvalue() + _GIF_TRAILER

@@ -8,7 +8,6 @@ from engine.game import Seat, Setup, State
 from engine.grid import Grid, Square
 from engine.korridor import moves as korridor_moves
 from engine.wallgo import moves as wallgo_moves
-
 from rendering import korridor, wallgo
 from rendering.layout import Layout, lay_out
 from rendering.marks import Marks

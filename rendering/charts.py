@@ -8,7 +8,7 @@ from itertools import accumulate, count
 from rendering import signs
 from rendering.board import SMALL_SIZE
 from rendering.colours import FRAME, GROUT, INK, MUTED, TILE, WHITE
-from rendering.figures import Figure, Fill, Text, stroke
+from rendering.figures import Figure, Fill, Layer, Line, Text
 from rendering.outlines import Outline, Point, bar, box, emblem, hollow, moved
 from rendering.palette import to_png
 from rendering.scene import Backdrop, Scene, Stamp, paint_whole
@@ -17,10 +17,9 @@ from rendering.seats import SEAT_STYLES, SeatStyle
 _SIZE = (2 * SMALL_SIZE, 540)
 _LEFT, _RIGHT, _BOTTOM = 116, 924, 474
 _ROUNDING = 18
-_LABEL_SIZE = 32
+_LABEL_SIZE = 34
 _LABEL_GAP = 34
 _LABEL_ROOM = 130
-_GLYPH_WIDTH = 20
 _MOST_TICKS = 6
 _MOST_POINTS = 240
 _MOST_DOTS = 30
@@ -29,8 +28,6 @@ _LEAST_RATING_SPAN = 60
 _PATTERN_PITCH = 52
 _PATTERN_RADIUS = 9
 _BADGE_PITCH = 56
-
-Layer = Fill | Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +87,7 @@ def render_rating_chart(series: Sequence[Sequence[float]]) -> bytes:
     lines = [(style, line) for style, line in zip(SEAT_STYLES, series, strict=False) if line]
     for style, line in lines:
         points = [(plot.x(index), plot.y(line[index])) for index in _telling_indices(line)]
-        layers += stroke(points, 4 if len(points) < _MOST_POINTS / 2 else 2.5, style.colour)
+        layers.append(Line(points, 4 if len(points) < _MOST_POINTS / 2 else 2.5, style.colour))
         if last < _MOST_DOTS:
             layers += [Fill(moved(emblem(style.shape, 9), *at), style.colour) for at in points]
     lines.sort(key=lambda entry: -entry[1][-1])
@@ -116,11 +113,10 @@ def _telling_indices(line: Sequence[float]) -> list[int]:
 def _latest(style: SeatStyle, at: Point, rating: float, above: bool) -> Iterator[Layer]:
     yield Fill(moved(emblem(style.shape, 20), *at), WHITE)
     yield Fill(moved(emblem(style.shape, 16), *at), style.colour)
-    text = str(round(rating))
-    reach = len(text) * _GLYPH_WIDTH / 2 + 12
     centre = at[0], at[1] + (-44 if above else 44)
-    yield Fill(moved(box(reach, 20, 20), *centre), style.dark)
-    yield Text(text, _LABEL_SIZE - 2, WHITE, centre)
+    label = Text(str(round(rating)), _LABEL_SIZE, WHITE, centre)
+    yield Fill(moved(box(label.width / 2 + 16, 20, 20), *centre), style.dark)
+    yield label
 
 
 def render_chance_chart(chances: Sequence[Sequence[float]], turning_points: Sequence[int]) -> bytes:
@@ -145,13 +141,13 @@ def render_chance_chart(chances: Sequence[Sequence[float]], turning_points: Sequ
         Fill(bar((x, middle), (x + 9, middle), 1.5), WHITE) for x in range(_LEFT, _RIGHT, 20)
     ]
     for curve in curves[1:-1]:
-        layers += stroke(curve, 3, INK)
+        layers.append(Line(curve, 3, INK))
     layers += [Fill(hollow(plot.panel(_ROUNDING), plot.panel()), FRAME), *plot.index_labels()]
     layers += [plot.value_label(share, f"{share:.0%}") for share in (0, 0.5, 1)]
     badges = []
     for number, x, badge_x in _turning_marks(plot, turning_points):
         path = (badge_x, plot.top / 2), (x, plot.top), (x, _BOTTOM)
-        layers += stroke(path, 2.5, WHITE)
+        layers.append(Line(path, 2.5, WHITE))
         badges.append(Stamp(signs.number(number), path[0], 1))
     return _draw(layers, badges)
 

@@ -2,27 +2,53 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
+from rendering import glyphs
 from rendering.colours import Colour
-from rendering.outlines import Outline, Point, bar
+from rendering.outlines import Outline, Point, moved, scaled
 
 _SUPERSAMPLING = 4
-# The embedded font has one weight; a stroke of this share of its size makes it bold.
-_BOLDNESS = 0.028
-_DIGIT_HEIGHT = 0.7
-_WIDEST_GLYPH = 0.7
+_GLYPH_UNITS_A_SIZE = 16
 
 
 class Fill(NamedTuple):
-    """A translucent fill replaces what its figure has drawn there, so it goes first."""
+    """In a sprite a translucent fill replaces what is there, so it must come first."""
 
     outline: Outline
     colour: Colour
+
+    def bounds(self) -> Outline:
+        return self.outline
+
+    def paint(self, draw: ImageDraw.ImageDraw, origin: Point, scale: float) -> None:
+        draw.polygon(moved(scaled(self.outline, scale), *origin), self.colour)
+
+
+class Line(NamedTuple):
+    """With round ends and joints."""
+
+    path: Outline
+    radius: float
+    colour: Colour
+
+    def bounds(self) -> Outline:
+        return [
+            at for reach in (-self.radius, self.radius) for at in moved(self.path, reach, reach)
+        ]
+
+    def paint(self, draw: ImageDraw.ImageDraw, origin: Point, scale: float) -> None:
+        path, radius = moved(scaled(self.path, scale), *origin), self.radius * scale
+        for (x0, y0), (x1, y1) in pairwise(path):
+            angle = math.atan2(y1 - y0, x1 - x0)
+            dx, dy = radius * math.sin(angle), -radius * math.cos(angle)
+            corners = (x0 + dx, y0 + dy), (x1 + dx, y1 + dy), (x1 - dx, y1 - dy), (x0 - dx, y0 - dy)
+            draw.polygon(corners, self.colour)
+        for point in path:
+            draw.circle(point, radius, self.colour)
 
 
 class Text(NamedTuple):
@@ -32,9 +58,25 @@ class Text(NamedTuple):
     centre: Point = (0, 0)
 
     @property
-    def outline(self) -> Outline:
-        (x, y), reach = self.centre, len(self.text) * self.size * _WIDEST_GLYPH / 2
-        return (x - reach, y - self.size * 0.6), (x + reach, y + self.size * 0.7)
+    def width(self) -> float:
+        return glyphs.width(self.text) * self.size / _GLYPH_UNITS_A_SIZE
+
+    def _lines(self) -> Iterator[Line]:
+        unit = self.size / _GLYPH_UNITS_A_SIZE
+        for path in glyphs.strokes(self.text):
+            yield Line(
+                moved(scaled(path, unit), *self.centre), glyphs.PEN_RADIUS * unit, self.colour
+            )
+
+    def bounds(self) -> Outline:
+        return [point for line in self._lines() for point in line.bounds()]
+
+    def paint(self, draw: ImageDraw.ImageDraw, origin: Point, scale: float) -> None:
+        for line in self._lines():
+            line.paint(draw, origin, scale)
+
+
+Layer = Fill | Line | Text
 
 
 class Sprite(NamedTuple):
@@ -46,28 +88,20 @@ class Sprite(NamedTuple):
 class Figure:
     """Layers round an origin, bottom first. Equal only to itself, so it is a cheap cache key."""
 
-    def __init__(self, *layers: Fill | Text, ground: Colour | None = None) -> None:
+    def __init__(self, *layers: Layer, ground: Colour | None = None) -> None:
         self.layers = layers
         # Where what lies underneath is known, the sprite is opaque, which pastes much faster.
         self.ground = ground
 
     def paint(self, draw: ImageDraw.ImageDraw, origin: Point, scale: float) -> None:
         """Draw with hard edges: the caller smooths them by shrinking the picture."""
-        left, top = origin
         for layer in self.layers:
-            if isinstance(layer, Fill):
-                points = [(left + x * scale, top + y * scale) for x, y in layer.outline]
-                draw.polygon(points, layer.colour)
-                continue
-            (x, y), size = layer.centre, layer.size * scale
-            baseline = left + x * scale, top + y * scale + size * _DIGIT_HEIGHT / 2
-            font, stroke = _font(round(size)), round(size * _BOLDNESS)
-            draw.text(baseline, layer.text, layer.colour, font, "ms", stroke_width=stroke)
+            layer.paint(draw, origin, scale)
 
     def sprite(self, scale: float, shift: Point = (0, 0)) -> Sprite:
         """The figure with its origin `shift` past the corner of a pixel."""
-        xs = [x * scale + shift[0] for layer in self.layers for x, _ in layer.outline]
-        ys = [y * scale + shift[1] for layer in self.layers for _, y in layer.outline]
+        points = [point for layer in self.layers for point in layer.bounds()]
+        xs, ys = zip(*moved(scaled(points, scale), *shift), strict=True)
         left, top = math.floor(min(xs)), math.floor(min(ys))
         width, height = math.floor(max(xs)) + 1 - left, math.floor(max(ys)) + 1 - top
         size = width * _SUPERSAMPLING, height * _SUPERSAMPLING
@@ -75,13 +109,3 @@ class Figure:
         origin = (shift[0] - left) * _SUPERSAMPLING, (shift[1] - top) * _SUPERSAMPLING
         self.paint(ImageDraw.Draw(image), origin, scale * _SUPERSAMPLING)
         return Sprite(image.reduce(_SUPERSAMPLING), left, top)
-
-
-def stroke(path: Outline, radius: float, colour: Colour) -> Iterator[Fill]:
-    """A line through the points, with round ends and joints."""
-    return (Fill(bar(start, end, radius), colour) for start, end in pairwise(path))
-
-
-@lru_cache(maxsize=8)
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)

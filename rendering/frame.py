@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from engine.game import State
-
 from rendering import pieces, signs
 from rendering.colours import CHIP, CHOSEN, GROUT, INK, MUTED, TILE, WHITE, Colour
 from rendering.figures import Figure, Fill
@@ -15,7 +14,7 @@ from rendering.scene import Item, panel
 RIM = 12
 _BOARD_ROUNDING = 22
 _COORDINATE_GAP = 54
-_COORDINATE_SIZE = 42
+_COORDINATE_SIZE = 44
 _CHIP_MIDDLE = 50
 _CHIP_REACH = 99
 _CHIP_PITCH = 208

@@ -7,7 +7,6 @@ from engine.game import Move, Seat, Setup
 from engine.grid import Side, Square
 from engine.korridor.moves import GRID, Fence, Step
 from engine.korridor.rules import GOAL_SIDES, KorridorState
-
 from rendering import frame, overlays, pieces, signs, walls
 from rendering.colours import ADVICE, INK, MUTED, REFUSED, WHITE, Colour
 from rendering.figures import Figure, Fill, Text
@@ -35,10 +34,8 @@ def backdrop(layout: Layout, setup: Setup) -> Iterator[Item]:
     start = KorridorState.start(setup)
     for square in range(GRID.size**2):
         seats = tuple(seat for seat in setup.seats if start.goal(seat) >> square & 1)
-        if len(seats) == 1:
-            yield layout.on(pieces.claimed_tile(seats[0]), square)
-        elif seats:
-            yield layout.on(_shared_goal(seats), square)
+        if seats:
+            yield layout.on(_goal_tile(seats), square)
 
 
 def _goal_bands(layout: Layout, setup: Setup) -> Iterator[Item]:
@@ -56,12 +53,15 @@ def _goal_bands(layout: Layout, setup: Setup) -> Iterator[Item]:
 
 
 @cache
-def _shared_goal(seats: tuple[Seat, ...]) -> Figure:
-    styles = [SEAT_STYLES[seat - 1] for seat in seats]
+def _goal_tile(seats: tuple[Seat, ...]) -> Figure:
+    """With four players, a corner is the goal of two."""
+    first, *others = (SEAT_STYLES[seat - 1] for seat in seats)
+    if not others:
+        return Figure(*pieces.tile(first.wash).layers, Fill(emblem(first.shape, 17), first.ground))
     return Figure(
         *(
-            Fill(moved(emblem(style.shape, 9), right, 0), style.ground)
-            for style, right in zip(styles, (-14, 14), strict=True)
+            Fill(moved(emblem(style.shape, 15), right, 0), style.ground)
+            for style, right in zip((first, *others), (-20, 20), strict=True)
         )
     )
 

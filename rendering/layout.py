@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.grid import Grid, Side, Square
-
 from rendering.figures import Figure
 from rendering.outlines import Point
 from rendering.scene import Box, Stamp

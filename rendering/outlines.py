@@ -36,7 +36,7 @@ def disc(radius: float, centre: Point = (0, 0)) -> Outline:
 
 
 def bar(start: Point, end: Point, radius: float) -> Outline:
-    return disc(radius, start) if start == end else grown((start, end), radius)
+    return grown((start, end), radius)
 
 
 def box(half_width: float, half_height: float, radius: float = 0) -> Outline:

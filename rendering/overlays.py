@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from engine.game import Move, Seat, State
 from engine.grid import Barriers, Side, Square
-
 from rendering import pieces, signs
 from rendering.colours import ADVICE, INK, Colour
 from rendering.layout import Layout
@@ -14,8 +13,8 @@ from rendering.scene import Item
 from rendering.seats import SEAT_STYLES
 
 _CLEAR_OF_A_PAWN = 24
-_NAME_SIZE = 41
-_NAME_ON_PAWN_SIZE = 37
+_NAME_SIZE = 44
+_NAME_ON_PAWN_SIZE = 38
 
 
 def route(

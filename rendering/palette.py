@@ -37,7 +37,7 @@ _SMALL_FILE_BYTES = 40_000
 
 
 def _flat_colours() -> Iterator[Colour]:
-    grounds = [TILE, GROUT, TILE_EDGE, CHOSEN]
+    grounds: list[Colour] = [TILE, GROUT, TILE_EDGE, CHOSEN]
     yield from (FRAME, CHIP, MUTED, WHITE, ADVICE, REFUSED, GOLD, *grounds)
     for style in SEAT_STYLES:
         yield from (style.colour, style.dark, style.light, style.ground, style.wash)

@@ -3,9 +3,8 @@
 from functools import cache, lru_cache
 
 from engine.game import Seat
-
 from rendering.colours import ADVICE, CHOSEN, GROUT, SHADOW, TILE, TILE_EDGE, WHITE, Colour
-from rendering.figures import Figure, Fill, stroke
+from rendering.figures import Figure, Fill, Line
 from rendering.outlines import Point, box, emblem, hollow, moved
 from rendering.seats import SEAT_STYLES
 
@@ -26,17 +25,16 @@ def tile(colour: Colour = TILE) -> Figure:
 
 
 @cache
-def claimed_tile(seat: Seat) -> Figure:
-    """A square that leans to a seat: projected territory, or its goal."""
+def projected_tile(seat: Seat) -> Figure:
     style = SEAT_STYLES[seat - 1]
-    mark = Fill(emblem(style.shape, 9), style.ground)
-    return Figure(_TILE_SIDE, Fill(_FACE, style.wash), mark, ground=GROUT)
+    mark = Fill(emblem(style.shape, 11.5), style.ground)
+    return Figure(*tile(style.wash).layers, mark, ground=GROUT)
 
 
 @cache
 def secured_tile(seat: Seat) -> Figure:
     style = SEAT_STYLES[seat - 1]
-    return Figure(Fill(_FACE, style.ground), Fill(emblem(style.shape, 13), style.light))
+    return Figure(Fill(_FACE, style.ground), Fill(emblem(style.shape, 15.5), style.light))
 
 
 @cache
@@ -84,9 +82,8 @@ def ghost(seat: Seat) -> Figure:
     """Where a pawn would stand."""
     style = SEAT_STYLES[seat - 1]
     return Figure(
-        Fill(emblem(style.shape, _PAWN_RADIUS - 5, 3.5), style.dark),
-        Fill(emblem(style.shape, _PAWN_RADIUS - 5), style.light),
-        Fill(emblem(style.shape, _PAWN_RADIUS * 0.36), WHITE),
+        Fill(emblem(style.shape, _PAWN_RADIUS - 3), style.colour),
+        Fill(emblem(style.shape, _PAWN_RADIUS - 8), style.ground),
     )
 
 
@@ -101,4 +98,4 @@ def footprint(seat: Seat) -> Figure:
 def trail(seat: Seat, path: tuple[Point, ...]) -> Figure:
     """The way that a pawn came, from the origin through these points."""
     colour = (*SEAT_STYLES[seat - 1].colour, _TRAIL_OPACITY)
-    return Figure(*stroke(((0, 0), *path), 9.5, colour))
+    return Figure(Line(((0, 0), *path), 9.5, colour))

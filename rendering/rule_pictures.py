@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import cache
 from typing import cast
 
+from PIL import Image
+
 from engine.game import State
 from engine.grid import Side
 from engine.korridor.moves import Fence
 from engine.korridor.rules import KorridorState
 from engine.record import read_record
 from engine.wallgo.rules import WallGoState
-from PIL import Image
-
 from rendering import overlays
 from rendering.board import DEFAULT_SIZE, DRAWINGS, board_layout, board_scene, render_board
 from rendering.marks import KorridorMarks, Marks, WallGoMarks
@@ -53,7 +53,7 @@ def _wallgo() -> dict[str, bytes]:
     walk = WallGoMarks(projected=False, selected=start, targets=tuple(state.destinations(start)))
     build = WallGoMarks(projected=False, selected=start, landing=end, sides=tuple(Side))
     blocked = _after(_BREAKER)
-    breaker = Marks(projected=False, suggested=blocked.parse_move("d4e5exd4e"))
+    breaker = Marks(projected=False, suggested=blocked.parse_move("d4f4exd4e"))
     return {
         "walk": render_board(state, walk),
         "build": render_board(state, build),

@@ -3,9 +3,9 @@
 import io
 from collections.abc import Sequence
 
-from engine.game import State
 from PIL import Image
 
+from engine.game import State
 from rendering.board import SMALL_SIZE, board_scene
 from rendering.colours import FRAME
 from rendering.marks import Marks

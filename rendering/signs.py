@@ -6,9 +6,8 @@ from functools import cache, lru_cache
 
 from engine.game import Seat
 from engine.grid import Side
-
 from rendering.colours import ADVICE, GOLD, INK, SHADOW, WHITE, Colour
-from rendering.figures import Figure, Fill, Text, stroke
+from rendering.figures import Figure, Fill, Line, Text
 from rendering.layout import HEADINGS
 from rendering.outlines import Point, box, disc, grown, moved, scaled, turned
 from rendering.seats import SEAT_STYLES
@@ -57,7 +56,7 @@ def tag(text: str, colour: Colour = INK) -> Figure:
 
 @cache
 def number(value: int) -> Figure:
-    return Figure(*_badge(INK), Text(str(value), 37 if value < 10 else 31, WHITE))
+    return Figure(*_badge(INK), Text(str(value), 39 if value < 10 else 31, WHITE))
 
 
 @lru_cache(maxsize=32)
@@ -71,7 +70,7 @@ def side_arrow(side: Side) -> Figure:
     right, down = HEADINGS[side]
     lines = (((-12, 0), (12, 0)), ((2, -10), (12, 0), (2, 10)))
     angle = math.atan2(down, right)
-    arrow = (fill for line in lines for fill in stroke(turned(line, angle), 3.2, WHITE))
+    arrow = (Line(turned(line, angle), 3.2, WHITE) for line in lines)
     return Figure(*_badge(INK), *arrow)
 
 
@@ -79,7 +78,7 @@ def side_arrow(side: Side) -> Figure:
 def verdict(colour: Colour) -> Figure:
     """A tick on the colour of advice, a cross on any other."""
     lines = (_TICK,) if colour == ADVICE else _CROSS
-    return Figure(*_badge(colour), *(fill for line in lines for fill in stroke(line, 3.6, WHITE)))
+    return Figure(*_badge(colour), *(Line(line, 3.6, WHITE) for line in lines))
 
 
 @lru_cache(maxsize=64)
@@ -90,9 +89,9 @@ def arrow(path: tuple[Point, ...], colour: Colour, short: float) -> Figure:
     head = moved(turned(moved(_ARROW_HEAD, -short, 0), angle), x, y)
     line = (*bends, *moved(turned(((_ARROW_HEAD[0][0] - short, 0),), angle), x, y))
     return Figure(
-        *stroke(line, 10, WHITE),
+        Line(line, 10, WHITE),
         Fill(grown(head, 6), WHITE),
-        *stroke(line, 7, colour),
+        Line(line, 7, colour),
         Fill(grown(head, 3), colour),
     )
 

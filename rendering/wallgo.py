@@ -7,7 +7,6 @@ from engine.game import Move, Seat, Setup
 from engine.grid import Barriers, Side, Square, squares_of
 from engine.wallgo.moves import GRID, Placement, Turn, Wall, wall_at
 from engine.wallgo.rules import WallGoState
-
 from rendering import frame, overlays, pieces, signs, walls
 from rendering.colours import MUTED, WHITE, Colour
 from rendering.figures import Figure, Fill
@@ -40,7 +39,9 @@ def position(layout: Layout, state: WallGoState, marks: Marks) -> Iterator[Item]
     yield from frame.seat_chips(layout, state, [own.bit_count() for own in secured], _SQUARES_ICON)
     if marks.projected:
         for seat, (near, own) in enumerate(zip(state.projected(), secured, strict=True), 1):
-            yield from (layout.on(pieces.claimed_tile(seat), at) for at in squares_of(near & ~own))
+            yield from (
+                layout.on(pieces.projected_tile(seat), at) for at in squares_of(near & ~own)
+            )
     for seat, own in enumerate(secured, 1):
         yield from _secured(layout, seat, own)
     if marks.column is not None:

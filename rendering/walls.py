@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from engine.game import Seat
-
 from rendering.colours import REFUSED, SHADOW, WHITE, Colour
 from rendering.figures import Figure, Fill
 from rendering.outlines import Outline, bar, disc, emblem, moved, turned
