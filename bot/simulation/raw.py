@@ -9,6 +9,7 @@ do not. This is the one module that uses simcord's and discord.py's private name
     assert second.ephemeral and second.response.content
 """
 
+import asyncio
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,6 +18,7 @@ from simcord import ChannelHandle, Env, MemberActor, UserHandle, interactions
 from simcord.backend import serializers
 from simcord.backend.models import Message
 from simcord.components import walk_components
+from simcord.preview import Preview
 from simcord.results import InteractionResult, ResponseMessage
 
 Actor = MemberActor | UserHandle
@@ -91,11 +93,29 @@ def buttons(env: Env, message: AnyMessage) -> list[dict[str, Any]]:
     ]
 
 
+def menus(env: Env, message: AnyMessage) -> list[dict[str, Any]]:
+    components = walk_components(_stored(env, message).components)
+    return [each for each in components if each["type"] == discord.ComponentType.select.value]
+
+
 def text(env: Env, message: AnyMessage) -> str:
     """All the text of the message as it stands now, that of Components V2 included."""
     stored = _stored(env, message)
     parts = [stored.content, *(each.get("content") for each in walk_components(stored.components))]
     return "\n".join(part for part in parts if part)
+
+
+def lock_page_actions(preview: Preview) -> asyncio.Lock:
+    """A lock that the page's actions wait for. Without it, one that meets `advance_time` fails."""
+    lock = asyncio.Lock()
+    act = preview._action
+
+    async def act_in_turn(*args: Any, **kwargs: Any) -> dict[str, Any]:
+        async with lock:
+            return await act(*args, **kwargs)
+
+    preview._action = act_in_turn  # type: ignore[method-assign]
+    return lock
 
 
 def _stored(env: Env, message: AnyMessage) -> Message:

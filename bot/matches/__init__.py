@@ -1,0 +1,1 @@
+"""Lobbies, turns, clocks and results: plain async Python, with no Discord."""

@@ -1,0 +1,14 @@
+class Denied(Exception):
+    """A request that changes nothing. Its text is for the person who asked, in their language."""
+
+
+class Outdated(Denied):
+    """The request was made for a position that has passed."""
+
+
+class UnreadableMatch(Exception):
+    """A stored match that cannot be decoded or replayed. It is left untouched."""
+
+    def __init__(self, match_id: int) -> None:
+        super().__init__(f"match {match_id} cannot be read")
+        self.match_id = match_id

@@ -1,0 +1,30 @@
+"""What one player may ask of the bot. Every limit is far above what real play reaches."""
+
+import time
+
+from bot.lru import Lru
+
+MAX_OPEN_MATCHES = 20
+MAX_MOVE_LENGTH = 60
+TAPS_PER_MINUTE = 600
+AI_GAMES_PER_HOUR = 120
+
+_USERS_REMEMBERED = 10_000
+
+
+class Allowance:
+    """A token bucket for each user: `count` uses at once, refilled evenly over `seconds`."""
+
+    def __init__(self, count: int, seconds: float) -> None:
+        self._count = count
+        self._per_second = count / seconds
+        self._buckets: Lru[int, tuple[float, float]] = Lru(_USERS_REMEMBERED)
+
+    def spend(self, user_id: int) -> bool:
+        # Real time, since this guards real work: a simulated clock may stand still.
+        now = time.perf_counter()
+        tokens, then = self._buckets.get(user_id) or (self._count, now)
+        tokens = min(self._count, tokens + (now - then) * self._per_second)
+        allowed = tokens >= 1
+        self._buckets.put(user_id, (tokens - allowed, now))
+        return allowed

@@ -1,0 +1,188 @@
+"""Gathering players and starting. A challenge is a lobby with a seat kept for one person."""
+
+import random
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from bot.i18n import _
+from bot.matches import results, turns
+from bot.matches.errors import Denied
+from bot.matches.model import First, Match, MatchEnding, Options, Player, Status
+from bot.version import VERSION
+from engine.ai.levels import Level
+from engine.game import Seat
+from engine.registry import GAMES, make_setup
+
+
+def draft(
+    guild_id: int | None, channel_id: int, options: Options, players: Sequence[Player], now: float
+) -> Match:
+    return Match(
+        guild_id=guild_id,
+        channel_id=channel_id,
+        options=options,
+        players=tuple(players),
+        setup=make_setup(options.game, options.players or 2, options.rules, options.breaker),
+        version=VERSION,
+        created_at=now,
+        changed_at=now,
+        turn_started_at=now,
+    )
+
+
+def capacity(match: Match) -> int:
+    return match.options.players or max(GAMES[match.options.game].player_counts)
+
+
+def host(match: Match) -> Seat:
+    return match.people[0]
+
+
+def invitee(match: Match) -> Seat | None:
+    return next((seat for seat, p in enumerate(match.players, 1) if p.invited), None)
+
+
+def can_start(match: Match) -> bool:
+    counts = (
+        (match.options.players,) if match.options.players else GAMES[match.setup.game].player_counts
+    )
+    return len(match.players) in counts and invitee(match) is None
+
+
+def accept(match: Match, player: Player, now: float) -> Match:
+    _check_open(match)
+    seat = invitee(match)
+    if seat is None or match.player(seat).user_id != player.user_id:
+        raise Denied(_("Only the person who was challenged can accept."))
+    match = _touched(match.with_player(seat, player), now)
+    return start(match, now) if can_start(match) else match
+
+
+def join(match: Match, player: Player, now: float) -> Match:
+    _check_open(match)
+    if player.user_id is not None and match.seat_of(player.user_id):
+        raise Denied(_("You have a seat here already."))
+    if len(match.players) >= capacity(match):
+        raise Denied(_("Every seat is taken."))
+    return _touched(replace(match, players=(*match.players, player)), now)
+
+
+def leave(match: Match, user_id: int, now: float) -> Match:
+    """Give up a seat. In a challenge this declines it, or withdraws it."""
+    _check_open(match)
+    seat = match.seat_of(user_id)
+    if seat is None:
+        raise Denied(_("You have no seat here."))
+    if seat == invitee(match):
+        return results.close(match, MatchEnding.DECLINED, now)
+    if invitee(match) or match.people == (seat,):
+        return results.close(match, MatchEnding.CANCELLED, now)
+    return _without(match, seat, now)
+
+
+def add_ai(match: Match, user_id: int, level: Level, now: float) -> Match:
+    _check_host(match, user_id)
+    return join(match, Player(level=level), now)
+
+
+def remove_ai(match: Match, user_id: int, now: float) -> Match:
+    _check_host(match, user_id)
+    seats = [seat for seat, player in enumerate(match.players, 1) if player.level]
+    if not seats:
+        raise Denied(_("There is no AI to remove."))
+    return _without(match, seats[-1], now)
+
+
+def ally(match: Match, user_id: int, seats: Collection[Seat], now: float) -> Match:
+    _check_host(match, user_id)
+    if len(seats) == 1:
+        raise Denied(_("An alliance needs at least two AI seats."))
+    players = tuple(
+        replace(player, allied=player.level is not None and seat in seats)
+        for seat, player in enumerate(match.players, 1)
+    )
+    return _touched(replace(match, players=players), now)
+
+
+def configure(match: Match, user_id: int, options: Options, now: float) -> Match:
+    _check_host(match, user_id)
+    old = match.options
+    if old.opening and (options.rules, options.breaker) != (old.rules, old.breaker):
+        raise Denied(_("The pasted record fixes the rules of this match."))
+    return _touched(replace(match, options=options), now)
+
+
+def start_by(match: Match, user_id: int, now: float) -> Match:
+    _check_host(match, user_id)
+    if not can_start(match):
+        raise Denied(_("Some seats are still empty. Wait for players to join, or add an AI."))
+    return start(match, now)
+
+
+def start(match: Match, now: float) -> Match:
+    """Seat the players as `first` asks, and begin."""
+    match = replace(_touched(match, now), moves=match.options.opening)
+    order = list(match.players)
+    hosting = order.pop(host(match) - 1)
+    order.insert(len(order) if match.options.first is First.LAST else 0, hosting)
+    if match.options.first is First.RANDOM:
+        random.shuffle(order)
+    # After a pasted record the seat that moves first need not be seat 1.
+    shift = (match.state.turn or 1) - 1
+    return _begin(match, order[len(order) - shift :] + order[: len(order) - shift], now)
+
+
+def sequel(match: Match, now: float) -> Match:
+    """The same players and settings again. After a result, the next player starts."""
+    players = [
+        Player(p.user_id, p.name, None if p.user_id else p.level, p.allied) for p in match.players
+    ]
+    if match.status is Status.FINISHED:
+        players = players[1:] + players[:1]
+    options = replace(match.options, players=len(players), thread=False)
+    return _begin(draft(match.guild_id, match.channel_id, options, players, now), players, now)
+
+
+def _begin(match: Match, players: Sequence[Player], now: float) -> Match:
+    among_people = all(player.level is None for player in players)
+    started = replace(
+        match,
+        status=Status.PLAYING,
+        players=tuple(players),
+        moves=match.options.opening,
+        rated=among_people and match.guild_id is not None and not match.options.opening,
+        wants_thread=match.options.thread,
+        started_at=now,
+    )
+    return turns.begin_turn(started, now)
+
+
+def _without(match: Match, seat: Seat, now: float) -> Match:
+    players = match.players[: seat - 1] + match.players[seat:]
+    if sum(player.allied for player in players) == 1:
+        players = tuple(replace(player, allied=False) for player in players)
+    return _touched(replace(match, players=players), now)
+
+
+def _touched(match: Match, now: float) -> Match:
+    """Put off the lobby's expiry, and keep its set-up in step with its seats and options."""
+    options = match.options
+    counts = GAMES[options.game].player_counts
+    players = options.players or min(count for count in counts if count >= len(match.players))
+    setup = make_setup(options.game, players, options.rules, options.breaker)
+    return replace(match, setup=setup, turn_started_at=now)
+
+
+def _check_open(match: Match) -> None:
+    if match.started_at is not None:
+        raise Denied(_("This match has started already."))
+    if match.result and match.result.ending is MatchEnding.EXPIRED:
+        raise Denied(_("This invitation has expired. Start a new one with a slash command."))
+    if match.status is not Status.LOBBY:
+        raise Denied(_("This invitation is closed."))
+
+
+def _check_host(match: Match, user_id: int) -> None:
+    _check_open(match)
+    if match.seat_of(user_id) != host(match):
+        raise Denied(_("Only the host can do that."))

@@ -1,0 +1,213 @@
+"""A match, from lobby to result, as an immutable value.
+
+These fields are stored as JSON by name: a new one needs a default, and none may be renamed.
+"""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Self
+
+from bot.matches import positions
+from engine.ai.levels import Level
+from engine.game import Ending, Seat, Setup, State
+from engine.record import Record
+
+
+class Status(StrEnum):
+    LOBBY = "lobby"
+    PLAYING = "playing"
+    FINISHED = "finished"
+    """Ended with a result."""
+    CLOSED = "closed"
+    """Ended without one."""
+
+
+class First(StrEnum):
+    """When the host moves."""
+
+    ME = "me"
+    LAST = "last"
+    RANDOM = "random"
+
+
+class Departure(StrEnum):
+    RESIGNED = "resigned"
+    OUT_OF_TIME = "out_of_time"
+
+
+class MatchEnding(StrEnum):
+    """The endings that the rules of the games know nothing about."""
+
+    LAST_SEAT_IN = "last_seat_in"
+    ONLY_AI_LEFT = "only_ai_left"
+    BEST_REMAINING = "best_remaining"
+    DRAW_AGREED = "draw_agreed"
+
+    ABORTED = "aborted"
+    RESTARTED = "restarted"
+    ENDED_BY_MODERATOR = "ended_by_moderator"
+    UNREACHABLE = "unreachable"
+
+    DECLINED = "declined"
+    CANCELLED = "cancelled"
+    EXPIRED = "expired"
+
+
+class OfferKind(StrEnum):
+    TAKEBACK = "takeback"
+    DRAW = "draw"
+    RESTART = "restart"
+    HAND_OVER = "hand_over"
+    REMATCH = "rematch"
+
+
+class NewsKind(StrEnum):
+    YOUR_TURN = "your_turn"
+    OUT_OF_TIME = "out_of_time"
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """Who sits in a seat. With neither a user nor a level, a person who asked to be forgotten."""
+
+    user_id: int | None = None
+    name: str = ""
+    level: Level | None = None
+    """Set for an AI, and for a person's seat that was handed over to one."""
+    allied: bool = False
+    invited: bool = False
+    departure: Departure | None = None
+    departure_order: int = 0
+    noticed_at: float | None = None
+
+    @property
+    def is_person_playing(self) -> bool:
+        return self.level is None and self.departure is None
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    game: str
+    players: int | None = None
+    """None lets the lobby start with as many as have joined."""
+    rules: str | None = None
+    breaker: bool | None = None
+    first: First = First.RANDOM
+    clock: int | None = None
+    """Seconds for each move."""
+    thread: bool = False
+    opening: tuple[str, ...] = ()
+    """The moves of a pasted record."""
+    language: str | None = None
+    """Discord's language where the match began, for when no setting names one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    kind: OfferKind
+    by: Seat
+    serial: int
+    """Carried by its buttons, so that a late Accept cannot agree to a newer offer."""
+    waiting_for: tuple[Seat, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    """Something still to be announced in a message of its own."""
+
+    kind: NewsKind
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    ending: Ending | MatchEnding
+    ranks: tuple[int, ...] = ()
+    """By seat, from 1, equal for ties. Empty for a match that was closed."""
+    scores: tuple[int, ...] = ()
+    ratings: tuple[tuple[int, int], ...] = ()
+    """By seat, before and after. Empty for an unrated match."""
+
+    @property
+    def winners(self) -> frozenset[Seat]:
+        return frozenset(seat for seat, rank in enumerate(self.ranks, 1) if rank == 1)
+
+    @property
+    def is_draw(self) -> bool:
+        return len(self.winners) > 1 and self.ending is not MatchEnding.ONLY_AI_LEFT
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Match:
+    id: int = 0
+    guild_id: int | None
+    channel_id: int
+    message_id: int | None = None
+    status: Status = Status.LOBBY
+    options: Options
+    players: tuple[Player, ...]
+    """By seat. In a lobby, in order of arrival, and the first person is the host."""
+    setup: Setup
+    moves: tuple[str, ...] = ()
+    position: int = 0
+    """Counts moves and takebacks, so it never names two positions. Buttons carry it."""
+    taken_back_at: int = 0
+    """The position that the latest takeback led to."""
+    revision: int = 1
+    shown: int = 0
+    """The revision that the board shows, or 0 if the last try to show it failed."""
+    rated: bool = False
+    wants_thread: bool = False
+    offer: Offer | None = None
+    news: tuple[News, ...] = ()
+    noticed_position: int | None = None
+    result: Result | None = None
+    sequel_id: int | None = None
+    """The restart or rematch that followed."""
+    dismissed: bool = False
+    """The scorecard's buttons were put away."""
+    version: str
+    created_at: float
+    changed_at: float
+    """Stands still while the board cannot be shown, and so tells for how long."""
+    started_at: float | None = None
+    turn_started_at: float
+    """In a lobby, the time of its last change."""
+    ended_at: float | None = None
+
+    @property
+    def state(self) -> State:
+        return positions.after(self.setup, self.moves)
+
+    @property
+    def record(self) -> Record:
+        return Record(self.setup, tuple(map(self.state.parse_move, self.moves)))
+
+    @property
+    def turn(self) -> Seat | None:
+        return self.state.turn if self.status is Status.PLAYING else None
+
+    @property
+    def people(self) -> tuple[Seat, ...]:
+        """The seats that a person still plays."""
+        return tuple(seat for seat, p in enumerate(self.players, 1) if p.is_person_playing)
+
+    @property
+    def departed(self) -> frozenset[Seat]:
+        return frozenset(seat for seat, p in enumerate(self.players, 1) if p.departure)
+
+    @property
+    def ai_to_move(self) -> bool:
+        return self.turn is not None and not self.player(self.turn).is_person_playing
+
+    def player(self, seat: Seat) -> Player:
+        return self.players[seat - 1]
+
+    def seat_of(self, user_id: int) -> Seat | None:
+        return next((seat for seat, p in enumerate(self.players, 1) if p.user_id == user_id), None)
+
+    def is_turn_of(self, user_id: int) -> bool:
+        return self.turn is not None and not self.ai_to_move and self.seat_of(user_id) == self.turn
+
+    def with_player(self, seat: Seat, player: Player) -> Self:
+        return replace(self, players=(*self.players[: seat - 1], player, *self.players[seat:]))

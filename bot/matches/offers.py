@@ -1,0 +1,114 @@
+"""What needs everyone's consent: takeback, draw, restart, handing over a seat, and rematch."""
+
+from dataclasses import replace
+
+from bot.i18n import _
+from bot.matches import clocks, results, turns
+from bot.matches.errors import Denied
+from bot.matches.model import Match, MatchEnding, Offer, OfferKind, Status
+from engine.ai.levels import Level
+from engine.game import Seat
+
+SEQUEL_WANTED = 0
+"""Stands in `sequel_id` until the store has made the next match, in the same transaction."""
+
+
+def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> str | None:
+    """Why that seat cannot make this offer now, if it cannot."""
+    if kind is OfferKind.TAKEBACK and _last_choice(match, seat) is None:
+        return _("You have no move to take back.")
+    if kind is OfferKind.DRAW and len(match.people) < 2:
+        return _("The AI plays on: a draw is agreed between people.")
+    if kind is OfferKind.RESTART and match.departed:
+        return _("A match that someone has left cannot be restarted.")
+    if kind is OfferKind.HAND_OVER and not (clocks.is_idle(match, now) and seat != match.turn):
+        return _(
+            "A seat can go to the AI in an untimed match of three or four, "
+            "once its player has been idle for ten minutes."
+        )
+    if kind is OfferKind.REMATCH and match.sequel_id is not None:
+        return _("The next match has started already.")
+    if kind is OfferKind.REMATCH and any(not (p.user_id or p.level) for p in match.players):
+        return _("A player of this match is gone. Start a new one with a slash command.")
+    return None
+
+
+def propose(match: Match, user_id: int, kind: OfferKind, now: float) -> Match:
+    """Make an offer. It takes effect at once when there is nobody to ask."""
+    if kind is OfferKind.REMATCH:
+        seat = seat_after_the_end(match, user_id)
+        asked = [other for other, player in enumerate(match.players, 1) if player.user_id]
+    else:
+        seat = turns.seat_in_play(match, user_id)
+        idle = match.turn if kind is OfferKind.HAND_OVER else None
+        asked = [other for other in match.people if other != idle]
+    if reason := objection(match, kind, seat, now):
+        raise Denied(reason)
+    offer = match.offer
+    if (
+        offer
+        and offer.kind is kind
+        and kind is not OfferKind.TAKEBACK
+        and seat in offer.waiting_for
+    ):
+        return answer(match, user_id, offer.serial, True, now)
+    if offer and offer.kind is kind and offer.by == seat:
+        raise Denied(_("You have asked already. The others have yet to answer."))
+    waiting_for = tuple(other for other in asked if other != seat)
+    return _advance(match, Offer(kind, seat, match.revision, waiting_for), now)
+
+
+def check_not_taken_back_since(match: Match, position: int) -> None:
+    """A Take back button outlives the AI's reply, but a double tap must not undo two turns."""
+    if match.taken_back_at > position:
+        raise Denied(_("A move was taken back already. Open More again to take back another."))
+
+
+def answer(match: Match, user_id: int, serial: int, agrees: bool, now: float) -> Match:
+    offer, seat = match.offer, match.seat_of(user_id)
+    if offer is None or offer.serial != serial:
+        raise Denied(_("That offer no longer stands."))
+    if not agrees and seat is not None and seat in (offer.by, *offer.waiting_for, *match.people):
+        return replace(match, offer=None)
+    if seat not in offer.waiting_for:
+        raise Denied(_("This offer is not waiting for your answer."))
+    waiting_for = tuple(other for other in offer.waiting_for if other != seat)
+    return _advance(match, replace(offer, waiting_for=waiting_for), now)
+
+
+def dismiss(match: Match, user_id: int) -> Match:
+    """Put the scorecard's buttons away."""
+    seat_after_the_end(match, user_id)
+    return replace(match, dismissed=True, offer=None)
+
+
+def seat_after_the_end(match: Match, user_id: int) -> Seat:
+    seat = match.seat_of(user_id)
+    if seat is None:
+        raise Denied(_("You are watching this match, so only its players can do that."))
+    if match.status is not Status.FINISHED or match.dismissed:
+        raise Denied(_("That offer no longer stands."))
+    return seat
+
+
+def _advance(match: Match, offer: Offer, now: float) -> Match:
+    if offer.waiting_for:
+        return replace(match, offer=offer)
+    match = replace(match, offer=None)
+    if offer.kind is OfferKind.DRAW:
+        return results.shared_by_those_in(match, MatchEnding.DRAW_AGREED, now)
+    if offer.kind is OfferKind.TAKEBACK:
+        moves = match.moves[: _last_choice(match, offer.by)]
+        match = replace(match, moves=moves, rated=False, taken_back_at=match.position + 1)
+        return turns.begin_turn(match, now)
+    if offer.kind is OfferKind.HAND_OVER and match.turn:
+        handed_over = replace(match.player(match.turn), level=Level.NORMAL)
+        return replace(match.with_player(match.turn, handed_over), rated=False, turn_started_at=now)
+    return replace(results.close(match, MatchEnding.RESTARTED, now), sequel_id=SEQUEL_WANTED)
+
+
+def _last_choice(match: Match, seat: Seat) -> int | None:
+    """How many moves had been played when the seat last chose one. A forced pass is no choice."""
+    played_here = list(match.record.states())[len(match.options.opening) : -1]
+    own = (state for state in reversed(played_here) if state.turn == seat)
+    return next((state.ply for state in own if not state.must_pass()), None)

@@ -1,0 +1,74 @@
+"""Players' and servers' settings. Stored as JSON by name: a new field needs a default."""
+
+import time
+from enum import StrEnum
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from bot.lru import Lru
+from bot.storage import key_values, tables
+from bot.storage.database import Database
+
+# Taps read these all the time. A change made in another process shows after this long.
+_FRESH_SECONDS = 60
+_OWNERS_REMEMBERED = 20_000
+
+
+class Notices(StrEnum):
+    CHANNEL = "channel"
+    DIRECT = "direct"
+    OFF = "off"
+
+
+class PlayerPreferences(BaseModel, frozen=True):
+    marks: bool = True
+    projected: bool = True
+    display_name: str | None = None
+    language: str | None = None
+    notices: Notices = Notices.CHANNEL
+
+
+class ServerPreferences(BaseModel, frozen=True):
+    rules: str | None = None
+    clock: int | None = None
+    threads: bool = False
+    language: str | None = None
+
+
+P = TypeVar("P", PlayerPreferences, ServerPreferences)
+_PLAYER_DEFAULTS = PlayerPreferences()
+_SERVER_DEFAULTS = ServerPreferences()
+
+
+class Preferences:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._cache: Lru[int, tuple[BaseModel, float]] = Lru(_OWNERS_REMEMBERED)
+
+    async def of_player(self, user_id: int | None) -> PlayerPreferences:
+        return await self._get(user_id, _PLAYER_DEFAULTS)
+
+    async def of_server(self, guild_id: int | None) -> ServerPreferences:
+        return await self._get(guild_id, _SERVER_DEFAULTS)
+
+    async def save(self, owner_id: int, chosen: PlayerPreferences | ServerPreferences) -> None:
+        await key_values.put(self._db, tables.preferences, owner_id, chosen.model_dump_json())
+        self.drop_cached(owner_id)
+
+    def drop_cached(self, owner_id: int) -> None:
+        self._cache.pop(owner_id)
+
+    async def _get(self, owner_id: int | None, defaults: P) -> P:
+        if owner_id is None:
+            return defaults
+        cached, read_at = self._cache.get(owner_id) or (None, 0.0)
+        if isinstance(cached, type(defaults)) and time.monotonic() - read_at < _FRESH_SECONDS:
+            return cached
+        stored = await key_values.get(self._db, tables.preferences, owner_id)
+        try:
+            chosen = defaults.model_validate_json(stored) if stored else defaults
+        except ValidationError:
+            chosen = defaults
+        self._cache.put(owner_id, (chosen, time.monotonic()))
+        return chosen

@@ -1,0 +1,92 @@
+"""Playing and leaving. Each function takes a match and returns the next, or raises Denied."""
+
+from dataclasses import replace
+
+from bot.i18n import _
+from bot.matches import results
+from bot.matches.errors import Denied, Outdated
+from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Status
+from engine.game import PASS, Move, Seat
+
+
+def check_running(match: Match) -> None:
+    if match.status is Status.LOBBY:
+        raise Denied(_("This match has not started yet."))
+    if match.status is not Status.PLAYING:
+        raise Outdated(_("This match is over."))
+
+
+def seat_in_play(match: Match, user_id: int) -> Seat:
+    check_running(match)
+    seat = match.seat_of(user_id)
+    if seat is None:
+        raise Denied(_("You are watching this match, so only its players can do that."))
+    if seat not in match.people:
+        raise Denied(_("You are out of this match: an AI plays your seat."))
+    return seat
+
+
+def check_position(match: Match, position: int) -> None:
+    check_running(match)
+    if position != match.position:
+        raise Outdated(_("The game has moved on since then, so nothing was played."))
+
+
+def check_turn(match: Match, user_id: int, position: int) -> None:
+    seat = seat_in_play(match, user_id)
+    check_position(match, position)
+    if seat != match.turn:
+        raise Denied(_("It is not your turn."))
+
+
+def play_typed(match: Match, user_id: int, position: int, text: str, now: float) -> Match:
+    check_turn(match, user_id, position)
+    return play(match, position, match.state.parse_move(text), now)
+
+
+def play(match: Match, position: int, move: Move, now: float) -> Match:
+    """Play for the seat to move. The rules refuse an illegal move, a person's or an AI's."""
+    check_position(match, position)
+    match.state.play(move)
+    offer = match.offer
+    # Moving on declines an offer, and a takeback must not reach past a newer move.
+    if offer and not match.ai_to_move:
+        overtaken = offer.kind in (OfferKind.TAKEBACK, OfferKind.HAND_OVER)
+        offer = None if overtaken or match.turn in offer.waiting_for else offer
+    return begin_turn(replace(match, moves=(*match.moves, str(move)), offer=offer), now)
+
+
+def begin_turn(match: Match, now: float) -> Match:
+    """Hand the turn to the next seat with a choice, or end the match."""
+    while match.state.must_pass():
+        match = replace(match, moves=(*match.moves, str(PASS)))
+    match = replace(match, position=match.position + 1, turn_started_at=now)
+    outcome = match.state.outcome
+    return results.by_the_rules(match, outcome, now) if outcome else match
+
+
+def resign(match: Match, user_id: int, now: float) -> Match:
+    return depart(match, seat_in_play(match, user_id), Departure.RESIGNED, now)
+
+
+def depart(match: Match, seat: Seat, departure: Departure, now: float) -> Match:
+    order = len(match.departed) + 1
+    player = replace(match.player(seat), departure=departure, departure_order=order)
+    match = replace(match.with_player(seat, player), offer=None)
+    if len(match.players) - len(match.departed) == 1:
+        return results.shared_by_those_in(match, MatchEnding.LAST_SEAT_IN, now)
+    if not match.people:
+        return results.shared_by_those_in(match, MatchEnding.ONLY_AI_LEFT, now)
+    return replace(match, turn_started_at=now) if seat == match.turn else match
+
+
+def can_abort(match: Match) -> bool:
+    played = len(match.moves) - len(match.options.opening)
+    return played < len(match.players) and not match.departed
+
+
+def abort(match: Match, user_id: int, now: float) -> Match:
+    seat_in_play(match, user_id)
+    if not can_abort(match):
+        raise Denied(_("A match can be aborted only before everyone has moved once."))
+    return results.close(match, MatchEnding.ABORTED, now)

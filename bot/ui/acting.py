@@ -1,0 +1,101 @@
+"""From a tap or a command to a committed change and a new board."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+
+from bot.i18n import _
+from bot.matches.errors import Denied, Outdated
+from bot.matches.model import Match, Status
+from bot.matches.store import Change
+from bot.ui import wording
+from bot.ui.context import Context, outdated_button
+from bot.ui.failures import DISCORD_FAILURES
+from bot.ui.screen import Button, Screen
+from bot.ui.screens.match import match_screen, with_display_names
+from bot.ui.stage import who_is_challenged
+
+_MOST_CHOICES = 15
+
+
+def check_here(ctx: Context, match: Match) -> Match:
+    """A button acts only in its match's own channel, so a forged one reaches no other."""
+    if match.channel_id != ctx.channel_id:
+        raise outdated_button()
+    return match
+
+
+async def load_here(ctx: Context, match_id: int) -> Match:
+    return check_here(ctx, await ctx.services.store.load(match_id))
+
+
+async def running_here(ctx: Context) -> list[Match]:
+    """The matches that the caller is playing in this channel, oldest first."""
+    store = ctx.services.store
+    return (await store.of_user(ctx.user_id, [Status.PLAYING], channel_id=ctx.channel_id))[::-1]
+
+
+def is_on_board(ctx: Context, match: Match) -> bool:
+    tapped = ctx.interaction.message
+    return tapped is not None and tapped.id == match.message_id
+
+
+async def act(
+    ctx: Context, match_id: int, change: Change, done: Callable[[Match], str] | None = None
+) -> None:
+    """Commit a change and show it. Away from the board, the caller is told `done`."""
+
+    async def confirm(match: Match) -> None:
+        if not is_on_board(ctx, match):
+            with suppress(*DISCORD_FAILURES):
+                await ctx.show_privately(done(match) if done else _("Done."))
+
+    async def show(match: Match) -> int:
+        if is_on_board(ctx, match):
+            return await answer_with_board(ctx, match, anew=ctx.services.stage.is_buried(match))
+        return await ctx.services.stage.show(match)
+
+    try:
+        await ctx.services.steward.apply(
+            match_id, lambda match, now: change(check_here(ctx, match), now), show, confirm
+        )
+    except Outdated as outdated:
+        await lead_to_board(ctx, match_id, outdated)
+
+
+async def answer_with_board(ctx: Context, match: Match, *, anew: bool) -> int:
+    """Make the board the answer itself, in one request. Should that fail, use the channel."""
+    screen = await match_screen(ctx.services.preferences, match)
+    with suppress(*DISCORD_FAILURES):
+        if anew or match.message_id is None:
+            return await ctx.post(screen, ping=who_is_challenged(match))
+        await ctx.update(screen)
+        return match.message_id
+    await ctx.defer()
+    return await ctx.services.stage.show(match)
+
+
+async def lead_to_board(ctx: Context, match_id: int, outdated: Outdated) -> None:
+    match = await ctx.services.store.load(match_id)
+    link = Button(_("Go to the board"), wording.board_link(match))
+    await ctx.show_privately(Screen([str(outdated), [link]]))
+    if match.shown != match.revision:
+        ctx.services.steward.attend(match_id)
+
+
+async def with_one_of(
+    ctx: Context,
+    matches: Sequence[Match],
+    action: Callable[[Match], Awaitable[None]],
+    target: Callable[[Match], str],
+) -> None:
+    """Act on the only match, or ask which: `target` gives the button that does so for each."""
+    if not matches:
+        raise Denied(_("You have no running match in this channel. `/games` lists all of yours."))
+    if len(matches) == 1:
+        await action(matches[0])
+        return
+    rows = []
+    for match in matches[-_MOST_CHOICES:]:
+        named = await with_display_names(ctx.services.preferences, match)
+        rows.append([Button(wording.versus(named), target(match))])
+    await ctx.tell(Screen([_("Which match do you mean?"), *rows]))

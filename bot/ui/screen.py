@@ -1,0 +1,152 @@
+"""A message described as plain values, and its translation into Discord's components."""
+
+import secrets
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any, TypeVar
+
+import discord
+from discord import ui
+
+Style = discord.ButtonStyle
+T = TypeVar("T")
+
+BUTTONS_IN_A_ROW = 4
+"""Discord allows five, but its iOS app wraps a row that is too wide."""
+TWIN_MARK = "~"
+"""Pads a `custom_id` that occurs twice in one message, which Discord forbids."""
+_LONGEST_LABEL = 80
+_LONGEST_ALT_TEXT = 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    target: str
+    """A `custom_id` from `address`, or a link."""
+    style: Style = Style.secondary
+    emoji: str | None = None
+    disabled: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    target: str
+    placeholder: str
+    choices: dict[str, str]
+    """Labels by value."""
+    chosen: tuple[str, ...] = ()
+    several: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    data: bytes
+    alt_text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """Text with a thumbnail or a button beside it."""
+
+    text: str
+    beside: Picture | Button
+
+
+class Divider:
+    pass
+
+
+Part = str | Picture | Card | Menu | Divider | Sequence[Button]
+"""A string is Markdown, and a sequence of buttons is one row. Empty parts are left out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    parts: Sequence[Part]
+    accent: tuple[int, ...] | None = None
+
+
+def address(route: str, *arguments: object) -> str:
+    """The `custom_id` that calls the handler of this route with these arguments."""
+    return ":".join(map(str, (route, *arguments)))
+
+
+def in_rows(items: Sequence[T], width: int = BUTTONS_IN_A_ROW) -> Iterator[list[T]]:
+    for first in range(0, len(items), width):
+        yield list(items[first : first + width])
+
+
+def build(screen: Screen) -> tuple[ui.LayoutView, list[discord.File]]:
+    """Build afresh for every request: a file can be sent only once."""
+    builder = _Builder()
+    items = [builder.item(part) for part in screen.parts if part]
+    accent = discord.Colour.from_rgb(*screen.accent) if screen.accent else None
+    view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=accent))
+    # A stopped view is not kept in memory. Taps are routed by their `custom_id` instead.
+    view.stop()
+    return view, builder.files
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.files: list[discord.File] = []
+        self._targets: Counter[str] = Counter()
+
+    def item(self, part: Part) -> ui.Item[Any]:
+        match part:
+            case str():
+                return ui.TextDisplay(part)
+            case Picture():
+                file = self._attach(part)
+                return ui.MediaGallery(discord.MediaGalleryItem(file, description=file.description))
+            case Card(text, Picture() as picture):
+                file = self._attach(picture)
+                return ui.Section(text, accessory=ui.Thumbnail(file, description=file.description))
+            case Card(text, Button() as button):
+                return ui.Section(text, accessory=self._button(button))
+            case Menu():
+                return ui.ActionRow(self._menu(part))
+            case Card() | Divider():
+                return ui.Separator()
+        return ui.ActionRow(*map(self._button, part))
+
+    def _attach(self, picture: Picture) -> discord.File:
+        # Clients cache pictures by name, so each gets a new one.
+        name = f"{secrets.token_hex(6)}.{'gif' if picture.data.startswith(b'GIF') else 'png'}"
+        alt_text = picture.alt_text[:_LONGEST_ALT_TEXT]
+        self.files.append(discord.File(BytesIO(picture.data), name, description=alt_text))
+        return self.files[-1]
+
+    def _button(self, button: Button) -> ui.Button[Any]:
+        label = button.label[:_LONGEST_LABEL]
+        if button.target.startswith("https://"):
+            return ui.Button(label=label, url=button.target, emoji=button.emoji)
+        return ui.Button(
+            label=label,
+            custom_id=self._unique(button.target),
+            style=button.style,
+            emoji=button.emoji,
+            disabled=button.disabled,
+        )
+
+    def _menu(self, menu: Menu) -> ui.Select[Any]:
+        options = [
+            discord.SelectOption(
+                label=label[:_LONGEST_LABEL], value=value, default=value in menu.chosen
+            )
+            for value, label in menu.choices.items()
+        ]
+        return ui.Select(
+            custom_id=self._unique(menu.target),
+            placeholder=menu.placeholder,
+            options=options,
+            min_values=0 if menu.several else 1,
+            max_values=len(options) if menu.several else 1,
+        )
+
+    def _unique(self, target: str) -> str:
+        self._targets[target] += 1
+        return target + TWIN_MARK * (self._targets[target] - 1)

@@ -1,0 +1,1 @@
+"""The one message of a match, in each of its phases."""

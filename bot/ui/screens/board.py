@@ -1,0 +1,74 @@
+"""A running match."""
+
+from dataclasses import replace
+
+from bot.i18n import _
+from bot.matches import clocks
+from bot.matches.fair_play import is_between_people
+from bot.matches.model import Match
+from bot.matches.preferences import PlayerPreferences
+from bot.ui import wording
+from bot.ui.faces import FACES
+from bot.ui.faces.base import Prompt
+from bot.ui.screen import Button, Screen, address
+from bot.ui.screens import common
+from bot.ui.screens.pictures import board_picture
+from rendering.marks import Marks
+from rendering.seats import SEAT_STYLES
+
+
+async def board_screen(match: Match, mover: PlayerPreferences, step: str = "") -> Screen:
+    """The board after `step` of choosing a move, drawn as the player to move likes it."""
+    state, face = match.state, FACES[match.setup.game]
+    prompt = Prompt("", [], Marks()) if match.ai_to_move else face.prompt(state, step)
+    marks = replace(prompt.marks, projected=mover.projected)
+    if not mover.marks:
+        marks = replace(marks, targets=())
+    standings = [
+        f"{common.seat_label(match, seat)}: {face.standing(state, seat, projected=mover.projected)}"
+        for seat in state.setup.seats
+    ]
+    tools = [Button(_("Zoom"), address("zoom", match.id), emoji="🔍")]
+    if not is_between_people(match):
+        tools.append(Button(_("Hint"), address("hint", match.id), emoji="💡"))
+    tools.append(Button(_("More"), address("more", match.id)))
+    return Screen(
+        [
+            "\n".join([common.caption(match), *standings, *_last_moves(match)]),
+            await board_picture(common.pictured_state(match), marks),
+            f"{_whose_turn(match)}\n{prompt.text}".strip(),
+            *prompt.buttons(lambda step: address("pick", match.id, match.position, step)),
+            tools,
+            *common.offer_parts(match),
+        ],
+        accent=SEAT_STYLES[(state.turn or 1) - 1].colour,
+    )
+
+
+def _whose_turn(match: Match) -> str:
+    player = wording.seated_name(match, match.turn or 1)
+    if match.ai_to_move:
+        if match.player(match.turn or 1).user_id:
+            return _("The AI is thinking for {player}…").format(player=player)
+        return _("{player} is thinking…").format(player=player)
+    deadline = clocks.deadline(match)
+    if match.options.clock and deadline:
+        return _("{player} to move. Time runs out {when}.").format(
+            player=player, when=wording.timestamp(deadline)
+        )
+    return _("{player} to move.").format(player=player)
+
+
+def _last_moves(match: Match) -> list[str]:
+    state, earlier = match.state, common.before_passes(match)
+    if earlier.last_move is None or earlier.last_mover is None:
+        return []
+    described = FACES[match.setup.game].describe_move(earlier.last_move)
+    move = f"{wording.emoji(earlier.last_mover)} `{earlier.last_move}` {described}"
+    lines = [_("Last move: {move}").format(move=move)]
+    for back in range(state.ply - earlier.ply, 0, -1):
+        seat = ((state.turn or 1) - 1 - back) % len(match.players) + 1
+        lines.append(
+            _("{player} had no move and passed.").format(player=wording.seated_name(match, seat))
+        )
+    return [f"-# {line}" for line in lines]

@@ -1,0 +1,47 @@
+"""Pictures of positions, drawn off the event loop and described for screen readers."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import ParamSpec, TypeVar
+
+from bot.i18n import _
+from bot.ui import wording
+from bot.ui.faces import FACES
+from bot.ui.screen import Picture
+from engine.game import State
+from rendering.board import DEFAULT_SIZE, render_board
+from rendering.marks import Marks
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# One at a time, and apart from the boards: animations and large pictures take time and memory.
+_slow_lane = ThreadPoolExecutor(1, "slow-pictures")
+_board_lane = ThreadPoolExecutor(1, "boards")
+
+
+async def draw_slowly(draw: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return await asyncio.get_running_loop().run_in_executor(
+        _slow_lane, partial(draw, *args, **kwargs)
+    )
+
+
+async def board_picture(
+    state: State, marks: Marks | None = None, size: int = DEFAULT_SIZE
+) -> Picture:
+    lane = _slow_lane if size > DEFAULT_SIZE else _board_lane
+    data = await asyncio.get_running_loop().run_in_executor(lane, render_board, state, marks, size)
+    return Picture(data, alt_text(state))
+
+
+def alt_text(state: State) -> str:
+    face = FACES[state.setup.game]
+    pieces = "; ".join(
+        f"{wording.colour(seat)}: {face.describe_pieces(state, seat) or '-'}"
+        for seat in state.setup.seats
+    )
+    return _("{game} board. {pieces}").format(
+        game=wording.game_title(state.setup.game), pieces=pieces
+    )

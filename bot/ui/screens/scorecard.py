@@ -1,0 +1,108 @@
+"""A match that has ended."""
+
+from bot.i18n import N_, _, ngettext
+from bot.matches.model import Match, MatchEnding, OfferKind, Result
+from bot.ui import wording
+from bot.ui.faces import FACES
+from bot.ui.screen import Button, Picture, Screen, Style, address
+from bot.ui.screens import common
+from bot.ui.screens.pictures import alt_text, board_picture, draw_slowly
+from engine.game import Ending, Seat
+from rendering.animation import render_victory
+from rendering.marks import Marks
+from rendering.seats import SEAT_STYLES
+
+_ENDINGS = {
+    Ending.MOST_TERRITORY: N_("The most territory decides it."),
+    Ending.LARGEST_TERRITORY: N_(
+        "The totals are level, so the largest single territory decides it."
+    ),
+    Ending.TIED_TERRITORY: N_("The totals are level, and so are the largest territories."),
+    Ending.GOAL_REACHED: N_("First to reach the goal."),
+    Ending.REPETITION: N_("The same position stood for the third time."),
+    Ending.MOVE_LIMIT: N_("Nobody reached their goal in 300 moves."),
+    MatchEnding.LAST_SEAT_IN: N_("Everyone else resigned or ran out of time."),
+    MatchEnding.ONLY_AI_LEFT: N_("Only AI seats are left."),
+    MatchEnding.BEST_REMAINING: N_("The best result among the players still in decides it."),
+    MatchEnding.DRAW_AGREED: N_("The players agreed to a draw."),
+    MatchEnding.ABORTED: N_("The match was aborted."),
+    MatchEnding.RESTARTED: N_("The match was restarted."),
+    MatchEnding.ENDED_BY_MODERATOR: N_("A moderator ended the match."),
+    MatchEnding.UNREACHABLE: N_("The match was closed because its channel could not be reached."),
+    MatchEnding.DECLINED: N_("The challenge was declined."),
+    MatchEnding.CANCELLED: N_("The invitation was withdrawn."),
+    MatchEnding.EXPIRED: N_("The invitation has expired."),
+}
+
+
+def ending_text(result: Result) -> str:
+    return _(_ENDINGS[result.ending])
+
+
+def headline(match: Match, result: Result) -> str:
+    names = ", ".join(wording.seated_name(match, seat) for seat in sorted(result.winners))
+    if not result.winners:
+        return _("No result")
+    if result.is_draw:
+        return _("Draw between {players}").format(players=names)
+    wins = _("{player} wins!") if len(result.winners) == 1 else _("{player} share the win!")
+    return "🏆 " + wins.format(player=names)
+
+
+async def scorecard_screen(match: Match, result: Result) -> Screen:
+    seats = sorted(
+        match.setup.seats, key=lambda seat: result.ranks[seat - 1] if result.ranks else 0
+    )
+    played = len(match.moves)
+    length = ngettext("{count} move", "{count} moves", played).format(count=played)
+    top = [
+        f"{common.caption(match)} · {length}",
+        f"### {headline(match, result)}",
+        ending_text(result),
+    ]
+    return Screen(
+        [
+            "\n".join(top),
+            await _final_picture(match, result),
+            "\n".join(_seat_line(match, result, seat) for seat in seats),
+            *(
+                [_buttons(match), *common.offer_parts(match)]
+                if result.ranks and not match.dismissed
+                else []
+            ),
+        ],
+        accent=SEAT_STYLES[min(result.winners) - 1].colour if len(result.winners) == 1 else None,
+    )
+
+
+async def _final_picture(match: Match, result: Result) -> Picture:
+    state = common.pictured_state(match)
+    # The animation plays once, when the result is new, and not again with every later edit.
+    is_new = not (match.dismissed or match.offer or match.sequel_id)
+    if is_new and result.winners and not result.is_draw:
+        return Picture(await draw_slowly(render_victory, state, result.winners), alt_text(state))
+    return await board_picture(state, Marks(projected=False))
+
+
+def _seat_line(match: Match, result: Result, seat: Seat) -> str:
+    standing = FACES[match.setup.game].final_standing(match.state, seat)
+    place = f"`{result.ranks[seat - 1]}` " if result.ranks else ""
+    line = f"{place}{common.seat_label(match, seat)}: {standing}"
+    if not result.ratings:
+        return line
+    before, after = result.ratings[seat - 1]
+    rating = _("rating {rating} ({change})").format(rating=after, change=f"{after - before:+}")
+    return f"{line} · {rating}"
+
+
+def _buttons(match: Match) -> list[Button]:
+    again = Button(
+        _("Play again"),
+        address("offer", match.id, OfferKind.REMATCH, match.position),
+        Style.primary,
+    )
+    return [
+        *([again] if match.sequel_id is None else []),
+        Button(_("Review"), address("review", match.id)),
+        Button(_("Close"), address("dismiss", match.id)),
+    ]

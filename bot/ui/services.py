@@ -1,0 +1,24 @@
+"""The parts of a running bot that commands and buttons work with."""
+
+from dataclasses import dataclass, field
+
+from bot.matches.clocks import HOUR, MINUTE
+from bot.matches.limits import AI_GAMES_PER_HOUR, TAPS_PER_MINUTE, Allowance
+from bot.matches.preferences import Preferences
+from bot.matches.steward import Steward
+from bot.matches.store import MatchStore
+from bot.storage.database import Database
+from bot.ui.stage import DiscordStage
+from bot.worker.pool import AiWorker
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    db: Database
+    store: MatchStore
+    preferences: Preferences
+    worker: AiWorker
+    stage: DiscordStage
+    steward: Steward
+    taps: Allowance = field(default_factory=lambda: Allowance(TAPS_PER_MINUTE, MINUTE))
+    ai_games: Allowance = field(default_factory=lambda: Allowance(AI_GAMES_PER_HOUR, HOUR))

@@ -1,0 +1,117 @@
+"""Words and names that many messages share."""
+
+import re
+import unicodedata
+
+from bot.i18n import N_, _, ngettext
+from bot.matches.clocks import DAY, MINUTE
+from bot.matches.model import Match, Player
+from engine.ai.levels import Level
+from engine.errors import InvalidMoveError, RecordMoveError, RefusalError, SetupError
+from engine.game import Seat, Setup
+from engine.registry import GAMES
+from rendering.seats import SEAT_STYLES
+
+LEVEL_NAMES = {
+    Level.EASY: N_("Easy"),
+    Level.NORMAL: N_("Normal"),
+    Level.HARD: N_("Hard"),
+    Level.CHALLENGER: N_("Challenger"),
+}
+RULE_SET_NAMES = {"show": N_("Show rules"), "free": N_("Free rules")}
+
+_MARKUP = re.compile(r"([\\*_~`|\[\]<>:#])")
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def one_line(text: str) -> str:
+    """Users' text without line breaks, or controls that would reorder what follows it."""
+    text = _DIRECTION_CONTROLS.sub("", text)
+    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
+
+
+def as_text(text: str) -> str:
+    """Users' text, made safe to stand in Markdown: no formatting, links or mentions."""
+    return _MARKUP.sub(r"\\\1", one_line(text)).replace("@", "@\u200b")
+
+
+def game_title(game: str) -> str:
+    return _(GAMES[game].title)
+
+
+def colour(seat: Seat) -> str:
+    return _(SEAT_STYLES[seat - 1].name)
+
+
+def emoji(seat: Seat) -> str:
+    return SEAT_STYLES[seat - 1].emoji
+
+
+def ai_name(level: Level) -> str:
+    return _("{level} AI").format(level=_(LEVEL_NAMES[level]))
+
+
+def plain_name(player: Player) -> str:
+    """For labels and other places that take no Markdown."""
+    if player.user_id is not None:
+        return one_line(player.name) or _("Player")
+    return ai_name(player.level) if player.level else _("Former player")
+
+
+def name(player: Player) -> str:
+    return f"**{as_text(plain_name(player))}**"
+
+
+def seated_name(match: Match, seat: Seat) -> str:
+    return f"{emoji(seat)} {name(match.player(seat))}"
+
+
+def versus(match: Match) -> str:
+    """The match in one plain line, to tell it from others."""
+    names = " · ".join(plain_name(player) for player in match.players)
+    return f"#{match.id} {game_title(match.setup.game)}: {names}"
+
+
+def setup_words(setup: Setup) -> list[str]:
+    words = [_(RULE_SET_NAMES[setup.rules])] if setup.rules else []
+    return [*words, _("Breaker on")] if setup.breaker else words
+
+
+def clock(seconds: int | None) -> str:
+    if seconds is None:
+        return _("No clock")
+    if seconds % DAY == 0:
+        days = seconds // DAY
+        return ngettext("{count} day a move", "{count} days a move", days).format(count=days)
+    if seconds % MINUTE == 0:
+        return _("{count} minutes a move").format(count=seconds // MINUTE)
+    return _("{count} seconds a move").format(count=seconds)
+
+
+def timestamp(moment: float, style: str = "R") -> str:
+    """Discord shows this in each reader's own language and time zone."""
+    return f"<t:{round(moment)}:{style}>"
+
+
+def board_link(match: Match) -> str:
+    link = f"https://discord.com/channels/{match.guild_id or '@me'}/{match.channel_id}"
+    return f"{link}/{match.message_id}" if match.message_id else link
+
+
+def reason(error: RefusalError) -> str:
+    details = {key: as_text(str(value)) for key, value in error.details.items()}
+    if isinstance(seat := error.details.get("seat"), int):
+        details["seat"] = f"{seat} ({colour(seat)})"
+    return _(error.reason.value).format(**details)
+
+
+def refusal(error: RefusalError) -> str:
+    if isinstance(error, RecordMoveError):
+        return _("That record stops at move {number}, {move}: {reason}.").format(
+            number=error.number, move=as_text(error.text), reason=reason(error)
+        )
+    if isinstance(error, SetupError):
+        return _("That set-up does not work: {reason}.").format(reason=reason(error))
+    if isinstance(error, InvalidMoveError):
+        return _("That is not a move: {reason}.").format(reason=reason(error))
+    return _("That move is not allowed: {reason}.").format(reason=reason(error))

@@ -1,0 +1,102 @@
+"""A simulated server with four members, and ways to play in it as they would."""
+
+import re
+
+from bot.app import create_bot
+from bot.simulation import raw
+from engine.record import read_record
+
+WALLGO_OPENING = ["d5", "d3", "e4", "c3"]
+
+
+class Club:
+    def __init__(self, env):
+        self.env = env
+        self.guild = env.create_guild()
+        self.channel = self.guild.create_text_channel("games")
+        self.ann, self.bob, self.cat, self.dan = map(self.member, ["ann", "bob", "cat", "dan"])
+
+    def member(self, name, **options):
+        return self.guild.add_member(self.env.create_user(name), **options)
+
+    def boards(self, channel=None):
+        """The public messages that carry a match, oldest first."""
+        history = (channel or self.channel).history()
+        return [m for m in history if m.components and not m.flags.ephemeral]
+
+    @property
+    def board(self):
+        return self.boards()[-1]
+
+    def text(self, message=None):
+        """The text of a message, of the answer to an action, or of the latest board."""
+        return raw.text(self.env, self._message(message))
+
+    def buttons(self, message=None):
+        """The enabled buttons' `custom_id`s by label."""
+        return {b["label"]: b["custom_id"] for b in raw.buttons(self.env, self._message(message))}
+
+    def all_buttons(self, message=None):
+        return [button["custom_id"] for button in raw.buttons(self.env, self._message(message))]
+
+    async def picture(self, message=None):
+        return await self._message(message).attachments[0].read()
+
+    async def tap(self, actor, label, message=None):
+        message = self._message(message)
+        return await actor.click(message, custom_id=self.buttons(message)[label])
+
+    async def slash(self, actor, name, **options):
+        return await actor.slash(self.channel, name, **options)
+
+    async def challenge(self, game, host=None, guest=None, **options):
+        """A running match in which the host (Ann) moves first against the guest (Bob)."""
+        host, guest = host or self.ann, guest or self.bob
+        await self.slash(host, game, opponent=guest, **{"first": "me", **options})
+        await self.tap(guest, "Accept")
+
+    async def gather(self, game, people, ais=(), **options):
+        """A running match from a lobby, seated in the order given."""
+        await self.slash(people[0], game, **{"first": "me", **options})
+        for person in people[1:]:
+            await self.tap(person, "Join")
+        for level in ais:
+            await self.choose(people[0], "Add AI", level)
+        await self.tap(people[0], "Start")
+
+    async def choose(self, actor, placeholder, *values, message=None):
+        message = self._message(message)
+        [menu] = [m for m in raw.menus(self.env, message) if m.get("placeholder") == placeholder]
+        return await actor.select(message, list(values), custom_id=menu["custom_id"])
+
+    async def record(self, actor=None):
+        return read_record(self.text(await self.slash(actor or self.ann, "record")))
+
+    async def moves(self, actor=None):
+        return [str(move) for move in (await self.record(actor)).moves]
+
+    def mover(self, message=None):
+        """The member whom the board names as the one to move, if any."""
+        named = re.search(r"\*\*(\w+)\*\* to move", self.text(message))
+        return getattr(self, named[1]) if named else None
+
+    async def play(self, *moves):
+        for move in moves:
+            answer = await self.slash(self.mover(), "move", move=move)
+            assert "You played" in self.text(answer), self.text(answer)
+
+    async def more(self, actor, label):
+        return await self.tap(actor, label, await self.tap(actor, "More"))
+
+    async def restart(self, downtime=0):
+        await self.env.bot.close()
+        if downtime:
+            await self.env.advance_time(downtime)
+        await self.env.restart_bot(create_bot())
+
+    def _message(self, message):
+        if message is None:
+            return self.board
+        if hasattr(message, "followups"):
+            return message.followups[-1] if message.followups else message.response
+        return message
