@@ -1,0 +1,84 @@
+"""`wallgo run`: the bot, connected to Discord."""
+
+import argparse
+import asyncio
+import logging
+import random
+import time
+
+import discord
+
+from bot.app import create_bot, invite_url
+from bot.logs import configure_logging
+from bot.settings import Settings, SettingsError, check_disk_is_kept, load_settings
+from bot.storage.database import Database
+from bot.tools import demo
+from bot.tools.lifetime import run_to_end, until_stopped
+from bot.version import VERSION
+
+log = logging.getLogger(__name__)
+
+FIRST_PAUSE_SECONDS = 5.0
+LONGEST_PAUSE_SECONDS = 900.0
+"""Discord resets the token of a bot that logs in more than 1,000 times a day."""
+
+WHERE_FROM = "Discord's developer portal (your application, Bot, Reset Token)"
+TOKEN_MISSING = f"DISCORD_TOKEN is not set: get one from {WHERE_FROM}, and put it in .env."
+TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN: get a new one from {WHERE_FROM}."
+SHARDS_REJECTED = "Discord rejected the shard settings: raise SHARD_COUNT, or leave it unset."
+FATAL_CLOSE_CODES = {4004: TOKEN_REJECTED, 4010: SHARDS_REJECTED, 4011: SHARDS_REJECTED}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--or-demo", action="store_true", help="start the demo if DISCORD_TOKEN is not set"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_to_end(until_stopped(_main(args.or_demo)))
+
+
+async def _main(or_demo: bool) -> int:
+    settings = load_settings()
+    if settings.discord_token is None:
+        if not or_demo:
+            raise SettingsError(TOKEN_MISSING)
+        print("DISCORD_TOKEN is not set, so this is the demo. The README tells how to get a token.")
+        return await demo.serve()
+    check_disk_is_kept(settings)
+    configure_logging(settings)
+    # Before the login, so that a wrong address costs none.
+    database = await Database.open(settings.database_url)
+    await database.close()
+    await _stay_connected(settings, settings.discord_token.get_secret_value())
+    return 0
+
+
+async def _stay_connected(settings: Settings, token: str) -> None:
+    """discord.py mends a dropped connection itself. This outlasts whatever it gives up on."""
+    pause = FIRST_PAUSE_SECONDS
+    while True:
+        started = time.monotonic()
+        try:
+            return await _connect(settings, token)
+        except discord.LoginFailure:
+            raise SettingsError(TOKEN_REJECTED) from None
+        except Exception as error:
+            if isinstance(error, discord.ConnectionClosed) and error.code in FATAL_CLOSE_CODES:
+                raise SettingsError(FATAL_CLOSE_CODES[error.code]) from None
+            if time.monotonic() - started > LONGEST_PAUSE_SECONDS:
+                pause = FIRST_PAUSE_SECONDS
+            log.exception("The bot is not connected, and tries again in about %.0f s", pause)
+        await asyncio.sleep(pause * random.uniform(1, 1.25))
+        pause = min(pause * 2, LONGEST_PAUSE_SECONDS)
+
+
+async def _connect(settings: Settings, token: str) -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    async with create_bot(settings, auto_shard=True) as bot:
+        await bot.login(token)
+        log.info("wallgo %s logged in as %s", VERSION, bot.user)
+        if bot.application_id is not None:
+            print(f"Invite the bot to a server: {invite_url(bot.application_id)}", flush=True)
+        await bot.connect()
