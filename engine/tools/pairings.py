@@ -7,12 +7,11 @@ from random import Random
 from engine.errors import RefusalError
 from engine.game import Move, Seat, Setup, State
 from engine.record import Record
-from engine.registry import start
 from engine.tools.contestants import Contestant, EngineFaultError, OwnPlayer, ProtocolPlayer
+from engine.tools.selfplay import SEEDS, random_opening
 
 A, B = 0, 1
 _TRIES_FOR_A_NEW_OPENING = 20
-_SEEDS = 2**31
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,28 +57,9 @@ def pair(match: Match, rounds: int, opening_length: int, seed: int) -> list[Pair
             if opening not in used:
                 break
         used.add(opening)
-        game_seed = rng.randrange(_SEEDS)
+        game_seed = rng.randrange(SEEDS)
         pairings += [Pairing(match, opening, seat, game_seed) for seat in match.setup.seats]
     return pairings
-
-
-def random_move(state: State, rng: Random) -> Move:
-    """Each kind of move is as likely as the next, or Korridor would see nothing but fences."""
-    moves = state.legal_moves()
-    kind = rng.choice(list(dict.fromkeys(map(type, moves))))
-    return rng.choice([move for move in moves if type(move) is kind])
-
-
-def random_opening(setup: Setup, length: int, rng: Random) -> tuple[Move, ...]:
-    state = start(setup)
-    moves: list[Move] = []
-    while len(moves) < length:
-        move = random_move(state, rng)
-        state = state.play(move)
-        if state.outcome:
-            break
-        moves.append(move)
-    return tuple(moves)
 
 
 def play(pairing: Pairing) -> GameResult:
@@ -94,7 +74,7 @@ def play(pairing: Pairing) -> GameResult:
         side = B if state.turn in seats_of_b else A
         options = replace(
             match.sides[side].options(),
-            seed=rng.randrange(_SEEDS),
+            seed=rng.randrange(SEEDS),
             allies=seats_of_b if match.allied and side == B else frozenset(),
         )
         started = time.perf_counter()

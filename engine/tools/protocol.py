@@ -15,10 +15,10 @@ from engine.game import State
 from engine.record import decode_text, read_record
 from engine.registry import WALLGO
 from engine.tools.arguments import MAX_SECONDS
+from engine.tools.selfplay import SEEDS
 
 MAX_REQUEST_BYTES = 65_536
 MAX_THREADS = 64
-_SEEDS = 2**31
 _SEARCH_FIELDS = ("seconds", "seed", "threads", "allies")
 _FIELDS = ("record", "level", *_SEARCH_FIELDS)
 _QUOTED_LENGTH = 24
@@ -121,7 +121,7 @@ def _search_options(request: Message, state: State) -> SearchOptions | None:
         raise BadRequestError(f'"allies" must be a list of seats from 1 to {players}')
     if len(set(allies)) == players:
         raise BadRequestError('"allies" must leave at least one seat to play against')
-    return SearchOptions(level, seconds, seed % _SEEDS, threads, frozenset(allies))
+    return SearchOptions(level, seconds, seed % SEEDS, threads, frozenset(allies))
 
 
 def _is_between(value: object, low: int, high: int) -> bool:

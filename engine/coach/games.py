@@ -1,0 +1,64 @@
+"""Finds a game's part of the coach, in the package that bears the game's name."""
+
+from collections.abc import Iterator, Sequence
+from importlib import import_module
+from typing import Protocol, cast
+
+from engine.coach.reasons import Reason
+from engine.game import Move, Seat, State
+
+
+class UndecidedError(Exception):
+    """The search could prove neither a win nor its absence."""
+
+
+class Explainer(Protocol):
+    """What `engine.coach.<game>.hints` provides."""
+
+    def explain(self, before: State, move: Move, after: State) -> Reason: ...
+
+
+class Prover(Protocol):
+    """What `engine.coach.<game>.prover.Prover()` provides, for two players.
+
+    `within` is how many more moves the solver may make, or None for any number. Once the proofs
+    have used up the nodes allowed, they raise UndecidedError.
+    """
+
+    grades: tuple[float, float]
+    """The `hardness` from which a puzzle is medium, and from which it is hard."""
+
+    def allow(self, nodes: int) -> None:
+        """Start on a new budget."""
+
+    def wins(self, state: State, solver: Seat, within: int | None) -> bool:
+        """Whether the solver wins against every defence."""
+
+    def resistance(self, state: State, solver: Seat, within: int | None) -> int:
+        """How well the defender stands in a position that the solver wins."""
+
+    def lead(self, state: State, seat: Seat) -> float:
+        """How good the position looks for the seat, with no search."""
+
+    def greedy_moves(self, state: State) -> list[Move]:
+        """The obvious moves, none of which may solve a puzzle."""
+
+    def suits(self, state: State) -> bool:
+        """Whether this is a kind of position that makes a puzzle."""
+
+    def horizons(self, state: State) -> Sequence[int | None]:
+        """The values of `within` that a puzzle here may have, shortest first."""
+
+    def detours(self, state: State) -> Iterator[tuple[tuple[Move, ...], State]]:
+        """Hasty ways to go on from a position of self-play, and where they lead."""
+
+    def hardness(self, state: State, within: int | None) -> float:
+        """What the size of the fight adds to a puzzle's difficulty."""
+
+
+def explainer(game: str) -> Explainer:
+    return cast(Explainer, import_module(f"engine.coach.{game}.hints"))
+
+
+def new_prover(game: str) -> Prover:
+    return cast(Prover, import_module(f"engine.coach.{game}.prover").Prover())

@@ -1,0 +1,25 @@
+"""Puzzles in which exactly one move wins. See docs/puzzles.md."""
+
+from engine.coach.puzzles.answers import Result, Verdict, respond
+from engine.coach.puzzles.catalogue import (
+    MAX_MOVES,
+    Difficulty,
+    Puzzle,
+    by_difficulty,
+    by_id,
+    daily,
+    shipped,
+)
+
+__all__ = [
+    "MAX_MOVES",
+    "Difficulty",
+    "Puzzle",
+    "Result",
+    "Verdict",
+    "by_difficulty",
+    "by_id",
+    "daily",
+    "respond",
+    "shipped",
+]
