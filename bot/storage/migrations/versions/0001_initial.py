@@ -87,3 +87,17 @@ def upgrade() -> None:
         sa.Column("application_id", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("fingerprint", sa.Text, nullable=False),
     )
+    op.create_table(
+        "reviews",
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("record", sa.Text, nullable=False),
+        sa.Column("review", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "daily_puzzles",
+        sa.Column("user_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("game", sa.Text, primary_key=True),
+        sa.Column("day", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("misses", sa.Integer, nullable=False),
+        sa.Column("status", sa.Text, nullable=False),
+    )
