@@ -16,6 +16,7 @@ from rendering.board import DEFAULT_SIZE, DRAWINGS, SMALL_SIZE, board_layout, bo
 from rendering.colours import WHITE
 from rendering.figures import Figure, Fill
 from rendering.layout import FRAME_UNITS, Layout
+from rendering.marks import Marks
 from rendering.outlines import Point, emblem, turned
 from rendering.palette import MAX_COLOURS, indexed
 from rendering.scene import Item, compose, paste
@@ -64,7 +65,8 @@ def render_victory(state: State, winners: frozenset[Seat]) -> bytes:
 def _victory_frames(state: State, winners: frozenset[Seat]) -> Iterator[Frame]:
     # A match can end before its game does, and a seat that has left cannot win.
     outcome = state.outcome and replace(state.outcome, winners=winners)
-    board = compose(board_scene(replace(state, turn=None, outcome=outcome)))
+    final = replace(state, turn=None, outcome=outcome)
+    board = compose(board_scene(final, Marks(projected=False)))
     layout = board_layout(state.setup, DEFAULT_SIZE)
     pawns = DRAWINGS[state.setup.game].pawns(state)
     heads = [layout.beside(at, 0, -_CROWN_HEIGHT) for at, seat in pawns.items() if seat in winners]

@@ -12,7 +12,7 @@ from rendering.colours import ADVICE, INK, MUTED, REFUSED, WHITE, Colour
 from rendering.figures import Figure, Fill, Text
 from rendering.layout import Layout
 from rendering.marks import KorridorMarks, Marks
-from rendering.outlines import box, disc, emblem, moved
+from rendering.outlines import box, emblem, moved
 from rendering.scene import Item, panel
 from rendering.seats import SEAT_STYLES
 
@@ -100,12 +100,14 @@ def _fence(layout: Layout, fence: Fence, seat: Seat, ring: Colour | None) -> Ite
 
 
 @cache
-def _hub(rank: int) -> Figure:
-    return Figure(Fill(disc(23), INK), Fill(disc(20.5), WHITE), Text(str(rank), 35, INK))
+def _hub(name: str) -> Figure:
+    return Figure(
+        Fill(box(31, 22, 22), INK), Fill(box(28.5, 19.5, 19.5), WHITE), Text(name, 35, INK)
+    )
 
 
 def _slots(layout: Layout, seat: Seat, marks: KorridorMarks) -> Iterator[Item]:
-    """The middle of each fence on offer bears its rank; a preview leaves only faint lines."""
+    """The middle of each fence on offer bears its name; a preview leaves only faint lines."""
     style = SEAT_STYLES[seat - 1]
     colours = (style.ground, style.wash) if marks.preview else (style.colour, WHITE)
     for slot in marks.slots:
@@ -113,7 +115,7 @@ def _slots(layout: Layout, seat: Seat, marks: KorridorMarks) -> Iterator[Item]:
         yield layout.put(hint, layout.corner(slot.square))
     if not marks.preview:
         for square in sorted({slot.square for slot in marks.slots}):
-            yield layout.piece(_hub(GRID.rank(square) + 1), layout.corner(square))
+            yield layout.piece(_hub(GRID.name(square)), layout.corner(square))
 
 
 def _preview(

@@ -16,7 +16,7 @@ FRAME_UNITS = 1000
 _SQUARES_SPAN = 792
 _SQUARES_MIDDLE = 518
 _PLAIN_GRID = 7
-_ZOOM_A_LINE = 0.09
+_ZOOM_A_LINE = 0.075
 
 HEADINGS = {Side.NORTH: (0, -1), Side.EAST: (1, 0), Side.SOUTH: (0, 1), Side.WEST: (-1, 0)}
 
@@ -84,7 +84,7 @@ class Layout:
 
 @lru_cache(maxsize=32)
 def lay_out(grid: Grid, size: int) -> Layout:
-    pitch = round(size * _SQUARES_SPAN / FRAME_UNITS / grid.size)
+    pitch = size * _SQUARES_SPAN // (FRAME_UNITS * grid.size)
     span = pitch * grid.size
     top = round(size * _SQUARES_MIDDLE / FRAME_UNITS - span / 2)
     return Layout(grid, size, pitch, (size - span) // 2, top)

@@ -69,12 +69,15 @@ def position(layout: Layout, state: WallGoState, marks: Marks) -> Iterator[Item]
 
 def _secured(layout: Layout, seat: Seat, own: int) -> Iterator[Item]:
     """Squares whose joints are coloured too, so that they read as one piece of land."""
-    eastward = own & own >> 1 & ~GRID.files[-1]
+    east = own >> 1 & ~GRID.files[-1]
+    pairs, touched = own & east, (own | east) & ~GRID.files[-1]
+    # The corner between four squares is coloured when at least three of them are owned.
+    corners = pairs & touched >> GRID.size | touched & pairs >> GRID.size
     reach = pieces.TILE_REACH / PITCH
     joints = (
-        (eastward, (0, -reach), (1, reach)),
+        (pairs, (0, -reach), (1, reach)),
         (own & own >> GRID.size, (-reach, -1), (reach, 0)),
-        (eastward & eastward >> GRID.size, (0.4, -0.6), (0.6, -0.4)),
+        (corners, (reach, reach - 1), (1 - reach, -reach)),
     )
     for mask, top_left, bottom_right in joints:
         for square in squares_of(mask):
