@@ -11,11 +11,13 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
+from bot.settings import SettingsError
+
 USER = "wallgo"
 DEBIAN_VERSIONS = Path("/usr/lib/postgresql")
 
 
-class NoPostgresError(Exception):
+class NoPostgresError(SettingsError):
     """PostgreSQL's server programs are not installed."""
 
 

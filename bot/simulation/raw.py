@@ -11,13 +11,19 @@ do not. This is the one module that uses simcord's and discord.py's private name
 
 import asyncio
 from collections.abc import Sequence
+from datetime import UTC, datetime
+from http import HTTPStatus
 from typing import Any
 
 import discord
 from simcord import ChannelHandle, Env, MemberActor, UserHandle, interactions
+from simcord._clock import Clock
 from simcord.backend import serializers
+from simcord.backend.errors import BackendError
 from simcord.backend.models import Message
 from simcord.components import walk_components
+from simcord.http import router
+from simcord.intents import prune_guild_create
 from simcord.preview import Preview
 from simcord.results import InteractionResult, ResponseMessage
 
@@ -116,6 +122,53 @@ def lock_page_actions(preview: Preview) -> asyncio.Lock:
 
     preview._action = act_in_turn  # type: ignore[method-assign]
     return lock
+
+
+def world_in_real_time() -> Env:
+    """A simulated Discord with no bot attached, for one that connects from another process."""
+    env = Env(discord.Client(intents=discord.Intents.none()))
+    env.backend.clock = _WallClock()
+    return env
+
+
+def call_api(
+    env: Env, method: str, path: str, body: Any, query: dict[str, str], files: list[discord.File]
+) -> tuple[int, Any]:
+    """The status and the JSON with which the simulated Discord answers a request."""
+    try:
+        answer = router.dispatch(env.backend, method, path, json=body, params=query, files=files)
+    except BackendError as error:
+        return error.status, error.to_json()
+    return HTTPStatus.NO_CONTENT if answer is None else HTTPStatus.OK, answer
+
+
+def bot_user(env: Env) -> dict[str, Any]:
+    return dict(serializers.user_payload(env.backend.bot_user))
+
+
+def guilds(env: Env) -> list[dict[str, Any]]:
+    """Each server as the gateway first describes it to a bot without the members intent."""
+    backend = env.backend
+    payloads = [dict(serializers.guild_create_payload(backend, g)) for g in backend.guilds.values()]
+    for payload in payloads:
+        prune_guild_create(payload, discord.Intents(guilds=True), backend.bot_user.id)
+    return payloads
+
+
+def forget_history(env: Env) -> None:
+    """The simulator keeps every request and picture, which a long run cannot afford."""
+    env.backend.transcript.clear()
+    env.backend.http_requests.clear()
+    env.backend.cdn._blobs.clear()
+
+
+def interaction_id(result: InteractionResult) -> int:
+    return result._interaction.id
+
+
+class _WallClock(Clock):
+    def now(self) -> datetime:
+        return datetime.now(UTC)
 
 
 def _stored(env: Env, message: AnyMessage) -> Message:
