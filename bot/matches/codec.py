@@ -46,6 +46,7 @@ def read_match(row: Mapping[Any, Any], *, replay: bool = True) -> Match:
 
 def participant_values(match: Match) -> list[dict[str, Any]]:
     ratings = match.result.ratings if match.result else ()
+    ranks = match.result.ranks if match.result else ()
     return [
         {
             "seat": seat,
@@ -58,6 +59,7 @@ def participant_values(match: Match) -> list[dict[str, Any]]:
             "players": len(match.players),
             "status": _seat_status(match, seat),
             "result": result_of(match, seat),
+            "place": ranks[seat - 1] if ranks else None,
             "rating": ratings[seat - 1][1] if ratings else None,
             "ended_at": match.ended_at,
         }

@@ -11,13 +11,13 @@ from bot.storage import rating_rows
 from bot.storage.database import Database
 
 _MODEL = PlackettLuce()
-_NEWCOMER_RATING = 1000
+NEWCOMER_RATING = 1000
 _POINTS_PER_MU = 40
 
 
 def displayed(skill: PlackettLuceRating) -> int:
     """A cautious estimate (mu less three sigma), so that one lucky win tops no leaderboard."""
-    return round(_NEWCOMER_RATING + _POINTS_PER_MU * skill.ordinal())
+    return round(NEWCOMER_RATING + _POINTS_PER_MU * skill.ordinal())
 
 
 async def count_result(db: Database, conn: AsyncConnection, match: Match) -> Match:

@@ -64,6 +64,7 @@ participants = Table(
     # The match's status, or "invited", or "left" for a person who is out of a running match.
     Column("status", Text, nullable=False),
     Column("result", Text),
+    Column("place", Integer),
     Column("rating", Integer),
     Column("ended_at", Double),
     Index("participants_by_user", "user_id", "status", "ended_at"),

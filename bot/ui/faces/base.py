@@ -65,6 +65,10 @@ class Face(ABC, Generic[S]):
         """The seat's line on the scorecard."""
 
     @abstractmethod
+    def score_name(self) -> str:
+        """What the figures of `State.scores` count."""
+
+    @abstractmethod
     def describe_move(self, move: Move) -> str: ...
 
     @abstractmethod

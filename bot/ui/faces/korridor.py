@@ -21,6 +21,9 @@ class KorridorFace(Face[KorridorState]):
     def final_standing(self, state: KorridorState, seat: Seat) -> str:
         return self.standing(state, seat)
 
+    def score_name(self) -> str:
+        return _("steps to go")
+
     def describe_move(self, move: Move) -> str:
         if isinstance(move, Step):
             return _("pawn to {square}").format(square=move)

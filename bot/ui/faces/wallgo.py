@@ -35,6 +35,9 @@ class WallGoFace(Face[WallGoState]):
             total=sum(sizes), largest=sizes[0], sizes=" + ".join(map(str, sizes))
         )
 
+    def score_name(self) -> str:
+        return _("territory")
+
     def describe_move(self, move: Move) -> str:
         if isinstance(move, Placement):
             return _("pawn on {square}").format(square=move)

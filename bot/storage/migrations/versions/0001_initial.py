@@ -51,6 +51,7 @@ def upgrade() -> None:
         sa.Column("players", sa.Integer, nullable=False),
         sa.Column("status", sa.Text, nullable=False),
         sa.Column("result", sa.Text),
+        sa.Column("place", sa.Integer),
         sa.Column("rating", sa.Integer),
         sa.Column("ended_at", sa.Double),
     )
