@@ -1,18 +1,53 @@
 """A player's matches, as lists."""
 
-from bot.matches.model import Match
-from bot.matches.store import readable
+import math
+from enum import IntEnum, auto
+
+from bot.matches import clocks, codec
+from bot.matches.model import Match, Status
+from bot.matches.store import OPEN, MatchStore, readable
 from bot.storage import history_rows
 from bot.storage.database import Database
 
+LISTED_AFTER_THE_END = clocks.DAY
 
-async def past_matches(db: Database, user_id: int, limit: int, offset: int = 0) -> list[Match]:
+
+class Urgency(IntEnum):
+    """What an open match asks of a player, the most pressing first."""
+
+    TO_MOVE = auto()
+    CHALLENGED = auto()
+    WAITING = auto()
+    GATHERING = auto()
+    OUT = auto()
+
+
+def urgency(match: Match, user_id: int) -> Urgency:
+    seat = match.seat_of(user_id)
+    if match.status is Status.LOBBY:
+        return Urgency.CHALLENGED if seat and match.player(seat).invited else Urgency.GATHERING
+    if seat not in match.people:
+        return Urgency.OUT
+    return Urgency.TO_MOVE if seat == match.turn else Urgency.WAITING
+
+
+async def open_matches(store: MatchStore, user_id: int) -> list[Match]:
+    """By urgency, and then by deadline."""
+    matches = await store.of_user(user_id, (*OPEN, codec.INVITED))
+    return sorted(
+        matches, key=lambda m: (urgency(m, user_id), clocks.deadline(m) or math.inf, m.id)
+    )
+
+
+async def past_matches(
+    db: Database, user_id: int, limit: int, offset: int = 0, *, since: float = 0
+) -> list[Match]:
     """Latest first. Lobbies and matches that were called off in the first round are left out."""
     async with db.read() as conn:
-        rows = await history_rows.of_user(conn, user_id, limit=limit, offset=offset)
+        rows = await history_rows.of_user(conn, user_id, since, limit, offset)
     return readable(rows, replay=False)
 
 
-async def count_past_matches(db: Database, user_id: int) -> int:
+async def count_past_matches(db: Database, user_id: int, *, since: float = 0) -> int:
     async with db.read() as conn:
-        return await history_rows.count_of_user(conn, user_id)
+        return await history_rows.count_of_user(conn, user_id, since)

@@ -1,4 +1,4 @@
-"""Lists of one player's matches, and of every finished match."""
+"""Lists of one player's past matches, and of every finished match."""
 
 from collections.abc import Sequence
 
@@ -12,12 +12,12 @@ CLOSED = "closed"
 
 
 async def of_user(
-    conn: AsyncConnection, user_id: int, *, limit: int, offset: int = 0
+    conn: AsyncConnection, user_id: int, since: float, limit: int, offset: int
 ) -> Sequence[RowMapping]:
     """The user's history, latest first."""
     page = (
         select(participants.c.match_id)
-        .where(*_in_history_of(user_id))
+        .where(*_in_history_of(user_id, since))
         .order_by(participants.c.ended_at.desc(), participants.c.match_id.desc())
         .limit(limit)
         .offset(offset)
@@ -31,12 +31,17 @@ async def of_user(
     return (await conn.execute(query)).mappings().all()
 
 
-async def count_of_user(conn: AsyncConnection, user_id: int) -> int:
-    query = select(func.count()).select_from(participants).where(*_in_history_of(user_id))
+async def count_of_user(conn: AsyncConnection, user_id: int, since: float) -> int:
+    query = select(func.count()).select_from(participants).where(*_in_history_of(user_id, since))
     return (await conn.execute(query)).scalar_one()
 
 
-def _in_history_of(user_id: int) -> tuple[ColumnElement[bool], ...]:
+async def finished_after(conn: AsyncConnection, match_id: int, limit: int) -> Sequence[RowMapping]:
+    query = select(matches).where(matches.c.id > match_id, matches.c.status == FINISHED)
+    return (await conn.execute(query.order_by(matches.c.id).limit(limit))).mappings().all()
+
+
+def _in_history_of(user_id: int, since: float) -> tuple[ColumnElement[bool], ...]:
     """Every match with a result, and those that were closed after a full round or more."""
     had_a_round = exists().where(
         matches.c.id == participants.c.match_id, matches.c.plies >= participants.c.players
@@ -44,5 +49,6 @@ def _in_history_of(user_id: int) -> tuple[ColumnElement[bool], ...]:
     return (
         participants.c.user_id == user_id,
         participants.c.status.in_((FINISHED, CLOSED)),
+        participants.c.ended_at > since,
         (participants.c.status == FINISHED) | had_a_round,
     )

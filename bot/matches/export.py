@@ -1,0 +1,59 @@
+"""Finished matches as plain data. Outside programs read it: a key is never renamed or removed."""
+
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+
+from bot.matches import codec
+from bot.matches.errors import UnreadableMatch
+from bot.matches.model import Match, Result
+from bot.storage import history_rows
+from bot.storage.database import Database
+
+_BATCH = 500
+
+Entry = dict[str, object]
+
+
+async def finished_matches(db: Database) -> AsyncIterator[Entry | UnreadableMatch]:
+    """By number, a batch at a time, so that neither memory nor a transaction grows."""
+    last_id = 0
+    while True:
+        async with db.read() as conn:
+            rows = await history_rows.finished_after(conn, last_id, _BATCH)
+        if not rows:
+            return
+        last_id = rows[-1]["id"]
+        for row in rows:
+            try:
+                match = codec.read_match(row, replay=False)
+            except UnreadableMatch as error:
+                yield error
+            else:
+                yield _entry(match, match.result) if match.result else UnreadableMatch(match.id)
+
+
+def _entry(match: Match, result: Result) -> Entry:
+    """It names no person, server or channel, so an export can be shared."""
+    return {
+        "id": match.id,
+        "version": match.version,
+        "setup": asdict(match.setup),
+        "clock": match.options.clock,
+        "rated": match.rated,
+        "ai": [player.level for player in match.players],
+        "allies": [seat for seat, player in enumerate(match.players, 1) if player.allied],
+        "moves": match.moves,
+        "pasted_moves": len(match.options.opening),
+        "record": " ".join([f"{match.setup}:", *match.moves]),
+        "scores": result.scores,
+        "ranks": result.ranks,
+        "departures": [player.departure for player in match.players],
+        "ending": result.ending,
+        "started_at": _moment(match.started_at),
+        "ended_at": _moment(match.ended_at),
+    }
+
+
+def _moment(seconds: float | None) -> str:
+    return datetime.fromtimestamp(seconds or 0, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

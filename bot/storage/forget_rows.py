@@ -1,0 +1,49 @@
+"""Finding and removing what is stored about one user."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import RowMapping, case, delete, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.storage.tables import matches, metadata, participants, preferences
+
+NO_CHANNEL = 0
+"""Stands for a direct-message channel, whose id would lead back to its user."""
+
+
+async def matches_of(conn: AsyncConnection, user_id: int, limit: int) -> Sequence[RowMapping]:
+    """Some of the user's matches, each with the name that the user has in it."""
+    query = (
+        select(matches, participants.c.name)
+        .join(participants, participants.c.match_id == matches.c.id)
+        .where(participants.c.user_id == user_id)
+    )
+    return (await conn.execute(query.limit(limit))).mappings().all()
+
+
+async def blank_seat(conn: AsyncConnection, row: RowMapping, user_id: int, details: str) -> None:
+    """Take the user out of a match without calling for a new board, unless it has just changed."""
+    revision = row["revision"] + 1
+    shown = case((matches.c.shown == matches.c.revision, revision), else_=matches.c.shown)
+    values = {"details": details, "revision": revision, "shown": shown}
+    is_direct = row["guild_id"] is None
+    if is_direct:
+        values |= {"channel_id": NO_CHANNEL, "message_id": None}
+        values |= {"shown": revision, "owed": False, "wake_at": None}
+    unchanged = update(matches).where(
+        matches.c.id == row["id"], matches.c.revision == row["revision"]
+    )
+    if not (await conn.execute(unchanged.values(values))).rowcount:
+        return
+    seats = update(participants).where(participants.c.match_id == row["id"])
+    await conn.execute(seats.where(participants.c.user_id == user_id).values(user_id=None, name=""))
+    if is_direct:
+        await conn.execute(seats.values(channel_id=NO_CHANNEL))
+
+
+async def delete_own_rows(conn: AsyncConnection, user_id: int) -> None:
+    """Any table with a `user_id` is cleared of the user, so a new one cannot be overlooked."""
+    await conn.execute(delete(preferences).where(preferences.c.owner_id == user_id))
+    for table in metadata.sorted_tables:
+        if "user_id" in table.c and table is not participants:
+            await conn.execute(delete(table).where(table.c.user_id == user_id))

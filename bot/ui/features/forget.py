@@ -1,0 +1,38 @@
+"""`/forget`."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.i18n import N_, _
+from bot.matches.forgetting import forget
+from bot.ui.context import Context, serve
+from bot.ui.routes import route
+from bot.ui.screen import Button, Screen, Style, address
+
+
+@app_commands.command(
+    name="forget", description=N_("Remove your id and name from everything stored")
+)
+async def forget_command(interaction: discord.Interaction[Any]) -> None:
+    async with serve(interaction) as ctx:
+        warning = _(
+            "This cannot be undone. In every server:\n"
+            "- You resign your running matches and leave your lobbies.\n"
+            "- Your history, ratings, puzzle results and settings are erased.\n"
+            "- Your opponents keep their matches, with “Former player” in your seat.\n"
+            "- Messages already posted in Discord stay."
+        )
+        answers = [
+            Button(_("Yes, forget me"), address("forget"), Style.danger),
+            Button(_("Cancel"), address("never-mind")),
+        ]
+        await ctx.tell(Screen([f"### {_('Forget you?')}\n{warning}", answers]))
+
+
+@route("forget")
+async def confirm(ctx: Context) -> None:
+    services = ctx.services
+    await forget(services.db, services.steward, services.preferences, ctx.user_id)
+    await ctx.show_privately(_("Done. Your id and name are no longer stored."))

@@ -1,0 +1,109 @@
+"""`/leaderboard`."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.i18n import N_, _
+from bot.matches import ladder
+from bot.matches.ladder import Rung
+from bot.matches.model import Player
+from bot.ui import wording
+from bot.ui.choices import GAME_CHOICES
+from bot.ui.context import Context, outdated_button, serve
+from bot.ui.names import server_name, shown_name
+from bot.ui.paging import Page
+from bot.ui.routes import route
+from bot.ui.screen import Button, Divider, Part, Screen, Style, address
+from bot.ui.sharing import share
+from engine.registry import GAMES
+
+_ON_A_PAGE = 10
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_UNRATED = N_("No rating yet. Matches between people in a server are rated.")
+
+
+@app_commands.command(name="leaderboard", description=N_("The best-rated players of this server"))
+@app_commands.describe(game=N_("Which game"))
+@app_commands.choices(game=GAME_CHOICES)
+async def leaderboard_command(
+    interaction: discord.Interaction[Any], game: str | None = None
+) -> None:
+    async with serve(interaction) as ctx:
+        if interaction.guild_id is None:
+            await _own_ratings(ctx, game)
+        else:
+            await leaderboard_page(ctx, game or await _busiest_game(ctx, interaction.guild_id), 0)
+
+
+@route("leaderboard")
+async def leaderboard_page(ctx: Context, game: str, number: int) -> None:
+    page, rungs = await _page(ctx, game, number)
+    mine = await ladder.of_user(ctx.services.db, ctx.user_id, ctx.interaction.guild_id)
+    elsewhere = [rung for rung in mine if rung.game == game and rung not in rungs]
+    tabs = [
+        Button(
+            wording.game_title(name),
+            address("leaderboard", name, 0),
+            Style.primary if name == game else Style.secondary,
+        )
+        for name in GAMES
+    ]
+    post = Button(_("Post"), address("post-leaderboard", game, page.number), emoji="📣")
+    parts: list[Part] = [_heading(game), await _table(ctx, rungs)]
+    if elsewhere:
+        parts += [Divider(), await _table(ctx, elsewhere)]
+    parts += [page.buttons("leaderboard", game), [*tabs, post] if rungs else tabs]
+    await ctx.show_privately(Screen(parts))
+
+
+@route("post-leaderboard")
+async def post_leaderboard(ctx: Context, game: str, number: int) -> None:
+    _shown, rungs = await _page(ctx, game, number)
+
+    async def screen() -> Screen:
+        return Screen([_heading(game), await _table(ctx, rungs)])
+
+    await share(ctx, screen)
+
+
+async def _page(ctx: Context, game: str, number: int) -> tuple[Page, list[Rung]]:
+    db, guild_id = ctx.services.db, ctx.interaction.guild_id
+    if game not in GAMES or guild_id is None:
+        raise outdated_button()
+    page = Page.nearest(number, await ladder.size(db, guild_id, game), _ON_A_PAGE)
+    return page, await ladder.best(db, guild_id, game, page.size, page.offset)
+
+
+async def _busiest_game(ctx: Context, guild_id: int) -> str:
+    sizes = {game: await ladder.size(ctx.services.db, guild_id, game) for game in GAMES}
+    return max(sizes, key=sizes.__getitem__)
+
+
+async def _own_ratings(ctx: Context, game: str | None) -> None:
+    """A direct message has no leaderboard, so it gets the caller's place on each server's."""
+    rungs = await ladder.of_user(ctx.services.db, ctx.user_id, None)
+    lines = [
+        _line(rung, f"**{wording.game_title(rung.game)}** · {server_name(ctx, rung.guild_id)}")
+        for rung in [rung for rung in rungs if game in (None, rung.game)][:_ON_A_PAGE]
+    ]
+    await ctx.tell(Screen([f"### {_('Your ratings')}", "\n".join(lines) or _(_UNRATED)]))
+
+
+def _heading(game: str) -> str:
+    return "### " + _("{game} leaderboard").format(game=wording.game_title(game))
+
+
+async def _table(ctx: Context, rungs: list[Rung]) -> str:
+    lines = [_line(rung, await shown_name(ctx, Player(rung.user_id, rung.name))) for rung in rungs]
+    return "\n".join(lines) or _(_UNRATED)
+
+
+def _line(rung: Rung, label: str) -> str:
+    """The figures come first, in code type, where they line up whatever the names are."""
+    won = _("won {wins} of {matches}").format(wins=rung.wins, matches=rung.games)
+    medal = _MEDALS.get(rung.place, "")
+    place = str(rung.place).rjust(2, "\N{NO-BREAK SPACE}")
+    rating = str(rung.rating).rjust(4, "\N{NO-BREAK SPACE}")
+    return f"`{place}` `{rating}` {label} · {won} {medal}".rstrip()

@@ -1,0 +1,137 @@
+"""`/replay`: stepping through a past match, and posting it as an animation."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.i18n import N_, _
+from bot.matches.errors import Denied
+from bot.matches.model import Match
+from bot.ui import wording
+from bot.ui.context import Context, outdated_button, serve
+from bot.ui.faces import FACES
+from bot.ui.past_matches import chosen_match, suggest_matches, visible_match
+from bot.ui.routes import route
+from bot.ui.screen import Button, Menu, Picture, Screen, Style, address
+from bot.ui.screens import common, summary
+from bot.ui.screens.match import with_display_names
+from bot.ui.screens.pictures import alt_text, board_picture, draw_slowly
+from bot.ui.screens.scorecard import ending_text, headline
+from bot.ui.sharing import share
+from rendering.animation import render_replay
+from rendering.marks import Marks
+
+_MOST_STOPS = 25
+
+
+@app_commands.command(
+    name="replay", description=N_("Step through a past match, or post it as a GIF")
+)
+@app_commands.describe(match=N_("The match's number (your latest unless you choose)"))
+@app_commands.autocomplete(match=suggest_matches)
+async def replay_command(interaction: discord.Interaction[Any], match: str | None = None) -> None:
+    async with serve(interaction) as ctx:
+        await ctx.tell(await _step_screen(ctx, await chosen_match(ctx, match), 0))
+
+
+@route("replay")
+async def open_replay(ctx: Context, match_id: int) -> None:
+    """In a new message, which leaves the list that it came from in place."""
+    await ctx.tell(await _step_screen(ctx, await visible_match(ctx, match_id), 0))
+
+
+@route("replay-at")
+async def step_to(ctx: Context, match_id: int, ply: int) -> None:
+    match = await visible_match(ctx, match_id)
+    if ply > len(match.moves):
+        raise outdated_button()
+    await ctx.show_privately(await _step_screen(ctx, match, ply))
+
+
+@route("replay-jump")
+async def jump(ctx: Context, match_id: int) -> None:
+    match = await visible_match(ctx, match_id)
+    ply = ctx.choice_from({str(ply): ply for ply in range(len(match.moves) + 1)})
+    await ctx.show_privately(await _step_screen(ctx, match, ply))
+
+
+@route("post-replay")
+async def post_replay(ctx: Context, match_id: int) -> None:
+    match = await with_display_names(ctx.services.preferences, await visible_match(ctx, match_id))
+    if ctx.interaction.guild_id and not ctx.interaction.app_permissions.attach_files:
+        raise Denied(_("To post it here I need the Attach Files permission."))
+
+    async def screen() -> Screen:
+        record = match.record
+        animation = await draw_slowly(lambda: render_replay(list(record.states())))
+        top = [common.caption(match), summary.score_line(match, match.state.scores())]
+        step_through = Button(_("Step through"), address("replay", match.id))
+        picture = Picture(animation, alt_text(match.state))
+        return Screen(["\n".join(top), picture, _ending(match), [step_through]])
+
+    await share(ctx, screen)
+
+
+async def _step_screen(ctx: Context, match: Match, ply: int) -> Screen:
+    match = await with_display_names(ctx.services.preferences, match)
+    then, last = replace(match, moves=match.moves[:ply]), len(match.moves)
+    face, projected = FACES[match.setup.game], ctx.preferences.projected and ply < last
+    state = then.state
+    standings = [
+        f"{wording.seated_name(match, seat)}: {face.standing(state, seat, projected=projected)}"
+        for seat in match.setup.seats
+    ]
+    return Screen(
+        [
+            "\n".join([common.caption(match), *standings]),
+            await board_picture(common.pictured_state(then), Marks(projected=projected)),
+            f"**{_stop_name(ply, last)}**\n{_move_played(then)}".strip(),
+            _steps(match, ply),
+            _stops(match),
+            [Button(_("Post as GIF"), address("post-replay", match.id), emoji="📣")],
+            # Below the buttons, which then stay under the thumb.
+            _ending(match) if ply == last else "",
+        ]
+    )
+
+
+def _stop_name(ply: int, last: int) -> str:
+    return _("Move {number} of {count}").format(number=ply, count=last)
+
+
+def _move_played(then: Match) -> str:
+    state = then.state
+    if state.last_move is None or state.last_mover is None:
+        return _("The starting position.")
+    described = FACES[then.setup.game].describe_move(state.last_move)
+    return f"{wording.emoji(state.last_mover)} `{state.last_move}` {described}"
+
+
+def _ending(match: Match) -> str:
+    result = match.result
+    return f"{headline(match, result)}\n-# {ending_text(result)}" if result else ""
+
+
+def _steps(match: Match, ply: int) -> list[Button]:
+    last = len(match.moves)
+
+    def step(label: str, target: int, style: Style = Style.secondary) -> Button:
+        return Button(label, address("replay-at", match.id, target), style, disabled=target == ply)
+
+    return [
+        step(_("First"), 0),
+        step(_("Back"), max(ply - 1, 0)),
+        step(_("Next"), min(ply + 1, last), Style.primary),
+        step(_("Last"), last),
+    ]
+
+
+def _stops(match: Match) -> Menu:
+    last = len(match.moves)
+    stride = math.ceil(last / _MOST_STOPS)
+    stops = [*range(stride, last, stride), last]
+    choices = {str(ply): f"{ply}. {match.moves[ply - 1]}" for ply in stops}
+    return Menu(address("replay-jump", match.id), _("Go to a move"), choices)

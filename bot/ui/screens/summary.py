@@ -1,0 +1,42 @@
+"""A match in a line or two, as one of a list."""
+
+from collections.abc import Sequence
+
+from bot.i18n import N_, _
+from bot.matches import codec
+from bot.matches.model import Match
+from bot.ui import wording
+
+_RESULTS = {
+    codec.WIN: ("🏆", N_("You won")),
+    codec.DRAW: ("🤝", N_("Draw")),
+    codec.LOSS: ("🏁", N_("You lost")),
+    None: ("🚫", N_("No result")),
+}
+
+
+def title(match: Match) -> str:
+    return f"{wording.game_title(match.setup.game)} #{match.id}"
+
+
+def own_result(match: Match, user_id: int) -> str:
+    """How an ended match went for one of its players, and what it did to their rating."""
+    seat = match.seat_of(user_id) or 1
+    icon, words = _RESULTS[codec.result_of(match, seat)]
+    line = f"{icon} **{_(words)}**"
+    if not (match.result and match.result.ratings):
+        return line
+    before, after = match.result.ratings[seat - 1]
+    rating = _("rating {rating} ({change})").format(rating=after, change=f"{after - before:+}")
+    return f"{line} · {rating}"
+
+
+def score_line(match: Match, scores: Sequence[int]) -> str:
+    """Each seat's name, and its score if there are any."""
+    figures = [f" `{score}`" for score in scores] or [""] * len(match.players)
+    seats = [
+        f"{wording.emoji(seat)} {wording.as_text(wording.plain_name(player))}{figure}"
+        for seat, (player, figure) in enumerate(zip(match.players, figures, strict=True), 1)
+    ]
+    # A narrow screen then breaks the line between seats, not inside one.
+    return "  ".join(seat.replace(" ", "\N{NO-BREAK SPACE}") for seat in seats)
