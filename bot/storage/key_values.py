@@ -16,4 +16,6 @@ async def put(db: Database, table: Table, key: int | str, value: str) -> None:
     key_column, value_column = table.columns
     upsert = db.insert(table).values({key_column: key, value_column: value})
     async with db.write() as conn:
-        await conn.execute(upsert.on_conflict_do_update([key_column], set_={value_column: value}))
+        await conn.execute(
+            upsert.on_conflict_do_update(index_elements=[key_column], set_={value_column: value})
+        )

@@ -63,7 +63,9 @@ async def beat(db: Database, conn: AsyncConnection, shards: Shards, now: float) 
     query = select(heartbeats.c.shard_id, heartbeats.c.beat_at).order_by(heartbeats.c.shard_id)
     seen = {shard: beat_at for shard, beat_at in await conn.execute(query.with_for_update())}
     upsert = db.insert(heartbeats).values([{"shard_id": id_, "beat_at": now} for id_ in shards.ids])
-    await conn.execute(upsert.on_conflict_do_update(["shard_id"], set_={"beat_at": now}))
+    await conn.execute(
+        upsert.on_conflict_do_update(index_elements=["shard_id"], set_={"beat_at": now})
+    )
     # A shard that is new after resharding was served until the last of the old ones stopped.
     latest = max(seen.values(), default=now)
     return {shard: now - seen.get(shard, latest) for shard in shards.ids}
