@@ -8,6 +8,7 @@ from typing import Any
 import discord
 from discord.ext import tasks
 
+from bot.matches.coach import Coach
 from bot.matches.model import Match
 from bot.matches.preferences import Preferences
 from bot.matches.steward import Steward
@@ -27,6 +28,7 @@ from bot.worker.pool import AiWorker
 log = logging.getLogger(__name__)
 
 _LONGEST_RATE_LIMIT_WAIT = 30.0
+_LAST_ANSWERS_SECONDS = 3.0
 
 
 def create_bot(settings: Settings | None = None, *, auto_shard: bool = False) -> "WallGoBot":
@@ -71,7 +73,7 @@ class WallGoBot(discord.AutoShardedClient):
         preferences, worker = Preferences(db), AiWorker()
         stage = DiscordStage(self, preferences)
         steward = Steward(store, worker, stage)
-        self.services = Services(db, store, preferences, worker, stage, steward)
+        self.services = Services(db, store, preferences, worker, stage, steward, Coach(db, worker))
         self._sweep = Sweep(store, steward, self.settings.sweep_seconds)
         if self.settings.warm_up:
             worker.start_warm_up()
@@ -90,9 +92,14 @@ class WallGoBot(discord.AutoShardedClient):
 
     async def _close_services(self) -> None:
         self._connected.clear()
+        # No new taps come in, and those in hand are answered while there is still a database.
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         async with self._sweeping:
             self._sweeper.cancel()
         if hasattr(self, "services"):
+            await self.services.coach.close()
+            if self.services.answering:
+                await asyncio.wait(self.services.answering, timeout=_LAST_ANSWERS_SECONDS)
             await self.services.steward.close()
             await self.services.worker.close()
             await self.services.db.close()

@@ -1,12 +1,19 @@
-"""The coach never helps in a running match between people."""
+"""The coach never helps in a running match between people.
 
-from collections.abc import Sequence
+Positions are compared, not moves, so another order of the same moves hides nothing.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
 
 from bot.i18n import _
+from bot.matches import codec
 from bot.matches.errors import Denied
 from bot.matches.model import Match, Status
 from bot.matches.store import MatchStore
 from engine.game import State
+
+OPENING_ROUNDS = 4
+"""Unrelated games often begin alike for this long."""
 
 
 def is_between_people(match: Match) -> bool:
@@ -14,22 +21,44 @@ def is_between_people(match: Match) -> bool:
 
 
 async def check_may_study(store: MatchStore, user_id: int, states: Sequence[State]) -> None:
-    """Refuse positions that belong to one of the user's running matches with other people.
+    """Refuse a line that ends in one of the user's running matches, or passes through it."""
+    line, end = _keys(states), _keys(states[-1:])
+    for own in await _running_lines(store, user_id):
+        if end & _keys(own) or line & _telling(own):
+            raise _refusal()
 
-    A line that passes through such a match's present position is refused, and so is one that
-    stops up to a round short of it. Positions are compared, so the order of moves hides nothing.
-    """
-    asked = {state.position_key() for state in states if state.ply}
-    for match in await store.of_user(user_id, [Status.PLAYING]):
-        if not is_between_people(match):
-            continue
-        own = [state.position_key() for state in match.record.states() if state.ply]
-        if own and (
-            own[-1] in asked or states[-1].position_key() in own[-1 - len(match.players) :]
-        ):
-            raise Denied(
-                _(
-                    "That position belongs to a match that you are playing with other people, "
-                    "so there is no help with it until the match is over."
-                )
-            )
+
+async def check_may_hint(store: MatchStore, user_id: int, match: Match) -> None:
+    """A hint speaks of one position, so an opening that either game has left is no obstacle."""
+    if is_between_people(match):
+        raise Denied(
+            _("There are no hints in a match between people. Try `/review` once it is over.")
+        )
+    for own in await _running_lines(store, user_id):
+        if _keys([match.state]) & _telling(own):
+            raise _refusal()
+
+
+async def _running_lines(store: MatchStore, user_id: int) -> list[list[State]]:
+    matches = await store.of_user(user_id, [Status.PLAYING, codec.LEFT])
+    return [list(match.record.states()) for match in matches if is_between_people(match)]
+
+
+def _telling(line: Sequence[State]) -> set[Hashable]:
+    """The present position, and the earlier ones that no other game reaches by chance."""
+    opening = OPENING_ROUNDS * line[0].setup.players
+    return _keys([*line[opening + 1 :], line[-1]])
+
+
+def _keys(states: Iterable[State]) -> set[Hashable]:
+    """The start is left out: it belongs to every game."""
+    return {state.position_key() for state in states if state.ply}
+
+
+def _refusal() -> Denied:
+    return Denied(
+        _(
+            "That position belongs to a match that you are playing with other people, "
+            "so there is no help with it until the match is over."
+        )
+    )

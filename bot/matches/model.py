@@ -166,6 +166,8 @@ class Match:
     """The restart or rematch that followed."""
     dismissed: bool = False
     """The scorecard's buttons were put away."""
+    causes: tuple[int, ...] = ()
+    """Fingerprints of the latest taps and commands that changed the match."""
     version: str
     created_at: float
     changed_at: float
@@ -195,6 +197,10 @@ class Match:
     @property
     def departed(self) -> frozenset[Seat]:
         return frozenset(seat for seat, p in enumerate(self.players, 1) if p.departure)
+
+    @property
+    def allies(self) -> frozenset[Seat]:
+        return frozenset(seat for seat, p in enumerate(self.players, 1) if p.allied)
 
     @property
     def ai_to_move(self) -> bool:

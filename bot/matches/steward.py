@@ -250,6 +250,6 @@ def _search_options(match: Match) -> SearchOptions:
     return SearchOptions(
         level=player.level or Level.NORMAL,
         seed=zlib.crc32(f"{match.id} {match.created_at} {match.position}".encode()),
-        allies=frozenset(seat for seat, other in enumerate(match.players, 1) if other.allied),
+        allies=match.allies,
         departed=match.departed,
     )

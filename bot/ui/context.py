@@ -71,9 +71,9 @@ class Context:
             raise outdated_button()
         return choices[self.chosen[0]]
 
-    async def tell(self, message: str | Screen) -> None:
-        """Answer in private, with a new message."""
-        await self._send(message, private=True)
+    async def tell(self, message: str | Screen) -> int:
+        """Answer in private, with a new message. Returns its id."""
+        return await self._send(message, private=True)
 
     async def post(self, screen: Screen, ping: int | None = None) -> int:
         """Answer in public, with a new message that pings at most one user. Returns its id."""
@@ -130,6 +130,8 @@ async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]
     timer = asyncio.get_running_loop().call_later(
         _DEFER_AFTER_SECONDS, lambda: deferrals.append(asyncio.create_task(ctx.defer()))
     )
+    answered = asyncio.get_running_loop().create_future()
+    ctx.services.answering.add(answered)
     try:
         with suppress(StorageError):
             ctx.preferences = await ctx.services.preferences.of_player(ctx.user_id)
@@ -143,6 +145,8 @@ async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]
                     await ctx.tell(_explain(error))
     finally:
         timer.cancel()
+        ctx.services.answering.discard(answered)
+        answered.set_result(None)
         await asyncio.gather(*deferrals)
 
 

@@ -1,5 +1,6 @@
 """The parts of a running bot that commands and buttons work with."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 from bot.matches.clocks import HOUR, MINUTE
@@ -25,3 +26,5 @@ class Services:
     taps: Allowance = field(default_factory=lambda: Allowance(TAPS_PER_MINUTE, MINUTE))
     ai_games: Allowance = field(default_factory=lambda: Allowance(AI_GAMES_PER_HOUR, HOUR))
     posts: Allowance = field(default_factory=lambda: Allowance(POSTS_PER_HOUR, HOUR))
+    answering: set[asyncio.Future[None]] = field(default_factory=set)
+    """One for each tap or command in hand, which a shutdown waits for."""

@@ -1,0 +1,1 @@
+"""The screens and lessons of the tutorial, hints, reviews and puzzles."""

@@ -1,0 +1,74 @@
+"""A review: the chart, each player's accuracy, and the turning points."""
+
+from collections.abc import Sequence
+
+from bot.i18n import _, ngettext
+from bot.matches.reports import Report, digest_of
+from bot.ui.coach import parts
+from bot.ui.screen import Button, Divider, Part, Picture, Screen, address
+from bot.ui.screens.pictures import draw_slowly
+from engine.game import State
+from rendering.charts import render_chance_chart
+from rendering.marks import Marks
+from rendering.sheets import side_by_side
+
+_BAR_LENGTH = 12
+
+
+def progress_text(done: int, count: int) -> str:
+    filled = _BAR_LENGTH * done // count
+    words = _("Reviewing position {number} of {count}…").format(number=done + 1, count=count)
+    return f"🔎 {words}\n{'▰' * filled}{'▱' * (_BAR_LENGTH - filled)}"
+
+
+async def review_screen(report: Report, title: str, names: Sequence[str]) -> Screen:
+    """`names` are by seat, in Markdown."""
+    review, played = report.review, len(report.record.moves)
+    length = ngettext("{count} move", "{count} moves", played).format(count=played)
+    legend = _("Each player's chance to win, move by move.")
+    marked = [point.ply + 1 for point in review.turning_points]
+    shown: list[Part] = [
+        f"-# {title} · {length}\n### {_('Review')}\n{legend}",
+        Picture(await draw_slowly(render_chance_chart, review.chances, marked), legend),
+        "\n".join(
+            _("{player}: accuracy **{percent}%**").format(player=name, percent=round(accuracy))
+            for name, accuracy in zip(names, review.accuracy, strict=True)
+            if accuracy is not None
+        ),
+    ]
+    states = list(report.record.states())
+    for index, point in enumerate(review.turning_points):
+        shown += await _turning_point(report, index, states[point.ply], names[point.seat - 1])
+    if not review.turning_points:
+        shown.append(_("No turning points: the coach found no better move anywhere."))
+    return Screen(shown)
+
+
+async def _turning_point(report: Report, index: int, state: State, name: str) -> list[Part]:
+    point = report.review.turning_points[index]
+    title = _("Turning point {number}: move {move}").format(number=index + 1, move=point.ply + 1)
+    best_chance = report.review.chances[point.ply][point.seat - 1]
+    before, after = round(100 * best_chance), round(100 * max(0, best_chance - point.loss))
+    played = (
+        _("{player} played {move}, and their chance fell from {before}% to {after}%.")
+        if after < before
+        else _("{player} played {move}, which gave up ground.")
+    ).format(player=name, move=parts.move_words(state, point.played), before=before, after=after)
+    better = _("The coach would have said: “Try {move}. {reason}”").format(
+        move=parts.move_words(state, point.better), reason=parts.because(report.reasons[index])
+    )
+    panels = [
+        (state, Marks(projected=False, mistake=point.played)),
+        (state, Marks(projected=False, suggested=point.better)),
+    ]
+    alt_text = _("On the left the move played, {played}. On the right the better one, {better}.")
+    target = address("retry", digest_of(report.record), point.ply)
+    return [
+        Divider(),
+        f"**{title}**\n❌ {played}\n✅ {better}",
+        Picture(
+            await draw_slowly(side_by_side, panels),
+            alt_text.format(played=point.played, better=point.better),
+        ),
+        [Button(_("Try it from here"), target)],
+    ]
