@@ -21,6 +21,7 @@ from bot.ui import routes
 from bot.ui.command_tree import Commands
 from bot.ui.failures import DISCORD_FAILURES
 from bot.ui.permissions import INVITE_PERMISSIONS
+from bot.ui.screens.pictures import warm_up_pictures
 from bot.ui.services import Services
 from bot.ui.stage import DiscordStage
 from bot.worker.pool import AiWorker
@@ -77,6 +78,7 @@ class WallGoBot(discord.AutoShardedClient):
         self._sweep = Sweep(store, steward, self.settings.sweep_seconds)
         if self.settings.warm_up:
             worker.start_warm_up()
+            warm_up_pictures()
         try:
             await self.tree.sync_if_changed(db)
         except DISCORD_FAILURES as error:
@@ -135,8 +137,7 @@ class WallGoBot(discord.AutoShardedClient):
             self.services.stage.heard(message)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        threads = [thread.id for thread in channel.guild.threads if thread.parent_id == channel.id]
-        await self._close_matches(await self.services.store.open_in(channel.id, *threads))
+        await self._close_matches(await self.services.store.open_in(channel.id))
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self._close_matches(await self.services.store.open_in(event.thread_id))

@@ -45,9 +45,9 @@ class MatchStore:
             raise Denied(_("There is no such match."))
         return codec.read_match(row)
 
-    async def open_in(self, *channel_ids: int) -> list[Match]:
+    async def open_in(self, channel_id: int) -> list[Match]:
         async with self.db.read() as conn:
-            rows = await match_rows.open_in(conn, channel_ids)
+            rows = await match_rows.open_in(conn, channel_id)
         return sorted(readable(rows), key=lambda match: match.id)
 
     async def open_in_guild(self, guild_id: int) -> list[Match]:

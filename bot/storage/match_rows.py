@@ -21,10 +21,8 @@ async def by_id(conn: AsyncConnection, match_id: int) -> RowMapping | None:
     return (await conn.execute(_BY_ID, {"match": match_id})).mappings().first()
 
 
-async def open_in(conn: AsyncConnection, channel_ids: Collection[int]) -> Sequence[RowMapping]:
-    query = select(matches).where(
-        matches.c.channel_id.in_(channel_ids), matches.c.ended_at.is_(None)
-    )
+async def open_in(conn: AsyncConnection, channel_id: int) -> Sequence[RowMapping]:
+    query = select(matches).where(matches.c.channel_id == channel_id, matches.c.ended_at.is_(None))
     return (await conn.execute(query)).mappings().all()
 
 

@@ -12,6 +12,7 @@ _NAMES = {
     "send_messages_in_threads": N_("Send Messages in Threads"),
     "attach_files": N_("Attach Files"),
     "create_public_threads": N_("Create Public Threads"),
+    "read_message_history": N_("Read Message History"),
 }
 INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(_NAMES, True))
 
@@ -27,7 +28,7 @@ def check_can_play(ctx: Context, *, new_thread: bool = False) -> None:
         "attach_files",
     ]
     if new_thread:
-        needed += ["create_public_threads", "send_messages_in_threads"]
+        needed += ["create_public_threads", "send_messages_in_threads", "read_message_history"]
     missing = [_(_NAMES[name]) for name in needed if not getattr(interaction.app_permissions, name)]
     if missing:
         raise Denied(

@@ -1,12 +1,15 @@
 """A simulated server with four members, and ways to play in it as they would."""
 
+import asyncio
 import re
 
 from bot.app import create_bot
 from bot.simulation import raw
 from engine.record import read_record
 
-WALLGO_OPENING = ["d5", "d3", "e4", "c3"]
+# For two players, and again for four: legal moves that end nothing.
+OPENINGS = {"wallgo": ["d5", "d3", "e4", "c3"], "korridor": ["e2", "e8", "e3", "e7"]}
+GROUP_OPENINGS = {"wallgo": ["b2", "b6", "f6", "f2"], "korridor": ["e2", "b5", "e8", "h5"]}
 
 
 class Club:
@@ -87,6 +90,35 @@ class Club:
 
     async def more(self, actor, label):
         return await self.tap(actor, label, await self.tap(actor, "More"))
+
+    async def last_button(self, game, actor):
+        """Tap up to the last button of the opening's first move, and return its `custom_id`."""
+        if game == "wallgo":
+            await self.tap(actor, "d")
+        return self.buttons()[OPENINGS[game][0]]
+
+    def notices(self, words=""):
+        """The bot's public messages without a board that hold these words."""
+        history = self.channel.history()
+        return [m for m in history if m.author.bot and not m.components and words in m.content]
+
+    def pinged(self, message):
+        return self.env.backend.get_message(message.channel.id, message.id).mention_user_ids
+
+    def deadline(self):
+        return int(re.search(r"<t:(\d+):R>", self.text())[1]) - self.env.now().timestamp()
+
+    def hold_the_ai(self):
+        """Make every AI think until the returned event is set."""
+        worker, release = self.env.bot.services.worker, asyncio.Event()
+        run = worker.run
+
+        async def held(*args, **options):
+            await self.env.external_wait(release.wait(), reason="the AI thinks")
+            return await run(*args, **options)
+
+        worker.run = held
+        return release
 
     async def restart(self, downtime=0):
         await self.env.bot.close()

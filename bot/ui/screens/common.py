@@ -67,4 +67,6 @@ def before_passes(match: Match) -> State:
 def pictured_state(match: Match) -> State:
     """The position, with the last move that changed the board as the one to mark."""
     earlier = before_passes(match)
-    return replace(match.state, last_move=earlier.last_move, last_mover=earlier.last_mover)
+    return replace(
+        match.state, turn=match.turn, last_move=earlier.last_move, last_mover=earlier.last_mover
+    )

@@ -11,6 +11,7 @@ from bot.ui import wording
 from bot.ui.faces import FACES
 from bot.ui.screen import Picture
 from engine.game import State
+from engine.registry import GAMES, make_setup, start
 from rendering.board import DEFAULT_SIZE, render_board
 from rendering.marks import Marks
 
@@ -34,6 +35,12 @@ async def board_picture(
     lane = _slow_lane if size > DEFAULT_SIZE else _board_lane
     data = await asyncio.get_running_loop().run_in_executor(lane, render_board, state, marks, size)
     return Picture(data, alt_text(state))
+
+
+def warm_up_pictures() -> None:
+    """The first picture of a game draws its sprites, which no player should wait for."""
+    for game in GAMES:
+        _board_lane.submit(render_board, start(make_setup(game)))
 
 
 def alt_text(state: State) -> str:

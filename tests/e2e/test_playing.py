@@ -1,0 +1,214 @@
+"""Choosing moves, and the commands around the board."""
+
+import io
+
+import pytest
+from PIL import Image
+
+from bot.matches.preferences import PlayerPreferences
+from bot.ui.stage import BURIED_UNDER
+from bot.version import VERSION
+from tests.e2e.club import OPENINGS
+
+# Red's two pawns sit in corners, and Blue and Yellow are about to shut them in.
+RED_IS_NEARLY_SHUT_IN = "wallgo show 3{breaker}: a1 b1 g6 f7 a2 g7"
+
+
+async def test_only_the_player_to_move_can_tap(club, game):
+    await club.challenge(game)
+    label, before = next(iter(club.buttons())), club.board.attachments[0].filename
+    for person, words in ((club.bob, "not your turn"), (club.cat, "watching")):
+        answer = await club.tap(person, label)
+        assert answer.ephemeral and words in club.text(answer)
+    assert club.board.attachments[0].filename == before
+
+
+async def test_a_wall_go_turn_takes_two_taps_and_one_request_each(club):
+    await club.challenge("wallgo")
+    await club.play(*OPENINGS["wallgo"])
+    assert "pawn on **c3**" in club.text()
+    requests = len(club.env.http_requests)
+    await club.tap(club.ann, "c4")
+    await club.tap(club.ann, "North")
+    assert len(club.env.http_requests) == requests + 2
+    assert "`c3c4n` c3 → c4, wall ⬆️" in club.text()
+    assert "0 secured · " in club.text() and " projected" in club.text()
+
+
+async def test_back_undoes_each_step(club):
+    await club.challenge("wallgo", breaker=True)
+    await club.play(*OPENINGS["wallgo"], "c3c3n", "b6b6n")
+    start = await club.picture()
+    assert "breaker available" in club.text()
+    for label in ("Break wall", "1", "c4", "Back", "Back", "Back"):
+        await club.tap(club.ann, label)
+    assert await club.picture() == start
+    for label in ("Break wall", "1", "c4", "South"):
+        await club.tap(club.ann, label)
+    assert (await club.moves())[-1] == "c3c4sxc3n"
+    assert "breaker used" in club.text()
+    await club.play("b6b6s")
+    assert "Break wall" not in club.buttons()
+
+
+async def test_a_forced_pass_is_played_and_told(club):
+    record = RED_IS_NEARLY_SHUT_IN.format(breaker="")
+    await club.gather(
+        "wallgo", [club.ann, club.bob, club.cat], **{"from": "wallgo show 3: a1 b1 g6 f7 a2"}
+    )
+    await club.play("g7")
+    assert str(await club.record()) == f"{record} pass"
+    assert "had no move and passed" in club.text()
+    assert "`g7` pawn on g7" in club.text()
+
+
+async def test_pass_is_a_button_when_a_wall_could_be_broken_instead(club):
+    record = RED_IS_NEARLY_SHUT_IN.format(breaker=" breaker") + " pass b1b1w g6g6w pass b1c1n g6g6s"
+    await club.gather("wallgo", [club.ann, club.bob, club.cat], **{"from": record})
+    assert {"Pass", "Break wall"} <= set(club.buttons())
+    await club.tap(club.ann, "Pass")
+    assert club.mover() is club.bob
+
+
+async def test_a_fence_is_placed_only_by_confirming_its_preview(club):
+    await club.challenge("korridor")
+    for label in ("Fence", "e", "e3 ━", "d3", "d4", "Rotate"):
+        await club.tap(club.ann, label)
+    assert "**d4v**" in club.text()
+    preview = await club.picture()
+    await club.tap(club.ann, "Cancel")
+    assert await club.moves() == [] and await club.picture() != preview
+    for label in ("Fence", "d", "d4 ┃", "Confirm"):
+        await club.tap(club.ann, label)
+    assert await club.moves() == ["d4v"]
+    assert "8 steps to go · 9 fences left" in club.text()
+
+
+async def test_a_fence_that_cuts_a_player_off_is_refused_with_the_reason(club):
+    await club.challenge("korridor")
+    await club.play("d1v", "f1v")
+    for label in ("Fence", "e", "e3 ━", "e2"):
+        await club.tap(club.ann, label)
+    assert "cut player 1 (Red) off" in club.text()
+    assert "Confirm" not in club.buttons()
+    assert "cut player 1 (Red) off" in club.text(await club.slash(club.ann, "move", move="e2h"))
+    assert len(await club.moves()) == 2
+
+
+async def test_a_sideways_jump_is_one_tap(club):
+    await club.challenge("korridor", **{"from": "korridor 2: e2 e8 e3 e7 e4 e6 e5 e6h"})
+    assert "e7" not in club.buttons()
+    await club.tap(club.ann, "d6")
+    assert (await club.moves())[-1] == "d6"
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("e1", "staying there is not a move"),
+        ("e3", "cannot reach e3"),
+        ("z9", "z9 is not on the board"),
+        ("pass", "only when you have no move"),
+        ("@everyone", "That is not a move"),
+        ("e2" * 100, "at most 60 characters"),
+    ],
+)
+async def test_a_bad_move_is_refused_with_its_cause(club, typed, cause):
+    await club.challenge("korridor")
+    answer = await club.slash(club.ann, "move", move=typed)
+    assert answer.ephemeral and cause in club.text(answer)
+    assert await club.moves() == []
+
+
+async def test_autocomplete_offers_legal_moves_to_the_player_to_move(club):
+    await club.challenge("wallgo")
+    await club.play(*OPENINGS["wallgo"])
+
+    async def suggested(person, typed):
+        choices = await person.autocomplete(club.channel, "move", "move", typed)
+        return [choice["value"] for choice in choices]
+
+    assert await suggested(club.ann, "B2-c2") == ["b2c2n", "b2c2e", "b2c2s", "b2c2w"]
+    assert await suggested(club.ann, "b2 west") == ["b2b2w"]
+    assert len(await suggested(club.ann, "")) == 25
+    assert await suggested(club.bob, "") == []
+    assert "such as `/move b2" in club.text(await club.slash(club.ann, "move"))
+
+
+async def test_talk_that_buries_the_board_brings_it_down_with_the_next_move(club, game):
+    await club.challenge(game)
+    for way in ("tap", "command"):
+        old = club.board
+        for _ in range(BURIED_UNDER):
+            await club.cat.send(club.channel, "hello")
+        if way == "tap":
+            await club.ann.click(old, custom_id=await club.last_button(game, club.ann))
+        else:
+            await club.play(OPENINGS[game][1])
+        assert [board.id for board in club.boards()] == [club.channel.history()[-1].id]
+    newest = club.board
+    await club.cat.send(club.channel, "hello")
+    await club.play(OPENINGS[game][2])
+    assert club.board.id == newest.id
+
+
+async def test_a_deleted_board_comes_back(club, game):
+    await club.challenge(game)
+    club.env.backend.delete_message(club.channel.id, club.board.id)
+    await club.slash(club.ann, "move", move=OPENINGS[game][0])
+    assert club.mover() is club.bob
+
+
+async def test_anyone_can_zoom(club, game):
+    await club.challenge(game)
+    answer = await club.tap(club.cat, "Zoom")
+    assert answer.ephemeral
+    assert Image.open(io.BytesIO(await club.picture(answer))).width == 1600
+
+
+async def test_picture_settings_apply_on_that_players_turn(club):
+    plain = PlayerPreferences(marks=False, projected=False, display_name="Bobby")
+    await club.env.bot.services.preferences.save(club.bob.id, plain)
+    await club.challenge("wallgo")
+    for person, move in zip(
+        [club.ann, club.bob, club.bob, club.ann], OPENINGS["wallgo"], strict=True
+    ):
+        await club.slash(person, "move", move=move)
+    assert "projected" in club.text()
+    await club.play("b2c2n")
+    assert "projected" not in club.text() and "**Bobby** to move" in club.text()
+
+
+async def test_a_name_is_never_markup_or_a_ping(club):
+    prankster = club.member("x", nick="@everyone **[a](http://b)** <@1>")
+    await club.challenge("wallgo", host=prankster)
+    assert "@\u200beveryone \\*\\*\\[a\\](http\\://b)\\*\\* \\<@\u200b1\\>" in club.text()
+
+
+async def test_the_rules_have_a_picture_on_every_page(club, game):
+    page = await club.slash(club.ann, "rules", game=game)
+    pictures = set()
+    for label in list(club.buttons(page))[:4]:
+        await club.tap(club.ann, label, page)
+        assert label in club.text(page)
+        pictures.add(await club.picture(page))
+    assert len(pictures) == 4
+
+
+async def test_help_names_the_version_and_every_other_command(club):
+    text = club.text(await club.slash(club.ann, "help"))
+    assert VERSION in text
+    listed = [
+        name for name in club.ann.available_commands(club.channel) if f"`/{name}`" not in text
+    ]
+    assert listed == ["help"]
+
+
+async def test_every_command_answers_with_no_options(club):
+    for name in club.ann.available_commands(club.channel):
+        assert club.text(await club.slash(club.ann, name)), name
+
+
+async def test_commands_are_sent_to_discord_only_when_they_changed(club):
+    await club.restart()
+    assert [request.method for request in club.env.http_requests].count("PUT") == 1
