@@ -47,6 +47,14 @@ class RefusalError(ValueError):
         self.reason = reason
         self.details = details
 
+    def __reduce__(self) -> tuple[object, ...]:
+        # To cross from a worker process: by default, pickle would call __init__ with the wording.
+        return _blank, (type(self), *self.args), vars(self)
+
+
+def _blank(kind: type[RefusalError], *args: object) -> RefusalError:
+    return kind.__new__(kind, *args)
+
 
 class InvalidMoveError(RefusalError):
     """The text is not a move."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from engine.errors import RecordMoveError, Refusal, RefusalError, SetupError
 from engine.game import Move, Setup, State
 from engine.registry import GAMES, make_setup, start
-from engine.text import normalise
+from engine.text import SQUARE, normalise
 
 MAX_RECORD_LENGTH = 6000
 _QUOTED_LENGTH = 24
@@ -21,6 +21,7 @@ _HEADER = re.compile(
 _CODE_BLOCK = re.compile(r"```(.*?)```", re.DOTALL)
 _DECORATION = re.compile(r"[`*\"'“”‘’|~\x1a]|^[ \t]*(?:>+|[-•] )", re.MULTILINE)
 _BETWEEN_MOVES = re.compile(r"(?:[\s,;.]|[0-9]{1,3}[.):])*")
+_FIRST_MOVE = re.compile(rf"[\s0-9.)]*{SQUARE}")
 _WORD = re.compile(r"[^\s,;]+")
 
 
@@ -57,7 +58,10 @@ def read_record(text: str) -> Record:
         raise SetupError(Refusal.NO_SETUP)
     *earlier, header = headers
     # A title such as "My Wall Go game:" may stand above the record; another record may not.
-    if any(re.search("[0-9]", other["words"]) for other in earlier):
+    if any(
+        re.search("[0-9]", other["words"]) or _FIRST_MOVE.match(text, other.end())
+        for other in earlier
+    ):
         raise SetupError(Refusal.SEVERAL_RECORDS)
     setup = _read_setup(header)
     return Record(setup, tuple(_read_moves(start(setup), text[header.end() :])))

@@ -8,7 +8,8 @@ GAP = r"[\s\-_>→:/.,=()]{0,5}"
 """What people put between the parts of one move."""
 
 _DASHES = re.compile("[\u2010-\u2015\u2212\u30fc]")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
+_MOVE_NUMBER = re.compile("^[0-9]{1,3}[.)]+")
 _MOVE_WRAPPING = " \t\r\n`'\"*.,;!“”‘’"
 
 
@@ -19,4 +20,4 @@ def normalise(text: str) -> str:
 
 
 def normalise_move(text: str) -> str:
-    return re.sub(r"^[0-9]{1,3}[.)]+\s*", "", normalise(text).strip(_MOVE_WRAPPING))
+    return _MOVE_NUMBER.sub("", normalise(text).strip(_MOVE_WRAPPING)).strip(_MOVE_WRAPPING)
