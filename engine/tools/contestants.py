@@ -79,7 +79,11 @@ class ProtocolPlayer:
         threading.Thread(target=self._read_replies, daemon=True).start()
         self._timeout = timeout
         # The first answer may have to wait for a compiler, so it is asked for outside any game.
-        self.move(Record(setup), start(setup), contestant.options())
+        try:
+            self.move(Record(setup), start(setup), contestant.options())
+        except EngineFaultError:
+            self.close()
+            raise
 
     def move(self, record: Record, state: State, options: SearchOptions) -> Move:
         request: Message = {"record": str(record), "level": options.level, "seed": options.seed}

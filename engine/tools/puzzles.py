@@ -57,6 +57,8 @@ def _mine(args: argparse.Namespace) -> int:
         args.file.open("a", encoding="utf-8") as file,
         in_parallel(mine, tasks, args.jobs) as found,
     ):
+        if file.tell() and not args.file.read_bytes().endswith(b"\n"):
+            print(file=file)
         for puzzle in filter(None, tqdm(found, total=args.games, unit="game", mininterval=1)):
             if puzzle.state.position_key() not in known:
                 known.add(puzzle.state.position_key())

@@ -64,9 +64,10 @@ def _harm(before: WallGoState, after: WallGoState, rival: Seat) -> Iterator[Fact
     if (reopened := (sum(old) & ~sum(new)).bit_count()) > 1:
         yield reopened * _CERTAIN, reason(Kind.BREAKS_IN, seat=rival, count=reopened)
     loss = _projected(before)[rival - 1] - _projected(after)[rival - 1]
-    if loss <= 0:
+    if loss < 0:
         return
-    yield loss, counted(loss, Kind.DENIES_ONE, Kind.DENIES, seat=rival)
+    if loss:
+        yield loss, counted(loss, Kind.DENIES_ONE, Kind.DENIES, seat=rival)
     for region in new:
         if (size := region.bit_count()) <= _SMALL_TRAP and not region & sum(old):
             square = GRID.name(next(squares_of(region & after.pawns[rival - 1])))
