@@ -28,7 +28,7 @@ async def forget_command(interaction: discord.Interaction[Any]) -> None:
             Button(_("Yes, forget me"), address("forget"), Style.danger),
             Button(_("Cancel"), address("never-mind")),
         ]
-        await ctx.tell(Screen([f"### {_('Forget you?')}\n{warning}", answers]))
+        await ctx.tell(Screen([f"### {_('Remove your data?')}\n{warning}", answers]))
 
 
 @route("forget")

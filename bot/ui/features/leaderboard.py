@@ -20,7 +20,8 @@ from bot.ui.sharing import share
 from engine.registry import GAMES
 
 _ON_A_PAGE = 10
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_MEDALS = {1: "🥇 ", 2: "🥈 ", 3: "🥉 "}
+_KEY = N_("place · rating · won/played")
 _UNRATED = N_("No rating yet. Matches between people in a server are rated.")
 
 
@@ -88,11 +89,13 @@ async def _own_ratings(ctx: Context, game: str | None) -> None:
         _line(rung, f"**{wording.game_title(rung.game)}** · {server_name(ctx, rung.guild_id)}")
         for rung in [rung for rung in rungs if game in (None, rung.game)][:_ON_A_PAGE]
     ]
-    await ctx.tell(Screen([f"### {_('Your ratings')}", "\n".join(lines) or _(_UNRATED)]))
+    heading = f"### {_('Your ratings')}\n-# {_(_KEY)}"
+    await ctx.tell(Screen([heading, "\n".join(lines) or _(_UNRATED)]))
 
 
 def _heading(game: str) -> str:
-    return "### " + _("{game} leaderboard").format(game=wording.game_title(game))
+    title = _("{game} leaderboard").format(game=wording.game_title(game))
+    return f"### {title}\n-# {_(_KEY)}"
 
 
 async def _table(ctx: Context, rungs: list[Rung]) -> str:
@@ -102,8 +105,6 @@ async def _table(ctx: Context, rungs: list[Rung]) -> str:
 
 def _line(rung: Rung, label: str) -> str:
     """The figures come first, in code type, where they line up whatever the names are."""
-    won = _("won {wins} of {matches}").format(wins=rung.wins, matches=rung.games)
-    medal = _MEDALS.get(rung.place, "")
     place = str(rung.place).rjust(2, "\N{NO-BREAK SPACE}")
     rating = str(rung.rating).rjust(4, "\N{NO-BREAK SPACE}")
-    return f"`{place}` `{rating}` {label} · {won} {medal}".rstrip()
+    return f"`{place}` `{rating}` {_MEDALS.get(rung.place, '')}{label} {rung.wins}/{rung.games}"

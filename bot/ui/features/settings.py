@@ -15,7 +15,7 @@ from bot.matches.model import Status
 from bot.matches.preferences import Notices
 from bot.ui import wording
 from bot.ui.context import Context, outdated_button, serve
-from bot.ui.names import LONGEST_NAME, clean_name, server_name, shown_name
+from bot.ui.names import LONGEST_NAME, clean_name, server_name
 from bot.ui.routes import route
 from bot.ui.screen import Button, Card, Divider, Menu, Part, Screen, Style, address
 
@@ -64,7 +64,7 @@ Form = Mapping[str, Switch | Pick]
 _PLAYER: Form = {
     "marks": Switch(N_("Legal-move marks"), N_("On the board, on your turn")),
     "projected": Switch(N_("Projected territory"), N_("On the board, on your turn")),
-    "notices": Pick(N_("When it is your turn and you are away"), _notices),
+    "notices": Pick(N_("Turn notices, when you are away"), _notices),
     "language": Pick(N_("Language of private replies"), _languages),
 }
 _SERVER: Form = {
@@ -84,7 +84,8 @@ async def settings_command(interaction: discord.Interaction[Any]) -> None:
 
 @route("settings")
 async def player_settings(ctx: Context) -> None:
-    name = f"**{_('Display name')}**\n{await shown_name(ctx, ctx.player)}"
+    chosen = ctx.preferences.display_name or ctx.player.name
+    name = f"**{_('Display name')}**\n{wording.as_text(chosen)}"
     server = Button(_("Server settings"), address("server-settings"))
     parts: list[Part] = [
         f"### {_('Your settings')}",

@@ -23,7 +23,8 @@ from engine.registry import GAMES
 from rendering.charts import render_rating_chart
 
 _RIVALS_SHOWN = 5
-_BAR_LENGTH = 10
+_BAR_LENGTH = 8
+_PADDING = "\N{NO-BREAK SPACE}"
 _NOTHING_YET = N_("No finished match yet.")
 
 
@@ -88,7 +89,7 @@ def _player_section(game: str, figures: PlayerFigures) -> str:
     rows += [
         (figures.against_ai[lv], wording.ai_name(lv)) for lv in Level if lv in figures.against_ai
     ]
-    won = _("won {wins} of {matches}").format(wins=results[WIN], matches=results.total())
+    won = _("{share} won").format(share=f"{results[WIN] / (results.total() or 1):.0%}")
     return f"**{wording.game_title(game)}** · {won}\n{_tallies(rows)}"
 
 
@@ -102,14 +103,12 @@ async def _rivals(ctx: Context, user_id: int) -> list[Part]:
 
 def _tallies(rows: Sequence[tuple[Tally, str]]) -> str:
     """The figures come first, in code type, where they line up whatever the labels are."""
-    width = max(len(str(count)) for tally, _label in rows for count in (0, *tally.values()))
-    lines = []
-    for tally, label in rows:
-        counts = (
-            str(tally[result]).rjust(width, "\N{NO-BREAK SPACE}") for result in (WIN, DRAW, LOSS)
-        )
-        lines.append(f"`{'–'.join(counts)}` {label}")
-    return "\n".join(lines)
+    figures = [f"{tally[WIN]}–{tally[DRAW]}–{tally[LOSS]}" for tally, _label in rows]
+    width = max(map(len, figures))
+    return "\n".join(
+        f"`{counts.rjust(width, _PADDING)}` {label}"
+        for counts, (_tally, label) in zip(figures, rows, strict=True)
+    )
 
 
 async def _rating_chart(ctx: Context, games: Mapping[str, PlayerFigures]) -> list[Part]:
@@ -131,8 +130,9 @@ async def _rating_chart(ctx: Context, games: Mapping[str, PlayerFigures]) -> lis
 
 
 def _server_section(game: str, figures: ServerFigures) -> list[str]:
-    length = _("Average length in moves: {moves}").format(
-        moves=round(figures.moves / figures.matches)
+    moves = round(figures.moves / figures.matches)
+    length = ngettext("{count} move on average", "{count} moves on average", moves).format(
+        count=moves
     )
     blocks = [f"**{wording.game_title(game)}** · {_matches(figures.matches)}\n{length}"]
     for players, shares in figures.by_seat.items():
@@ -143,7 +143,7 @@ def _server_section(game: str, figures: ServerFigures) -> list[str]:
         ]
         blocks.append("\n".join([f"-# {title} · {_matches(shares[0].matches)}", *lines]))
     levels = [
-        _bar(share, f"{_(wording.LEVEL_NAMES[level])} · {_matches(share.matches)}")
+        _bar(share, f"{_(wording.LEVEL_NAMES[level])} {share.wins}/{share.matches}")
         for level in Level
         if (share := figures.by_level.get(level))
     ]
@@ -157,5 +157,5 @@ def _matches(count: int) -> str:
 def _bar(share: Share, label: str) -> str:
     rate = share.wins / share.matches
     bar = ("█" * round(rate * _BAR_LENGTH)).ljust(_BAR_LENGTH, "░")
-    percent = f"{rate:.0%}".rjust(len("100%"), "\N{NO-BREAK SPACE}")
+    percent = f"{rate:.0%}".rjust(len("100%"), _PADDING)
     return f"`{bar} {percent}` {label}"

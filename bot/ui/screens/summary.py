@@ -21,14 +21,19 @@ def title(match: Match) -> str:
 
 def own_result(match: Match, user_id: int) -> str:
     """How an ended match went for one of its players, and what it did to their rating."""
-    seat = match.seat_of(user_id) or 1
-    icon, words = _RESULTS[codec.result_of(match, seat)]
-    line = f"{icon} **{_(words)}**"
-    if not (match.result and match.result.ratings):
-        return line
-    before, after = match.result.ratings[seat - 1]
+    seat, result = match.seat_of(user_id) or 1, match.result
+    outcome = codec.result_of(match, seat)
+    icon, words = _RESULTS[outcome]
+    verdict = _(words)
+    if result and outcome == codec.LOSS and len(match.players) > 2:
+        verdict = _("Place {place} of {players}").format(
+            place=result.ranks[seat - 1], players=len(match.players)
+        )
+    if not (result and result.ratings):
+        return f"{icon} **{verdict}**"
+    before, after = result.ratings[seat - 1]
     rating = _("rating {rating} ({change})").format(rating=after, change=f"{after - before:+}")
-    return f"{line} · {rating}"
+    return f"{icon} **{verdict}** · {rating}"
 
 
 def score_line(match: Match, scores: Sequence[int]) -> str:
