@@ -12,7 +12,6 @@ import numpy as np
 from engine.ai.korridor.board import (
     MAX_MOVES,
     PASS_MOVE,
-    FIRST_STEP,
     Array,
     Board,
     goal_of,
@@ -47,7 +46,22 @@ RACE_PLY = 6
 CERTAIN_DEPTH = 24
 HOPE_DEPTH = 3
 """A loss seen sooner than this is too plain for a rival to miss."""
+
 MOVE = 16
+"""The depth that the likeliest move costs."""
+LATE_COST = 3
+LOGIT_COST, LOGIT_COST_SLOPE = 12, 0.09
+"""What any later move costs more: a fixed part, and a part for each unit of logit that it lacks."""
+DEEP = 12 * MOVE
+"""Terms that grow with depth stop here."""
+OVERDRAFT = 20
+"""A move that costs this much more than the depth left is not tried, unless all others lose."""
+NEAR_LEAVES = 3 * MOVE
+"""Within this depth, a fence is tried only if it crosses the rival's path or touches another."""
+MARGIN, MARGIN_SLOPE = 60, 3.5
+"""A static score this far above beta is trusted."""
+HISTORY_PRAISE, HISTORY_BLAME, HISTORY_RATE = 1.6, -1.0, 0.002
+"""A move's logit drifts towards these as it cuts off, or fails to."""
 
 ENTRY = np.dtype(
     [
@@ -61,7 +75,6 @@ ENTRY = np.dtype(
 )
 SEARCH = np.dtype(
     [
-        ("P", np.float64, 16),
         ("nodes", np.int64),
         ("node_limit", np.int64),
         ("deadline", np.int64),
@@ -72,7 +85,6 @@ SEARCH = np.dtype(
         ("hope", np.int64),  # and the last that was best without being seen to lose.
         ("bonus", np.int64, PASS_MOVE),  # Added to each root move's score.
         ("history", np.float32, (2, PASS_MOVE)),
-        ("killers", np.int64, MAX_PLY),
         ("moves", np.int16, (MAX_PLY, MAX_MOVES)),
         ("logits", np.float32, (MAX_PLY, MAX_MOVES)),
     ],
@@ -110,7 +122,9 @@ def _slot(table: Array, key: int) -> int:
 
 
 @inline
-def _remember(entry: Any, key: int, static: int, score: int, depth: int, move: int, bound: int) -> None:
+def _remember(
+    entry: Any, key: int, static: int, score: int, depth: int, move: int, bound: int
+) -> None:
     entry.key, entry.static, entry.score = key, static, score
     entry.depth, entry.move, entry.bound = depth, move, bound
 
@@ -131,21 +145,20 @@ def _static_score(weights: Array, board: Board, sight: Sight) -> int:
 
 
 @inner
-def _weigh_moves(search: Search, weights: Array, board: Board, sight: Sight, ply: int, depth: int) -> int:
-    """List the moves with their log-probabilities. Fences that cut a pawn off are among them."""
+def _weigh_moves(
+    search: Search, weights: Array, board: Board, sight: Sight, ply: int, depth: int
+) -> int:
+    """List the moves with their logits, the best being 0. Fences that cut a pawn off are among them."""
     fences = load(sight.masks, FITTING) if board.fences[board.turn] else widen(0)
-    if depth <= search.P[0] and ply:
+    if depth <= NEAR_LEAVES and ply:
         fences &= load(sight.masks, CUTS_PATH + 1) | load(sight.masks, TOUCHING)
     moves, logits = search.moves[ply], search.logits[ply]
     count = list_moves(step_targets(board), fences, moves)
     top = -math.inf
     for index in range(count):
         move = word(moves[index])
-        logit = move_logit(weights, sight, move) + search.history[board.turn, move]
-        if move == search.killers[ply]:
-            logit += search.P[1]
-        logits[index] = logit
-        top = logit if logit > top else top
+        logits[index] = move_logit(weights, sight, move) + search.history[board.turn, move]
+        top = logits[index] if logits[index] > top else top
     for index in range(count):
         logits[index] -= top
     return count
@@ -165,7 +178,7 @@ def _take_likeliest(search: Search, ply: int, count: int) -> tuple[int, float]:
 
 @inline
 def _learn(search: Search, seat: int, move: int, target: float, depth: int) -> None:
-    rate = search.P[3] * (depth if depth < 8 * MOVE else 8 * MOVE)
+    rate = HISTORY_RATE * (depth if depth < DEEP else DEEP)
     search.history[seat, move] += (target - search.history[seat, move]) * rate
 
 
@@ -181,7 +194,7 @@ def _visit(
     alpha: int,
     beta: int,
 ) -> int:
-    board, sight, P = boards[ply], sights[ply], search.P
+    board, sight = boards[ply], sights[ply]
     search.nodes += 1
     if search.nodes >= search.node_limit or (
         not search.nodes & CLOCK_MASK and clock() >= search.deadline
@@ -193,7 +206,8 @@ def _visit(
     entry = table[_slot(table, key)]
     known, move = entry.key == key, word(NO_MOVE)
     if known:
-        static, move, score = word(entry.static), word(entry.move), _shifted(word(entry.score), -ply)
+        static, move = word(entry.static), word(entry.move)
+        score = _shifted(word(entry.score), -ply)
         if narrow and entry.depth >= depth and entry.bound & (LOWER if score >= beta else UPPER):
             return score
     else:
@@ -205,27 +219,16 @@ def _visit(
         return 0
     if depth <= 0 or ply == MAX_PLY - 1 or (ply >= RACE_PLY and abs(static) > DECIDED):
         return _shifted(static, -ply)
-    if narrow and abs(beta) < DECIDED and static - P[4] - P[5] * depth >= beta and static < DECIDED:
+    if narrow and -DECIDED < beta <= static - MARGIN - MARGIN_SLOPE * depth and static < DECIDED:
         return static
-    if P[13] > 0 and narrow and depth >= 3 * MOVE and abs(beta) < DECIDED and beta <= static < DECIDED and board.fences[board.turn]:
-        boards[ply + 1] = board
-        play(boards[ply + 1], word(PASS_MOVE))
-        score = -_visit(search, weights, table, boards, sights, ply + 1, depth - 3 * MOVE - depth // 4, -beta, -alpha)
-        if score >= beta:
-            return beta
-    asked = depth
-    if narrow and abs(beta) < DECIDED and abs(static) < DECIDED:
-        depth -= int(P[14] * (beta - static) if static < beta else P[15] * (static - beta))
-        depth = depth if depth > 0 else 1
-    if narrow and move == NO_MOVE and depth >= 4 * MOVE:
-        depth -= int(P[10])
 
     best, best_move, bound, tried = -INFINITE, move, word(UPPER), 0
-    remembered, count, logit = move, -1, 0.0
+    remembered, count, logit, full = move, -1, 0.0, depth - MOVE
+    logit_cost = LOGIT_COST + LOGIT_COST_SLOPE * (depth if depth < DEEP else DEEP)
     while True:
         if move == NO_MOVE:
             if count < 0:
-                if known:
+                if known:  # The table saved the network's work, which the logits need after all.
                     _static_score(weights, board, sight)
                 count = _weigh_moves(search, weights, board, sight, ply, depth)
             if not count:
@@ -235,9 +238,8 @@ def _visit(
             if move == remembered:
                 move = word(NO_MOVE)
                 continue
-        full = depth - (int(P[11]) if move >= FIRST_STEP else MOVE)
-        reduced = full - int(P[6] - logit * (P[7] + P[9] * depth)) if tried else full
-        if ply and reduced < -P[8] and best > -DECIDED:
+        reduced = full - int(LATE_COST - logit * logit_cost) if tried else full
+        if ply and reduced < -OVERDRAFT and best > -DECIDED:
             break
         bonus = 0 if ply else search.bonus[move]
         score = -ILLEGAL
@@ -271,12 +273,11 @@ def _visit(
                     search.move, search.score = move, score - (bonus if abs(score) < DECIDED else 0)
             if score >= beta:
                 bound = word(LOWER)
-                search.killers[ply] = move
-                _learn(search, word(board.turn), move, P[2], depth)
+                _learn(search, word(board.turn), move, HISTORY_PRAISE, depth)
                 break
-            _learn(search, word(board.turn), move, -P[12], depth)
+            _learn(search, word(board.turn), move, HISTORY_BLAME, depth)
         move = word(NO_MOVE)
-    _remember(table[_slot(table, key)], key, static, _shifted(best, ply), asked, best_move, bound)
+    _remember(table[_slot(table, key)], key, static, _shifted(best, ply), depth, best_move, bound)
     return best
 
 

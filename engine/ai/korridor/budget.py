@@ -6,10 +6,11 @@ from engine.ai.levels import TIME_CAP_SECONDS, Level, SearchOptions
 from engine.korridor.rules import KorridorState
 
 UNLIMITED = 1 << 60
-NODES_PER_SECOND = {2: 1_500_000, 4: 10_000_000}
+AN_HOUR = 3600.0
+NODES_PER_SECOND = {2: 1_200_000, 4: 4_500_000}
 NODES = {
-    2: {Level.NORMAL: 1_000, Level.HARD: 30_000, Level.CHALLENGER: 3_000_000},
-    4: {Level.NORMAL: 5_000, Level.HARD: 300_000, Level.CHALLENGER: 20_000_000},
+    2: {Level.NORMAL: 1_000, Level.HARD: 30_000, Level.CHALLENGER: 2_400_000},
+    4: {Level.NORMAL: 5_000, Level.HARD: 300_000, Level.CHALLENGER: 8_000_000},
 }
 NORMAL_DEPTH = 2
 OPENING_ROUNDS = 3
@@ -20,7 +21,7 @@ OPENING_SHARE = 4
 @dataclass(frozen=True, slots=True)
 class Budget:
     nodes: int
-    seconds: float
+    seconds: float = AN_HOUR
     depth: int = UNLIMITED
 
     def share(self, part: float) -> "Budget":

@@ -1,4 +1,7 @@
-"""Easy: a beginner who walks the shortest way and now and then fences whoever is ahead."""
+"""Easy: a beginner who walks the shortest way and now and then fences whoever is ahead.
+
+Of the fences that would slow the leader at no cost to itself, it finds only the mildest.
+"""
 
 from random import Random
 
@@ -7,9 +10,9 @@ from engine.game import Seat
 from engine.korridor.moves import GRID, Fence
 from engine.korridor.rules import KorridorState
 
-ATTENTION = 0.3
-"""How often it thinks of a fence when a rival is level or ahead."""
-ALARMED_ATTENTION = 0.6
+ATTENTION = 0.15
+"""How often it thinks of a fence when a rival is well ahead."""
+ALARMED_ATTENTION = 0.35
 ALARM_STEPS = 2
 """A rival this near to their goal alarms it."""
 SIGHT = 1.5
@@ -30,8 +33,8 @@ def pick(state: KorridorState, options: list[Option], rivals: list[Seat], rng: R
             and option.distances[leader] > distances[leader]
             and _in_sight(option, state.pawns[leader])
         ]
-        if fences and distances[leader] <= steps[0].left and rng.random() < attention:
-            return rng.choice(fences)
+        if fences and distances[leader] < steps[0].left and rng.random() < attention:
+            return min(rng.sample(fences, len(fences)), key=lambda fence: fence.delay)
     return rng.choice(steps)
 
 

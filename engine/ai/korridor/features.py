@@ -24,7 +24,7 @@ from engine.ai.korridor.board import (
     shortest_paths,
 )
 from engine.ai.korridor.vectors import LANES
-from engine.ai.korridor.wide import load, low_word, lowest, size, store, widen, without_lowest
+from engine.ai.korridor.wide import load, low_word, lowest, size, store, without_lowest
 from engine.ai.native import inline, inner, word
 from engine.korridor.moves import FENCE_LINES
 

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.ai.korridor import maxn
+from engine.ai.korridor import learned, maxn
 from engine.ai.korridor.board import MAX_SEATS, Array, encode_board
 from engine.ai.korridor.budget import Budget
-from engine.ai.korridor.options import Option, best_steps
+from engine.ai.korridor.options import Option, best_steps, retraces
 from engine.ai.levels import Analysis, Choice, Level, SearchOptions
 from engine.ai.native import deadline_after
 from engine.korridor.rules import KorridorState
 
-WEIGHTS = np.array([-0.2, -1.0, -2.0, 0.3, 1.0, 0.0])
 ROOT_WIDTHS = {1: 40, 2: 24, 3: 16, 4: 12}
 """How many fences stay in the running after each depth."""
 LEAST_WIDTH = 8
@@ -35,7 +34,8 @@ class Verdict:
 def choose(
     state: KorridorState, options: list[Option], budget: Budget, asked: SearchOptions
 ) -> Choice:
-    verdicts, nodes, depth = deepen(state, options, budget, asked, WEIGHTS)
+    options = [option for option in options if not retraces(state, option)] or options
+    verdicts, nodes, depth = deepen(state, options, budget, asked, learned.weights(MAX_SEATS))
     return Choice(pick(verdicts).option.move, nodes, depth)
 
 
@@ -45,7 +45,14 @@ def analyse(
     budget: Budget,
     played: Option | None,
 ) -> Analysis:
-    verdicts, _, _ = deepen(state, options, budget, SearchOptions(Level.CHALLENGER), WEIGHTS, kept=played)
+    verdicts, _, _ = deepen(
+        state,
+        options,
+        budget,
+        SearchOptions(Level.CHALLENGER),
+        learned.weights(MAX_SEATS),
+        kept=played,
+    )
     best = pick(verdicts)
     chances = best.chances[: state.setup.players]
     shares = tuple((chances / chances.sum()).tolist())

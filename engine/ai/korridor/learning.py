@@ -1,6 +1,7 @@
 """Fitting the two-player network to self-play samples, by AdamW."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -17,9 +18,9 @@ from engine.ai.korridor.features import (
     move_rows,
     see,
 )
-from engine.ai.korridor.network import evaluate, move_logit, move_vector
 from engine.ai.korridor.learned import aligned
-from engine.ai.korridor.selfplay import UNTAUGHT
+from engine.ai.korridor.network import evaluate, move_logit, move_vector
+from engine.ai.korridor.selfplay import UNTAUGHT, play_games
 from engine.ai.korridor.vectors import LANES, Vector, row, set_row, splat, total, where_positive
 from engine.ai.korridor.wide import load, widen
 from engine.ai.native import inline, inner, kernel
@@ -32,6 +33,28 @@ DECAY = 0.05
 EPSILON = 1e-3
 FEATURE_SPREAD = 0.03
 LAYER_SPREAD = 0.2
+GAMES_PER_ROUND = 600
+FORGOTTEN = 1 / 3
+"""The oldest share of the rounds is no longer studied."""
+ROUND_DRAWS = 12
+"""The samples drawn after a round, for each new one."""
+FINAL_DRAWS = 12
+"""The samples drawn at the end, for each one still studied."""
+FIRST_RATE, LAST_RATE = 4e-3, 1e-4
+
+
+def train(games: int, nodes: int, seed: int) -> Iterator[tuple[int, Array]]:
+    """After each round, the games that it played and the weights so far."""
+    rng = np.random.default_rng(seed)
+    learner, rounds = Learner(rng), []
+    for done in range(0, games, GAMES_PER_ROUND):
+        count = min(GAMES_PER_ROUND, games - done)
+        rounds.append(play_games(learner.weights, count, nodes, rng))
+        samples = np.concatenate(rounds[int(len(rounds) * FORGOTTEN) :])
+        last = done + count == games
+        draws = FINAL_DRAWS * len(samples) if last else ROUND_DRAWS * len(rounds[-1])
+        learner.fit(samples, draws, FIRST_RATE, LAST_RATE)
+        yield count, learner.weights
 
 
 class Learner:

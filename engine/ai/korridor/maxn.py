@@ -61,7 +61,7 @@ SEARCH = np.dtype(
 Search = Any
 
 
-@inner
+@kernel
 def describe(board: Board, distances: Array, terms: Array) -> None:
     """The terms whose weighted sum is each seat's log-odds."""
     fences = 0

@@ -30,7 +30,9 @@ def evaluate(weights: Array, board: Board, sight: Sight) -> float:
 @inline
 def move_vector(weights: Array, sight: Sight, move: int) -> Vector:
     kind, spot, near_own, near_rival = move_rows(sight, move)
-    return row(weights, kind) + row(weights, spot) + row(weights, near_own) + row(weights, near_rival)
+    return (
+        row(weights, kind) + row(weights, spot) + row(weights, near_own) + row(weights, near_rival)
+    )
 
 
 @inline

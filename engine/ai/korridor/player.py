@@ -1,10 +1,13 @@
 """The Korridor player. It searches on one thread, whatever `threads` asks for."""
 
+from functools import cache
 from random import Random
+from typing import Protocol
 
-from engine.ai.korridor import budget, easy, four, race, two
+from engine.ai.korridor import easy, four, race, two
 from engine.ai.korridor.board import encode_move
-from engine.ai.korridor.options import legal_options, sensible_options
+from engine.ai.korridor.budget import Budget, for_analysis, for_move
+from engine.ai.korridor.options import Option, legal_options, sensible_options
 from engine.ai.levels import Analysis, Choice, Level, SearchOptions
 from engine.game import Move, Setup
 from engine.korridor.rules import KorridorState
@@ -16,7 +19,16 @@ BENCH_RECORDS: tuple[str, ...] = (
     "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5",
     "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5 d6h e3h f4v c5v",
 )
-_SEARCHES = {2: two, 4: four}
+
+
+class _Search(Protocol):
+    def choose(
+        self, state: KorridorState, options: list[Option], budget: Budget, asked: SearchOptions
+    ) -> Choice: ...
+
+    def analyse(
+        self, state: KorridorState, options: list[Option], budget: Budget, played: Option | None
+    ) -> Analysis: ...
 
 
 def choose(state: KorridorState, options: SearchOptions) -> Choice:
@@ -29,7 +41,7 @@ def choose(state: KorridorState, options: SearchOptions) -> Choice:
         rivals = [seat for seat in state.setup.seats if seat not in options.departed | friends]
         return Choice(easy.pick(state, moves, rivals, rng).move, nodes=len(moves), depth=1)
     rng.shuffle(moves)
-    return _SEARCHES[state.setup.players].choose(state, moves, budget.for_move(state, options), options)
+    return _compiled_search(state.setup).choose(state, moves, for_move(state, options), options)
 
 
 def analyse(state: KorridorState, seconds: float, played: Move | None) -> Analysis:
@@ -37,12 +49,20 @@ def analyse(state: KorridorState, seconds: float, played: Move | None) -> Analys
     if played is not None:
         state.play(played)  # Refuses an illegal move, with the reason.
         asked = next(move for move in moves if move.code == encode_move(played))
-    allowed = budget.for_analysis(state, seconds)
-    return _SEARCHES[state.setup.players].analyse(state, moves, allowed, asked)
+    allowed = for_analysis(state, seconds)
+    return _compiled_search(state.setup).analyse(state, moves, allowed, asked)
 
 
 def warm_up(setup: Setup) -> None:
+    _compiled_search(setup)
+
+
+@cache
+def _compiled_search(setup: Setup) -> _Search:
+    """Compiles before any clock starts, so that a first move is as good as any other."""
     state = KorridorState.start(setup)
-    choose(state, SearchOptions(Level.NORMAL))
+    search: _Search = two if setup.players == 2 else four
+    search.choose(state, legal_options(state), Budget(1), SearchOptions(Level.HARD))
     if setup.players == 2:
         race.solve(state)
+    return search

@@ -13,7 +13,6 @@ from engine.ai.native import deadline_after
 
 MAX_TABLE_BITS = 20
 """16 MB."""
-P = [32, 1.0, 1.0, 0.002, 100, 5, 6, 7, 24, 0.03, 16, 16, 0.5, 0, 0, 0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +31,6 @@ class Searcher:
     def __init__(self, weights: Array, nodes: int) -> None:
         self._weights = weights
         self._searches = np.zeros(1, alphabeta.SEARCH)
-        self._searches[0]["P"] = P
         self._table = np.zeros(2 << min(nodes.bit_length(), MAX_TABLE_BITS - 1), alphabeta.ENTRY)
         self._boards = np.zeros(alphabeta.MAX_PLY, BOARD)
         self._sights = np.zeros(alphabeta.MAX_PLY, SIGHT)

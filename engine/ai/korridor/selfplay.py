@@ -34,15 +34,14 @@ MOST_MARCHED = 8
 LOOK_AHEAD = 0.8
 """A position's target is this much the next one's, and the rest its own search's."""
 TABLE_NODES = 1 << 15
-PATIENCE_SECONDS = 60.0
 
 
-def play_games(weights: Array, positions: int, nodes: int, rng: np.random.Generator) -> Array:
-    samples, count = np.zeros(positions + LONGEST_GAME, SAMPLE), 0
-    searcher, budget = Searcher(weights, TABLE_NODES), Budget(nodes, PATIENCE_SECONDS, UNLIMITED)
-    while count < positions:
+def play_games(weights: Array, games: int, nodes: int, rng: np.random.Generator) -> Array:
+    samples, count = np.zeros(games * LONGEST_GAME, SAMPLE), 0
+    searcher, budget = Searcher(weights, TABLE_NODES), Budget(nodes)
+    for _ in range(games):
         count += _play_game(searcher, budget, samples[count:], rng)
-    return samples[:count]
+    return samples[:count].copy()
 
 
 def _opening(rng: np.random.Generator) -> Array:

@@ -36,11 +36,14 @@ def choose(
     if not any(state.fences_left):
         return Choice(_best_in_race(options, _race_scores(state, options)).move, len(options), 1)
     searcher, boards = Searcher(learned.weights(2), budget.nodes), encode_board(state)
-    bonus, onward = _preferences(state, options, asked), best_steps(options)
+    onward = best_steps(options)
     purposeful = onward + [option for option in options if option.hinders] or options
+    bonus = _preferences(state, purposeful if asked.level is Level.NORMAL else options, asked)
     found = searcher.search(boards, bonus, budget.share(GLANCE))
     others = bonus.copy()
     others[found.move] = BARRED
+    if (others == BARRED).all():
+        return Choice(decode_move(found.move), found.nodes, found.depth)
     second = searcher.search(boards, others, budget.share(GLANCE))
     nodes, hope = found.nodes + second.nodes, found.hope
     forced = second.score < -DECIDED and found.score > -CLEAR
@@ -56,7 +59,7 @@ def choose(
         # Against perfect play all moves lose alike, so take the one that was hardest to refute.
         wanted = (found.hope, hope) if found.score < -DECIDED else (found.move,)
         codes = [option.code for option in purposeful]
-        move = next((code for code in wanted if code in codes), codes[0] if onward else move)
+        move = next((code for code in wanted if code in codes), codes[0])
     return Choice(decode_move(move), nodes, found.depth)
 
 

@@ -17,7 +17,7 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _ZEROS = ir.Constant(_FLOATS, None)
 
 
-class _Vector(types.Type):  # type: ignore[misc]
+class _Vector(types.Type):
     pass
 
 

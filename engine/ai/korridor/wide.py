@@ -16,7 +16,7 @@ _WORD = ir.IntType(WORD_BITS)
 _WIDE = ir.IntType(2 * WORD_BITS)
 
 
-class _Mask(types.Type):  # type: ignore[misc]
+class _Mask(types.Type):
     pass
 
 
