@@ -148,7 +148,7 @@ def _static_score(weights: Array, board: Board, sight: Sight) -> int:
 def _weigh_moves(
     search: Search, weights: Array, board: Board, sight: Sight, ply: int, depth: int
 ) -> int:
-    """List the moves with their logits, the best being 0. Fences that cut a pawn off are among them."""
+    """List the moves with their logits, the best being 0. Some fences may cut a pawn off."""
     fences = load(sight.masks, FITTING) if board.fences[board.turn] else widen(0)
     if depth <= NEAR_LEAVES and ply:
         fences &= load(sight.masks, CUTS_PATH + 1) | load(sight.masks, TOUCHING)

@@ -10,9 +10,9 @@ from engine.game import Seat
 from engine.korridor.moves import GRID, Fence
 from engine.korridor.rules import KorridorState
 
-ATTENTION = 0.15
+ATTENTION = 0.25
 """How often it thinks of a fence when a rival is well ahead."""
-ALARMED_ATTENTION = 0.35
+ALARMED_ATTENTION = 0.5
 ALARM_STEPS = 2
 """A rival this near to their goal alarms it."""
 SIGHT = 1.5

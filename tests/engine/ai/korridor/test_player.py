@@ -99,7 +99,8 @@ def test_21_a_casual_player_usually_beats_easy():
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_21_easy_only_advances_or_fences_a_rival_at_no_cost(players):
-    game = finish(after(f"korridor {players}:"), *[at(Level.EASY, seed=2)] * players)
+    head_start = korridor_position(FAR_AHEAD.replace("7", "4").replace("6", "3"), players)
+    game = finish(head_start, *[at(Level.EASY, seed=2)] * players)
     assert game[-1].fences
     for before, later in itertools.pairwise(game):
         mover = before.turn - 1
