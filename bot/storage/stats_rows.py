@@ -102,7 +102,8 @@ async def wins_by_level(conn: AsyncConnection, guild_id: int, win: str) -> Rows:
 
 def _seats_of(user_id: int, guild_id: int | None) -> list[ColumnElement[bool]]:
     own = [_own.c.user_id == user_id, _own.c.status == FINISHED, _own.c.result.is_not(None)]
-    return own if guild_id is None else [*own, _own.c.guild_id == guild_id]
+    # The `+ 0` keeps SQLite off the server's index, where it would read everyone's matches.
+    return own if guild_id is None else [*own, _own.c.guild_id + 0 == guild_id]
 
 
 async def _all(conn: AsyncConnection, query: Executable) -> Rows:

@@ -51,6 +51,7 @@ async def test_nothing_is_left_and_opponents_keep_their_history(
     lobby = club.board
     group = await running(club, "wallgo", bob, cat, zoe)
     await club.challenge("korridor", host=zoe)
+    duel = club.board
     await services.preferences.save(zoe.id, PlayerPreferences(display_name="Nickname"))
     async with services.db.write() as conn:
         tried = {"user_id": zoe.id, "game": "wallgo", "day": 1, "misses": 0, "status": "solved"}
@@ -63,7 +64,7 @@ async def test_nothing_is_left_and_opponents_keep_their_history(
     await forget(club, zoe)
 
     assert await tables_that_hold(club, *traces) == set()
-    assert "**bob** wins" in club.text() and "Former player" in club.text()
+    assert "**bob** wins" in club.text(duel) and "Former player" in club.text(duel)
     assert "**cat** (host)" in club.text(lobby)
     group = await services.store.load(group.id)
     assert group.status is Status.PLAYING and group.people == (1, 2)

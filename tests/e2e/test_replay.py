@@ -90,3 +90,12 @@ async def test_posting_names_the_missing_permission(club):
     await club.env.settle()
 
     assert refused.ephemeral and "Attach Files" in club.text(refused)
+
+
+async def test_a_match_in_a_thread_can_be_replayed_from_its_channel(club):
+    await club.challenge("korridor", thread=True)
+    [thread] = club.channel.threads
+    await club.ann.slash(thread, "move", move="e2")
+    await club.bob.slash(thread, "resign")
+
+    assert "Move 0 of 1" in club.text(await club.slash(club.cat, "replay", match="1"))

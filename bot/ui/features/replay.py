@@ -70,7 +70,9 @@ async def post_replay(ctx: Context, match_id: int) -> None:
         top = [common.caption(match), summary.score_line(match, match.state.scores())]
         step_through = Button(_("Step through"), address("replay", match.id))
         picture = Picture(animation, alt_text(match.state))
-        return Screen(["\n".join(top), picture, _ending(match), [step_through]])
+        # Onlookers may open only this server's matches.
+        buttons = [step_through] if match.guild_id == ctx.interaction.guild_id else []
+        return Screen(["\n".join(top), picture, _ending(match), buttons])
 
     await share(ctx, screen)
 

@@ -1,0 +1,46 @@
+"""Finished matches pile up for ever, so a player's lists must never read other people's."""
+
+import re
+
+from sqlalchemy import Engine, event
+
+from bot.matches import history, ladder, stats
+from bot.matches.store import MatchStore
+from bot.storage import forget_rows, stats_rows
+from bot.storage.database import Database
+
+USER, GUILD = 1, 2
+WIDE_READ = re.compile(r"SCAN (matches|participants|ratings|own|other)|participants_by_guild")
+
+
+async def test_a_players_queries_go_through_their_own_index(database_url):
+    db = await Database.open(database_url)
+    asked = []
+
+    def note(_conn, _cursor, statement, parameters, *_rest):
+        asked.append((statement, parameters))
+
+    event.listen(Engine, "before_cursor_execute", note)
+    try:
+        await history.open_matches(MatchStore(db, lambda: 0), USER)
+        await history.past_matches(db, USER, 5, since=1)
+        await history.count_past_matches(db, USER, since=1)
+        await ladder.size(db, GUILD, "wallgo")
+        await ladder.best(db, GUILD, "wallgo", 10, 0)
+        await stats.of_player(db, USER, GUILD)
+        await stats.rivals(db, USER, GUILD)
+        async with db.read() as conn:
+            await stats_rows.latest_ratings(conn, USER, GUILD, "wallgo", 10)
+            await forget_rows.matches_of(conn, USER, 10)
+    finally:
+        event.remove(Engine, "before_cursor_execute", note)
+
+    async with db.read() as conn:
+        plans = [
+            row.detail
+            for statement, parameters in asked
+            for row in await conn.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", parameters)
+        ]
+    await db.close()
+    assert any("participants_by_user" in step for step in plans)
+    assert [step for step in plans if WIDE_READ.search(step)] == []
