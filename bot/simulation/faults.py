@@ -62,7 +62,7 @@ class Saboteur:
             Fault("Discord 403", 10, partial(discord, CHANNEL, 403, 50013)),
             Fault("Discord 404, message", 10, partial(discord, EDIT, 404, 10008)),
             Fault("Discord 404, interaction", 10, partial(discord, ANSWER, 404, 10062)),
-            Fault("Discord 30046", 10, partial(discord, EDIT, 429, 30046)),
+            Fault("Discord 30046", 10, partial(discord, EDIT, 400, 30046)),
         ]
         if self._postgres:
             return [*faults, Fault("PostgreSQL restart", 10, self._restart_postgres, True)]

@@ -74,7 +74,7 @@ class LoopbackDiscord:
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=LARGEST_REQUEST_BYTES)
         app.router.add_get("/gateway", self._gateway)
-        app.router.add_route("*", "/api{path:/.*}", self._api)
+        app.router.add_route("*", "/api/v10{path:/.*}", self._api)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()

@@ -126,7 +126,7 @@ def lock_page_actions(preview: Preview) -> asyncio.Lock:
 
 def world_in_real_time() -> Env:
     """A simulated Discord with no bot attached, for one that connects from another process."""
-    env = Env(discord.Client(intents=discord.Intents.none()))
+    env = Env(discord.Client(intents=discord.Intents(guilds=True)))
     env.backend.clock = _WallClock()
     return env
 

@@ -10,6 +10,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot import cli
+from bot.tools import run
 
 
 def main(port: str, origin: str, speed: str, *flags: str) -> int:
@@ -18,9 +19,10 @@ def main(port: str, origin: str, speed: str, *flags: str) -> int:
             float(origin) + (time.time() - float(origin)) * float(speed), UTC
         )
 
-    Route.BASE = f"http://127.0.0.1:{port}/api"
+    Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     discord.utils.utcnow = utcnow
+    run.FIRST_PAUSE_SECONDS /= float(speed)
     return cli.main(["run", *flags])
 
 

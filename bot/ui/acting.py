@@ -1,20 +1,26 @@
 """From a tap or a command to a committed change and a new board."""
 
+import zlib
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
+
+import discord
 
 from bot.i18n import _
 from bot.matches.errors import Denied, Outdated
 from bot.matches.model import Match, Status
+from bot.matches.stage import StageGone
 from bot.matches.store import Change
 from bot.ui import wording
 from bot.ui.context import Context, outdated_button
-from bot.ui.failures import DISCORD_FAILURES
+from bot.ui.failures import ALREADY_ANSWERED, DISCORD_FAILURES, code_of
 from bot.ui.screen import Button, Screen
 from bot.ui.screens.match import match_screen, with_display_names
 from bot.ui.stage import who_is_challenged
 
 _MOST_CHOICES = 15
+_CAUSES_KEPT = 4
 
 
 def check_here(ctx: Context, match: Match) -> Match:
@@ -55,11 +61,22 @@ async def act(
         return await ctx.services.stage.show(match)
 
     try:
-        await ctx.services.steward.apply(
-            match_id, lambda match, now: change(check_here(ctx, match), now), show, confirm
-        )
+        await ctx.services.steward.apply(match_id, _once(ctx, change), show, confirm)
     except Outdated as outdated:
         await lead_to_board(ctx, match_id, outdated)
+
+
+def _once(ctx: Context, change: Change) -> Change:
+    """Processes that overlap during a deploy each get every tap. Only one may act on it."""
+    cause = zlib.crc32(f"{ctx.interaction.id} {ctx.interaction.data}".encode())
+
+    def change_once(match: Match, now: float) -> Match:
+        changed = match if cause in match.causes else change(check_here(ctx, match), now)
+        if changed is match:
+            return match
+        return replace(changed, causes=(*match.causes, cause)[-_CAUSES_KEPT:])
+
+    return change_once
 
 
 async def answer_with_board(ctx: Context, match: Match, *, anew: bool) -> int:
@@ -67,11 +84,34 @@ async def answer_with_board(ctx: Context, match: Match, *, anew: bool) -> int:
     screen = await match_screen(ctx.services.preferences, match)
     with suppress(*DISCORD_FAILURES):
         if anew or match.message_id is None:
-            return await ctx.post(screen, ping=who_is_challenged(match))
+            return await _post_board(ctx, match, screen)
         await ctx.update(screen)
         return match.message_id
     await ctx.defer()
     return await ctx.services.stage.show(match)
+
+
+async def _post_board(ctx: Context, match: Match, screen: Screen) -> int:
+    try:
+        return await ctx.post(screen, ping=who_is_challenged(match))
+    except discord.HTTPException as error:
+        if code_of(error) != ALREADY_ANSWERED:
+            raise
+        # By our own first try, whose reply was lost, or by a process that overlaps this one.
+        answer = await ctx.interaction.original_response()
+        if _is_board_of(match, answer):
+            return answer.id
+        if match.message_id is None and ctx.interaction.message is None:
+            raise StageGone("another process has opened a match for the same command") from error
+        raise
+
+
+def _is_board_of(match: Match, message: discord.Message) -> bool:
+    items = discord.ui.LayoutView.from_message(message).walk_children()
+    targets = (getattr(item, "custom_id", None) or "" for item in items)
+    return not message.flags.ephemeral and any(
+        t.split(":")[1:2] == [str(match.id)] for t in targets
+    )
 
 
 async def lead_to_board(ctx: Context, match_id: int, outdated: Outdated) -> None:

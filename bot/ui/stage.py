@@ -69,8 +69,9 @@ class DiscordStage:
                         view=view, attachments=files
                     )
                     return match.message_id
-                except discord.HTTPException as error:
-                    if error.code not in _NEEDS_NEW_MESSAGE:
+                except (discord.HTTPException, discord.RateLimited) as error:
+                    # With a long wait, discord.py reports the cap on old edits without its code.
+                    if code_of(error) not in (None, *_NEEDS_NEW_MESSAGE):
                         raise
                     if not is_news:
                         return match.message_id

@@ -7,6 +7,7 @@ import time
 import psutil
 import pytest
 
+from bot.simulation.host import until
 from bot.worker import pool
 from bot.worker.fair_queue import FairQueue
 from bot.worker.pool import AiWorker, WorkerError
@@ -14,7 +15,6 @@ from bot.worker.process import Patience
 from engine.errors import IllegalMoveError, Refusal
 from engine.registry import make_setup
 from tests.bot.worker import jobs
-from tests.waiting import until
 
 WALLGO = make_setup("wallgo")
 KORRIDOR = make_setup("korridor")
@@ -69,7 +69,7 @@ async def test_live_jobs_go_first_owners_take_turns_and_cancelled_jobs_are_dropp
     worker, tmp_path
 ):
     gate = submit(worker, jobs.wait_for, tmp_path / "go", owner=9)
-    await until((tmp_path / "go.waiting").exists)
+    assert await until((tmp_path / "go.waiting").exists)
     asked = {"coach": (3, False), "ann1": (1, True), "ann2": (1, True), "bob": (2, True)}
     times = {
         name: submit(worker, time.perf_counter, owner=owner, live=live)
@@ -114,7 +114,7 @@ async def test_a_job_that_kills_every_worker_fails_alone(worker):
 
 async def test_closing_ends_the_process_and_fails_what_waits(worker, tmp_path):
     waiting = [submit(worker, jobs.wait_for, tmp_path / "go") for _ in range(2)]
-    await until((tmp_path / "go.waiting").exists)
+    assert await until((tmp_path / "go.waiting").exists)
     pid = worker.pid
     await worker.close()
     errors = await asyncio.gather(*waiting, submit(worker, abs, 1), return_exceptions=True)
@@ -126,21 +126,21 @@ async def test_the_warm_up_gives_way_to_a_job_and_resumes(cold_worker, tmp_path,
     monkeypatch.setattr(pool, "QUIET_SECONDS", 0)
     (tmp_path / "korridor2.cached").touch()
     cold_worker.start_warm_up()
-    await until((tmp_path / "wallgo2.compiling").exists)
+    assert await until((tmp_path / "wallgo2.compiling").exists)
     compiling = cold_worker.pid
     assert await submit(cold_worker, os.getpid, setup=KORRIDOR) != compiling
     (tmp_path / "wallgo2.finish").touch()
-    await until((tmp_path / "wallgo3.compiling").exists)
+    assert await until((tmp_path / "wallgo3.compiling").exists)
     assert (tmp_path / "wallgo2.loaded").read_text() == str(cold_worker.pid)
 
 
 async def test_compiling_is_not_hanging_and_its_memory_is_given_back(cold_worker, tmp_path):
     cold_worker.patience = Patience(job_seconds=0.05)
     job = submit(cold_worker, os.getpid)
-    await until((tmp_path / "wallgo2.compiling").exists)
+    assert await until((tmp_path / "wallgo2.compiling").exists)
     compiling = psutil.Process(cold_worker.pid)
     used = compiling.cpu_times().user
-    await until(lambda: compiling.cpu_times().user > used + 0.2)
+    assert await until(lambda: compiling.cpu_times().user > used + 0.2)
     (tmp_path / "wallgo2.finish").touch()
     assert await job != compiling.pid
 
@@ -154,5 +154,5 @@ async def test_the_worker_dies_with_its_parent():
     child = psutil.Process(int(pid))
     parent.kill()
     await parent.wait()
-    await until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+    assert await until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
     assert heavy_imports == b"set()"
