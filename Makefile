@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate $(if $(UPGRADE),--upgrade)
 
-.PHONY: run test lint kernels postgres requirements
+.PHONY: run test lint kernels postgres messages requirements
 
 run: $(INSTALLED)
 	$(BIN)/wallgo run --or-demo
@@ -26,6 +26,10 @@ kernels: $(INSTALLED)
 
 postgres:
 	.ci/install-postgres
+
+# After a change to any text that players read.
+messages: $(INSTALLED)
+	$(BIN)/python -m bot.locales.update
 
 # After a change to pyproject.toml. With UPGRADE=1, every pin moves to its newest release.
 requirements: $(INSTALLED)

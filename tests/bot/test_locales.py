@@ -1,0 +1,80 @@
+"""Every catalogue has every message, with the same placeholders, within Discord's limits."""
+
+import ast
+import re
+from string import Formatter
+
+import pytest
+
+from bot.i18n import ENGLISH, LANGUAGES, LOCALES, _, language_of, speaking
+from bot.locales.update import forms, read_catalogue, source_messages
+from bot.ui.features import all_commands
+
+translated = pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {ENGLISH}))
+
+
+@pytest.fixture(scope="module")
+def source():
+    return source_messages()
+
+
+def placeholders(text):
+    return {
+        (name, spec) for _text, name, spec, _kind in Formatter().parse(text) if name is not None
+    }
+
+
+def test_every_marked_message_is_found(source):
+    for path in LOCALES.parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+                "_",
+                "N_",
+                "ngettext",
+            ):
+                assert not isinstance(node.args[0], ast.JoinedStr), f"{path}:{node.lineno}"
+                if isinstance(node.args[0], ast.Constant):
+                    assert source.get(node.args[0].value), f"{path}:{node.lineno}"
+
+
+@translated
+def test_no_message_is_missing_or_left_over(source, language):
+    catalogue = read_catalogue(language)
+    done = {m.id for m in catalogue if m.id and all(forms(m.string)) and not m.fuzzy}
+    assert done == {message.id for message in source if message.id}
+
+
+@translated
+def test_placeholders_commands_and_emphasis_survive_translation(language):
+    for message in filter(lambda message: message.id, read_catalogue(language)):
+        english = forms(message.id)[-1]
+        for text in forms(message.string):
+            assert placeholders(text) == placeholders(english), text
+            assert sorted(re.findall(r"`/\w+", text)) == sorted(re.findall(r"`/\w+", english)), text
+            assert (text.count("**"), text.count("`")) == (
+                english.count("**"),
+                english.count("`"),
+            ), text
+
+
+@translated
+def test_commands_are_described_within_discords_limit(language):
+    catalogue = read_catalogue(language)
+    for command in all_commands():
+        options = command.parameters
+        texts = [command.description, *(option.description for option in options)]
+        for text in texts + [choice.name for option in options for choice in option.choices]:
+            assert 0 < len(catalogue[text].string) <= 100, text
+
+
+@pytest.mark.parametrize(
+    ("locale", "language"),
+    [("en-GB", "en"), ("es-419", "es"), ("zh-TW", "zh_TW"), ("zh-CN", "zh_CN"), ("de", None)],
+)
+def test_discords_locales_map_to_ours(locale, language):
+    assert language_of(locale) == language
+
+
+def test_a_language_that_we_lack_gets_english():
+    with speaking("de"):
+        assert _("Back") == "Back"
