@@ -3,6 +3,7 @@
 import re
 
 from bot.matches import results
+from bot.matches.limits import POSTS_PER_HOUR
 from bot.matches.model import MatchEnding
 from bot.simulation import raw
 from tests.e2e.archive import finished, running
@@ -90,3 +91,14 @@ async def test_stats_of_a_player_and_of_the_server(club, any_database_url):
     assert "2 players · 2 matches\n 50% 🔴 Red\n 50% 🟦 Blue" in text
     assert "3 players · 1 match\n 100% 🔴 Red\n 0% 🟦 Blue\n 0% 🔶 Yellow" in text
     assert "100% Hard 1/1" in text and "0% Easy 0/1" in text
+
+
+async def test_posting_has_a_limit(club):
+    await finished(club, "wallgo", club.ann, club.bob)
+    answer = await club.slash(club.ann, "leaderboard")
+    for _ in range(POSTS_PER_HOUR):
+        club.env.bot.services.posts.spend(club.ann.id)
+
+    refused = await club.tap(club.ann, "Post", answer)
+
+    assert refused.ephemeral and f"post {POSTS_PER_HOUR} of these" in club.text(refused)
