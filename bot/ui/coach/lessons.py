@@ -102,7 +102,7 @@ _WALLGO = (
         ),
         _walks_far,
         "d4c5n",
-        N_("That is a legal turn too, but this time walk the full two steps."),
+        N_("That is a legal turn too, but this time walk a pawn the full two steps."),
         N_("That is a whole turn: walk, then build. Every turn adds one wall to the board."),
     ),
     Lesson(
@@ -138,14 +138,14 @@ _WALLGO = (
     Lesson(
         "break",
         N_("Break"),
-        f"wallgo show 2 breaker: {_CORNERS} c2c1e e5e6s",
+        f"wallgo show 2 breaker: {_CORNERS} c2c1e e5e6s d3d3n b6b6e",
         N_(
-            "In some games each player may break one wall, by walking through it.\n"
+            "With three or four players, each may break one wall a game by walking through it.\n"
             "**Tap Break wall, and walk from d3 into Blue's corner.**"
         ),
         lambda before, after: _change(before, after, _BLUE) < 0,
         "d3f3sxe3e",
-        N_("Blue's corner is still safe. Break the wall between e3 and f3."),
+        N_("Blue's corner is still safe. Tap Break wall, and choose the wall beside f3."),
         N_("Blue's six points are gone: a region with two colours in it counts for nobody."),
     ),
 )
@@ -195,12 +195,12 @@ _KORRIDOR = (
         N_("Fence"),
         _CHASED,
         N_(
-            "Blue is one step from winning! Instead of moving, you may place one of your ten "
-            "fences.\n**Tap Fence, and block the way from e2 to e1.**"
+            "Blue is one step from winning! Instead of moving, you may place a fence. You have "
+            "ten a game.\n**Tap Fence, and block the way from e2 to e1.**"
         ),
         lambda before, after: _change(before, after, _BLUE) > 0,
         "e1h",
-        N_("Blue would step to e1 and win. Choose column e, then the fence that lies above e1."),
+        N_("Blue would step to e1 and win. Tap Fence, then e, then the fence above e1."),
         N_("Blue has to go round. A fence may lengthen a way, but never close the last one."),
     ),
     Lesson(

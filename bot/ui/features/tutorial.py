@@ -43,7 +43,8 @@ async def teach(ctx: Context, game: str, name: str, step: str) -> None:
     if lesson is None:
         raise outdated_button()
     if not step.startswith(PLAY):
-        await ctx.show_privately(await _task(lesson, parts.prompt_for(lesson.state, step)))
+        prompt = parts.prompt_for(lesson.state, step)
+        await ctx.show_privately(await _task(lesson, _(lesson.task), prompt))
         return
     after = lesson.state.play(parts.tapped_move(lesson.state, step.removeprefix(PLAY)))
     passed = lesson.passes(lesson.state, after)
@@ -57,21 +58,18 @@ async def play_easy(ctx: Context, game: str) -> None:
     await open_match(ctx, Request(game, ai=Level.EASY, first=First.ME))
 
 
-async def _task(lesson: Lesson, prompt: Prompt) -> Screen:
+async def _task(lesson: Lesson, text: str, prompt: Prompt) -> Screen:
     game = lesson.state.setup.game
     picker = await parts.picker(
         lesson.state, prompt, _LOOKS, lambda step: address("lesson", game, lesson.name, step)
     )
-    return _page(lesson, _(lesson.task), *picker)
+    return _page(lesson, text, *picker)
 
 
 async def _correction(lesson: Lesson) -> Screen:
-    prompt = parts.prompt_for(lesson.state, "")
-    advice = _("The picture shows one way: {move}. Have another go!").format(
-        move=parts.move_words(lesson.state, lesson.example)
-    )
-    text = f"💡 {_(lesson.correction)}\n{advice}\n\n{prompt.text}"
-    return await _task(lesson, Prompt(text, prompt.rows, Marks(suggested=lesson.example)))
+    prompt = replace(parts.prompt_for(lesson.state, ""), marks=Marks(suggested=lesson.example))
+    advice = _("The picture shows one way. Have another go!")
+    return await _task(lesson, f"💡 {_(lesson.correction)}\n**{advice}**", prompt)
 
 
 async def _praise(lesson: Lesson, after: State) -> Screen:
