@@ -1,10 +1,10 @@
 """Find every message in the source, and bring the catalogues in line with them."""
 
+import ast
 from collections.abc import Iterator
 from datetime import UTC, datetime
 
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 from bot.i18n import ENGLISH, LANGUAGES, LOCALES
@@ -14,15 +14,13 @@ from engine.errors import Refusal
 from engine.registry import GAMES
 from rendering.seats import SEAT_STYLES
 
-_KEYWORDS = {"_": None, "N_": None, "ngettext": (1, 2)}
+_MARKERS = {"_", "N_", "ngettext"}
 _HEADER = "# The messages of wallgo. This catalogue is model-translated: corrections are welcome."
 
 
 def source_messages() -> Catalog:
     template = Catalog(project="wallgo", fuzzy=False)
-    for file, _line, message, *_rest in extract_from_dir(LOCALES.parent, keywords=_KEYWORDS):
-        template.add(message, locations=[(f"bot/{file}", 0)])
-    for file, message in _messages_of_the_lower_layers():
+    for file, message in (*_marked_messages(), *_messages_of_the_lower_layers()):
         template.add(message, locations=[(file, 0)])
     return template
 
@@ -43,6 +41,18 @@ def read_catalogue(language: str) -> Catalog:
         )
     with path.open("rb") as file:
         return read_po(file)
+
+
+def _marked_messages() -> Iterator[tuple[str, str | tuple[str, ...]]]:
+    """Read from the syntax tree, as Babel's extractor misses calls inside f-strings."""
+    root = LOCALES.parent.parent
+    for path in sorted(LOCALES.parent.rglob("*.py")):
+        nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        calls = [node for node in nodes if isinstance(node, ast.Call)]
+        for call in sorted(calls, key=lambda call: call.lineno):
+            texts = tuple(str(arg.value) for arg in call.args if isinstance(arg, ast.Constant))
+            if texts and getattr(call.func, "id", None) in _MARKERS:
+                yield path.relative_to(root).as_posix(), texts if len(texts) > 1 else texts[0]
 
 
 def _messages_of_the_lower_layers() -> Iterator[tuple[str, str]]:

@@ -2,9 +2,12 @@
 
 import asyncio
 import re
+from functools import partial
+from unittest.mock import patch
 
 from bot.app import create_bot
 from bot.simulation import raw
+from bot.worker.pool import AiWorker
 from engine.record import read_record
 
 # For two players, and again for four: legal moves that end nothing.
@@ -109,22 +112,30 @@ class Club:
         return int(re.search(r"<t:(\d+):R>", self.text())[1]) - self.env.now().timestamp()
 
     def hold_the_ai(self):
-        """Make every AI think until the returned event is set."""
+        """Make every AI of this bot think until the returned event is set."""
         worker, release = self.env.bot.services.worker, asyncio.Event()
-        run = worker.run
-
-        async def held(*args, **options):
-            await self.env.external_wait(release.wait(), reason="the AI thinks")
-            return await run(*args, **options)
-
-        worker.run = held
+        worker.run = partial(self._run_after(release), worker)
         return release
 
     async def restart(self, downtime=0):
         await self.env.bot.close()
         if downtime:
             await self.env.advance_time(downtime)
-        await self.env.restart_bot(create_bot())
+        # simcord gives a starting bot five seconds, which an owed AI move may need more than.
+        started = asyncio.Event()
+        with patch.object(AiWorker, "run", self._run_after(started)):
+            await self.env.restart_bot(create_bot())
+        started.set()
+        await self.env.settle()
+
+    def _run_after(self, event):
+        run = AiWorker.run
+
+        async def held(*args, **options):
+            await self.env.external_wait(event.wait(), reason="the AI thinks")
+            return await run(*args, **options)
+
+        return held
 
     def _message(self, message):
         if message is None:

@@ -1,6 +1,5 @@
 """Discord's errors, a failing database, a dead worker and forged buttons."""
 
-import asyncio
 import os
 import random
 import signal
@@ -114,17 +113,12 @@ async def test_other_taps_are_answered_while_an_ai_thinks(club):
 @pytest.mark.parametrize("action", ["tap", "refused tap", "move", "board"])
 async def test_a_slow_answer_is_deferred_and_still_arrives(club, monkeypatch, action):
     await club.challenge("korridor")
-    monkeypatch.setattr(context, "_DEFER_AFTER_SECONDS", 0.01)
-    async with club.env.bot.services.steward.lock(1):
-        if "tap" in action:
-            person = club.ann if action == "tap" else club.bob
-            answer = raw.tap(club.env, person, club.board, club.buttons()["e2"])
-        else:
-            options = {"move": "e2"} if action == "move" else {}
-            answer = raw.slash(club.env, club.ann, club.channel, action, **options)
-        while not answer.acknowledged:  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
-    await club.env.settle()
+    monkeypatch.setattr(context, "_DEFER_AFTER_SECONDS", 0)
+    if "tap" in action:
+        answer = await club.tap(club.ann if action == "tap" else club.bob, "e2")
+    else:
+        answer = await club.slash(club.ann, action, **({"move": "e2"} if action == "move" else {}))
+    assert answer.deferred
     assert len(club.boards()) == 1
     assert club.mover() is (club.bob if action in ("tap", "move") else club.ann)
     if action == "refused tap":
