@@ -15,6 +15,7 @@ from bot.tools.lifetime import run_to_end
 from bot.worker.pool import AiWorker, WorkerError, family_setups
 from engine.ai.levels import Level, SearchOptions
 from engine.ai.player import choose_move
+from engine.coach.puzzles import respond, shipped
 from engine.registry import GAMES, start
 
 TOKEN_PARTS = 3
@@ -69,6 +70,10 @@ async def _ai() -> AsyncIterator[str]:
             seconds = time.perf_counter() - started
             yield f"{GAMES[setup.game].title} for {players} players was ready in {seconds:.1f} s"
         yield f"the worker takes {psutil.Process(worker.pid).memory_info().rss // MEGABYTE} MB"
+        # The puzzles have kernels of their own, which a first solver would have to wait for.
+        for puzzle in (shipped(game)[0] for game in GAMES):
+            line, setup = (puzzle.solution,), puzzle.state.setup
+            await worker.run(respond, puzzle, line, setup=setup, owner=0, live=False)
     finally:
         await worker.close()
 

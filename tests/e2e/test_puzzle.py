@@ -106,7 +106,7 @@ async def test_streaks_count_each_day_once_and_only_on_its_day(club):
 async def test_seeing_the_solution_ends_the_day_and_practice_never_counts(club, game):
     page = await daily(club, club.ann, game)
     attempt = attempt_on(club, page)
-    await club.tap(club.ann, "Show solution", page)
+    await club.tap(club.ann, "Give up", page)
     assert f"`{attempt.puzzle.solution}`" in club.text(page)
     await club.tap(club.ann, "Play it", page)
     await solve(club, club.ann, page)

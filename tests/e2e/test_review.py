@@ -22,7 +22,7 @@ from tests.e2e.coaching import (
     record_text,
 )
 
-TURNING_POINT = re.compile(r"Turning point \d: move (\d+)\*\*\n❌ .*? played `(\w+)`.*\n.*?`(\w+)`")
+TURNING_POINT = re.compile(r"Turning point \d\nMove (\d+), by .*\n❌ `(\w+)`.*\n✅ `(\w+)`")
 
 
 @pytest.fixture(autouse=True)
@@ -140,6 +140,14 @@ async def test_a_review_ends_with_the_bot_and_can_be_asked_for_again(club):
     digest = reports.digest_of(read_record(record))
     await coach_rows.save_review(club.env.bot.services.db, digest, record, '{"review": "{}"}')
     assert "accuracy" in club.text(await club.slash(club.ann, "review", record=record))
+
+
+@pytest.mark.logs_errors
+async def test_a_failed_worker_leaves_no_progress_bar_and_no_lock(club):
+    await club.env.bot.services.worker.close()
+    for _ in range(2):
+        review = await club.slash(club.ann, "review", record="korridor 2: e2")
+        assert club.text(review).startswith("The coach had to stop")
 
 
 async def test_what_cannot_be_reviewed_is_told_why(club):

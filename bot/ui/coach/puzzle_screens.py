@@ -38,6 +38,8 @@ async def task_screen(
         f"{parts.side(seat)}: {face.standing(state, seat, projected=looks.projected)}"
         for seat in state.setup.seats
     ]
+    at_stake = standing and standing.status is DayStatus.OPEN
+    solution = _("Give up") if at_stake else _("Show solution")
     return _page(
         attempt,
         standing,
@@ -45,7 +47,7 @@ async def task_screen(
         *await parts.picker(state, prompt, looks, lambda step: attempt.address("puzzle", step)),
         [
             *_share_button(attempt, standing),
-            Button(_("Show solution"), address("solution", attempt.puzzle.id, attempt.day)),
+            Button(solution, address("solution", attempt.puzzle.id, attempt.day)),
         ],
     )
 
@@ -65,7 +67,9 @@ async def verdict_screen(
     can_watch = verdict.line and not animated
     watch = [Button(_("Watch"), attempt.address("sequel"), emoji="▶️")] if can_watch else []
     if solved:
-        text = f"### 🎉 {_('Solved!')}\n{_result(attempt, standing)}".strip()
+        certain = "" if attempt.state.outcome else _("From here you win against any defence.")
+        lines = [f"### 🎉 {_('Solved!')}", certain, _result(attempt, standing)]
+        text = "\n".join(filter(None, lines))
         rows = [[*_share_button(attempt, standing), *watch], *_more_puzzles(attempt)]
     else:
         text = f"### {_('Not this one')}\n{_refutation(attempt, verdict)}"
@@ -111,11 +115,11 @@ def _caption(attempt: Attempt, standing: Standing | None) -> str:
     ).format(
         game=wording.game_title(puzzle.game), number=puzzle.id, date=streaks.date_of(attempt.day)
     )
-    words = [name, _(DIFFICULTY_NAMES[puzzle.difficulty])]
+    lines = [f"{name} · {_(DIFFICULTY_NAMES[puzzle.difficulty])}"]
     if standing and standing.streak:
         days = ngettext("{count} day in a row", "{count} days in a row", standing.streak)
-        words.append(f"🔥 {days.format(count=standing.streak)}")
-    return "-# " + " · ".join(words)
+        lines.append(f"🔥 {days.format(count=standing.streak)}")
+    return "\n".join(f"-# {line}" for line in lines)
 
 
 def _task(attempt: Attempt) -> str:
@@ -124,22 +128,21 @@ def _task(attempt: Attempt) -> str:
     if attempt.line:
         title = f"✅ {_('Right! Keep going')}"
         note = _("{player} answers {move}.").format(
-            player=parts.side(state.last_mover or 1), move=parts.move_words(state, attempt.line[-1])
+            player=wording.colour(state.last_mover or 1), move=f"`{attempt.line[-1]}`"
         )
     else:
         title = f"🧩 {_('{colour} to move and win').format(colour=wording.colour(puzzle.solver))}"
         note = _("Exactly one move wins.")
     if left:
         limit = ngettext(
-            "Reach your goal with this move.", "Reach your goal within {count} moves.", left
+            "Reach your goal in {count} move.", "Reach your goal within {count} moves.", left
         )
         note = f"{note} {limit.format(count=left)}"
     return f"### {title}\n{note}"
 
 
 def _refutation(attempt: Attempt, verdict: Verdict) -> str:
-    state = attempt.state
-    tried = parts.move_words(state, attempt.line[-1])
+    tried = f"`{attempt.line[-1]}`"
     if not verdict.line:
         return _("{move} does not win.").format(move=tried)
     text = (
@@ -147,8 +150,8 @@ def _refutation(attempt: Attempt, verdict: Verdict) -> str:
         if attempt.puzzle.within
         else _("After {move}, {player} answers {answer}, and the win is gone.")
     )
-    answer = parts.move_words(state, verdict.line[0])
-    return text.format(move=tried, player=parts.side(state.turn or 1), answer=answer)
+    defender = wording.colour(attempt.state.turn or 1)
+    return text.format(move=tried, player=defender, answer=f"`{verdict.line[0]}`")
 
 
 def _sequel(states: list[State]) -> str:
@@ -160,7 +163,7 @@ def _sequel(states: list[State]) -> str:
         lines.append(
             _("The game is drawn.") if drawn else _("{player} wins!").format(player=winner)
         )
-    return "\n".join(f"-# {line}" for line in lines)
+    return f"-# {' · '.join(lines)}" if lines else ""
 
 
 def _result(attempt: Attempt, standing: Standing | None) -> str:

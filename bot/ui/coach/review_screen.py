@@ -28,7 +28,7 @@ async def review_screen(report: Report, title: str, names: Sequence[str]) -> Scr
     legend = _("Each player's chance to win, move by move.")
     marked = [point.ply + 1 for point in review.turning_points]
     shown: list[Part] = [
-        f"-# {title} · {length}\n### {_('Review')}\n{legend}",
+        f"-# {title} · {length}\n## {_('Review')}\n{legend}",
         Picture(await draw_slowly(render_chance_chart, review.chances, marked), legend),
         "\n".join(
             _("{player}: accuracy **{percent}%**").format(player=name, percent=round(accuracy))
@@ -46,16 +46,17 @@ async def review_screen(report: Report, title: str, names: Sequence[str]) -> Scr
 
 async def _turning_point(report: Report, index: int, state: State, name: str) -> list[Part]:
     point = report.review.turning_points[index]
-    title = _("Turning point {number}: move {move}").format(number=index + 1, move=point.ply + 1)
+    title = _("Turning point {number}").format(number=index + 1)
+    mover = _("Move {number}, by {player}").format(number=point.ply + 1, player=name)
     best_chance = report.review.chances[point.ply][point.seat - 1]
     before, after = round(100 * best_chance), round(100 * max(0, best_chance - point.loss))
     played = (
-        _("{player} played {move}, and their chance fell from {before}% to {after}%.")
+        _("{move} cut the chance to win from {before}% to {after}%.")
         if after < before
-        else _("{player} played {move}, which gave up ground.")
-    ).format(player=name, move=parts.move_words(state, point.played), before=before, after=after)
-    better = _("The coach would have said: “Try {move}. {reason}”").format(
-        move=parts.move_words(state, point.better), reason=parts.because(report.reasons[index])
+        else _("{move} gave up ground.")
+    ).format(move=f"`{point.played}`", before=before, after=after)
+    better = _("{move} was better. “{reason}”").format(
+        move=f"`{point.better}`", reason=parts.because(report.reasons[index])
     )
     panels = [
         (state, Marks(projected=False, mistake=point.played)),
@@ -65,7 +66,7 @@ async def _turning_point(report: Report, index: int, state: State, name: str) ->
     target = address("retry", digest_of(report.record), point.ply)
     return [
         Divider(),
-        f"**{title}**\n❌ {played}\n✅ {better}",
+        f"### {title}\n{mover}\n❌ {played}\n✅ {better}",
         Picture(
             await draw_slowly(side_by_side, panels),
             alt_text.format(played=point.played, better=point.better),
