@@ -52,6 +52,9 @@ class Prover(Protocol):
     def detours(self, state: State) -> Iterator[tuple[tuple[Move, ...], State]]:
         """Hasty ways to go on from a position of self-play, and where they lead."""
 
+    def promises(self, state: State, within: int | None) -> bool:
+        """A quick sieve for mining: the mover wins, and perhaps in just one way."""
+
     def hardness(self, state: State, within: int | None) -> float:
         """What the size of the fight adds to a puzzle's difficulty."""
 

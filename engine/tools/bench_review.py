@@ -11,15 +11,15 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
-from engine.ai.levels import Level
-from engine.ai.player import analyse, warm_up
+from engine.ai.levels import Level, SearchOptions
+from engine.ai.player import analyse, choose_move, warm_up
 from engine.coach.games import new_prover
 from engine.coach.review import REVIEW_SECONDS, build_review, review_jobs
 from engine.game import Move, State
 from engine.record import Record
 from engine.registry import GAMES, KORRIDOR, WALLGO, make_setup
 from engine.tools.arguments import add_jobs, seconds_argument, whole_number
-from engine.tools.selfplay import ai_move, play_out, random_opening
+from engine.tools.selfplay import SEEDS, play_out, random_opening
 from engine.tools.workers import in_parallel
 
 BLUNDER_SIZES = {WALLGO.name: 8, KORRIDOR.name: 3}
@@ -68,7 +68,7 @@ def planted_game(game: str, rng: Random) -> tuple[Record, int]:
     planted: list[int] = []
 
     def choose(state: State) -> Move:
-        move = ai_move(state, Level.HARD, rng)
+        move = choose_move(state, SearchOptions(Level.HARD, seed=rng.randrange(SEEDS))).move
         if planted or state.ply < earliest or not state.turn:
             return move
         leads = {other: judge.lead(state.play(other), state.turn) for other in state.legal_moves()}

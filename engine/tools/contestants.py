@@ -45,23 +45,26 @@ class Contestant:
     def plays(self, setup: Setup) -> bool:
         return self.name not in YARDSTICKS or bool(find_spec(f"engine.ai.{setup.game}.{self.name}"))
 
-    def options(self) -> SearchOptions:
-        return SearchOptions(
-            Level.CHALLENGER if self.name in YARDSTICKS else Level(self.name), self.seconds
-        )
+    def options(self, seed: int = 0) -> SearchOptions:
+        level = Level.CHALLENGER if self.name in YARDSTICKS else Level(self.name)
+        return SearchOptions(level, self.seconds, seed)
+
+    def choose(self, state: State, options: SearchOptions) -> Move:
+        choose = choose_move
+        if self.name in YARDSTICKS:
+            choose = import_module(f"engine.ai.{state.setup.game}.{self.name}").choose
+        return choose(state, options).move
 
 
 class OwnPlayer:
     def __init__(self, contestant: Contestant, setup: Setup) -> None:
-        self._choose = choose_move
-        if contestant.name in YARDSTICKS:
-            self._choose = import_module(f"engine.ai.{setup.game}.{contestant.name}").choose
-        else:
+        self._choose = contestant.choose
+        if contestant.name not in YARDSTICKS:
             warm_up(setup)
         self._choose(start(setup), replace(contestant.options(), seconds=_WARM_UP_SECONDS))
 
     def move(self, record: Record, state: State, options: SearchOptions) -> Move:
-        return self._choose(state, options).move
+        return self._choose(state, options)
 
     def close(self) -> None:
         """Nothing to end: it runs in this process."""

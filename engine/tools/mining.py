@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from random import Random
 
 from engine.ai.levels import Level
@@ -12,11 +13,18 @@ from engine.coach.puzzles.answers import Attempt
 from engine.coach.puzzles.proof import grade, only_win, playable_moves
 from engine.game import Move, State
 from engine.record import Record
-from engine.registry import make_setup
-from engine.tools.selfplay import ai_move, play_out, random_opening
+from engine.registry import KORRIDOR, WALLGO, make_setup
+from engine.tools.contestants import Contestant
+from engine.tools.selfplay import SEEDS, play_out, random_opening
 
+_PLAYERS = {
+    WALLGO.name: (Contestant("baseline", seconds=0.0005), Contestant("casual")),
+    KORRIDOR.name: (Contestant(Level.NORMAL), Contestant(Level.EASY)),
+}
+"""Quick players, since most games hold no puzzle: one for a close game, and one for a lead."""
 _OPENING_MOVES = 4
 _COMFORTABLE_LEAD = 3
+_MOST_CANDIDATES = 400
 _A_LITTLE_LATER = 2
 _SIFTING_NODES = 30_000
 _PUZZLE_NODES = 2_000_000
@@ -26,14 +34,16 @@ def mine(task: tuple[str, str]) -> Puzzle | None:
     """Play the game of this name and seed. It gives at most one puzzle, which has no id yet."""
     game, seed = task
     rng, setup, sieve = Random(seed), make_setup(game), new_prover(game)
+    keen, relaxed = _PLAYERS[game]
 
     def choose(state: State) -> Move:
         # Puzzles come from close finishes, so whoever is well ahead eases off.
         ahead = state.turn and sieve.lead(state, state.turn) > _COMFORTABLE_LEAD
-        return ai_move(state, Level.EASY if ahead else Level.NORMAL, rng)
+        player = relaxed if ahead else keen
+        return player.choose(state, player.options(rng.randrange(SEEDS)))
 
     played = play_out(Record(setup, random_opening(setup, _OPENING_MOVES, rng)), choose)
-    for record, state in _candidates(played, sieve):
+    for record, state in islice(_candidates(played, sieve), _MOST_CANDIDATES):
         if puzzle := _puzzle_at(record, state, sieve):
             return puzzle
     return None
@@ -51,18 +61,19 @@ def _candidates(record: Record, prover: Prover) -> Iterator[tuple[Record, State]
 
 def _puzzle_at(record: Record, state: State, prover: Prover) -> Puzzle | None:
     assert state.turn
-    attempts = (Attempt(prover, state, state.turn, within) for within in prover.horizons(state))
+    horizons = (within for within in prover.horizons(state) if prover.promises(state, within))
+    attempts = (Attempt(prover, state, state.turn, within) for within in horizons)
     try:
         prover.allow(_SIFTING_NODES)
-        attempt = next((attempt for attempt in attempts if attempt.wins()), None)
+        attempt = next(attempts, None)
         prover.allow(_PUZZLE_NODES)
         solution = attempt and only_win(attempt)
     except UndecidedError:
         return None
-    if not attempt or not solution or (moves := playable_moves(attempt, solution)) == 1:
+    if not attempt or not solution or _greed_is_only_slower(attempt):
         return None
-    if _greed_is_only_slower(attempt):
-        return None
+    prover.allow(_PUZZLE_NODES)
+    moves = playable_moves(attempt, solution)
     return Puzzle("", grade(attempt, solution), moves, attempt.within, str(solution), str(record))
 
 

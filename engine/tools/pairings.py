@@ -73,8 +73,7 @@ def play(pairing: Pairing) -> GameResult:
     while not state.outcome:
         side = B if state.turn in seats_of_b else A
         options = replace(
-            match.sides[side].options(),
-            seed=rng.randrange(SEEDS),
+            match.sides[side].options(rng.randrange(SEEDS)),
             allies=seats_of_b if match.allied and side == B else frozenset(),
         )
         started = time.perf_counter()

@@ -64,8 +64,9 @@ def _fastest_counter(state: State) -> Counter:
 
 
 def _report(label: str, counter: Callable[[], int]) -> tuple[int, float]:
-    started = time.perf_counter()
+    # Processor time, so that other work on the machine does not tilt the comparison.
+    started = time.process_time()
     total = counter()
-    seconds = time.perf_counter() - started
+    seconds = max(time.process_time() - started, time.get_clock_info("process_time").resolution)
     print(f"{label}: {total:,} in {seconds:.3f} s ({total / seconds:,.0f} a second)", flush=True)
     return total, seconds

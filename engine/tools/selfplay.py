@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from random import Random
 
-from engine.ai.levels import Level, SearchOptions
-from engine.ai.player import choose_move
 from engine.game import Move, Setup, State
 from engine.record import Record
 from engine.registry import start
@@ -29,10 +27,6 @@ def random_opening(setup: Setup, length: int, rng: Random) -> tuple[Move, ...]:
             break
         moves.append(move)
     return tuple(moves)
-
-
-def ai_move(state: State, level: Level, rng: Random) -> Move:
-    return choose_move(state, SearchOptions(level, seed=rng.randrange(SEEDS))).move
 
 
 def play_out(record: Record, choose: Callable[[State], Move]) -> Record:

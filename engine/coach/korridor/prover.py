@@ -65,6 +65,10 @@ class Prover(ProofSearch):
                 state = state.play(moves[-1])
                 yield moves, state
 
+    def promises(self, state: KorridorState, within: int) -> bool:
+        assert state.turn
+        return self.wins(state, state.turn, within)
+
     def hardness(self, state: KorridorState, within: int) -> float:
         return within
 

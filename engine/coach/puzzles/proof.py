@@ -18,7 +18,9 @@ def only_win(attempt: Attempt) -> Move | None:
     """The one move that wins, if there is exactly one and it is not a greedy one."""
     winning = (move for move in attempt.state.legal_moves() if attempt.play(move).wins())
     first, second = next(winning, None), next(winning, None)
-    return None if second or first in attempt.prover.greedy_moves(attempt.state) else first
+    if first is None or second or first in attempt.prover.greedy_moves(attempt.state):
+        return None
+    return first
 
 
 def playable_moves(attempt: Attempt, solution: Move, most: int = MAX_MOVES) -> int:

@@ -142,3 +142,19 @@ def reaches(memory: Words, stack: Words, mover: int, target: int) -> int:
     """Whether the hero can force a result of `target` or more from the position in row 0."""
     _settle(stack, word(0))
     return _search(memory, stack, word(0), word(1), mover, target)
+
+
+@kernel
+def hides_one_win(memory: Words, stack: Words) -> bool:
+    """Whether just one of the hero's moves is seen to win, while another looks better."""
+    _settle(stack, word(0))
+    end = _expand(stack, word(0), word(HERO), word(1))
+    wins, best_win, best_other = 0, _TRIED, _TRIED
+    for child in range(1, end):
+        if _search(memory, stack, word(child), end, word(RIVAL), word(1)) == YES:
+            wins, best_win = wins + 1, stack[child, APPEAL]
+            if wins > 1:
+                return False
+        else:
+            best_other = max(best_other, stack[child, APPEAL])
+    return wins == 1 and best_other >= best_win

@@ -14,8 +14,9 @@ from engine.wallgo.territory import inhabited_regions
 
 _WIN, _DRAW = 1, 0
 _CLEAR_MARGIN = 3
-_HOPELESS = 6
+_CLOSE, _HOPELESS = 2, 8
 _CONTESTED_SQUARES = range(5, 23)
+_QUICK_TO_PROVE = range(7, 21)
 _SQUARES_PER_HARDNESS = 3
 
 
@@ -28,7 +29,8 @@ class Prover(ProofSearch):
 
     def wins(self, state: WallGoState, solver: Seat, within: None) -> bool:
         claims = [(solver, _WIN), (_other(solver), _DRAW)]
-        if self.lead(state, solver) <= 0:  # Failing to prove a claim costs more than proving one.
+        # The likelier claim goes first, as failing to prove one costs more than proving the other.
+        if _projected_lead(state, solver) <= 0:
             claims.reverse()
         for hero, target in claims:
             if self._reaches(state, hero, target):
@@ -45,9 +47,7 @@ class Prover(ProofSearch):
 
     def lead(self, state: WallGoState, seat: Seat) -> float:
         """The lead in projected territory. Of equal leads, the one nearer to the end is better."""
-        projected = state.projected()
-        squares = projected[seat - 1].bit_count() - projected[_other(seat) - 1].bit_count()
-        return squares - _contested(state).bit_count() / (GRID.size**2 + 1)
+        return _projected_lead(state, seat) - _contested(state).bit_count() / (GRID.size**2 + 1)
 
     def greedy_moves(self, state: WallGoState) -> list[Move]:
         assert state.turn
@@ -62,30 +62,51 @@ class Prover(ProofSearch):
         return (None,)
 
     def detours(self, state: WallGoState) -> Iterator[tuple[tuple[Move, ...], WallGoState]]:
-        """Each turn in a contested region, once the game is close and near its end."""
-        if state.turn and self.suits(state) and self.lead(state, state.turn) > -_HOPELESS:
-            contested = _contested(state)
-            for move in state.legal_moves():
-                if isinstance(move, Turn) and contested >> move.start & 1:
-                    after = state.play(move)
-                    if abs(self.lead(after, state.turn)) < _HOPELESS:
-                        yield (move,), after
+        """One or two other turns that leave the game close."""
+        if abs(_projected_lead(state, 1)) < _HOPELESS and self.suits(state):
+            for first, between in _close_turns(state):
+                yield (first,), between
+                for second, after in _close_turns(between):
+                    yield (first, second), after
+
+    def promises(self, state: WallGoState, within: None) -> bool:
+        assert state.turn
+        self._load(state, state.turn)
+        return kernel.hides_one_win(self.memory, self._stack)
 
     def hardness(self, state: WallGoState, within: None) -> float:
         return _contested(state).bit_count() / _SQUARES_PER_HARDNESS
 
     def _reaches(self, state: WallGoState, hero: Seat, target: int) -> bool:
+        self._load(state, hero)
+        mover = kernel.HERO if state.turn == hero else kernel.RIVAL
+        return self.settled(kernel.reaches(self.memory, self._stack, mover, target))
+
+    def _load(self, state: WallGoState, hero: Seat) -> None:
         root = self._stack[0]
         root[:] = 0
         root[kernel.HERO], root[kernel.RIVAL] = state.pawns[hero - 1], state.pawns[_other(hero) - 1]
         root[kernel.NORTH] = GRID.everything & ~state.barriers.north & ~GRID.ranks[-1]
         root[kernel.EAST] = GRID.everything & ~state.barriers.east & ~GRID.files[-1]
-        mover = kernel.HERO if state.turn == hero else kernel.RIVAL
-        return self.settled(kernel.reaches(self.memory, self._stack, mover, target))
+
+
+def _close_turns(state: WallGoState) -> Iterator[tuple[Move, WallGoState]]:
+    contested = _contested(state)
+    for move in state.legal_moves():
+        if isinstance(move, Turn) and contested >> move.start & 1:
+            after = state.play(move)
+            close = abs(_projected_lead(after, 1)) <= _CLOSE
+            if close and _contested(after).bit_count() in _QUICK_TO_PROVE:
+                yield move, after
 
 
 def _other(seat: Seat) -> Seat:
     return 3 - seat
+
+
+def _projected_lead(state: WallGoState, seat: Seat) -> int:
+    projected = state.projected()
+    return projected[seat - 1].bit_count() - projected[_other(seat) - 1].bit_count()
 
 
 def _contested(state: WallGoState) -> int:
