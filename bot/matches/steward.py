@@ -178,7 +178,8 @@ class Steward:
             "owed": match.ai_to_move,
             "wake_at": retry_at if match.ai_to_move else clocks.next_alarm(match),
         }
-        async with self._store.db.write() as conn:
+        # Should this be lost, the sweep only shows the board once more.
+        async with self._store.db.write(durable=False) as conn:
             if not await match_rows.replace(conn, match.id, match.revision, values):
                 # Our board may have landed on top of another process's newer one.
                 await schedule.mark_unshown(conn, match.id, self._store.now())

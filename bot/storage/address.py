@@ -10,6 +10,7 @@ from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.storage.errors import StorageError
+from bot.storage.sqlite_driver import QuickConnection
 
 CONNECT_SECONDS = 5
 LONG_WORK_SECONDS = 600
@@ -51,7 +52,8 @@ class Address:
         arguments: dict[str, object]
         if self.file:
             # With no isolation level, sqlite3 leaves it to us to begin transactions.
-            url, arguments = self.url, {"isolation_level": None, "timeout": patience}
+            arguments = {"isolation_level": None, "timeout": patience}
+            url, arguments["async_creator_fn"] = self.url, QuickConnection
         else:
             # asyncpg reads `sslmode` and its kin from a DSN, though not as keywords.
             url = URL.create("postgresql+asyncpg")

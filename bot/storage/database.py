@@ -52,11 +52,18 @@ class Database:
                 yield connection
 
     @asynccontextmanager
-    async def write(self) -> AsyncIterator[AsyncConnection]:
-        """One transaction, on disk when the block ends. Writes must not be nested."""
+    async def write(self, *, durable: bool = True) -> AsyncIterator[AsyncConnection]:
+        """One transaction, on disk when the block ends. Writes must not be nested.
+
+        One that is not `durable` is spared the wait for SQLite's disk, and a power cut may undo it.
+        """
         with reported("Cannot write to the database"):
             if self._on_sqlite:
                 async with self._file_turn(), self._connect(self._writer) as connection:
+                    if connection.info.get("durable", True) != durable:
+                        mode = "FULL" if durable else "NORMAL"
+                        await connection.exec_driver_sql(f"PRAGMA synchronous={mode}")
+                        connection.info["durable"] = durable
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
                     yield connection
                     await connection.commit()

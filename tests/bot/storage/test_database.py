@@ -86,6 +86,27 @@ async def test_a_cancelled_write_leaves_nothing_and_blocks_nobody(database):
     assert set(range(100, 112)) <= set(await stored(database))
 
 
+async def test_a_write_waits_for_the_disk_unless_it_asks_not_to(database_url):
+    database = await Database.open(database_url)
+    full, normal = 2, 1
+    for options, mode in (({}, full), ({"durable": False}, normal), ({}, full)):
+        async with database.write(**options) as connection:
+            assert await connection.scalar(text("PRAGMA synchronous")) == mode
+    await database.close()
+
+
+async def test_a_full_file_refuses_the_write_and_keeps_the_rest(database_url):
+    database = await with_counters(database_url)
+    await add(database, id=1, value=1)
+    with pytest.raises(StorageError, match="full"):
+        async with database.write() as connection:
+            await connection.execute(text("PRAGMA max_page_count=1"))
+            await connection.execute(counters.insert(), [{"id": n} for n in range(2, 5000)])
+    await add(database, id=2, value=2)
+    assert await stored(database) == {1: 1, 2: 2}
+    await database.close()
+
+
 async def test_foreign_keys_hold(database):
     with pytest.raises(StorageError, match=r"(?i)foreign key"):
         await add(database, id=1, parent=7)
