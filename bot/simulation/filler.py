@@ -1,0 +1,76 @@
+"""Fills a database with other people's matches, quicker than playing them would."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from sqlalchemy import func, select, text
+
+from bot.matches import clocks, codec, lobby, turns
+from bot.matches.model import Match, Options, Player
+from bot.simulation.midgame import random_record
+from bot.storage import tables
+from bot.storage.database import Database
+from engine.registry import GAMES, make_setup
+
+TEMPLATES = 50
+BATCH = 5000
+PLAYERS_IN_A_SERVER = 50
+YEAR = 365 * clocks.DAY
+
+Server = tuple[int, Sequence[int]]
+"""Its id, and those of its players."""
+
+
+async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: int) -> None:
+    """Spread evenly over the servers. Lists read `participants`, so only that names the players."""
+    random, now = Random(1), time.time()
+    running = [_running(game, random, now) for game in GAMES for _ in range(TEMPLATES)]
+    ended = [turns.resign(match, random.choice((1, 2)), now) for match in running]
+    async with db.read() as conn:
+        next_id = (await conn.scalar(select(func.max(tables.matches.c.id))) or 0) + 1
+    for templates, count in ((ended, finished), (running, live)):
+        rows = [(_match_row(match), codec.participant_values(match)) for match in templates]
+        for first in range(0, count, BATCH):
+            matches, participants = [], []
+            for number in range(first, min(first + BATCH, count)):
+                (match, seats), (guild_id, users) = random.choice(rows), random.choice(servers)
+                ended_at = match["ended_at"] and now - YEAR * (1 - number / count)
+                shared = {"guild_id": guild_id, "channel_id": guild_id, "ended_at": ended_at}
+                matches.append(match | shared | {"id": next_id})
+                for seat, user_id in zip(seats, random.sample(users, len(seats)), strict=True):
+                    participants.append(seat | shared | {"match_id": next_id, "user_id": user_id})
+                next_id += 1
+            async with db.write() as conn:
+                await conn.execute(tables.matches.insert(), matches)
+                await conn.execute(tables.participants.insert(), participants)
+    async with db.write() as conn:
+        await conn.execute(tables.ratings.insert(), _rating_rows(servers, random))
+        if conn.dialect.name == "postgresql":
+            # As autovacuum would have done while the rows came in.
+            await conn.execute(text("ANALYZE"))
+            await conn.execute(select(func.setval("matches_id_seq", next_id)))
+
+
+def _running(game: str, random: Random, now: float) -> Match:
+    opening = tuple(map(str, random_record(make_setup(game), random).moves))
+    options = Options(game, players=2, clock=clocks.DAY, opening=opening)
+    players = [Player(1, "first"), Player(2, "second")]
+    match = lobby.start(lobby.draft(1, 1, options, players, now), now)
+    return replace(match, shown=match.revision, noticed_position=match.position)
+
+
+def _match_row(match: Match) -> dict[str, Any]:
+    return codec.match_values(match) | {"owed": False, "wake_at": clocks.next_alarm(match)}
+
+
+def _rating_rows(servers: Sequence[Server], random: Random) -> list[dict[str, Any]]:
+    skill = {"name": "rated", "mu": 25.0, "sigma": 5.0, "games": 20, "wins": 10}
+    return [
+        skill | {"guild_id": guild_id, "game": game, "user_id": user, "rating": rating}
+        for guild_id, users in servers
+        for game in GAMES
+        for user, rating in zip(users, random.choices(range(800, 2000), k=len(users)), strict=True)
+    ]

@@ -1,0 +1,146 @@
+"""Many live matches on one real bot process, tapped at a steady rate while the AI thinks."""
+
+import asyncio
+import gc
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import cycle
+from random import Random
+
+import psutil
+
+from bot.simulation.crowd import Crowd, Table, Tap
+from bot.simulation.host import BotProcess, Host
+from bot.simulation.loopback import LoopbackDiscord
+from bot.simulation.midgame import PATIENCE_SECONDS, open_midgame
+from engine.ai.levels import Level
+from engine.registry import GAMES
+
+TABLES_IN_A_SERVER = 10
+AI_SHARE = 0.1
+PLAIN_TAPS = 100
+SAMPLE_SECONDS = 0.1
+
+
+@dataclass(slots=True)
+class LoadReport:
+    tap_seconds: list[float] = field(default_factory=list)
+    unanswered: int = 0
+    requests_per_plain_tap: float = 0
+    ai_moves: int = 0
+    finished: int = 0
+    bot_cpu_seconds: float = 0
+    peak_bytes: int = 0
+    """Of the bot and its worker together, from the start of the process."""
+    worker_peak_bytes: int = 0
+    bot_bytes: list[int] = field(default_factory=list)
+    """Sampled evenly while the taps go on."""
+    log: list[str] = field(default_factory=list)
+
+
+async def run_load(
+    database_url: str, *, matches: int, rate: float, seconds: float, **settings: str
+) -> LoadReport:
+    async with LoopbackDiscord() as discord, Host(discord, database_url, speed=1) as host:
+        load = _Load(discord, matches)
+        bot = await host.start(**settings)
+        sampling = asyncio.create_task(load.sample_memory(bot))
+        await load.open_matches()
+        process = psutil.Process(bot.process.pid)
+        used_before = sum(process.cpu_times()[:2])
+        load.report.bot_bytes.clear()
+        # The simulator's own collections would count as the bot's delays.
+        gc.disable()
+        try:
+            await load.tap_steadily(rate, seconds)
+        finally:
+            gc.enable()
+            sampling.cancel()
+        load.report.bot_cpu_seconds = sum(process.cpu_times()[:2]) - used_before
+        load.report.log = host.log
+        return load.report
+
+
+class _Load:
+    def __init__(self, discord: LoopbackDiscord, matches: int) -> None:
+        self.report = LoadReport()
+        self._discord = discord
+        self._random = Random(1)
+        self._options: dict[Table, dict[str, object]] = {}
+        self._busy: set[Table] = set()
+        crowd = Crowd(discord)
+        kinds = cycle([(game, level) for level in Level for game in GAMES])
+        for number in range(matches):
+            if number % TABLES_IN_A_SERVER == 0:
+                guild = discord.env.create_guild()
+            game, level = next(kinds)
+            has_ai = number >= matches * (1 - AI_SHARE)
+            table = crowd.add_table(crowd.add_people(guild, 1 if has_ai else 2), game)
+            self._options[table] = {"ai": level.value} if has_ai else {}
+
+    async def open_matches(self) -> None:
+        between_people = [table for table, options in self._options.items() if not options]
+        for table in between_people:
+            await self._open(table)
+        await self._count_requests(between_people)
+        for table in self._options:
+            if not table.commands:
+                await self._open(table)
+
+    async def tap_steadily(self, rate: float, seconds: float) -> None:
+        """Taps arrive at random, as a Poisson process, whether or not the bot keeps up."""
+        tables = list(self._options)
+        due = started = time.perf_counter()
+        edits_before = self._discord.requests["channels"]
+        async with asyncio.TaskGroup() as group:
+            while (due := due + self._random.expovariate(rate)) < started + seconds:
+                await asyncio.sleep(due - time.perf_counter())
+                for table in (self._random.choice(tables) for _ in tables):
+                    if table in self._busy:
+                        continue
+                    if not table.boards:
+                        self.report.finished += 1
+                        self._busy.add(table)
+                        group.create_task(self._open(table))
+                    elif tap := table.choose(self._random):
+                        self._busy.add(table)
+                        group.create_task(self._tap(table, tap))
+                        break
+        self.report.ai_moves = self._discord.requests["channels"] - edits_before
+
+    async def sample_memory(self, bot: BotProcess) -> None:
+        report, process = self.report, psutil.Process(bot.process.pid)
+        worker = None
+        while True:
+            with suppress(psutil.NoSuchProcess):
+                # Looking for children reads all of /proc, which would delay the taps.
+                worker = worker if worker and worker.is_running() else bot.worker
+                own, workers = process.memory_info().rss, worker.memory_info().rss if worker else 0
+                report.bot_bytes.append(own)
+                report.peak_bytes = max(report.peak_bytes, own + workers)
+                report.worker_peak_bytes = max(report.worker_peak_bytes, workers)
+            await asyncio.sleep(SAMPLE_SECONDS)
+
+    async def _open(self, table: Table) -> None:
+        await open_midgame(self._discord, table, self._random, **self._options[table])
+        self._busy.discard(table)
+
+    async def _tap(self, table: Table, tap: Tap) -> None:
+        seconds = await self._discord.answer_time(table.send(tap), PATIENCE_SECONDS)
+        self._busy.discard(table)
+        if seconds is None:
+            self.report.unanswered += 1
+        else:
+            self.report.tap_seconds.append(seconds)
+
+    async def _count_requests(self, tables: Sequence[Table]) -> None:
+        """Before any AI game is open, every request that the bot makes is for one of these taps."""
+        before, taps = self._discord.requests.total(), 0
+        for table in tables[-PLAIN_TAPS:]:
+            if tap := table.choose(self._random):
+                await self._discord.answer_time(table.send(tap), PATIENCE_SECONDS)
+                taps += 1
+        await asyncio.sleep(SAMPLE_SECONDS)
+        self.report.requests_per_plain_tap = (self._discord.requests.total() - before) / taps

@@ -1,0 +1,34 @@
+"""Matches that are well under way, so that a benchmark does not draw only empty boards."""
+
+from random import Random
+
+from bot.simulation.crowd import Table
+from bot.simulation.loopback import LoopbackDiscord
+from engine.game import Move, Setup
+from engine.record import Record
+from engine.registry import make_setup, start
+
+MOST_MOVES = 40
+PATIENCE_SECONDS = 60
+
+
+def random_record(setup: Setup, random: Random) -> Record:
+    """Random moves, stopping at a random point short of the end."""
+    state = start(setup)
+    moves: list[Move] = []
+    for _ in range(random.randrange(MOST_MOVES)):
+        move = random.choice(state.legal_moves())
+        state = state.play(move)
+        if state.outcome:
+            break
+        moves.append(move)
+    return Record(setup, tuple(moves))
+
+
+async def open_midgame(
+    discord: LoopbackDiscord, table: Table, random: Random, **options: object
+) -> None:
+    options["from"] = str(random_record(make_setup(table.game), random))
+    await discord.answer_time(table.open_match(**options), PATIENCE_SECONDS)
+    if len(table.people) > 1 and (accept := table.choose(random)):
+        await discord.answer_time(table.send(accept), PATIENCE_SECONDS)

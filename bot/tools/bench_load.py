@@ -1,0 +1,58 @@
+"""`wallgo bench load`: the time from tap to answer, and the memory, with many live matches."""
+
+import argparse
+from statistics import median, quantiles
+from tempfile import TemporaryDirectory
+
+from bot.settings import SettingsError
+from bot.simulation import require_simulator
+from bot.simulation.scratch import scratch_database
+from bot.tools.lifetime import run_to_end
+
+MEGABYTE = 2**20
+MEMORY_PARTS = 5
+FEWEST_TAPS = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--matches", type=int, default=1000, help="live (default: 1000)")
+    parser.add_argument("--rate", type=float, default=100, help="taps a second (default: 100)")
+    # Not `seconds`, which `wallgo bench` itself takes for the search.
+    parser.add_argument("--duration", type=float, default=60, help="in seconds (default: 60)")
+    parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
+    parser.add_argument("--cold", action="store_true", help="compile the AI during the run")
+
+
+def run(args: argparse.Namespace) -> int:
+    return run_to_end(_main(args))
+
+
+async def _main(args: argparse.Namespace) -> int:
+    require_simulator()
+    if args.matches < 1 or args.rate <= 0 or args.rate * args.duration < FEWEST_TAPS:
+        raise SettingsError(f"The run needs a match, and time for {FEWEST_TAPS} taps or more.")
+    from bot.simulation.load import run_load
+
+    with scratch_database(postgres=args.postgres) as (url, _), TemporaryDirectory() as empty:
+        settings = {"NUMBA_CACHE_DIR": empty} if args.cold else {}
+        report = await run_load(
+            url, matches=args.matches, rate=args.rate, seconds=args.duration, **settings
+        )
+    taps, samples = sorted(1000 * seconds for seconds in report.tap_seconds), report.bot_bytes
+    percentile = [0, *quantiles(taps, n=100, method="inclusive")]
+    step = max(1, len(samples) // MEMORY_PARTS)
+    course = [median(samples[at : at + step]) for at in range(0, len(samples) - step + 1, step)]
+    print(
+        f"{args.matches} matches, {len(taps)} taps in {args.duration:g} s, "
+        f"{report.unanswered} unanswered, {report.ai_moves} AI moves, {report.finished} finished",
+        f"tap to answer: median {percentile[50]:.1f} ms, p90 {percentile[90]:.1f} ms, "
+        f"p99 {percentile[99]:.1f} ms, slowest {taps[-1]:.0f} ms",
+        f"the bot's processor time for a tap: {1000 * report.bot_cpu_seconds / len(taps):.1f} ms",
+        f"requests for a plain tap: {report.requests_per_plain_tap:.2f}",
+        f"peak memory: {report.peak_bytes / MEGABYTE:.0f} MB in all, "
+        f"{report.worker_peak_bytes / MEGABYTE:.0f} MB in the AI worker",
+        f"the bot's own, over the run: {', '.join(f'{at / MEGABYTE:.0f}' for at in course)} MB",
+        *(line for line in report.log if " ERROR " in line or "Compiled" in line),
+        sep="\n",
+    )
+    return 1 if report.unanswered else 0
