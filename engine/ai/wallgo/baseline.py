@@ -24,7 +24,7 @@ from engine.ai.wallgo.board import (
     standing,
     step,
 )
-from engine.ai.wallgo.table import ENTRY, INFINITY, WIN, slots_for
+from engine.ai.wallgo.table import ENTRY, INFINITY, slots_for
 from engine.game import State
 from engine.wallgo.rules import WallGoState
 
@@ -33,6 +33,7 @@ _CLOCK_INTERVAL = 1023
 _HISTORY_SIZE = 1 << 18
 _FIRST = 1 << 30
 _MAX_DEPTH = 60
+_WIN = INFINITY // 2
 
 _SEARCH = np.dtype(
     [
@@ -93,7 +94,7 @@ def _alpha_beta(
     lead, met = _nearer_squares(board)
     if not (met and depth == 0) and not contested(board):
         lead = standing(board, board.seat) - standing(board, 1 - board.seat)
-        return lead + WIN * ((lead > 0) - (lead < 0))
+        return lead + _WIN * ((lead > 0) - (lead < 0))
     if depth == 0:
         search.guessed = 1
         return lead * TIE_BREAK

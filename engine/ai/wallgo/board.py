@@ -31,6 +31,7 @@ TIE_BREAK = 64
 """A standing is the total times this, plus the largest territory."""
 
 _MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D)
+_WHIMS = 1 << 16
 
 
 class Board(NamedTuple):
@@ -122,10 +123,22 @@ def occupied(board: Board) -> int:
 
 
 @inline
+def open_sides(board: Board, mask: int) -> int:
+    """How many walls can still be built inside these regions."""
+    return popcount(mask & board.north) + popcount(mask & board.east)
+
+
+@inline
 def scramble(value: int) -> int:
     value = (value ^ value >> 31 & 0xFFFFFFFF) * _MIXERS[0]
     value = (value ^ value >> 29 & 0xFFFFFFFF) * _MIXERS[1]
     return value ^ value >> 32 & 0xFFFFFFFF
+
+
+@inline
+def whim(seed: int, move: int) -> float:
+    """A liking for the move from 0 to 1, the same each time that it is asked for."""
+    return (scramble(seed ^ move) & _WHIMS - 1) / _WHIMS
 
 
 @inline
@@ -247,6 +260,12 @@ def standing(board: Board, seat: int) -> int:
         total += size
         largest = max(largest, size)
     return total * TIE_BREAK + largest
+
+
+@kernel
+def fight_left(board: Board) -> int:
+    """How many walls can still be built in contested regions."""
+    return open_sides(board, contested(board))
 
 
 @kernel
