@@ -1,17 +1,20 @@
 """Discord's errors, a failing database, a dead worker and forged buttons."""
 
+import asyncio
 import os
 import random
 import signal
 import sqlite3
 from contextlib import closing
 
+import discord
 import pytest
 
 from bot.matches.limits import Allowance
 from bot.matches.model import MatchEnding
 from bot.simulation import raw
 from bot.ui import context, routes
+from bot.ui.screen import in_rows
 from tests.e2e.club import OPENINGS
 
 BOARD = "/channels/*/messages/*"
@@ -113,12 +116,21 @@ async def test_other_taps_are_answered_while_an_ai_thinks(club):
 @pytest.mark.parametrize("action", ["tap", "refused tap", "move", "board"])
 async def test_a_slow_answer_is_deferred_and_still_arrives(club, monkeypatch, action):
     await club.challenge("korridor")
-    monkeypatch.setattr(context, "_DEFER_AFTER_SECONDS", 0)
+    monkeypatch.setattr(context, "_DEFER_AFTER_SECONDS", 0.01)
+    store = club.env.bot.services.store
+    load = store.load
+
+    async def slow_load(match_id):
+        await asyncio.sleep(0.05)
+        return await load(match_id)
+
+    monkeypatch.setattr(store, "load", slow_load)
     if "tap" in action:
         answer = await club.tap(club.ann if action == "tap" else club.bob, "e2")
     else:
         answer = await club.slash(club.ann, action, **({"move": "e2"} if action == "move" else {}))
-    assert answer.deferred
+    callbacks = [each for each in club.env.http_requests if each.path.endswith("/callback")]
+    assert "deferred" in discord.InteractionResponseType(callbacks[-1].json["type"]).name
     assert len(club.boards()) == 1
     assert club.mover() is (club.bob if action in ("tap", "move") else club.ann)
     if action == "refused tap":
@@ -129,7 +141,7 @@ async def test_forged_buttons_change_nothing(club, game):
     await club.challenge(game)
     await club.play(*OPENINGS[game])
     before = await club.env.bot.services.store.load(1)
-    rng = random.Random(5)
+    board, rng = club.board, random.Random(5)
     words = [
         "1",
         "1",
@@ -153,12 +165,14 @@ async def test_forged_buttons_change_nothing(club, game):
     ]
     elsewhere = club.guild.create_text_channel("elsewhere")
     await club.dan.slash(elsewhere, "korridor")
-    answers = [raw.tap(club.env, club.cat, club.board, custom_id) for custom_id in forged]
+    for batch in in_rows(forged, 8):
+        answers = [raw.tap(club.env, club.cat, board, custom_id) for custom_id in batch]
+        await club.env.settle()
+        assert all(answer.acknowledged for answer in answers), batch
     for custom_id in ("resign:1", "pick:1:5:=e4", "pick:1:5:=b2c2n", "record:1", "zoom:1"):
-        answers.append(raw.tap(club.env, club.ann, club.boards(elsewhere)[0], custom_id))
-    await club.env.settle()
-    assert all(answer.acknowledged for answer in answers)
-    assert all("does not work any more" in club.text(answer) for answer in answers[-5:])
+        answer = raw.tap(club.env, club.ann, club.boards(elsewhere)[0], custom_id)
+        await club.env.settle()
+        assert "does not work any more" in club.text(answer)
     after = await club.env.bot.services.store.load(1)
     assert (after.revision, after.moves) == (before.revision, before.moves)
 
