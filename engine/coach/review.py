@@ -13,7 +13,8 @@ from engine.record import Record, read_record
 from engine.registry import start
 
 FORMAT = 1
-REVIEW_SECONDS = 15.0
+REVIEW_SECONDS = 12.0
+"""A slow host may take twice as long, which still ends a review within half a minute."""
 TURNING_POINTS = 3
 
 _POSITIONS_IN_A_SHORT_GAME = 30
