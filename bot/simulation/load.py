@@ -43,7 +43,7 @@ class LoadReport:
 async def run_load(
     database_url: str, *, matches: int, rate: float, seconds: float, **settings: str
 ) -> LoadReport:
-    async with LoopbackDiscord() as discord, Host(discord, database_url, speed=1) as host:
+    async with LoopbackDiscord(check_edits=False) as discord, Host(discord, database_url) as host:
         load = _Load(discord, matches)
         bot = await host.start(**settings)
         sampling = asyncio.create_task(load.sample_memory(bot))

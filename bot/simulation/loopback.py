@@ -6,6 +6,7 @@ and the bot's time and memory are measured apart from the simulator's.
 
 import asyncio
 import json
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -18,12 +19,13 @@ from itertools import count
 from typing import Any, Self
 
 import discord
-from aiohttp import BodyPartReader, web
+from aiohttp import web
 from simcord.results import InteractionResult
 
 from bot.simulation import raw
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
+UPDATE_MESSAGE = discord.InteractionResponseType.message_update.value
 HEARTBEAT_MILLISECONDS = 41_250
 RETRY_AFTER_SECONDS = 0.2
 LARGEST_REQUEST_BYTES = 10 * 2**20
@@ -57,7 +59,9 @@ class _Session:
 
 
 class LoopbackDiscord:
-    def __init__(self) -> None:
+    def __init__(self, *, check_edits: bool = True) -> None:
+        """simcord's checks of an edit cost about as much as the bot's making it."""
+        self._check_edits = check_edits
         self.env = raw.world_in_real_time()
         self.failures: list[Failure] = []
         self.close_code: int | None = None
@@ -143,6 +147,9 @@ class LoopbackDiscord:
             return HTTPStatus.OK, {"url": self._gateway_url, "shards": 1, "session_start_limit": {}}
         if path == "/users/@me":
             return HTTPStatus.OK, raw.bot_user(self.env)
+        is_edit = path.endswith("/callback") and body["type"] == UPDATE_MESSAGE
+        if is_edit and not self._check_edits:
+            return HTTPStatus.OK, raw.update_unchecked(self.env, int(path.split("/")[2]), body)
         # Discord answers a repeated nonce with the first message, which simcord leaves out.
         nonce = body.get("nonce") if isinstance(body, dict) and body.get("enforce_nonce") else None
         if (path, nonce) in self._by_nonce:
@@ -203,12 +210,15 @@ async def _write(outbox: asyncio.Queue[str], socket: web.WebSocketResponse) -> N
 
 
 async def _read(request: web.Request) -> tuple[Any, list[discord.File]]:
-    if request.content_type != "multipart/form-data":
-        return await request.json() if request.can_read_body else None, []
-    body, files = None, []
-    async for part in await request.multipart():
-        if isinstance(part, BodyPartReader) and part.filename:
-            files.append(discord.File(BytesIO(await part.read()), part.filename))
-        elif isinstance(part, BodyPartReader):
-            body = json.loads(await part.read())
-    return body, files
+    """aiohttp's own multipart reader would take a tenth of a core from the bot under load."""
+    data = await request.read()
+    boundary = request.headers.get("Content-Type", "").partition("boundary=")[2]
+    if not boundary:
+        return json.loads(data or "null"), []
+    parts = [part.partition(b"\r\n\r\n") for part in data.split(f"--{boundary}".encode())[1:-1]]
+    files = [
+        discord.File(BytesIO(content[:-2]), name[1].decode())
+        for head, _, content in parts
+        if (name := re.search(b'filename="([^"]*)"', head))
+    ]
+    return json.loads(parts[0][2]), files

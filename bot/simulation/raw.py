@@ -142,6 +142,20 @@ def call_api(
     return HTTPStatus.NO_CONTENT if answer is None else HTTPStatus.OK, answer
 
 
+def update_unchecked(env: Env, interaction: int, body: dict[str, Any]) -> dict[str, Any]:
+    """Put new components on the message that was tapped, and answer as Discord would."""
+    record = env.backend.interactions[interaction]
+    message = env.backend.get_message(record.channel_id, record.source_message_id or 0)
+    message.components = body["data"]["components"]
+    record.update_source(message.id)
+    payload = serializers.message_payload(env.backend, message)
+    env.backend.emit("MESSAGE_UPDATE", payload)
+    return {
+        "interaction": {"id": str(record.id), "type": record.type},
+        "resource": {"type": body["type"], "message": payload},
+    }
+
+
 def bot_user(env: Env) -> dict[str, Any]:
     return dict(serializers.user_payload(env.backend.bot_user))
 

@@ -60,11 +60,9 @@ class Database:
         with reported("Cannot write to the database"):
             if self._on_sqlite:
                 async with self._file_turn(), self._connect(self._writer) as connection:
-                    if connection.info.get("durable", True) != durable:
-                        mode = "FULL" if durable else "NORMAL"
-                        await connection.exec_driver_sql(f"PRAGMA synchronous={mode}")
-                        connection.info["durable"] = durable
-                    await connection.exec_driver_sql("BEGIN IMMEDIATE")
+                    driver: Any = (await connection.get_raw_connection()).driver_connection
+                    await connection.begin()
+                    await driver.begin(durable=durable)
                     yield connection
                     await connection.commit()
             else:
@@ -81,10 +79,18 @@ class Database:
         await self._reader.dispose()
         await self._writer.dispose()
 
-    def _connect(self, engine: AsyncEngine) -> AsyncConnection:
+    @asynccontextmanager
+    async def _connect(self, engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
         if self._closed:
             raise StorageError("The database is closed.")
-        return engine.connect()
+        # `async with` would close it in a task of its own, two turns of the event loop later.
+        connection = await engine.connect()
+        try:
+            yield connection
+        except BaseException:
+            await asyncio.shield(connection.close())
+            raise
+        await connection.close()
 
     @asynccontextmanager
     async def _file_turn(self) -> AsyncIterator[None]:
@@ -95,8 +101,8 @@ class Database:
                 raise sqlite3.OperationalError("database is locked")
             try:
                 yield
-            except exc.OperationalError as error:
-                if getattr(error.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            except sqlite3.OperationalError as error:
+                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                     self._lockouts += 1
                 raise
 
@@ -118,7 +124,7 @@ class Database:
 
 def _configure_sqlite(connection: Any, _record: object) -> None:
     cursor = connection.cursor()
-    for pragma in ("foreign_keys=ON", "synchronous=FULL", f"journal_size_limit={LOG_LIMIT_BYTES}"):
+    for pragma in ("foreign_keys=ON", f"journal_size_limit={LOG_LIMIT_BYTES}"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
 

@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import gc
 import logging
 import random
 import time
@@ -81,4 +82,7 @@ async def _connect(settings: Settings, token: str) -> None:
         log.info("wallgo %s logged in as %s", VERSION, bot.user)
         if bot.application_id is not None:
             print(f"Invite the bot to a server: {invite_url(bot.application_id)}", flush=True)
+        # A full collection would otherwise walk every imported module, and stall taps for 0.1 s.
+        gc.collect()
+        gc.freeze()
         await bot.connect()

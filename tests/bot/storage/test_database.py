@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import BigInteger, Column, ForeignKey, MetaData, Table, select, text
 
+from bot.storage import sqlite_driver
 from bot.storage.address import Address
 from bot.storage.database import Database, StorageError
 from bot.storage.migrations import revisions
@@ -64,7 +65,11 @@ async def test_a_write_is_whole_or_absent_and_unseen_until_it_ends(database):
     assert await stored(database) == {2**62: 1}
 
 
-async def test_overlapping_writes_all_count(database):
+async def test_overlapping_writes_all_count(database, monkeypatch):
+    # As on a host so busy that every statement looks long.
+    monkeypatch.setattr(sqlite_driver, "_LONGEST_QUERY_SECONDS", 0)
+    monkeypatch.setattr(sqlite_driver, "_STEPS_BETWEEN_CHECKS", 1)
+
     async def increment():
         insert = database.insert(counters).values(id=1, value=1)
         more = {"value": counters.c.value + 1}
@@ -107,6 +112,26 @@ async def test_a_full_file_refuses_the_write_and_keeps_the_rest(database_url):
     await database.close()
 
 
+async def test_a_long_query_does_not_hold_up_the_event_loop(database_url):
+    counting = "WITH n(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM n WHERE i < 500000)"
+    database = await Database.open(database_url)
+    async with database.read() as connection:
+        meanwhile = asyncio.create_task(asyncio.sleep(0))
+        assert await connection.scalar(text(f"SELECT ({counting} SELECT max(i) FROM n)")) == 500000
+        assert meanwhile.done()
+    await database.close()
+
+
+async def test_a_write_outwaits_another_process_s_brief_lock(database_url):
+    database = await with_counters(database_url)
+    with closing(sqlite3.connect(database.address.file)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        asyncio.get_running_loop().call_later(0.05, other.rollback)
+        await add(database, id=1, value=1)
+    assert await stored(database) == {1: 1}
+    await database.close()
+
+
 async def test_foreign_keys_hold(database):
     with pytest.raises(StorageError, match=r"(?i)foreign key"):
         await add(database, id=1, parent=7)
@@ -126,7 +151,9 @@ async def test_a_locked_file_turns_a_whole_queue_away_and_can_still_be_read(data
         errors = await asyncio.gather(*writes, return_exceptions=True)
         assert await stored(database) == {}
     assert {str(error) for error in errors} == {"Cannot write to the database: database is locked."}
-    assert sum(hasattr(error.__cause__, "statement") for error in errors) == 1, "only one waited"
+    assert sum(hasattr(error.__cause__, "sqlite_errorcode") for error in errors) == 1, (
+        "only one waited"
+    )
     await add(database, id=1, value=1)
     await database.close()
 
