@@ -133,7 +133,7 @@ class WallGoBot(discord.AutoShardedClient):
             await routes.dispatch(interaction)
 
     async def on_message(self, message: discord.Message) -> None:
-        if message.author != self.user:
+        if not message.flags.ephemeral:
             self.services.stage.heard(message)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -147,5 +147,4 @@ class WallGoBot(discord.AutoShardedClient):
 
     async def _close_matches(self, matches: Iterable[Match]) -> None:
         for match in matches:
-            async with self.services.steward.lock(match.id):
-                await self.services.steward.close_gone(match)
+            await self.services.steward.close_gone(match)

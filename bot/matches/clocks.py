@@ -13,21 +13,23 @@ CLOCKS = {"off": None, "30s": 30, "90s": 90, "5m": 5 * MINUTE, "1d": DAY, "2d": 
 """The clocks on offer, by the name that commands and buttons use, in seconds for each move."""
 
 ABANDONED_AFTER = 72 * HOUR
-LOBBY_LIFETIME = HOUR
-SLOW_LOBBY_LIFETIME = DAY
 IDLE_AFTER = 10 * MINUTE
 AWAY_AFTER = 2 * MINUTE
 BETWEEN_NOTICES = 15 * MINUTE
 
 
-def is_slow(match: Match) -> bool:
-    return (match.options.clock or 0) >= DAY
+def invitation_lifetime(match: Match) -> int:
+    """Short with a live clock, or a late Accept would start it on someone who has gone."""
+    clock = match.options.clock
+    if clock is None:
+        return HOUR
+    return DAY if clock >= DAY else 10 * MINUTE
 
 
 def deadline(match: Match) -> float | None:
     """When the lobby expires, or the person to move is out of time."""
     if match.status is Status.LOBBY:
-        return match.turn_started_at + (SLOW_LOBBY_LIFETIME if is_slow(match) else LOBBY_LIFETIME)
+        return match.turn_started_at + invitation_lifetime(match)
     if match.turn is None or match.ai_to_move:
         return None
     return match.turn_started_at + (match.options.clock or ABANDONED_AFTER)

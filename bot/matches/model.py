@@ -109,6 +109,7 @@ class Offer:
     serial: int
     """Carried by its buttons, so that a late Accept cannot agree to a newer offer."""
     waiting_for: tuple[Seat, ...]
+    made_at: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +118,7 @@ class News:
 
     kind: NewsKind
     seat: Seat
+    tries: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +161,8 @@ class Match:
     rated: bool = False
     wants_thread: bool = False
     offer: Offer | None = None
+    offered: tuple[tuple[Seat, OfferKind], ...] = ()
+    """The offers made in this position. Each redraws the board, so none may be repeated."""
     news: tuple[News, ...] = ()
     noticed_position: int | None = None
     result: Result | None = None

@@ -26,6 +26,8 @@ def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> str | No
             "A seat can go to the AI in an untimed match of three or four, "
             "once its player has been idle for ten minutes."
         )
+    if kind is OfferKind.HAND_OVER and match.rated and len(match.people) == 2:
+        return _("One player alone cannot make a rated match unrated.")
     if kind is OfferKind.REMATCH and match.sequel_id is not None:
         return _("The next match has started already.")
     if kind is OfferKind.REMATCH and any(not (p.user_id or p.level) for p in match.players):
@@ -55,7 +57,11 @@ def propose(match: Match, user_id: int, kind: OfferKind, now: float) -> Match:
     if offer and offer.kind is kind and offer.by == seat:
         raise Denied(_("You have asked already. The others have yet to answer."))
     waiting_for = tuple(other for other in asked if other != seat)
-    return _advance(match, Offer(kind, seat, match.revision, waiting_for), now)
+    if waiting_for and kind is not OfferKind.REMATCH:
+        if (seat, kind) in match.offered:
+            raise Denied(_("You can ask for that again after the next move."))
+        match = replace(match, offered=(*match.offered, (seat, kind)))
+    return _advance(match, Offer(kind, seat, match.revision, waiting_for, now), now)
 
 
 def check_not_taken_back_since(match: Match, position: int) -> None:
@@ -72,6 +78,9 @@ def answer(match: Match, user_id: int, serial: int, agrees: bool, now: float) ->
         return replace(match, offer=None)
     if seat not in offer.waiting_for:
         raise Denied(_("This offer is not waiting for your answer."))
+    if offer.kind is OfferKind.REMATCH and now > offer.made_at + clocks.invitation_lifetime(match):
+        # Those who agreed may be long gone, so they are asked again.
+        return propose(replace(match, offer=None), user_id, offer.kind, now)
     waiting_for = tuple(other for other in offer.waiting_for if other != seat)
     return _advance(match, replace(offer, waiting_for=waiting_for), now)
 

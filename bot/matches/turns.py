@@ -60,7 +60,7 @@ def begin_turn(match: Match, now: float) -> Match:
     """Hand the turn to the next seat with a choice, or end the match."""
     while match.state.must_pass():
         match = replace(match, moves=(*match.moves, str(PASS)))
-    match = replace(match, position=match.position + 1, turn_started_at=now)
+    match = replace(match, position=match.position + 1, turn_started_at=now, offered=())
     outcome = match.state.outcome
     return results.by_the_rules(match, outcome, now) if outcome else match
 

@@ -33,9 +33,9 @@ async def set_aside(conn: AsyncConnection, match_id: int) -> None:
     await conn.execute(query.values(wake_at=None, owed=True))
 
 
-async def mark_unshown(conn: AsyncConnection, match_id: int, wake_at: float) -> None:
-    query = update(matches).where(matches.c.id == match_id)
-    await conn.execute(query.values(shown=0, wake_at=wake_at, owed=True))
+async def postpone(conn: AsyncConnection, match_id: int, wake_at: float, *, unshown: bool) -> None:
+    query = update(matches).where(matches.c.id == match_id).values(wake_at=wake_at, owed=True)
+    await conn.execute(query.values(shown=0) if unshown else query)
 
 
 async def wake_owed(conn: AsyncConnection, shards: Shards, now: float) -> None:
@@ -61,7 +61,7 @@ async def claim_due(
 async def beat(db: Database, conn: AsyncConnection, shards: Shards, now: float) -> dict[int, float]:
     """Record that the shards are alive. Returns the seconds since each was last seen."""
     query = select(heartbeats.c.shard_id, heartbeats.c.beat_at).order_by(heartbeats.c.shard_id)
-    seen = {shard: beat_at for shard, beat_at in await conn.execute(query.with_for_update())}
+    seen = {row.shard_id: row.beat_at for row in await conn.execute(query.with_for_update())}
     upsert = db.insert(heartbeats).values([{"shard_id": id_, "beat_at": now} for id_ in shards.ids])
     await conn.execute(
         upsert.on_conflict_do_update(index_elements=["shard_id"], set_={"beat_at": now})

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import discord
 
@@ -88,7 +89,12 @@ async def answer_with_board(ctx: Context, match: Match, *, anew: bool) -> int:
         await ctx.update(screen)
         return match.message_id
     await ctx.defer()
-    return await ctx.services.stage.show(match)
+    message_id = await ctx.services.stage.show(match)
+    if ctx.interaction.message is None:
+        # A deferred command would otherwise show "thinking" for ever.
+        with suppress(*DISCORD_FAILURES):
+            await ctx.tell(_("Done."))
+    return message_id
 
 
 async def _post_board(ctx: Context, match: Match, screen: Screen) -> int:
@@ -116,10 +122,13 @@ def _is_board_of(match: Match, message: discord.Message) -> bool:
 
 async def lead_to_board(ctx: Context, match_id: int, outdated: Outdated) -> None:
     match = await ctx.services.store.load(match_id)
+    if match.shown != match.revision and is_on_board(ctx, match):
+        # The board is behind, perhaps as the channel refuses edits. The tap's answer still works.
+        await ctx.services.steward.apply(
+            match_id, lambda stored, _now: stored, partial(answer_with_board, ctx, anew=False)
+        )
     link = Button(_("Go to the board"), wording.board_link(match))
     await ctx.show_privately(Screen([str(outdated), [link]]))
-    if match.shown != match.revision:
-        ctx.services.steward.attend(match_id)
 
 
 async def with_one_of(

@@ -76,8 +76,7 @@ class DiscordStage:
                     if not is_news:
                         return match.message_id
             view, files = build(screen)
-            # Discord drops a repeat of the same nonce, as when two processes post at once.
-            nonce = zlib.crc32(f"{match.id} {match.revision} {match.message_id}".encode())
+            nonce = _nonce(match.id, match.revision, match.message_id)
             mentions = pinging(who_is_challenged(match))
             return (
                 await channel.send(view=view, files=files, nonce=nonce, allowed_mentions=mentions)
@@ -130,7 +129,8 @@ class DiscordStage:
         with speaking(language), self._reported(match):
             mentions = pinging(None if chosen.notices is Notices.OFF else user_id)
             channel = self._client.get_partial_messageable(match.channel_id)
-            await channel.send(_news_text(match, news), allowed_mentions=mentions)
+            nonce = _nonce(match.id, match.position, news.kind, news.seat)
+            await channel.send(_news_text(match, news), nonce=nonce, allowed_mentions=mentions)
 
     async def check(self, match: Match) -> None:
         with self._reported(match):
@@ -154,8 +154,13 @@ class DiscordStage:
             raise (StageGone if gone else StageUnavailable)(str(error)) from error
 
 
+def _nonce(*facts: object) -> int:
+    """Discord drops a repeat of the same nonce, as after a retry or from a second process."""
+    return zlib.crc32(repr(facts).encode())
+
+
 def _news_text(match: Match, news: News) -> str:
-    link = f"[{wording.game_title(match.setup.game)} #{match.id}]({wording.board_link(match)})"
+    link = f"[{wording.title(match)}]({wording.board_link(match)})"
     facts = {"player": f"<@{match.player(news.seat).user_id}>", "match": link}
     if news.kind is NewsKind.OUT_OF_TIME:
         return "⏰ " + _("{player} ran out of time in {match}.").format(**facts)

@@ -66,10 +66,18 @@ def seated_name(match: Match, seat: Seat) -> str:
     return f"{emoji(seat)} {name(match.player(seat))}"
 
 
+def title(match: Match) -> str:
+    return f"{game_title(match.setup.game)} #{match.id}"
+
+
+def rating_change(before: int, after: int) -> str:
+    return _("rating {rating} ({change})").format(rating=after, change=f"{after - before:+}")
+
+
 def versus(match: Match) -> str:
     """The match in one plain line, to tell it from others."""
     names = " · ".join(plain_name(player) for player in match.players)
-    return f"#{match.id} {game_title(match.setup.game)}: {names}"
+    return f"{title(match)}: {names}"
 
 
 def setup_words(setup: Setup) -> list[str]:

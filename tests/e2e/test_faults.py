@@ -186,3 +186,45 @@ async def test_taps_and_ai_games_past_their_limits_are_refused(club):
     assert "too fast" in club.text(await club.tap(club.ann, "e2"))
     assert "too fast" in club.text(await club.slash(club.ann, "move", move="e2"))
     assert await club.moves(club.bob) == []
+
+
+async def test_the_time_that_a_board_takes_to_arrive_is_given_back(club, monkeypatch):
+    await club.challenge("korridor", clock="30s")
+    stage, delays = club.env.bot.services.stage, [25]
+    show = stage.show
+
+    async def rate_limited(match):
+        if delays:
+            await club.env.external_wait(asyncio.sleep(delays.pop()), reason="a rate limit")
+        return await show(match)
+
+    monkeypatch.setattr(stage, "show", rate_limited)
+    await club.play("e2")
+    await club.env.advance_time(26)
+    assert club.mover() is club.bob
+    assert club.deadline() == pytest.approx(29, abs=2)
+
+
+async def test_a_refused_announcement_is_sent_later_and_once(club):
+    await club.challenge("korridor", clock="30s")
+    await club.env.advance_time(25)
+    club.env.inject_error("POST", "/channels/*/messages", status=503)
+    await club.env.advance_time(90)
+    assert len(club.notices("ran out of time")) == 1
+
+
+async def test_a_failed_look_at_the_channel_grants_no_new_clock(club):
+    await club.challenge("korridor", clock="90s")
+    club.env.inject_error("GET", "/channels/*", times=2)
+    await club.env.advance_time(115)
+    assert "**bob** wins" in club.text()
+
+
+async def test_a_tap_on_a_board_that_is_behind_brings_it_up_to_date(club):
+    await club.challenge("korridor")
+    club.env.inject_error("PATCH", BOARD, status=403, code=50013, times=None)
+    await club.play("e2")
+    await club.tap(club.bob, "Fence")
+    assert club.mover() is club.bob
+    await club.tap(club.bob, "e8")
+    assert await club.moves() == ["e2", "e8"]

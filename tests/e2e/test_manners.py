@@ -1,5 +1,8 @@
 """Resigning, offers, and what follows the end."""
 
+import discord
+import pytest
+
 from bot.simulation import raw
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
@@ -134,3 +137,41 @@ async def test_close_puts_the_buttons_away_and_keeps_the_breakdown(club, game):
     await club.tap(club.bob, "Close")
     assert club.buttons() == {} and club.text() == breakdown
     assert club.board.attachments
+
+
+async def test_a_declined_offer_waits_for_the_next_move(club):
+    await club.challenge("korridor")
+    await club.more(club.bob, "Offer draw")
+    await club.tap(club.ann, "Decline")
+    assert "after the next move" in club.text(await club.more(club.bob, "Offer draw"))
+    await club.play("e2")
+    await club.more(club.bob, "Offer draw")
+    assert "offers a draw" in club.text()
+
+
+@pytest.mark.parametrize("sweep_seconds", [600])
+async def test_a_late_yes_to_a_rematch_starts_no_clock_on_someone_who_has_gone(club):
+    await club.challenge("korridor", clock="30s")
+    await club.slash(club.bob, "resign")
+    await club.tap(club.bob, "Play again")
+    await club.env.advance_time(1200)
+    await club.tap(club.ann, "Accept")
+    assert "Waiting for **bob**" in club.text()
+
+
+@pytest.mark.parametrize("sweep_seconds", [600])
+async def test_one_player_cannot_void_a_rating_by_handing_over_the_other(club):
+    await club.gather("wallgo", [club.ann, club.bob, club.cat])
+    await club.slash(club.cat, "resign")
+    await club.env.advance_time(1200)
+    assert "Hand idle seat to AI" not in club.buttons(await club.tap(club.bob, "More"))
+
+
+async def test_a_moderator_cannot_end_their_own_rated_match(club):
+    role = club.guild.create_role("mods", permissions=discord.Permissions(manage_messages=True))
+    moderator = club.member("mod", roles=[role])
+    await club.challenge("korridor", guest=moderator)
+    assert "End match" not in club.buttons(await club.tap(moderator, "More"))
+    answer = raw.tap(club.env, moderator, club.board, "end:1")
+    await club.env.settle()
+    assert "Another moderator" in club.text(answer) and club.mover() is club.ann

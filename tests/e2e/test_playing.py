@@ -32,7 +32,7 @@ async def test_a_wall_go_turn_takes_two_taps_and_one_request_each(club):
     await club.tap(club.ann, "North")
     assert len(club.env.http_requests) == requests + 2
     assert "`c3c4n` c3 → c4, wall ⬆️" in club.text()
-    assert "0 secured · " in club.text() and " projected" in club.text()
+    assert "0 secured" in club.text() and " projected" in club.text()
 
 
 async def test_back_undoes_each_step(club):
@@ -72,22 +72,22 @@ async def test_pass_is_a_button_when_a_wall_could_be_broken_instead(club):
 
 async def test_a_fence_is_placed_only_by_confirming_its_preview(club):
     await club.challenge("korridor")
-    for label in ("Fence", "e", "e3 ━", "d3", "d4", "Rotate"):
+    for label in ("Fence", "e", "e3━", "←", "↑", "Rotate"):
         await club.tap(club.ann, label)
     assert "**d4v**" in club.text()
     preview = await club.picture()
     await club.tap(club.ann, "Cancel")
     assert await club.moves() == [] and await club.picture() != preview
-    for label in ("Fence", "d", "d4 ┃", "Confirm"):
+    for label in ("Fence", "d", "d4┃", "Confirm"):
         await club.tap(club.ann, label)
     assert await club.moves() == ["d4v"]
-    assert "8 steps to go · 9 fences left" in club.text()
+    assert "8 steps to go\n-# 9 fences left" in club.text()
 
 
 async def test_a_fence_that_cuts_a_player_off_is_refused_with_the_reason(club):
     await club.challenge("korridor")
     await club.play("d1v", "f1v")
-    for label in ("Fence", "e", "e3 ━", "e2"):
+    for label in ("Fence", "e", "e3━", "↓"):
         await club.tap(club.ann, label)
     assert "cut player 1 (Red) off" in club.text()
     assert "Confirm" not in club.buttons()

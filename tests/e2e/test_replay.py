@@ -23,7 +23,7 @@ async def test_stepping_through_the_latest_match_and_posting_it(club, game):
     await club.tap(club.ann, "Last", answer)
     assert "**ann** wins" in club.text(answer) and "Next" not in club.buttons(answer)
     await club.choose(club.ann, "Go to a move", "10", message=answer)
-    await club.tap(club.ann, "Back", answer)
+    await club.tap(club.ann, "Previous", answer)
     assert f"Move 9 of {last}" in club.text(answer) and "wins" not in club.text(answer)
 
     posted = await club.tap(club.ann, "Post as GIF", answer)

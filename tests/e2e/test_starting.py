@@ -165,6 +165,7 @@ async def test_the_match_past_the_limit_is_refused(any_database_url, club):
     assert "20 open matches" in club.text(refusal) and "/games" in club.text(refusal)
     await club.slash(club.bob, "wallgo", opponent=club.ann)
     assert "20 open matches" in club.text(await club.tap(club.ann, "Accept"))
-    await club.tap(club.ann, "Restart", await club.tap(club.ann, "More", club.boards()[0]))
+    menu = await club.tap(club.ann, "More", club.boards()[0])
+    await club.tap(club.ann, "Restart", await club.tap(club.ann, "Restart", menu))
     assert club.mover() is club.ann
     assert len(club.boards()) == MAX_OPEN_MATCHES + 2

@@ -20,7 +20,7 @@ _ARROWS = {
     (-1, 0): "⬅️", (1, 0): "➡️",
     (-1, -1): "↙️", (0, -1): "⬇️", (1, -1): "↘️",
 }  # fmt: skip
-_SHIFTS = {Side.WEST: "⬅️", Side.NORTH: "⬆️", Side.SOUTH: "⬇️", Side.EAST: "➡️"}
+_SHIFTS = {Side.WEST: "←", Side.NORTH: "↑", Side.SOUTH: "↓", Side.EAST: "→"}
 
 
 def prompt(state: KorridorState, step: str) -> Prompt:
@@ -46,9 +46,10 @@ def _choose_step(state: KorridorState) -> Prompt:
     steps = [plays(GRID.name(square), Step(square), _arrow(pawn, square)) for square in targets]
     can_build = _fences_left(state) > 0
     fence = [Button(_("Fence"), "f", Style.primary, "🚧")] if can_build else []
+    # Buttons with an emoji are wide: a phone fits three in a row.
     return Prompt(
         _("Move your pawn, or place a fence.") if can_build else _("Move your pawn."),
-        [*in_rows(steps), fence],
+        [*in_rows(steps, 2 if len(steps) == 4 else 3), fence],
         KorridorMarks(targets=tuple(targets)),
     )
 
@@ -86,9 +87,7 @@ def _preview(state: KorridorState, fence: Fence) -> Prompt:
         beyond = GRID.neighbour(fence.square, side)
         moved = Fence(beyond, fence.horizontal) if beyond is not None else fence
         moved = moved if moved.on_board else fence
-        shifts.append(
-            Button(GRID.name(moved.square), str(moved), emoji=arrow, disabled=moved == fence)
-        )
+        shifts.append(Button(arrow, str(moved), disabled=moved == fence))
     rotate = Button(_("Rotate"), str(Fence(fence.square, not fence.horizontal)), emoji="🔄")
     confirm = Button(_("Confirm"), f"{PLAY}{fence}", Style.success, disabled=refusal is not None)
     return Prompt(
@@ -101,7 +100,7 @@ def _preview(state: KorridorState, fence: Fence) -> Prompt:
 
 
 def _slot_button(fence: Fence) -> Button:
-    return Button(f"{GRID.name(fence.square)} {'━' if fence.horizontal else '┃'}", str(fence))
+    return Button(f"{GRID.name(fence.square)}{'━' if fence.horizontal else '┃'}", str(fence))
 
 
 def _in_column(file: int) -> list[Fence]:

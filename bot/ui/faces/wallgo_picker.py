@@ -7,7 +7,6 @@ of breakable walls). Once a wall is chosen, `xb2e` ends every step.
 import re
 
 from bot.i18n import N_, _
-from bot.ui import wording
 from bot.ui.faces.base import Prompt, UnknownStep, back_to, plays
 from bot.ui.screen import Button, Style, in_rows
 from engine.game import PASS
@@ -17,9 +16,9 @@ from engine.wallgo.rules import WallGoState
 from rendering.marks import WallGoMarks
 
 SIDES = {
-    Side.WEST: ("⬅️", N_("West")),
     Side.NORTH: ("⬆️", N_("North")),
     Side.SOUTH: ("⬇️", N_("South")),
+    Side.WEST: ("⬅️", N_("West")),
     Side.EAST: ("➡️", N_("East")),
 }
 _WALLS_ON_A_PAGE = 16
@@ -80,12 +79,12 @@ def _choose_square(state: WallGoState, step: str) -> Prompt:
 def _choose_destination(
     state: WallGoState, pawns: list[Square], start: Square, broken: Wall | None
 ) -> Prompt:
+    # A dot rather than an emoji, which would make four tabs too wide for a phone.
     tabs = [
         Button(
-            GRID.name(pawn),
+            f"●{GRID.name(pawn)}",
             _step(pawn, None, broken),
             Style.primary if pawn == start else Style.secondary,
-            wording.emoji(state.turn or 1),
         )
         for pawn in pawns
     ]

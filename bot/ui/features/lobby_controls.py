@@ -8,6 +8,7 @@ from bot.matches.model import First, Match
 from bot.ui.acting import act, load_here
 from bot.ui.context import Context, outdated_button
 from bot.ui.features.new_match import spend_ai_game
+from bot.ui.permissions import check_can_play
 from bot.ui.routes import route
 from engine.ai.levels import Level
 from engine.registry import GAMES
@@ -15,6 +16,7 @@ from engine.registry import GAMES
 
 @route("accept")
 async def accept(ctx: Context, match_id: int) -> None:
+    check_can_play(ctx)
     await act(ctx, match_id, lambda match, now: lobby.accept(match, ctx.player, now))
 
 
@@ -30,6 +32,8 @@ async def leave(ctx: Context, match_id: int) -> None:
 
 @route("start")
 async def start(ctx: Context, match_id: int) -> None:
+    check_can_play(ctx)
+
     def change(match: Match, now: float) -> Match:
         started = lobby.start_by(match, ctx.user_id, now)
         if any(player.level for player in started.players):

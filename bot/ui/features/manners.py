@@ -12,6 +12,7 @@ from bot.matches.model import Match, MatchEnding, OfferKind
 from bot.ui.acting import act, load_here, running_here, with_one_of
 from bot.ui.context import Context, serve
 from bot.ui.features.new_match import spend_ai_game
+from bot.ui.permissions import check_can_play
 from bot.ui.routes import route
 from bot.ui.screen import Button, Screen, Style, address, in_rows
 
@@ -32,20 +33,31 @@ async def more(ctx: Context, match_id: int) -> None:
     if seat is not None and seat in match.people:
         now = ctx.services.store.now()
         buttons += [
-            Button(_(label), address("offer", match_id, kind, match.position))
+            Button(_(label), _offer_address(match, kind))
             for kind, label in _OFFER_LABELS.items()
             if not offers.objection(match, kind, seat, now)
         ]
         if turns.can_abort(match):
             buttons.append(Button(_("Abort"), address("abort", match_id)))
         buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))
-    if _is_moderator(ctx):
+    if _is_moderator(ctx) and not _has_a_stake(ctx, match):
         buttons.append(Button(_("End match"), address("ask-end", match_id), Style.danger))
     await ctx.tell(Screen([_("More for match #{id}").format(id=match_id), *in_rows(buttons, 2)]))
 
 
+@route("ask-restart")
+async def ask_restart(ctx: Context, match_id: int, position: int) -> None:
+    confirm = Button(
+        _("Restart"), address("offer", match_id, OfferKind.RESTART, position), Style.danger
+    )
+    await _ask(ctx, _("Drop this game and start again?"), confirm)
+
+
 @route("offer")
 async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> None:
+    if kind in (OfferKind.RESTART, OfferKind.REMATCH):
+        check_can_play(ctx)
+
     def change(match: Match, now: float) -> Match:
         if kind is OfferKind.TAKEBACK:
             offers.check_not_taken_back_since(match, position)
@@ -115,12 +127,25 @@ async def ask_end(ctx: Context, match_id: int) -> None:
 @route("end")
 async def end(ctx: Context, match_id: int) -> None:
     _check_moderator(ctx)
-    await act(ctx, match_id, lambda m, now: results.close(m, MatchEnding.ENDED_BY_MODERATOR, now))
+
+    def change(match: Match, now: float) -> Match:
+        if _has_a_stake(ctx, match):
+            raise Denied(_("Another moderator has to end a rated match that you play in."))
+        return results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
+
+    await act(ctx, match_id, change)
 
 
 @route("never-mind")
 async def never_mind(ctx: Context) -> None:
     await ctx.show_privately(_("Nothing was changed."))
+
+
+def _offer_address(match: Match, kind: OfferKind) -> str:
+    # With nobody to ask for consent, one slip of the thumb would drop the game.
+    if kind is OfferKind.RESTART and len(match.people) == 1:
+        return address("ask-restart", match.id, match.position)
+    return address("offer", match.id, kind, match.position)
 
 
 async def _ask(ctx: Context, question: str, confirm: Button) -> None:
@@ -131,6 +156,10 @@ async def _ask(ctx: Context, question: str, confirm: Button) -> None:
 
 def _is_moderator(ctx: Context) -> bool:
     return ctx.interaction.guild_id is not None and ctx.interaction.permissions.manage_messages
+
+
+def _has_a_stake(ctx: Context, match: Match) -> bool:
+    return match.rated and match.seat_of(ctx.user_id) is not None
 
 
 def _check_moderator(ctx: Context) -> None:

@@ -91,7 +91,7 @@ async def _show_list(ctx: Context, heading: str, cards: list[Card], paging: list
 
 async def _game_card(ctx: Context, match: Match) -> Card:
     match = await with_display_names(ctx.services.preferences, match)
-    link = f"[{summary.title(match)}]({wording.board_link(match)})"
+    link = f"[{wording.title(match)}]({wording.board_link(match)})"
     if match.started_at is None:
         players = ", ".join(wording.as_text(wording.plain_name(p)) for p in match.players)
     else:
@@ -121,7 +121,7 @@ async def _history_card(ctx: Context, match: Match) -> Card:
     match = await with_display_names(ctx.services.preferences, match)
     moves = len(match.moves)
     facts = [
-        summary.title(match),
+        wording.title(match),
         ngettext("{count} move", "{count} moves", moves).format(count=moves),
         wording.timestamp(match.ended_at or 0, "d"),
     ]

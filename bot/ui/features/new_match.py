@@ -64,9 +64,7 @@ class Request:
     breaker: bool | None = None
 
 
-@app_commands.command(
-    name="wallgo", description=N_("Play Wall Go: challenge a friend, play the AI, or open a lobby")
-)
+@app_commands.command(name="wallgo", description=N_("Play Wall Go with friends or the AI"))
 @app_commands.describe(
     **_DESCRIPTIONS,
     rules=N_("The rules of the TV show, or the free rules of the web version"),
@@ -95,7 +93,7 @@ async def wallgo(
 
 @app_commands.command(
     name="korridor",
-    description=N_("Play Korridor: challenge a friend, play the AI, or open a lobby"),
+    description=N_("Play Korridor with friends or the AI"),
 )
 @app_commands.describe(**_DESCRIPTIONS)
 @app_commands.choices(**_CHOICES)

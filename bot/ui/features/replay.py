@@ -82,15 +82,18 @@ async def _step_screen(ctx: Context, match: Match, ply: int) -> Screen:
     then, last = replace(match, moves=match.moves[:ply]), len(match.moves)
     face, projected = FACES[match.setup.game], ctx.preferences.projected and ply < last
     state = then.state
+    played = common.last_move(state) or _("The starting position.")
     standings = [
-        f"{wording.seated_name(match, seat)}: {face.standing(state, seat, projected=projected)}"
+        common.seat_lines(
+            wording.seated_name(match, seat), face.standing(state, seat, projected=projected)
+        )
         for seat in match.setup.seats
     ]
     return Screen(
         [
             "\n".join([common.caption(match), *standings]),
             await board_picture(common.pictured_state(then), Marks(projected=projected)),
-            f"**{_stop_name(ply, last)}**\n{_move_played(then)}".strip(),
+            f"**{_stop_name(ply, last)}**\n{played}",
             _steps(match, ply),
             _stops(match),
             [Button(_("Post as GIF"), address("post-replay", match.id), emoji="📣")],
@@ -102,14 +105,6 @@ async def _step_screen(ctx: Context, match: Match, ply: int) -> Screen:
 
 def _stop_name(ply: int, last: int) -> str:
     return _("Move {number} of {count}").format(number=ply, count=last)
-
-
-def _move_played(then: Match) -> str:
-    state = then.state
-    if state.last_move is None or state.last_mover is None:
-        return _("The starting position.")
-    described = FACES[then.setup.game].describe_move(state.last_move)
-    return f"{wording.emoji(state.last_mover)} `{state.last_move}` {described}"
 
 
 def _ending(match: Match) -> str:
@@ -125,7 +120,7 @@ def _steps(match: Match, ply: int) -> list[Button]:
 
     return [
         step(_("First"), 0),
-        step(_("Back"), max(ply - 1, 0)),
+        step(_("Previous"), max(ply - 1, 0)),
         step(_("Next"), min(ply + 1, last), Style.primary),
         step(_("Last"), last),
     ]

@@ -25,7 +25,9 @@ async def board_screen(match: Match, mover: PlayerPreferences, step: str = "") -
     if not mover.marks:
         marks = replace(marks, targets=())
     standings = [
-        f"{common.seat_label(match, seat)}: {face.standing(state, seat, projected=mover.projected)}"
+        common.seat_lines(
+            common.seat_label(match, seat), face.standing(state, seat, projected=mover.projected)
+        )
         for seat in state.setup.seats
     ]
     tools = [Button(_("Zoom"), address("zoom", match.id), emoji="🔍")]
@@ -61,10 +63,9 @@ def _whose_turn(match: Match) -> str:
 
 def _last_moves(match: Match) -> list[str]:
     state, earlier = match.state, common.before_passes(match)
-    if earlier.last_move is None or earlier.last_mover is None:
+    move = common.last_move(earlier)
+    if move is None:
         return []
-    described = FACES[match.setup.game].describe_move(earlier.last_move)
-    move = f"{wording.emoji(earlier.last_mover)} `{earlier.last_move}` {described}"
     lines = [_("Last move: {move}").format(move=move)]
     for back in range(state.ply - earlier.ply, 0, -1):
         seat = ((state.turn or 1) - 1 - back) % len(match.players) + 1

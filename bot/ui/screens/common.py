@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.i18n import N_, _
 from bot.matches.model import Departure, Match, OfferKind
 from bot.ui import wording
+from bot.ui.faces import FACES
 from bot.ui.screen import Button, Part, Style, address
 from engine.game import PASS, Seat, State
 
@@ -21,7 +22,7 @@ _DEPARTURES = {Departure.RESIGNED: N_("resigned"), Departure.OUT_OF_TIME: N_("ou
 
 
 def caption(match: Match) -> str:
-    words = [f"{wording.game_title(match.setup.game)} #{match.id}"]
+    words = [wording.title(match)]
     words += wording.setup_words(match.setup)
     if match.options.clock:
         words.append(wording.clock(match.options.clock))
@@ -41,6 +42,12 @@ def seat_label(match: Match, seat: Seat) -> str:
     return f"{wording.seated_name(match, seat)} ({', '.join(notes)})"
 
 
+def seat_lines(label: str, standing: str) -> str:
+    """The first fact beside the name and the rest in small print, so that a phone wraps neither."""
+    first, _dot, rest = standing.partition(" · ")
+    return f"{label}: {first}\n-# {rest}" if rest else f"{label}: {first}"
+
+
 def offer_parts(match: Match) -> list[Part]:
     offer = match.offer
     if offer is None:
@@ -54,6 +61,13 @@ def offer_parts(match: Match) -> list[Part]:
             Button(_("Decline"), address("answer", match.id, offer.serial, 0), Style.danger),
         ],
     ]
+
+
+def last_move(state: State) -> str | None:
+    if state.last_move is None or state.last_mover is None:
+        return None
+    described = FACES[state.setup.game].describe_move(state.last_move)
+    return f"{wording.emoji(state.last_mover)} `{state.last_move}` {described}"
 
 
 def before_passes(match: Match) -> State:

@@ -31,6 +31,7 @@ def lobby_screen(match: Match) -> Screen:
     return Screen(
         [
             f"### {title}\n{_seats(match)}",
+            _("From a pasted record") if match.options.opening else "",
             [
                 Button(
                     _("Join"), address("join", match.id), Style.primary, disabled=_is_full(match)

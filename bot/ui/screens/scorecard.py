@@ -45,8 +45,9 @@ def headline(match: Match, result: Result) -> str:
         return _("No result")
     if result.is_draw:
         return _("Draw between {players}").format(players=names)
-    wins = _("{player} wins!") if len(result.winners) == 1 else _("{player} share the win!")
-    return "🏆 " + wins.format(player=names)
+    if len(result.winners) > 1:
+        return "🏆 " + _("{players} share the win!").format(players=names)
+    return "🏆 " + _("{player} wins!").format(player=names)
 
 
 async def scorecard_screen(match: Match, result: Result) -> Screen:
@@ -66,7 +67,7 @@ async def scorecard_screen(match: Match, result: Result) -> Screen:
             await _final_picture(match, result),
             "\n".join(_seat_line(match, result, seat) for seat in seats),
             *(
-                [_buttons(match), *common.offer_parts(match)]
+                [*_buttons(match), *common.offer_parts(match)]
                 if result.ranks and not match.dismissed
                 else []
             ),
@@ -87,22 +88,25 @@ async def _final_picture(match: Match, result: Result) -> Picture:
 def _seat_line(match: Match, result: Result, seat: Seat) -> str:
     standing = FACES[match.setup.game].final_standing(match.state, seat)
     place = f"`{result.ranks[seat - 1]}` " if result.ranks else ""
-    line = f"{place}{common.seat_label(match, seat)}: {standing}"
-    if not result.ratings:
-        return line
-    before, after = result.ratings[seat - 1]
-    rating = _("rating {rating} ({change})").format(rating=after, change=f"{after - before:+}")
-    return f"{line} · {rating}"
+    if result.ratings:
+        standing += f" · {wording.rating_change(*result.ratings[seat - 1])}"
+    return common.seat_lines(place + common.seat_label(match, seat), standing)
 
 
-def _buttons(match: Match) -> list[Button]:
+def _buttons(match: Match) -> list[list[Button]]:
     again = Button(
         _("Play again"),
         address("offer", match.id, OfferKind.REMATCH, match.position),
         Style.primary,
     )
-    return [
-        *([again] if match.sequel_id is None else []),
+    studies = [
         Button(_("Review"), address("review", match.id)),
-        Button(_("Close"), address("dismiss", match.id)),
+        Button(_("Replay"), address("replay", match.id)),
+    ]
+    return [
+        [
+            *([again] if match.sequel_id is None else []),
+            Button(_("Close"), address("dismiss", match.id)),
+        ],
+        studies if match.moves else [],
     ]

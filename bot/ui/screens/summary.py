@@ -15,10 +15,6 @@ _RESULTS = {
 }
 
 
-def title(match: Match) -> str:
-    return f"{wording.game_title(match.setup.game)} #{match.id}"
-
-
 def own_result(match: Match, user_id: int) -> str:
     """How an ended match went for one of its players, and what it did to their rating."""
     seat, result = match.seat_of(user_id) or 1, match.result
@@ -31,9 +27,7 @@ def own_result(match: Match, user_id: int) -> str:
         )
     if not (result and result.ratings):
         return f"{icon} **{verdict}**"
-    before, after = result.ratings[seat - 1]
-    rating = _("rating {rating} ({change})").format(rating=after, change=f"{after - before:+}")
-    return f"{icon} **{verdict}** · {rating}"
+    return f"{icon} **{verdict}** · {wording.rating_change(*result.ratings[seat - 1])}"
 
 
 def score_line(match: Match, scores: Sequence[int]) -> str:
