@@ -21,7 +21,7 @@ _SQUARES_PER_HARDNESS = 3
 
 
 class Prover(ProofSearch):
-    grades = (6.0, 7.5)
+    grades = (4.9, 6.7)
 
     def __init__(self) -> None:
         super().__init__()

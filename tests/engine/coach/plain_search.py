@@ -100,12 +100,12 @@ def promise(state, seat):
 
 
 @cache
-def minimax(state, seat):
-    """1 for a win, 0 for a draw, -1 for a loss, trying every legal move of both players."""
+def really_wins(state, seat):
+    """Wall Go, trying every legal move of both players."""
     if state.outcome:
-        return 0 if len(state.outcome.winners) > 1 else 1 if seat in state.outcome.winners else -1
-    results = (minimax(bare(state.play(move)), seat) for move in state.legal_moves())
-    return max(results) if state.turn == seat else min(results)
+        return state.outcome.winners == {seat}
+    results = (really_wins(bare(state.play(move)), seat) for move in state.legal_moves())
+    return any(results) if state.turn == seat else all(results)
 
 
 def bare(state):
