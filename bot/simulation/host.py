@@ -33,7 +33,11 @@ class BotProcess:
 
     @property
     def worker(self) -> psutil.Process | None:
-        return next(iter(psutil.Process(self.process.pid).children()), None)
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                if child.cmdline()[-1:] == ["ai"]:
+                    return child
+        return None
 
     async def stop(self, *, kill: bool = False) -> int:
         with suppress(ProcessLookupError):

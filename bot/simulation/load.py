@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import cycle
+from itertools import count, cycle
 from random import Random
 
 import psutil
@@ -22,6 +22,7 @@ TABLES_IN_A_SERVER = 10
 AI_SHARE = 0.1
 PLAIN_TAPS = 100
 SAMPLE_SECONDS = 0.1
+SAMPLES_BETWEEN_SEARCHES = 20
 
 
 @dataclass(slots=True)
@@ -33,10 +34,10 @@ class LoadReport:
     finished: int = 0
     bot_cpu_seconds: float = 0
     peak_bytes: int = 0
-    """Of the bot and its worker together, from the start of the process."""
+    """Of all the bot's processes together, from the start of the process."""
     worker_peak_bytes: int = 0
     bot_bytes: list[int] = field(default_factory=list)
-    """Sampled evenly while the taps go on."""
+    """Without the AI worker's, sampled evenly while the taps go on."""
     log: list[str] = field(default_factory=list)
 
 
@@ -48,8 +49,7 @@ async def run_load(
         bot = await host.start(**settings)
         sampling = asyncio.create_task(load.sample_memory(bot))
         await load.open_matches()
-        process = psutil.Process(bot.process.pid)
-        used_before = sum(process.cpu_times()[:2])
+        used_before = load.processor_seconds()
         load.report.bot_bytes.clear()
         # The simulator's own collections would count as the bot's delays.
         gc.disable()
@@ -58,7 +58,7 @@ async def run_load(
         finally:
             gc.enable()
             sampling.cancel()
-        load.report.bot_cpu_seconds = sum(process.cpu_times()[:2]) - used_before
+        load.report.bot_cpu_seconds = load.processor_seconds() - used_before
         load.report.log = host.log
         return load.report
 
@@ -70,6 +70,8 @@ class _Load:
         self._random = Random(1)
         self._options: dict[Table, dict[str, object]] = {}
         self._busy: set[Table] = set()
+        self._family: list[psutil.Process] = []
+        self._worker: psutil.Process | None = None
         crowd = Crowd(discord)
         kinds = cycle([(game, level) for level in Level for game in GAMES])
         for number in range(matches):
@@ -112,16 +114,22 @@ class _Load:
 
     async def sample_memory(self, bot: BotProcess) -> None:
         report, process = self.report, psutil.Process(bot.process.pid)
-        worker = None
-        while True:
+        for sample in count():
             with suppress(psutil.NoSuchProcess):
-                # Looking for children reads all of /proc, which would delay the taps.
-                worker = worker if worker and worker.is_running() else bot.worker
-                own, workers = process.memory_info().rss, worker.memory_info().rss if worker else 0
-                report.bot_bytes.append(own)
-                report.peak_bytes = max(report.peak_bytes, own + workers)
-                report.worker_peak_bytes = max(report.worker_peak_bytes, workers)
+                # Looking for children reads all of /proc, which delays the taps.
+                if sample % SAMPLES_BETWEEN_SEARCHES == 0:
+                    self._family, self._worker = [process, *process.children()], bot.worker
+                sizes = {each: each.memory_info().rss for each in self._family if each.is_running()}
+                worker = sizes.get(self._worker, 0) if self._worker else 0
+                report.bot_bytes.append(sum(sizes.values()) - worker)
+                report.peak_bytes = max(report.peak_bytes, sum(sizes.values()))
+                report.worker_peak_bytes = max(report.worker_peak_bytes, worker)
             await asyncio.sleep(SAMPLE_SECONDS)
+
+    def processor_seconds(self) -> float:
+        """Used by the bot and its painter, without the AI."""
+        ours = (each for each in self._family if each != self._worker and each.is_running())
+        return sum(sum(each.cpu_times()[:2]) for each in ours)
 
     async def _open(self, table: Table) -> None:
         await open_midgame(self._discord, table, self._random, **self._options[table])

@@ -1,1 +1,1 @@
-"""The AI's own process, and the queue in front of it."""
+"""Child processes: the AI's, with the queue in front of it, and a busy bot's painter."""

@@ -20,6 +20,8 @@ FRAMES_REPORTED = 4
 
 def main() -> None:
     _live_by_the_parent()
+    if sys.argv[1] == "ai" and sys.platform != "win32":
+        os.nice(NICENESS)
     # A stray print must not end up among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -37,8 +39,6 @@ def _live_by_the_parent() -> None:
     if sys.platform == "linux":
         # Elsewhere the closed pipe ends this process, once the call in hand returns.
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-    if sys.platform != "win32":
-        os.nice(NICENESS)
 
 
 def _answer(call: bytes, loads_kernels: bool, replies: BinaryIO) -> None:

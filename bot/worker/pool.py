@@ -202,7 +202,7 @@ class AiWorker:
     ) -> tuple[Reply, Any]:
         """Only a call that loads kernels has `give_way`."""
         try:
-            self._child = self._child or Child(self.patience)
+            self._child = self._child or Child("ai", self.patience)
             return self._child.call(
                 call,
                 loads_kernels=give_way is not None,

@@ -14,7 +14,7 @@ from typing import IO, Any, cast
 
 import psutil
 
-from bot.worker.wire import Reply, encode
+from bot.worker.wire import Reply, Role, encode
 
 POLL_SECONDS = 0.05
 # Idle BLAS threads and spare malloc arenas only cost memory here.
@@ -40,10 +40,10 @@ class PreemptedError(Exception):
 
 
 class Child:
-    def __init__(self, patience: Patience) -> None:
+    def __init__(self, role: Role, patience: Patience) -> None:
         self._patience = patience
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "bot.worker.child"],
+            [sys.executable, "-P", "-m", "bot.worker.child", role],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**LEAN_ENVIRONMENT, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
@@ -52,10 +52,14 @@ class Child:
         self.has_compiled = False
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies: queue.SimpleQueue[tuple[Reply, Any] | None] = queue.SimpleQueue()
-        threading.Thread(target=self._read_replies, name="ai-replies", daemon=True).start()
+        threading.Thread(target=self._read_replies, name=f"{role}-replies", daemon=True).start()
 
     def call(
-        self, call: bytes, *, loads_kernels: bool, give_up: Callable[[bool], bool]
+        self,
+        call: bytes,
+        *,
+        loads_kernels: bool = False,
+        give_up: Callable[[bool], bool] = lambda _compiling: False,
     ) -> tuple[Reply, Any]:
         """Make a pickled call. `give_up` is asked all along, and told whether it is compiling."""
         try:
@@ -74,7 +78,8 @@ class Child:
 
     def _await_answer(self, limit: float, give_up: Callable[[bool], bool]) -> tuple[Reply, Any]:
         compiling = False
-        first_used = used = self._processor_seconds()
+        # Read only once the answer is late, which a picture's never is.
+        first_used = used = 0.0
         progress_at = time.perf_counter()
         while not give_up(compiling):
             with suppress(queue.Empty):
@@ -85,6 +90,7 @@ class Child:
                     return reply
                 compiling = self.has_compiled = True
             if (now_used := self._processor_seconds()) > used:
+                first_used = first_used or now_used
                 used, progress_at = now_used, time.perf_counter()
             stalled = time.perf_counter() - progress_at > self._patience.stalled_seconds
             if stalled or used - first_used > limit:

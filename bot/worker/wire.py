@@ -3,7 +3,9 @@
 import io
 import pickle
 from enum import Enum, auto
-from typing import Any
+from typing import Any, Literal
+
+Role = Literal["ai", "painter"]
 
 
 class Reply(Enum):

@@ -10,6 +10,7 @@ from bot.i18n import _
 from bot.ui import wording
 from bot.ui.faces import FACES
 from bot.ui.screen import Picture
+from bot.worker.painter import Painter
 from engine.game import State
 from engine.registry import GAMES, make_setup, start
 from rendering.board import DEFAULT_SIZE, render_board
@@ -20,7 +21,7 @@ T = TypeVar("T")
 
 # One at a time, and apart from the boards: animations and large pictures take time and memory.
 _slow_lane = ThreadPoolExecutor(1, "slow-pictures")
-_board_lane = ThreadPoolExecutor(1, "boards")
+painter = Painter()
 
 
 async def draw_slowly(draw: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -32,15 +33,17 @@ async def draw_slowly(draw: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
 async def board_picture(
     state: State, marks: Marks | None = None, size: int = DEFAULT_SIZE
 ) -> Picture:
-    lane = _slow_lane if size > DEFAULT_SIZE else _board_lane
-    data = await asyncio.get_running_loop().run_in_executor(lane, render_board, state, marks, size)
+    if size > DEFAULT_SIZE:
+        data = await draw_slowly(render_board, state, marks, size)
+    else:
+        data = await painter.draw(render_board, state, marks, size)
     return Picture(data, alt_text(state))
 
 
 def warm_up_pictures() -> None:
     """The first picture of a game draws its sprites, which no player should wait for."""
     for game in GAMES:
-        _board_lane.submit(render_board, start(make_setup(game)))
+        painter.warm_up(render_board, start(make_setup(game)))
 
 
 def alt_text(state: State) -> str:

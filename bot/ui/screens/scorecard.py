@@ -6,7 +6,7 @@ from bot.ui import wording
 from bot.ui.faces import FACES
 from bot.ui.screen import Button, Picture, Screen, Style, address
 from bot.ui.screens import common
-from bot.ui.screens.pictures import alt_text, board_picture, draw_slowly
+from bot.ui.screens.pictures import alt_text, board_picture, draw_slowly, painter
 from engine.game import Ending, Seat
 from rendering.animation import render_victory
 from rendering.marks import Marks
@@ -80,7 +80,8 @@ async def _final_picture(match: Match, result: Result) -> Picture:
     state = common.pictured_state(match)
     # The animation plays once, when the result is new, and not again with every later edit.
     is_new = not (match.dismissed or match.offer or match.sequel_id)
-    if is_new and result.winners and not result.is_draw:
+    # It costs as much as thirty boards, for which a busy bot would keep everyone else waiting.
+    if is_new and result.winners and not result.is_draw and not painter.is_busy:
         return Picture(await draw_slowly(render_victory, state, result.winners), alt_text(state))
     return await board_picture(state, Marks(projected=False))
 
