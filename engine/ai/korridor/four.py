@@ -19,7 +19,6 @@ LEAST_WIDTH = 8
 HOPELESS = 0.01
 FENCE_EDGE = 1.02
 """Any other move must beat a step towards the goal by this factor."""
-LOG_ODDS_PER_STEP = 0.6
 SUREST = 0.995
 
 
@@ -60,7 +59,7 @@ def analyse(
         return Analysis(best.option.move, shares, None, None)
     other = next(verdict for verdict in verdicts if verdict.option == played)
     chance = min(other.worth / other.chances.sum(), shares[(state.turn or 1) - 1])
-    loss = max(_log_odds(best.worth) - _log_odds(other.worth), 0) / LOG_ODDS_PER_STEP
+    loss = max(_log_odds(best.worth) - _log_odds(other.worth), 0) / _log_odds_per_step(state)
     return Analysis(best.option.move, shares, float(chance), loss)
 
 
@@ -117,6 +116,15 @@ def _prepare(state: KorridorState, budget: Budget, asked: SearchOptions, weights
     search["weights"], search["start"] = weights, state.ply
     search["node_limit"], search["deadline"] = budget.nodes, deadline_after(budget.seconds)
     return searches
+
+
+def _log_odds_per_step(state: KorridorState) -> float:
+    """A step counts for more as the fences run out."""
+    board, distances = encode_board(state)[0], np.array(state.scores())
+    now, further = np.zeros((2, MAX_SEATS, maxn.TERMS))
+    maxn.describe(board, distances, now)
+    maxn.describe(board, distances + 1, further)
+    return float((now - further)[(state.turn or 1) - 1] @ learned.weights(MAX_SEATS))
 
 
 def _log_odds(chance: float) -> float:

@@ -38,7 +38,7 @@ FORGOTTEN = 1 / 3
 """The oldest share of the rounds is no longer studied."""
 ROUND_DRAWS = 12
 """The samples drawn after a round, for each new one."""
-FINAL_DRAWS = 12
+FINAL_DRAWS = 5
 """The samples drawn at the end, for each one still studied."""
 FIRST_RATE, LAST_RATE = 4e-3, 1e-4
 

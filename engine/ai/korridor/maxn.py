@@ -26,7 +26,7 @@ from engine.ai.native import clock, inner, kernel, word
 from engine.korridor.rules import MOVE_LIMIT
 
 MAX_DEPTH = 48
-TERMS = 6
+TERMS = 5
 STEPS_TRIED = 2
 FENCES_TRIED = 3
 STEP_MARGIN = 0.6
@@ -63,19 +63,18 @@ Search = Any
 
 @kernel
 def describe(board: Board, distances: Array, terms: Array) -> None:
-    """The terms whose weighted sum is each seat's log-odds."""
+    """The terms whose weighted sum is each seat's log-odds. More of each is better."""
     fences = 0
     for seat in range(board.players):
         fences += board.fences[seat]
     for seat in range(board.players):
         rounds = distances[seat] + ((seat - board.turn) & (board.players - 1)) / board.players
         own = board.fences[seat]
-        terms[seat, 0] = rounds
-        terms[seat, 1] = math.sqrt(rounds)
-        terms[seat, 2] = rounds / (1 + fences)
+        terms[seat, 0] = -rounds
+        terms[seat, 1] = -math.sqrt(rounds)
+        terms[seat, 2] = -rounds / (1 + fences)
         terms[seat, 3] = own
         terms[seat, 4] = own / (1 + fences)
-        terms[seat, 5] = math.sqrt(own)
 
 
 @inner

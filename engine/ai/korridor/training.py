@@ -10,7 +10,7 @@ from engine.ai.korridor import learning, tuning
 from engine.tools.arguments import fail, whole_number
 
 # For each number of players: the trainer, its games, and its nodes a move.
-_TRAINERS = {2: (learning.train, 40_000, 900), 4: (tuning.train, 400, 6_000)}
+_TRAINERS = {2: (learning.train, 21_000, 900), 4: (tuning.train, 200, 3_000)}
 _MOST = 10_000_000
 
 

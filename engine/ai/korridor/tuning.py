@@ -14,12 +14,14 @@ from engine.ai.levels import Level, SearchOptions
 from engine.game import Setup
 from engine.korridor.rules import KorridorState
 
-FIRST_WEIGHTS = (-0.2, -1.0, -2.0, 0.3, 1.0, 0.0)
+FIRST_WEIGHTS = (0.2, 1.0, 2.0, 0.3, 1.0)
+FLOORS = (0.05, 0.0, 0.0, 0.05, 0.0)
+"""The leader draws the fences, so a free fit would teach a seat to dawdle and to waste its own."""
 GAMES_PER_ROUND = 50
 SLIPS = 0.08
 """How often a seat plays one of its next best moves, so that the games differ."""
 SLIP_CHOICES = 6
-NEWTON_STEPS = 8
+SWEEPS = 50
 RIDGE = 20.0
 
 
@@ -37,13 +39,13 @@ def train(games: int, nodes: int, seed: int) -> Iterator[tuple[int, Array]]:
 def fit(terms: Array, shares: Array, prior: Array) -> Array:
     """Weights near `prior` that predict `shares[position, seat]` from `terms[position, seat]`."""
     weights = prior.astype(np.float64)
-    for _ in range(NEWTON_STEPS):
-        odds = np.exp(terms @ weights)
+    for term in [*range(TERMS)] * SWEEPS:
+        odds, values = np.exp(terms @ weights), terms[:, :, term]
         chances = odds / odds.sum(axis=1, keepdims=True)
-        centred = terms - np.einsum("ps,pst->pt", chances, terms)[:, None]
-        slope = np.einsum("ps,pst->t", shares, centred) - RIDGE * (weights - prior)
-        curvature = np.einsum("ps,pst,psu->tu", chances, centred, centred) + RIDGE * np.eye(TERMS)
-        weights += np.linalg.solve(curvature, slope)
+        centred = values - (chances * values).sum(axis=1, keepdims=True)
+        slope = (shares * centred).sum() - RIDGE * (weights[term] - prior[term])
+        curvature = (chances * centred**2).sum() + RIDGE
+        weights[term] = max(weights[term] + slope / curvature, FLOORS[term])
     return weights.astype(np.float32)
 
 

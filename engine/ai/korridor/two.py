@@ -26,7 +26,8 @@ OPENING_NOISE = 12
 NORMAL_NOISE = 120
 BEST_SHARE = 0.6
 """What an analysis spends on the best move, when it has a played one to search too."""
-SCORE_PER_STEP = 0.8 * SCALE
+SCORE_PER_STEP = 0.5 * SCALE
+"""The median worth of having the move, in self-play."""
 SUREST = 5 * SCALE
 
 

@@ -29,8 +29,8 @@ def test_the_network_learns_both_results_and_moves():
 
 
 def test_the_regression_finds_the_weights_behind_the_chances():
-    terms = np.random.default_rng(0).normal(size=(20_000, 4, 6))
-    truth = np.linspace(-1, 1, 6)
+    terms = np.random.default_rng(0).normal(size=(5_000, 4, 5))
+    truth = np.linspace(0.2, 1, 5)
     odds = np.exp(terms @ truth)
-    fitted = tuning.fit(terms, odds / odds.sum(axis=1, keepdims=True), np.zeros(6))
+    fitted = tuning.fit(terms, odds / odds.sum(axis=1, keepdims=True), np.zeros(5))
     assert fitted == pytest.approx(truth, abs=0.02)
