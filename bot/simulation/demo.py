@@ -30,8 +30,8 @@ WELCOME = (
 class DemoPage:
     def __init__(self, env: simcord.Env, preview: Preview) -> None:
         self.url = preview.url
-        self._env = env
-        self._preview = preview
+        self.env = env
+        self.preview = preview
         self._between_actions = raw.lock_page_actions(preview)
 
     async def keep_time(self) -> None:
@@ -45,11 +45,11 @@ class DemoPage:
 
     async def advance(self, seconds: float) -> None:
         async with self._between_actions:
-            requests = len(self._env.http_requests)
-            await self._env.advance_time(seconds)
+            requests = len(self.env.http_requests)
+            await self.env.advance_time(seconds)
             # A refresh makes the page refuse a tap that is on its way, so do it only for news.
-            if len(self._env.http_requests) > requests:
-                await self._preview.refresh()
+            if len(self.env.http_requests) > requests:
+                await self.preview.refresh()
 
 
 @asynccontextmanager

@@ -110,7 +110,7 @@ class Saboteur:
     async def _fail_requests(
         self, pattern: str, status: int, code: int, *, carried_out: bool = False
     ) -> bool:
-        times = self._random.randint(1, 4)
+        times = self._random.randint(1, 3)
         failure = Failure(pattern, status, code, times, carried_out)
         self._host.discord.failures.append(failure)
         await until(lambda: not failure.times, STRIKE_SECONDS)

@@ -15,7 +15,7 @@ from bot.storage import tables
 from bot.storage.database import Database
 from engine.registry import GAMES, make_setup
 
-TEMPLATES = 50
+TEMPLATES = 15
 BATCH = 5000
 PLAYERS_IN_A_SERVER = 50
 YEAR = 365 * clocks.DAY

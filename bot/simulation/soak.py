@@ -24,7 +24,7 @@ CLOCK_SPEED = 20
 THINK_SECONDS = 0.25
 ANSWER_SECONDS = 3
 LONGEST_WAIT_SECONDS = 60
-CALM_SECONDS = 0.4
+CALM_SECONDS = 0.3
 DOUBLE_TAP_CHANCE = 0.1
 RESIGN_CHANCE = 0.01
 DOZE_CHANCE = 0.02
@@ -59,9 +59,10 @@ async def soak(
     *,
     faults: int,
     seed: int,
+    wanted: Callable[[str], bool] = bool,
     progress: Callable[[], object] = lambda: None,
 ) -> Report:
-    """Every kind of fault strikes once, in the first `faults`, and then they come by chance."""
+    """Each `wanted` kind of fault strikes once, and after that they come by chance."""
     async with (
         LoopbackDiscord() as discord,
         Host(discord, database_url, speed=CLOCK_SPEED, WARM_UP="false") as host,
@@ -72,7 +73,8 @@ async def soak(
         try:
             async with asyncio.TaskGroup() as group:
                 players = [group.create_task(run.play(*table)) for table in run.tables]
-                await run.inject(saboteur.faults(), faults, progress)
+                kinds = [fault for fault in saboteur.faults() if wanted(fault.name)]
+                await run.inject(kinds, faults, progress)
                 await run.drain(db)
                 for player in players:
                     player.cancel()

@@ -39,7 +39,9 @@ async def postpone(conn: AsyncConnection, match_id: int, wake_at: float, *, unsh
 
 
 async def wake_owed(conn: AsyncConnection, shards: Shards, now: float) -> None:
-    query = update(matches).where(matches.c.owed, shards.own_matches())
+    """A match with no board yet keeps its lease: an overlapping process may be about to post it."""
+    has_board = matches.c.message_id.is_not(None) | matches.c.wake_at.is_(None)
+    query = update(matches).where(matches.c.owed, has_board, shards.own_matches())
     await conn.execute(query.values(wake_at=now))
 
 

@@ -1,0 +1,44 @@
+import socket
+from urllib.parse import urlsplit
+
+import aiohttp
+import pytest
+
+from bot import simulation
+from bot.cli import main
+from bot.settings import SettingsError
+from bot.simulation import raw, simulated_settings
+from bot.simulation.demo import demo_page
+
+
+async def test_the_page_greets_and_its_clock_runs_out_a_challenge(database_url):
+    async with demo_page(
+        simulated_settings(database_url, warm_up=False, sweep_seconds=600), 0
+    ) as page:
+        assert urlsplit(page.url).hostname == "127.0.0.1"
+        async with aiohttp.ClientSession() as session, session.get(page.url) as response:
+            assert response.status == 200
+        you, friend = page.preview.viewers
+        assert "/wallgo" in page.preview.channel.last_message.content
+        challenge = await you.slash(page.preview.channel, "wallgo", opponent=friend)
+        await page.advance(2 * 3600)
+        assert "expired" in raw.text(page.env, challenge.response)
+
+
+async def test_a_port_in_use_gets_one_line(database_url):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as taken,
+        pytest.raises(SettingsError, match="start"),
+    ):
+        async with demo_page(
+            simulated_settings(database_url, warm_up=False), taken.getsockname()[1]
+        ):
+            pass
+
+
+@pytest.mark.parametrize("command", ["demo", "soak", "bench load", "bench scale"])
+def test_a_missing_extra_gets_one_line(command, monkeypatch, capsys):
+    monkeypatch.setattr(simulation, "find_spec", lambda name: None)
+    assert main(command.split()) == 1
+    [line] = capsys.readouterr().err.splitlines()
+    assert "pip install" in line
