@@ -22,7 +22,7 @@ WELCOME = (
     "- `/wallgo` with `ai` set to `easy` plays Wall Go against the AI, and `/korridor` likewise\n"
     "- `/wallgo` with `opponent` set to `Friend` lets you play both sides: "
     "switch the viewer to Friend to accept, and back for each turn\n"
-    "- `/rules` and `/help` explain the rest\n"
+    "- `/tutorial` teaches a game in a few moves, and `/help` lists the rest\n"
     "-# On a first run the AI is still compiling, so its first move may take a minute."
 )
 
@@ -60,11 +60,12 @@ async def demo_page(settings: Settings, port: int) -> AsyncIterator[DemoPage]:
             simcord.run(bot, settle_timeout=SETTLE_SECONDS, check_errors=False)
         )
         stack.push_async_callback(bot.close)
-        you, friend = env.create_user("You"), env.create_user("Friend")
+        env.backend.bot_user.name = "wallgo"
+        guest, friend = env.create_user("Guest"), env.create_user("Friend")
         guild = env.create_guild("wallgo demo")
         channel = guild.create_text_channel("games")
         admin = guild.create_role("Admin", permissions=discord.Permissions(manage_guild=True))
-        viewers = [guild.add_member(you, roles=[admin]), guild.add_member(friend)]
+        viewers = [guild.add_member(guest, roles=[admin]), guild.add_member(friend)]
         await env.settle()
         await bot.get_partial_messageable(channel.id).send(WELCOME)
         try:
