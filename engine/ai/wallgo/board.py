@@ -16,8 +16,8 @@ INNER_EAST = EVERYTHING & ~GRID.files[-1]
 SEATS = 4
 MAX_MOVES = 17 * 4 * 13 * 4
 """16 walls to break or none, 4 pawns, 13 destinations, 4 sides."""
-MAX_PLIES = 192
-"""Placements, then a turn and a pass for every wall, with room to spare."""
+MAX_PLIES = 8 + (84 + SEATS) * SEATS
+"""Placements, then a whole round for every wall, rebuilt ones included."""
 
 # A move holds five squares: the walk's start and end, the square beyond the new wall, and the two
 # beside the broken wall (both 0 for none). A placement names its square three times.

@@ -8,7 +8,7 @@ from engine.wallgo.moves import GRID
 from engine.wallgo.rules import WallGoState
 from engine.wallgo.territory import nearest_squares
 
-MOVES_NOTICED = 7
+MOVES_NOTICED = 4
 _ROOM_WORTH = 0.3
 """What a square within a walk of a pawn adds, beside a square that the pawns are nearest to."""
 _HARMFUL_SQUARES = 2

@@ -32,7 +32,7 @@ from engine.wallgo.moves import GRID
 Weights = NDArray[np.float32]
 WEIGHTS_FOLDER = Path(__file__).parent / "weights"
 
-ROUNDS = 1
+ROUNDS = 2
 START, END, BEYOND, BROKEN = range(4)
 ROLES = 4
 """The parts that a square can play in a move."""

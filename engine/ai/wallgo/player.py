@@ -40,8 +40,8 @@ _STYLES = {
     Level.HARD: _Style(playouts=1500, whim=0.0),
     Level.CHALLENGER: _Style(playouts=260_000, whim=0.0),
 }
-_PLAYOUTS_A_SECOND = 170_000
-_PLAYOUT_COST = {2: 1.0, 3: 1.5, 4: 1.8}
+_PLAYOUTS_A_SECOND = 160_000
+_PLAYOUT_COST = {2: 1.0, 3: 1.7, 4: 2.4}
 _PATIENCE = 0.1
 _OPENING_WHIM = 0.3
 _PLACING_SHARE, _EARLY_SHARE = 0.5, 0.75

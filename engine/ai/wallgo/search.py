@@ -14,9 +14,9 @@ from engine.game import Seat, Setup
 from engine.wallgo.rules import WallGoState
 
 _MOST_NODES_A_SECOND = 1_000_000
-_SOLVER_SHARE = 0.4
+_SOLVER_SHARE = 0.3
 _SOLVER_NODES_PER_PLAYOUT = 2
-_SIDES_PER_DOUBLING = 1.0
+_SIDES_PER_DOUBLING = 0.9
 """The solver is tried on this many open sides for each doubling of its node budget."""
 
 

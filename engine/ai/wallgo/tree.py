@@ -21,24 +21,26 @@ from engine.ai.wallgo.network import judge, rate_moves, soft_exp
 from engine.ai.wallgo.spares import BEST_SPARE, EVERY_SPARE, list_candidates
 
 SCORE, CHANCE = range(2)
-MAX_BRANCHES = 160
+_MAX_BRANCHES = 160
 _WIDENING = 3
 """A node starts with this many of its best-rated moves, and multiplies them as they run out."""
-MAX_NODES = 1_200_000
+_MAX_NODES = 1_200_000
 _NODES_PER_PLAYOUT = 4
 _CLOCK_INTERVAL = 31
 _OBVIOUS = 0.98
 """Past `patience` playouts, a move with this share of them is played at once."""
 
-CHANCE_WORTH = 0.5
-SQUARE_WORTH = 0.03
+_CHANCE_WORTH = 0.5
+_SQUARE_WORTH = 0.03
 """A lead counts beside the chance to win, so that a decided game is still played well."""
-_EXPLORATION = 0.6
+_EXPLORATION, _EXPLORATION_GROWTH = 0.25, 0.04
+_SHARPNESS = 0.85
 _UNTRIED_PENALTY = 0.03
 _ROOT_FLATTENING = 0.15
 _SWEEP_SHARE = 2
 """Up to one playout in this many goes on a first look at each of the root's moves."""
-_DOUBT, _DOUBT_PER_SQUARE = 0.4, 0.045
+_DOUBT, _DOUBT_PER_SQUARE = 0.5, 0.04
+"""The lead that makes a seat e times as likely to win, fitted to self-play, by squares in play."""
 
 _NODE = np.dtype(
     [
@@ -55,28 +57,26 @@ _TREE = np.dtype(
             for name in ("used", "deepest", "allies", "departed", "seed", "patience")
         ),
         ("whim", np.float64),
-        ("P", np.float64, 8),
         ("path", np.int64, (MAX_PLIES, 2)),
         ("result", np.float64, (2, SEATS)),
         ("worths", np.float64, SEATS),
-        ("means", np.float64, (MAX_BRANCHES, 2, SEATS)),
+        ("means", np.float64, (_MAX_BRANCHES, 2, SEATS)),
     ]
 )
 
 
 def new_tree(playouts: float) -> tuple[Any, Any]:
     """The search's settings and results, and room for its nodes. Node 0 is the root."""
-    room = int(min(playouts * _NODES_PER_PLAYOUT + 4 * MAX_BRANCHES, MAX_NODES))
-    tree = np.zeros(1, _TREE)[0]
-    tree["P"][:5] = 0.25, 0.045, 0.03, 0.9, 0.5
-    return tree, np.zeros(room, _NODE)
+    room = int(min(playouts * _NODES_PER_PLAYOUT + 4 * _MAX_BRANCHES, _MAX_NODES))
+    return np.zeros(1, _TREE)[0], np.zeros(room, _NODE)
 
 
 @inline
 def _assess(mind: Any, tree: Any, board: Board, fought_over: int) -> None:
-    """Each seat's expected score, its chance to win, and what the two are worth to its side."""
+    """Each seat's expected score and chance to win. Two players get half of the lead each way."""
     scores, chances = tree.result[SCORE], tree.result[CHANCE]
     highest = -np.inf
+    # At first `chances` holds what decides the winner: the score, or the standing at the end.
     for seat in range(board.players):
         if not fought_over:
             chances[seat] = final = standing(board, seat)
@@ -97,6 +97,12 @@ def _assess(mind: Any, tree: Any, board: Board, fought_over: int) -> None:
         mass += chances[seat]
     for seat in range(board.players):
         chances[seat] /= mass
+
+
+@inline
+def _weigh(tree: Any, board: Board) -> None:
+    """What the result is worth to each seat's side."""
+    scores, chances = tree.result[SCORE], tree.result[CHANCE]
     for seat in range(board.players):
         side = tree.allies if tree.allies >> seat & 1 else 1 << seat
         chance, own, rival = 0.0, -1.0 * SQUARES, -1.0 * SQUARES
@@ -106,7 +112,7 @@ def _assess(mind: Any, tree: Any, board: Board, fought_over: int) -> None:
                 own = max(own, scores[other])
             elif not tree.departed >> other & 1:
                 rival = max(rival, scores[other])
-        tree.worths[seat] = tree.P[4] * chance + SQUARE_WORTH * (own - rival)
+        tree.worths[seat] = _CHANCE_WORTH * chance + _SQUARE_WORTH * (own - rival)
 
 
 @inner
@@ -117,9 +123,9 @@ def _widen(mind: Any, tree: Any, nodes: Any, index: int, board: Board) -> None:
     # A seat that is sealed in has nothing to think about but how to make its spare moves last.
     spares = BEST_SPARE if index or board.pawns[board.seat] & fought_over else EVERY_SPARE
     count = list_candidates(board, fought_over, spares, mind.moves)
-    rate_moves(mind, count, tree.P[3])
+    rate_moves(mind, count, _SHARPNESS)
     parent, first = nodes[index], tree.used
-    parent.options = kept = min(count, MAX_BRANCHES)
+    parent.options = kept = min(count, _MAX_BRANCHES)
     if index:
         kept = min(kept, _WIDENING * max(parent.count, 1))
     for move in range(count):
@@ -145,16 +151,16 @@ def _select(tree: Any, nodes: Any, index: int) -> int:
     """The rank of the child to visit."""
     parent = nodes[index]
     root = math.sqrt(parent.visits)
-    curiosity = root * (tree.P[0] + tree.P[1] * math.sqrt(root))
+    curiosity = root * (_EXPLORATION + _EXPLORATION_GROWTH * math.sqrt(root))
     best, highest = 0, -np.inf
     for rank in range(parent.count):
         child = nodes[parent.first + rank]
         if child.visits == 0:  # Children are sorted by prior, so the rest are no better.
-            urge = parent.hope - tree.P[2] + curiosity * child.prior
+            urge = parent.hope - _UNTRIED_PENALTY + curiosity * child.prior
             return rank if urge > highest else best
         urge = child.worth + curiosity * child.prior / child.visits
         if index == 0 and tree.whim:
-            urge += SQUARE_WORTH * tree.whim * whim(tree.seed, word(child.move))
+            urge += _SQUARE_WORTH * tree.whim * whim(tree.seed, word(child.move))
         if urge > highest:
             best, highest = rank, urge
     return best
@@ -209,10 +215,11 @@ def grow(mind: Any, tree: Any, nodes: Any, root: Board, playouts: int, deadline:
             if nodes[index].count == 0:
                 fought_over = contested(board)
         _assess(mind, tree, board, fought_over)
+        _weigh(tree, board)
         tree.deepest = max(tree.deepest, ply)
         tree.path[ply, 1] = board.seat
         _back_up(tree, nodes, ply)
-        if tree.used + MAX_BRANCHES >= len(nodes):
+        if tree.used + _MAX_BRANCHES >= len(nodes):
             break
         if playout & _CLOCK_INTERVAL == _CLOCK_INTERVAL:
             settled = (
