@@ -38,7 +38,10 @@ def postgres():
 
 @pytest.fixture
 def postgres_url(postgres):
-    return postgres.create_database()
+    url = postgres.create_database()
+    yield url
+    # Files that never reached the disk are much quicker to delete.
+    postgres.drop_database(url)
 
 
 @pytest.fixture(params=["sqlite", "postgres"])

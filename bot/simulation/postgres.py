@@ -63,8 +63,14 @@ class ThrowawayPostgres:
     def create_database(self) -> str:
         """A new, empty database. Its address is written as Heroku writes it."""
         name = f"wallgo{next(self._numbers)}"
-        self._run("createdb", "--host=127.0.0.1", f"--port={self._port}", "--username", USER, name)
+        self._run("createdb", *self._login(), name)
         return f"postgres://{USER}:{self._password}@127.0.0.1:{self._port}/{name}"
+
+    def drop_database(self, url: str) -> None:
+        self._run("dropdb", *self._login(), "--force", url.rpartition("/")[2])
+
+    def _login(self) -> tuple[str, ...]:
+        return "--host=127.0.0.1", f"--port={self._port}", "--username", USER
 
     def _run(self, program: str, *arguments: str) -> None:
         inherited = {name: value for name, value in os.environ.items() if name[:2] != "PG"}

@@ -1,7 +1,12 @@
+import asyncio
+
 import pytest
 
 from bot.app import create_bot
+from bot.worker.pool import AiWorker
 from tests.e2e.club import Club
+
+RUN_A_JOB = AiWorker.run
 
 
 @pytest.fixture
@@ -13,6 +18,23 @@ def sweep_seconds():
 @pytest.fixture(params=["wallgo", "korridor"])
 def game(request):
     return request.param
+
+
+@pytest.fixture(scope="session")
+def _lasting_worker():
+    worker = AiWorker()
+    yield worker
+    asyncio.run(worker.close())
+
+
+@pytest.fixture
+def shared_worker(_lasting_worker, monkeypatch):
+    """One real AI process for many bots, since starting one takes longer than most tests."""
+
+    async def run(_worker, *args, **options):
+        return await RUN_A_JOB(_lasting_worker, *args, **options)
+
+    monkeypatch.setattr(AiWorker, "run", run)
 
 
 @pytest.fixture

@@ -190,7 +190,7 @@ async def test_taps_and_ai_games_past_their_limits_are_refused(club):
 
 async def test_the_time_that_a_board_takes_to_arrive_is_given_back(club, monkeypatch):
     await club.challenge("korridor", clock="30s")
-    stage, delays = club.env.bot.services.stage, [25]
+    stage, delays = club.env.bot.services.stage, [15]
     show = stage.show
 
     async def rate_limited(match):
@@ -200,7 +200,7 @@ async def test_the_time_that_a_board_takes_to_arrive_is_given_back(club, monkeyp
 
     monkeypatch.setattr(stage, "show", rate_limited)
     await club.play("e2")
-    await club.env.advance_time(26)
+    await club.env.advance_time(16)
     assert club.mover() is club.bob
     assert club.deadline() == pytest.approx(29, abs=2)
 

@@ -6,6 +6,8 @@ from bot.i18n import ENGLISH, LANGUAGES, _, speaking
 from bot.matches.preferences import PlayerPreferences, ServerPreferences
 from bot.simulation import raw
 
+pytestmark = pytest.mark.usefixtures("shared_worker")
+
 
 def said(language, message):
     with speaking(language):

@@ -6,6 +6,8 @@ import pytest
 from bot.simulation import raw
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
+pytestmark = pytest.mark.usefixtures("shared_worker")
+
 
 async def test_the_resign_button_asks_first(club, game):
     await club.challenge(game)
@@ -40,10 +42,12 @@ async def test_a_takeback_among_people_needs_consent_and_ends_the_rating(club, g
     assert "not waiting for your answer" in club.text(await club.tap(club.ann, "Accept"))
     await club.tap(club.bob, "Decline")
     assert len(await club.moves()) == 2 and "Rated" in club.text()
+    await club.play(OPENINGS[game][2])
     await club.more(club.ann, "Take back")
     await club.restart()
     await club.tap(club.bob, "Accept")
-    assert await club.moves() == [] and "Unrated" in club.text()
+    kept = {"wallgo": [], "korridor": ["e2", "e8"]}[game]
+    assert await club.moves() == kept and "Unrated" in club.text()
     await club.slash(club.ann, "resign")
     assert "rating" not in club.text()
 

@@ -10,6 +10,8 @@ from bot.ui.stage import BURIED_UNDER
 from bot.version import VERSION
 from tests.e2e.club import OPENINGS
 
+pytestmark = pytest.mark.usefixtures("shared_worker")
+
 # Red's two pawns sit in corners, and Blue and Yellow are about to shut them in.
 RED_IS_NEARLY_SHUT_IN = "wallgo show 3{breaker}: a1 b1 g6 f7 a2 g7"
 

@@ -10,6 +10,8 @@ from bot.app import invite_url
 from bot.simulation import raw
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
+pytestmark = pytest.mark.usefixtures("shared_worker")
+
 HOUR = 3600
 
 

@@ -7,6 +7,8 @@ from bot.matches.model import MatchEnding
 from bot.matches.preferences import Notices, PlayerPreferences
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
+pytestmark = pytest.mark.usefixtures("shared_worker")
+
 MINUTE, HOUR = 60, 3600
 hourly = pytest.mark.parametrize("sweep_seconds", [HOUR])
 

@@ -6,6 +6,8 @@ from bot.matches.limits import MAX_OPEN_MATCHES
 from bot.matches.preferences import ServerPreferences
 from tests.e2e.club import OPENINGS
 
+pytestmark = pytest.mark.usefixtures("shared_worker")
+
 
 async def test_a_challenge_pings_its_guest_and_only_they_can_accept(club, game):
     await club.slash(club.ann, game, opponent=club.bob, first="last")

@@ -7,6 +7,8 @@ import pytest
 from bot.ui.faces.base import PLAY
 from engine.korridor.moves import Step
 
+pytestmark = pytest.mark.usefixtures("shared_worker")
+
 RESTART_EVERY = 17
 
 
