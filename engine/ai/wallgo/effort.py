@@ -15,6 +15,8 @@ class Effort:
     whim: float = 0.0
     """Each move at the root gets a seeded bonus of up to this many squares."""
     seed: int = 0
+    overlooked: float = 0.0
+    """This share of the root's moves, picked by the seed, is looked at last if at all."""
     patience: float = 0
     """After this many nodes an obvious move ends the search. With 0, none does."""
 

@@ -31,14 +31,15 @@ BENCH_RECORDS: tuple[str, ...] = (
 class _Style(NamedTuple):
     playouts: int
     """With two players. More players make each playout dearer, and get fewer."""
-    whim: float
+    whim: float = 0.0
     """How many squares a passing fancy for a move can outweigh."""
+    overlooked: float = 0.0
 
 
 _STYLES = {
-    Level.NORMAL: _Style(playouts=24, whim=4.0),
-    Level.HARD: _Style(playouts=1500, whim=0.0),
-    Level.CHALLENGER: _Style(playouts=260_000, whim=0.0),
+    Level.NORMAL: _Style(playouts=24, whim=2.0, overlooked=0.6),
+    Level.HARD: _Style(playouts=600),
+    Level.CHALLENGER: _Style(playouts=260_000),
 }
 _PLAYOUTS_A_SECOND = 160_000
 _PLAYOUT_COST = {2: 1.0, 3: 1.7, 4: 2.4}
@@ -97,12 +98,12 @@ def _effort(state: WallGoState, options: SearchOptions) -> Effort:
     seed = Random(f"{options.seed} {state.ply}").getrandbits(62)
     whim = max(style.whim, _OPENING_WHIM if state.placing else 0.0)
     if options.seconds is not None:
-        return Effort(UNLIMITED, options.seconds, whim, seed)
+        return Effort(UNLIMITED, options.seconds, whim, seed, style.overlooked)
     # Games are decided in the middle, where a deeper search changes the most moves.
     early = len(state.walls) < _EARLY_WALLS
     share = _PLACING_SHARE if state.placing else _EARLY_SHARE if early else 1.0
     nodes = style.playouts * share / _PLAYOUT_COST[state.setup.players]
-    return Effort(nodes, TIME_CAP_SECONDS, whim, seed, patience=nodes * _PATIENCE)
+    return Effort(nodes, TIME_CAP_SECONDS, whim, seed, style.overlooked, patience=nodes * _PATIENCE)
 
 
 def _judge(state: WallGoState, effort: Effort) -> Verdict:

@@ -49,7 +49,8 @@ def think(
     playouts = max(playouts - spent // _SOLVER_NODES_PER_PLAYOUT, 1)
     tree, nodes = new_tree(playouts)
     tree["allies"], tree["departed"] = _mask(allies - departed), _mask(departed)
-    tree["seed"], tree["whim"], tree["patience"] = effort.seed, effort.whim, effort.patience
+    for setting in ("seed", "whim", "overlooked", "patience"):
+        tree[setting] = getattr(effort, setting)
     best = grow(mind, tree, nodes, board, playouts, deadline)
     scores, chances = tree["means"][best - 1, :, : board.players].tolist()
     move, spent = int(nodes[best]["move"]), spent + int(nodes[0]["visits"])

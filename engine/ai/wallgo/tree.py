@@ -37,6 +37,7 @@ _EXPLORATION, _EXPLORATION_GROWTH = 0.25, 0.04
 _SHARPNESS = 0.85
 _UNTRIED_PENALTY = 0.03
 _ROOT_FLATTENING = 0.15
+_OVERLOOKED_PRIOR = 1e-4
 _SWEEP_SHARE = 2
 """Up to one playout in this many goes on a first look at each of the root's moves."""
 _DOUBT, _DOUBT_PER_SQUARE = 0.5, 0.04
@@ -56,7 +57,7 @@ _TREE = np.dtype(
             (name, np.int64)
             for name in ("used", "deepest", "allies", "departed", "seed", "patience")
         ),
-        ("whim", np.float64),
+        *((name, np.float64) for name in ("whim", "overlooked")),
         ("path", np.int64, (MAX_PLIES, 2)),
         ("result", np.float64, (2, SEATS)),
         ("worths", np.float64, SEATS),
@@ -132,6 +133,8 @@ def _widen(mind: Any, tree: Any, nodes: Any, index: int, board: Board) -> None:
         prior = mind.ratings[move]
         if index == 0:
             prior += _ROOT_FLATTENING * (1 / count - prior)
+            if whim(~tree.seed, word(mind.moves[move])) < tree.overlooked:
+                prior *= _OVERLOOKED_PRIOR
         place = first + min(move, kept)
         while place > first and nodes[place - 1].prior < prior:
             nodes[place].move, nodes[place].prior = nodes[place - 1].move, nodes[place - 1].prior

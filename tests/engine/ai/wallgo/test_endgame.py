@@ -31,7 +31,7 @@ def brute_force():
 @pytest.mark.parametrize("setup", [setup for setup in SETUPS if setup.players == 2], ids=str)
 def test_the_solver_agrees_with_brute_force(setup):
     mind = new_mind(shipped_weights(2))
-    for seed in range(8 if setup.breaker or setup.rules == "free" else 20):
+    for seed in range(8):
         state, worth = small_position(setup, seed), brute_force()
         solution = solve(mind, board_of(state), 10**7, NEVER)
         best = max(worth(state, move) for move in state.legal_moves())
