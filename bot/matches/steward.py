@@ -16,7 +16,7 @@ from bot.matches.stage import Stage
 from bot.matches.store import LEASE_SECONDS, Change, MatchStore
 from bot.storage import schedule
 from bot.storage.database import StorageError
-from bot.worker.pool import AiWorker
+from bot.worker.pool import AiWorker, WorkerError
 from engine.ai.levels import Level, SearchOptions
 from engine.ai.player import choose_move
 
@@ -153,7 +153,7 @@ class Steward:
                 log.error("%s, and is set aside until the next start", error)
                 async with self._store.db.write() as conn:
                     await schedule.set_aside(conn, match_id)
-        except StorageError as error:
+        except (StorageError, WorkerError) as error:
             log.warning("match %s: left to the sweep: %s", match_id, error)
         except Exception:
             log.exception("match %s: left to the sweep", match_id)

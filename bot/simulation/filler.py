@@ -16,7 +16,8 @@ from bot.storage.database import Database
 from engine.registry import GAMES, make_setup
 
 TEMPLATES = 15
-BATCH = 5000
+BATCH = 50_000
+SQLITE_CACHE_KIB = 500_000
 PLAYERS_IN_A_SERVER = 50
 YEAR = 365 * clocks.DAY
 
@@ -44,6 +45,8 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
                     participants.append(seat | shared | {"match_id": next_id, "user_id": user_id})
                 next_id += 1
             async with db.write() as conn:
+                if db.address.file:
+                    await conn.execute(text(f"PRAGMA cache_size=-{SQLITE_CACHE_KIB}"))
                 await conn.execute(tables.matches.insert(), matches)
                 await conn.execute(tables.participants.insert(), participants)
     async with db.write() as conn:

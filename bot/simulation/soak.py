@@ -185,7 +185,8 @@ class _Soak:
                 "time-outs announced": len(self._audit.announced),
             }
         )
-        opened = Counter(match.channel_id for match in stored)
+        # The twin that an overlapping process opens is closed before anyone sees it.
+        opened = Counter(match.channel_id for match in stored if match.message_id)
         report.problems += [
             *saboteur.problems,
             *await self._audit.problems(db),
