@@ -124,7 +124,7 @@ class Presenter:
         async with self._store.db.write(durable=False) as conn:
             if not await match_rows.replace(conn, match.id, match.revision, values):
                 # Our board may have landed on top of another process's newer one.
-                await schedule.postpone(conn, match.id, self._store.now(), unshown=True)
+                await schedule.redraw(conn, match.id, self._store.now())
 
     async def _failed(self, match: Match, failure: Exception, since: float, unshown: bool) -> None:
         now = self._store.now()

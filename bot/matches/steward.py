@@ -39,8 +39,8 @@ class Steward:
         """Held from a change until its board is sent, so that boards arrive in order."""
         return self._locks.setdefault(match_id, asyncio.Lock())
 
-    async def open(self, draft: Match, show: Show) -> Match:
-        match = await self._store.create(draft)
+    async def open(self, draft: Match, show: Show, origin: int) -> Match:
+        match = await self._store.create(draft, origin)
         async with self.lock(match.id):
             await self._follow_up(match, show)
         return match

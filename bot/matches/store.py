@@ -70,9 +70,10 @@ class MatchStore:
             )
         return readable(rows)
 
-    async def create(self, match: Match) -> Match:
+    async def create(self, match: Match, origin: int | None = None) -> Match:
+        """Given the `origin` of a match that is open already, it returns that one instead."""
         async with self.db.write() as conn:
-            return await self._insert(conn, match)
+            return await self._insert(conn, match, origin)
 
     async def change(self, match_id: int, change: Change, *, quietly: bool = False) -> Match:
         """Apply and commit a change. A quiet one does not call for a new board."""
@@ -91,9 +92,14 @@ class MatchStore:
             except _Overtaken:
                 continue
 
-    async def _insert(self, conn: AsyncConnection, match: Match) -> Match:
+    async def _insert(
+        self, conn: AsyncConnection, match: Match, origin: int | None = None
+    ) -> Match:
         await _check_room(conn, None, match)
-        match = replace(match, id=await match_rows.add(conn, self._values(match)))
+        match_id = await match_rows.add(self.db, conn, self._values(match) | {"origin": origin})
+        if match_id is None:
+            return codec.read_match(await match_rows.by_origin(conn, origin))
+        match = replace(match, id=match_id)
         await match_rows.set_participants(conn, match.id, codec.participant_values(match))
         return match
 

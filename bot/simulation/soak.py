@@ -169,7 +169,10 @@ class _Soak:
         deadline = time.perf_counter() + LONGEST_WAIT_SECONDS
         while stuck := list(filter(is_stuck, await stored_matches(db))):
             if time.perf_counter() > deadline:
-                self._report.problems += [f"stuck: {match}" for match in stuck]
+                self._report.problems += [
+                    f"stuck: {match}, seen as {self._crowd.tables[match.channel_id].boards}"
+                    for match in stuck
+                ]
                 return
             await asyncio.sleep(POLL_SECONDS)
 
@@ -185,8 +188,7 @@ class _Soak:
                 "time-outs announced": len(self._audit.announced),
             }
         )
-        # The twin that an overlapping process opens is closed before anyone sees it.
-        opened = Counter(match.channel_id for match in stored if match.message_id)
+        opened = Counter(match.channel_id for match in stored)
         report.problems += [
             *saboteur.problems,
             *await self._audit.problems(db),

@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import RowMapping, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage.database import Database
 from bot.storage.tables import matches, participants
 
 Values = Mapping[str, Any]
@@ -59,8 +60,18 @@ async def count_of_user(conn: AsyncConnection, user_id: int, status: str) -> int
     return (await conn.execute(query)).scalar_one()
 
 
-async def add(conn: AsyncConnection, values: Values) -> int:
-    return int((await conn.execute(insert(matches).returning(matches.c.id), values)).scalar_one())
+async def add(db: Database, conn: AsyncConnection, values: Values) -> int | None:
+    """The new match's id, or None if an open match has the same origin."""
+    query = db.insert(matches).on_conflict_do_nothing(
+        index_elements=["origin"], index_where=matches.c.ended_at.is_(None)
+    )
+    match_id: int | None = await conn.scalar(query.returning(matches.c.id), values)
+    return match_id
+
+
+async def by_origin(conn: AsyncConnection, origin: int | None) -> RowMapping:
+    query = select(matches).where(matches.c.origin == origin, matches.c.ended_at.is_(None))
+    return (await conn.execute(query)).mappings().one()
 
 
 async def replace(conn: AsyncConnection, match_id: int, revision: int, values: Values) -> bool:

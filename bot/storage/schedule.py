@@ -38,6 +38,12 @@ async def postpone(conn: AsyncConnection, match_id: int, wake_at: float, *, unsh
     await conn.execute(query.values(shown=0) if unshown else query)
 
 
+async def redraw(conn: AsyncConnection, match_id: int, now: float) -> None:
+    """A new revision, so that no process still on its way to record a board as shown can."""
+    query = update(matches).where(matches.c.id == match_id)
+    await conn.execute(query.values(revision=matches.c.revision + 1, owed=True, wake_at=now))
+
+
 async def wake_owed(conn: AsyncConnection, shards: Shards, now: float) -> None:
     """A match with no board yet keeps its lease: an overlapping process may be about to post it."""
     has_board = matches.c.message_id.is_not(None) | matches.c.wake_at.is_(None)

@@ -16,9 +16,11 @@ from sqlalchemy import (
 metadata = MetaData()
 
 
-def _partial_index(name: str, *columns: str, where: str) -> Index:
+def _partial_index(name: str, *columns: str, where: str, unique: bool = False) -> Index:
     """Finished matches pile up for ever, so the hot indexes leave them out."""
-    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+    return Index(
+        name, *columns, unique=unique, sqlite_where=text(where), postgresql_where=text(where)
+    )
 
 
 matches = Table(
@@ -42,6 +44,9 @@ matches = Table(
     Column("plies", Integer, nullable=False),
     Column("moves", Text, nullable=False),
     Column("details", Text, nullable=False),
+    # A fingerprint of the command that opened it, which overlapping processes both get.
+    Column("origin", BigInteger),
+    _partial_index("matches_by_origin", "origin", where="ended_at IS NULL", unique=True),
     _partial_index("matches_waking", "wake_at", where="wake_at IS NOT NULL"),
     _partial_index("matches_owed", "id", where="owed"),
     _partial_index("matches_open", "channel_id", where="ended_at IS NULL"),

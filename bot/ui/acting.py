@@ -1,6 +1,5 @@
 """From a tap or a command to a committed change and a new board."""
 
-import zlib
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,6 @@ import discord
 from bot.i18n import _
 from bot.matches.errors import Denied, Outdated
 from bot.matches.model import Match, Status
-from bot.matches.stage import StageGone
 from bot.matches.store import Change
 from bot.ui import wording
 from bot.ui.context import Context, outdated_button
@@ -69,7 +67,7 @@ async def act(
 
 def _once(ctx: Context, change: Change) -> Change:
     """Processes that overlap during a deploy each get every tap. Only one may act on it."""
-    cause = zlib.crc32(f"{ctx.interaction.id} {ctx.interaction.data}".encode())
+    cause = ctx.fingerprint
 
     def change_once(match: Match, now: float) -> Match:
         changed = match if cause in match.causes else change(check_here(ctx, match), now)
@@ -107,8 +105,6 @@ async def _post_board(ctx: Context, match: Match, screen: Screen) -> int:
         answer = await ctx.interaction.original_response()
         if _is_board_of(match, answer):
             return answer.id
-        if match.message_id is None and ctx.interaction.message is None:
-            raise StageGone("another process has opened a match for the same command") from error
         raise
 
 

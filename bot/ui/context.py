@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import zlib
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
@@ -49,6 +50,11 @@ class Context:
     @property
     def channel_id(self) -> int:
         return self.interaction.channel_id or 0
+
+    @property
+    def fingerprint(self) -> int:
+        """The same in two overlapping processes, which each get every tap and command."""
+        return self.interaction.id ^ zlib.crc32(str(self.interaction.data).encode())
 
     @property
     def language(self) -> str | None:

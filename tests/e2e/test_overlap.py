@@ -5,7 +5,6 @@ from random import Random
 
 from sqlalchemy import update
 
-from bot.matches.model import Status
 from bot.simulation import raw
 from bot.simulation.audit import Audit, stored_matches
 from bot.simulation.crowd import Crowd
@@ -46,8 +45,8 @@ async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
         assert await until(lambda: audit.announced)
 
         assert [await bot.stop() for bot in bots] == [0, 0]
-        kept = {m.channel_id: m for m in await stored_matches(db) if m.status is not Status.CLOSED}
-        assert sum(m.status is not Status.CLOSED for m in await stored_matches(db)) == 3
+        kept = {m.channel_id: m for m in await stored_matches(db)}
+        assert len(await stored_matches(db)) == 3
         assert len(kept[lobby.channel.id].players) == 2
         assert kept[timed.channel.id].result.ratings
         assert await audit.problems(db) == []

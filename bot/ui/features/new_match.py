@@ -132,7 +132,9 @@ async def open_match(ctx: Context, request: Request) -> None:
     match = lobby.draft(ctx.interaction.guild_id, ctx.channel_id, options, players, now)
     if request.ai and not request.opponent:
         match = lobby.start(match, now)
-    await ctx.services.steward.open(match, lambda made: answer_with_board(ctx, made, anew=True))
+    await ctx.services.steward.open(
+        match, lambda made: answer_with_board(ctx, made, anew=True), ctx.fingerprint
+    )
 
 
 def spend_ai_game(ctx: Context) -> None:
