@@ -240,6 +240,20 @@ def play(board: Board, move: int) -> None:
 
 
 @inner
+def _cuts_off(boards: Array, index: int, fences: int) -> bool:
+    """Whether all these fences together would leave a pawn no path. Uses the next board."""
+    boards[index + 1] = boards[index]
+    after = boards[index + 1]
+    while fences:
+        play(after, lowest(fences))
+        fences = without_lowest(fences)
+    seat = 0
+    while seat < after.players and distance(after, seat) != CUT_OFF:
+        seat += 1
+    return bool(seat < after.players)
+
+
+@inner
 def legal_fences(boards: Array, index: int) -> int:
     """The mover's fences on `boards[index]`. Uses the next board as scratch."""
     board = boards[index]
@@ -247,15 +261,14 @@ def legal_fences(boards: Array, index: int) -> int:
         return widen(0)
     legal, _, closing = fence_room(board)
     closing &= legal
+    # Paths that survive all the doubtful fences at once, as they mostly do, survive each of them.
+    if not closing or not _cuts_off(boards, index, closing):
+        return legal
     while closing:
-        move = lowest(closing)
-        closing = without_lowest(closing)
-        boards[index + 1] = board
-        play(boards[index + 1], move)
-        for seat in range(board.players):
-            if distance(boards[index + 1], seat) == CUT_OFF:
-                legal ^= widen(1) << move
-                break
+        fence = widen(1) << lowest(closing)
+        closing ^= fence
+        if _cuts_off(boards, index, fence):
+            legal ^= fence
     return legal
 
 
