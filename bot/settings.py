@@ -1,6 +1,5 @@
 """The host's settings, from the environment or from a `.env` file in the working directory."""
 
-import codecs
 import io
 import os
 import re
@@ -10,6 +9,8 @@ from typing import Annotated, Any, Literal, Self
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from engine.text import decode_text
 
 ENV_FILE = Path(".env")
 MAX_SHARDS = 4096
@@ -119,28 +120,18 @@ def _read_env_file() -> dict[str, str]:
     if os.environ.get("PYTHON_DOTENV_DISABLED") or not ENV_FILE.is_file():
         return {}
     try:
-        text = _decode(ENV_FILE.read_bytes())
+        text = decode_text(ENV_FILE.read_bytes())
     except OSError as error:
         raise SettingsError(f"{ENV_FILE} cannot be read: {error.strerror}.") from None
     values = {}
     for line in parse_stream(io.StringIO(text, newline=None)):
         written = line.original.string
         if line.key is not None and line.value is not None:
-            values[line.key.lower()] = line.value
+            # The template's empty line may still stand below a pasted one.
+            if line.value.strip():
+                values[line.key.lower()] = line.value
         elif line.error or line.key is not None:
             blank_lines = written[: len(written) - len(written.lstrip())].count("\n")
             number = line.original.line + blank_lines
             raise SettingsError(f"Line {number} of {ENV_FILE} is not of the form NAME=value.")
     return values
-
-
-def _decode(data: bytes) -> str:
-    """Notepad adds a byte-order mark, and PowerShell's `>` writes UTF-16."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")

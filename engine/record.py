@@ -1,6 +1,5 @@
 """Game records: one line holding the set-up, a colon and the moves."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,7 +19,7 @@ _HEADER = re.compile(
 )
 _CODE_BLOCK = re.compile(r"```(.*?)```", re.DOTALL)
 _DECORATION = re.compile(r"[`*\"'“”‘’|~\x1a]|^[ \t]*(?:>+|[-•] )", re.MULTILINE)
-_BETWEEN_MOVES = re.compile(r"(?:[\s,;.]|[0-9]{1,3}[.):])*")
+_BETWEEN_MOVES = re.compile(r"(?:[\s,;.]|[0-9]{1,3}[.):\s])*")
 _FIRST_MOVE = re.compile(rf"[\s0-9.)]*{SQUARE}")
 _WORD = re.compile(r"[^\s,;]+")
 
@@ -65,16 +64,6 @@ def read_record(text: str) -> Record:
         raise SetupError(Refusal.SEVERAL_RECORDS)
     setup = _read_setup(header)
     return Record(setup, tuple(_read_moves(start(setup), text[header.end() :])))
-
-
-def decode_text(data: bytes) -> str:
-    """The text of a file as editors save it: UTF-8 or UTF-16, with or without a byte-order mark."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
 
 
 def _read_setup(header: re.Match[str]) -> Setup:

@@ -1,5 +1,6 @@
 """Typed and pasted text, brought to one form before any notation is read."""
 
+import codecs
 import re
 import unicodedata
 
@@ -11,6 +12,18 @@ _DASHES = re.compile("[\u2010-\u2015\u2212\u30fc]")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
 _MOVE_NUMBER = re.compile("^[0-9]{1,3}[.)]+")
 _MOVE_WRAPPING = " \t\r\n`'\"*.,;!“”‘’"
+
+
+def decode_text(data: bytes) -> str:
+    """A file as people save it: Notepad adds a byte-order mark, PowerShell's `>` writes UTF-16."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if data[:2].count(0) == 1:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")
 
 
 def normalise(text: str) -> str:

@@ -72,9 +72,11 @@ def enforce_deadline(match: Match, now: float) -> Match:
 
 
 def give_notice(match: Match, now: float) -> Match:
-    seat = match.turn
-    if seat is None or not has_passed(notice_time(match), now):
-        return match
+    return with_notice(match, now) if has_passed(notice_time(match), now) else match
+
+
+def with_notice(match: Match, now: float) -> Match:
+    seat = match.turn or 1
     return replace(
         match.with_player(seat, replace(match.player(seat), noticed_at=now)),
         noticed_position=match.position,

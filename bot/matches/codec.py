@@ -51,7 +51,7 @@ def participant_values(match: Match) -> list[dict[str, Any]]:
         {
             "seat": seat,
             "user_id": player.user_id,
-            "level": player.level,
+            "level": player.own_level,
             "name": player.name,
             "guild_id": match.guild_id,
             "channel_id": match.channel_id,
@@ -70,7 +70,7 @@ def participant_values(match: Match) -> list[dict[str, Any]]:
 def result_of(match: Match, seat: Seat) -> str | None:
     """None without a result, and for a person whose seat was handed over to the AI."""
     player = match.player(seat)
-    if not (match.result and match.result.ranks) or (player.name and player.level):
+    if not (match.result and match.result.ranks) or player.handed_over:
         return None
     if seat not in match.result.winners:
         return LOSS

@@ -63,10 +63,9 @@ def _nameless(match: Match, user_id: int) -> Match:
     if seat is None:
         return match
     player = replace(match.player(seat), user_id=None, name="", noticed_at=None)
-    if match.ended_at is None:
-        return match.with_player(seat, player)
-    # A seat that was handed over must not pass for an AI's own, and no rematch can follow.
-    return replace(match.with_player(seat, replace(player, level=None)), offer=None)
+    # No rematch can follow.
+    offer = match.offer if match.ended_at is None else None
+    return replace(match.with_player(seat, player), offer=offer)
 
 
 def _blank_details(row: RowMapping, user_id: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.i18n import _
-from bot.matches import results, turns
+from bot.matches import clocks, results, turns
 from bot.matches.errors import Denied
 from bot.matches.model import First, Match, MatchEnding, Options, Player, Status
 from bot.version import VERSION
@@ -54,8 +54,8 @@ def accept(match: Match, player: Player, now: float) -> Match:
     seat = invitee(match)
     if seat is None or match.player(seat).user_id != player.user_id:
         raise Denied(_("Only the person who was challenged can accept."))
-    match = _touched(match.with_player(seat, player), now)
-    return start(match, now) if can_start(match) else match
+    match = match.with_player(seat, player)
+    return _start_by(match, player.user_id, now) if can_start(match) else _touched(match, now)
 
 
 def join(match: Match, player: Player, now: float) -> Match:
@@ -116,7 +116,7 @@ def start_by(match: Match, user_id: int, now: float) -> Match:
     _check_host(match, user_id)
     if not can_start(match):
         raise Denied(_("Some seats are still empty. Wait for players to join, or add an AI."))
-    return start(match, now)
+    return _start_by(match, user_id, now)
 
 
 def start(match: Match, now: float) -> Match:
@@ -134,13 +134,20 @@ def start(match: Match, now: float) -> Match:
 
 def sequel(match: Match, now: float) -> Match:
     """The same players and settings again. After a result, the next player starts."""
-    players = [
-        Player(p.user_id, p.name, None if p.user_id else p.level, p.allied) for p in match.players
-    ]
+    players = [Player(p.user_id, p.name, p.own_level, p.allied) for p in match.players]
     if match.status is Status.FINISHED:
         players = players[1:] + players[:1]
     options = replace(match.options, players=len(players), thread=False)
     return _begin(draft(match.guild_id, match.channel_id, options, players, now), players, now)
+
+
+def _start_by(match: Match, user_id: int | None, now: float) -> Match:
+    """A first mover who was kept waiting may have looked away, and their clock now runs."""
+    started = start(match, now)
+    waited = now >= match.turn_started_at + clocks.AWAY_AFTER
+    if not (waited and match.options.clock and started.turn in started.people):
+        return started
+    return started if started.is_turn_of(user_id or 0) else clocks.with_notice(started, now)
 
 
 def _begin(match: Match, players: Sequence[Player], now: float) -> Match:

@@ -68,13 +68,14 @@ class NewsKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Player:
-    """Who sits in a seat. With neither a user nor a level, a person who asked to be forgotten."""
+    """Who sits in a seat. With no user and no `own_level`, a person who asked to be forgotten."""
 
     user_id: int | None = None
     name: str = ""
     level: Level | None = None
     """Set for an AI, and for a person's seat that was handed over to one."""
     allied: bool = False
+    handed_over: bool = False
     invited: bool = False
     departure: Departure | None = None
     departure_order: int = 0
@@ -83,6 +84,11 @@ class Player:
     @property
     def is_person_playing(self) -> bool:
         return self.level is None and self.departure is None
+
+    @property
+    def own_level(self) -> Level | None:
+        """Set only for a seat that was an AI's from the start."""
+        return None if self.handed_over else self.level
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +171,8 @@ class Match:
     """The offers made in this position. Each redraws the board, so none may be repeated."""
     news: tuple[News, ...] = ()
     noticed_position: int | None = None
+    reposted_position: int | None = None
+    """Where someone other than the mover last brought the board down."""
     result: Result | None = None
     sequel_id: int | None = None
     """The restart or rematch that followed."""

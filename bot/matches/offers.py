@@ -19,7 +19,7 @@ def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> str | No
         return _("You have no move to take back.")
     if kind is OfferKind.DRAW and len(match.people) < 2:
         return _("The AI plays on: a draw is agreed between people.")
-    if kind is OfferKind.RESTART and match.departed:
+    if kind is OfferKind.RESTART and any(p.departure or p.handed_over for p in match.players):
         return _("A match that someone has left cannot be restarted.")
     if kind is OfferKind.HAND_OVER and not (clocks.is_idle(match, now) and seat != match.turn):
         return _(
@@ -30,7 +30,7 @@ def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> str | No
         return _("One player alone cannot make a rated match unrated.")
     if kind is OfferKind.REMATCH and match.sequel_id is not None:
         return _("The next match has started already.")
-    if kind is OfferKind.REMATCH and any(not (p.user_id or p.level) for p in match.players):
+    if kind is OfferKind.REMATCH and any(not (p.user_id or p.own_level) for p in match.players):
         return _("A player of this match is gone. Start a new one with a slash command.")
     return None
 
@@ -111,7 +111,7 @@ def _advance(match: Match, offer: Offer, now: float) -> Match:
         match = replace(match, moves=moves, rated=False, taken_back_at=match.position + 1)
         return turns.begin_turn(match, now)
     if offer.kind is OfferKind.HAND_OVER and match.turn:
-        handed_over = replace(match.player(match.turn), level=Level.NORMAL)
+        handed_over = replace(match.player(match.turn), level=Level.NORMAL, handed_over=True)
         return replace(match.with_player(match.turn, handed_over), rated=False, turn_started_at=now)
     return replace(results.close(match, MatchEnding.RESTARTED, now), sequel_id=SEQUEL_WANTED)
 

@@ -65,6 +65,15 @@ def begin_turn(match: Match, now: float) -> Match:
     return results.by_the_rules(match, outcome, now) if outcome else match
 
 
+def note_repost(match: Match, user_id: int) -> Match:
+    """A new board drops a half-made move, so others may ask for one only once a turn."""
+    if match.turn not in match.people or match.is_turn_of(user_id):
+        return match
+    if match.reposted_position == match.position:
+        raise Outdated(_("The board was brought down once this turn already."))
+    return replace(match, reposted_position=match.position)
+
+
 def resign(match: Match, user_id: int, now: float) -> Match:
     return depart(match, seat_in_play(match, user_id), Departure.RESIGNED, now)
 

@@ -37,7 +37,12 @@ class CatalogueTranslator(app_commands.Translator):
 
 class Commands(app_commands.CommandTree[Any]):
     def __init__(self, client: discord.Client) -> None:
-        super().__init__(client)
+        # AI moves go through the channel, so the commands work only where the bot itself is.
+        super().__init__(
+            client,
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+        )
         for command in all_commands():
             self.add_command(command)
 

@@ -5,7 +5,13 @@ from dataclasses import dataclass, field
 
 from bot.matches.clocks import HOUR, MINUTE
 from bot.matches.coach import Coach
-from bot.matches.limits import AI_GAMES_PER_HOUR, POSTS_PER_HOUR, TAPS_PER_MINUTE, Allowance
+from bot.matches.limits import (
+    AI_GAMES_PER_HOUR,
+    CHALLENGES_PER_HOUR,
+    POSTS_PER_HOUR,
+    TAPS_PER_MINUTE,
+    Allowance,
+)
 from bot.matches.preferences import Preferences
 from bot.matches.steward import Steward
 from bot.matches.store import MatchStore
@@ -25,6 +31,7 @@ class Services:
     coach: Coach
     taps: Allowance = field(default_factory=lambda: Allowance(TAPS_PER_MINUTE, MINUTE))
     ai_games: Allowance = field(default_factory=lambda: Allowance(AI_GAMES_PER_HOUR, HOUR))
+    challenges: Allowance = field(default_factory=lambda: Allowance(CHALLENGES_PER_HOUR, HOUR))
     posts: Allowance = field(default_factory=lambda: Allowance(POSTS_PER_HOUR, HOUR))
     answering: set[asyncio.Future[None]] = field(default_factory=set)
     """One for each tap or command in hand, which a shutdown waits for."""

@@ -51,6 +51,8 @@ class DiscordStage:
         self._latest_talk.put(message.channel.id, (*latest, message.id)[-BURIED_UNDER:])
 
     def is_buried(self, match: Match) -> bool:
+        if not _is_news(match):
+            return False
         latest = self._latest_talk.get(match.channel_id) or ()
         return len(latest) == BURIED_UNDER and latest[0] > (match.message_id or 0)
 
@@ -60,9 +62,7 @@ class DiscordStage:
         with self._reported(match):
             # A thread has the id of the message that it grew from, which stays outside it.
             has_board = match.message_id not in (None, match.channel_id)
-            # An expired lobby is no news, so it is neither moved down nor posted again.
-            is_news = match.started_at is not None or match.status is Status.LOBBY
-            if match.message_id and has_board and not (is_news and self.is_buried(match)):
+            if match.message_id and has_board and not self.is_buried(match):
                 view, files = build(screen)
                 try:
                     await channel.get_partial_message(match.message_id).edit(
@@ -73,7 +73,7 @@ class DiscordStage:
                     # With a long wait, discord.py reports the cap on old edits without its code.
                     if code_of(error) not in (None, *_NEEDS_NEW_MESSAGE):
                         raise
-                    if not is_news:
+                    if not _is_news(match):
                         return match.message_id
             view, files = build(screen)
             nonce = _nonce(match.id, match.revision, match.message_id)
@@ -152,6 +152,11 @@ class DiscordStage:
             )
             gone = removed or code_of(error) == failures.UNKNOWN_CHANNEL
             raise (StageGone if gone else StageUnavailable)(str(error)) from error
+
+
+def _is_news(match: Match) -> bool:
+    """A closed lobby or scorecard is neither moved down nor posted again."""
+    return match.status is Status.LOBBY or (match.started_at is not None and not match.dismissed)
 
 
 def _nonce(*facts: object) -> int:

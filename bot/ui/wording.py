@@ -20,7 +20,7 @@ LEVEL_NAMES = {
 }
 RULE_SET_NAMES = {"show": N_("Show rules"), "free": N_("Free rules")}
 
-_MARKUP = re.compile(r"([\\*_~`|\[\]<>:#])")
+_MARKUP = re.compile(r"([\\*_~`|\[\]<>:#/]|^[-+]|(?<=[0-9])\.(?= ))")
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
 
 
@@ -55,7 +55,7 @@ def plain_name(player: Player) -> str:
     """For labels and other places that take no Markdown."""
     if player.user_id is not None:
         return one_line(player.name) or _("Player")
-    return ai_name(player.level) if player.level else _("Former player")
+    return ai_name(player.own_level) if player.own_level else _("Former player")
 
 
 def name(player: Player) -> str:

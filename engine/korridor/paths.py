@@ -1,6 +1,6 @@
 """Paths to a goal. Pawns do not block them."""
 
-from engine.grid import Barriers, Square, squares_of
+from engine.grid import Barriers, Square
 from engine.korridor.moves import GRID
 
 
@@ -13,16 +13,3 @@ def distance(start: Square, goal: int, barriers: Barriers) -> int | None:
             return None
         reached, steps = grown, steps + 1
     return steps
-
-
-def shortest_path(start: Square, goal: int, barriers: Barriers) -> list[Square]:
-    """One shortest path, from `start` to the goal. Empty when it is cut off."""
-    within = [goal]
-    while not within[-1] >> start & 1:
-        within.append(GRID.spread(within[-1], barriers))
-        if within[-1] == within[-2]:
-            return []
-    path = [start]
-    for nearer in reversed(within[:-1]):
-        path.append(next(squares_of(GRID.spread(1 << path[-1], barriers) & nearer)))
-    return path

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from engine.errors import RefusalError
 from engine.game import Setup
-from engine.record import MAX_RECORD_LENGTH, Record, decode_text, read_record
+from engine.record import MAX_RECORD_LENGTH, Record, read_record
+from engine.text import decode_text
 
 MAX_SECONDS = 600.0
 MAX_JOBS = 64

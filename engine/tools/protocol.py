@@ -12,8 +12,9 @@ from engine.ai.levels import Level, SearchOptions
 from engine.ai.player import choose_move
 from engine.errors import RefusalError
 from engine.game import State
-from engine.record import decode_text, read_record
+from engine.record import read_record
 from engine.registry import WALLGO
+from engine.text import decode_text
 from engine.tools.arguments import MAX_SECONDS
 from engine.tools.selfplay import SEEDS
 

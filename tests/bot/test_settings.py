@@ -33,6 +33,7 @@ def env_file(tmp_path, monkeypatch):
         PLAIN.replace(TOKEN, f"Bot {TOKEN}").encode(),
         PLAIN.replace(TOKEN, f"“bot {TOKEN}”").encode(),
         f"DISCORD_TOKEN=\n{PLAIN}SHARD_COUNT=\nOTHER=1\n".encode(),
+        f"{PLAIN}DISCORD_TOKEN=\n".encode(),
     ],
 )
 def test_env_files_as_people_save_them(env_file, saved):

@@ -84,18 +84,20 @@ async def test_a_move_that_cannot_be_stored_is_not_shown(club, database_url):
 
 @pytest.mark.logs_errors
 @pytest.mark.parametrize("damage", ["details = '{'", "moves = 'e2 e2'", "details = '{}'"])
-async def test_an_unreadable_match_stops_no_other(club, database_url, damage):
+async def test_an_unreadable_match_stops_no_other(any_database_url, club, damage):
+    async def run(statement):
+        async with club.env.bot.services.db.write() as conn:
+            return (await conn.exec_driver_sql(statement)).all()
+
     await club.challenge("korridor", clock="30s")
     await club.challenge("korridor", guest=club.cat)
-    with connect(database_url) as db:
-        db.execute(f"UPDATE matches SET {damage} WHERE id = 1")
-        stored = db.execute("SELECT details, moves FROM matches WHERE id = 1").fetchall()
-        assert "cannot be read" in club.text(await club.tap(club.ann, "e2", club.boards()[0]))
-        await club.restart()
-        await club.env.advance_time(60)
-        await club.play("e2")
-        assert club.mover() is club.cat
-        assert db.execute("SELECT details, moves FROM matches WHERE id = 1").fetchall() == stored
+    stored = await run(f"UPDATE matches SET {damage} WHERE id = 1 RETURNING details, moves")
+    assert "cannot be read" in club.text(await club.tap(club.ann, "e2", club.boards()[0]))
+    await club.restart()
+    await club.env.advance_time(60)
+    await club.play("e2")
+    assert club.mover() is club.cat
+    assert await run("SELECT details, moves FROM matches WHERE id = 1") == stored
 
 
 async def test_a_killed_worker_is_replaced_and_the_move_is_made(club, game):

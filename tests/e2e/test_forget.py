@@ -84,7 +84,7 @@ async def test_a_seat_that_was_handed_over_is_still_played(club):
     store, zoe = club.env.bot.services.store, club.member(NAME)
 
     def hand_over(match, _now):
-        handed_over = replace(match.player(3), level=Level.NORMAL)
+        handed_over = replace(match.player(3), level=Level.NORMAL, handed_over=True)
         return replace(match.with_player(3, handed_over), rated=False)
 
     over, playing = [await running(club, "wallgo", club.ann, club.bob, zoe) for _ in range(2)]
@@ -96,7 +96,9 @@ async def test_a_seat_that_was_handed_over_is_still_played(club):
 
     assert await tables_that_hold(club, zoe.id, *TRACES) == set()
     assert (await store.load(playing.id)).people == (1, 2)
-    assert "Former" in club.text(await club.slash(club.ann, "history"))
+    await end(store, playing, 2, 1)
+    history = club.text(await club.slash(club.ann, "history"))
+    assert history.count("Former") == 2 and "Normal AI" not in history
     assert "Normal AI" not in club.text(await club.slash(club.ann, "stats"))
 
 

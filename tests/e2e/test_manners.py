@@ -179,3 +179,23 @@ async def test_a_moderator_cannot_end_their_own_rated_match(club):
     answer = raw.tap(club.env, moderator, club.board, "end:1")
     await club.env.settle()
     assert "Another moderator" in club.text(answer) and club.mover() is club.ann
+
+
+@pytest.mark.parametrize("sweep_seconds", [600])
+async def test_a_restart_cannot_seat_a_player_who_has_gone(club):
+    await club.gather("wallgo", [club.cat, club.ann, club.bob])
+    await club.env.advance_time(1200)
+    before = await club.tap(club.ann, "More")
+    await club.more(club.ann, "Hand idle seat to AI")
+    await club.tap(club.bob, "Accept")
+    assert "Restart" not in club.buttons(await club.tap(club.ann, "More"))
+    assert "cannot be restarted" in club.text(await club.tap(club.ann, "Restart", before))
+
+
+async def test_a_moderator_who_comes_too_late_is_told_so(club):
+    role = club.guild.create_role("mods", permissions=discord.Permissions(manage_messages=True))
+    moderator = club.member("mod", roles=[role])
+    await club.challenge("korridor")
+    question = await club.more(moderator, "End match")
+    await club.slash(club.ann, "resign")
+    assert "is over" in club.text(await club.tap(moderator, "Yes, end it", question))

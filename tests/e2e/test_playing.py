@@ -1,13 +1,17 @@
 """Choosing moves, and the commands around the board."""
 
 import io
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 
 from bot.matches.preferences import PlayerPreferences
+from bot.ui import wording
+from bot.ui.faces import FACES
 from bot.ui.stage import BURIED_UNDER
 from bot.version import VERSION
+from rendering.board import render_board
 from tests.e2e.club import OPENINGS
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
@@ -16,7 +20,7 @@ pytestmark = pytest.mark.usefixtures("shared_worker")
 RED_IS_NEARLY_SHUT_IN = "wallgo show 3{breaker}: a1 b1 g6 f7 a2 g7"
 
 
-async def test_only_the_player_to_move_can_tap(club, game):
+async def test_only_the_player_to_move_can_tap(any_database_url, club, game):
     await club.challenge(game)
     label, before = next(iter(club.buttons())), club.board.attachments[0].filename
     for person, words in ((club.bob, "not your turn"), (club.cat, "watching")):
@@ -137,7 +141,9 @@ async def test_autocomplete_offers_legal_moves_to_the_player_to_move(club):
     assert "such as `/move b2" in club.text(await club.slash(club.ann, "move"))
 
 
-async def test_talk_that_buries_the_board_brings_it_down_with_the_next_move(club, game):
+async def test_talk_that_buries_the_board_brings_it_down_with_the_next_move(
+    any_database_url, club, game
+):
     await club.challenge(game)
     for way in ("tap", "command"):
         old = club.board
@@ -154,11 +160,38 @@ async def test_talk_that_buries_the_board_brings_it_down_with_the_next_move(club
     assert club.board.id == newest.id
 
 
-async def test_a_deleted_board_comes_back(club, game):
+async def test_a_deleted_board_comes_back(any_database_url, club, game):
     await club.challenge(game)
     club.env.backend.delete_message(club.channel.id, club.board.id)
     await club.slash(club.ann, "move", move=OPENINGS[game][0])
     assert club.mover() is club.bob
+
+
+async def test_others_cannot_keep_dropping_a_half_made_move(club):
+    await club.challenge("korridor")
+    first = club.board.id
+    await club.slash(club.bob, "board")
+    assert club.board.id != first
+    await club.tap(club.ann, "Fence")
+    second, choosing = club.board.id, club.buttons()
+    for other in (club.bob, club.cat):
+        assert "once this turn" in club.text(await club.slash(other, "board"))
+    assert (club.board.id, club.buttons()) == (second, choosing)
+    await club.slash(club.ann, "board")
+    assert club.board.id != second
+
+
+@pytest.mark.parametrize("label", ["Close", "Decline"])
+async def test_putting_a_buried_message_away_leaves_it_where_it_is(club, label):
+    await club.slash(club.ann, "korridor", opponent=club.bob)
+    if label == "Close":
+        await club.tap(club.bob, "Accept")
+        await club.slash(club.ann, "resign")
+    buried = club.board.id
+    for _ in range(BURIED_UNDER):
+        await club.cat.send(club.channel, "hello")
+    await club.tap(club.bob, label)
+    assert club.board.id == buried and label not in club.buttons()
 
 
 async def test_anyone_can_zoom(club, game):
@@ -176,15 +209,25 @@ async def test_picture_settings_apply_on_that_players_turn(club):
         [club.ann, club.bob, club.bob, club.ann], OPENINGS["wallgo"], strict=True
     ):
         await club.slash(person, "move", move=move)
-    assert "projected" in club.text()
     await club.play("b2c2n")
-    assert "projected" not in club.text() and "**Bobby** to move" in club.text()
+    assert "projected" in club.text() and "**Bobby** to move" in club.text()
+    state = (await club.record()).final_state()
+    marks = FACES["wallgo"].prompt(state, "").marks
+    assert await club.picture() == render_board(state, replace(marks, projected=False, targets=()))
 
 
 async def test_a_name_is_never_markup_or_a_ping(club):
     prankster = club.member("x", nick="@everyone **[a](http://b)** <@1>")
     await club.challenge("wallgo", host=prankster)
-    assert "@\u200beveryone \\*\\*\\[a\\](http\\://b)\\*\\* \\<@\u200b1\\>" in club.text()
+    assert "@\u200beveryone \\*\\*\\[a\\](http\\:\\/\\/b)\\*\\* \\<@\u200b1\\>" in club.text()
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("- ann", r"\- ann"), ("1. ann", r"1\. ann"), ("discord.gg/a-b", r"discord.gg\/a-b")],
+)
+def test_a_name_starts_no_list_and_makes_no_link(name, shown):
+    assert wording.as_text(name) == shown
 
 
 async def test_the_rules_have_a_picture_on_every_page(club, game):

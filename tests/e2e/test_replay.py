@@ -9,7 +9,7 @@ from bot.simulation import raw
 from tests.e2e.archive import finished, running
 
 
-async def test_stepping_through_the_latest_match_and_posting_it(club, game):
+async def test_stepping_through_the_latest_match_and_posting_it(any_database_url, club, game):
     match = await finished(club, game, club.ann, club.bob, club.cat, club.dan, moves=30)
     await finished(club, game, club.ann, club.bob, moves=0)
     last = len(match.moves)

@@ -28,11 +28,11 @@ async def test_switches_redraw_the_board_on_the_players_own_turn(club):
         await mover.click(settings, custom_id=target)
         pictures.append(await club.picture())
 
-    assert len(set(pictures)) == 3 and "projected" not in club.text()
+    assert len(set(pictures)) == 3 and "projected" in club.text()
     assert len(club.boards()) == 1
 
 
-async def test_a_players_settings_outlive_a_restart(club):
+async def test_a_players_settings_outlive_a_restart(any_database_url, club):
     answer = await club.slash(club.ann, "settings")
     await club.choose(club.ann, "Turn notices, when you are away", "direct", message=answer)
     await club.choose(club.ann, "Language of private replies", "ko", message=answer)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.matches.limits import MAX_OPEN_MATCHES
+from bot.matches.limits import MAX_OPEN_MATCHES, Allowance
 from bot.matches.preferences import ServerPreferences
 from tests.e2e.club import OPENINGS
 
@@ -171,3 +171,21 @@ async def test_the_match_past_the_limit_is_refused(any_database_url, club):
     await club.tap(club.ann, "Restart", await club.tap(club.ann, "Restart", menu))
     assert club.mover() is club.ann
     assert len(club.boards()) == MAX_OPEN_MATCHES + 2
+
+
+@pytest.mark.parametrize("sweep_seconds", [600])
+@pytest.mark.parametrize(
+    ("first", "wait", "pings"), [("me", 300, 1), ("me", 10, 0), ("last", 300, 0)]
+)
+async def test_a_late_accept_calls_the_challenger_whose_clock_it_starts(club, first, wait, pings):
+    await club.slash(club.ann, "korridor", opponent=club.bob, first=first, clock="30s")
+    await club.env.advance_time(wait)
+    await club.tap(club.bob, "Accept")
+    assert [club.pinged(each) for each in club.notices("your turn")] == [[club.ann.id]] * pings
+
+
+async def test_challenges_past_the_limit_ping_nobody(club):
+    object.__setattr__(club.env.bot.services, "challenges", Allowance(1, 3600))
+    await club.slash(club.ann, "korridor", opponent=club.bob)
+    refusal = await club.slash(club.ann, "korridor", opponent=club.bob)
+    assert "challenges in an hour" in club.text(refusal) and len(club.boards()) == 1

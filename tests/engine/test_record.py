@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.errors import InvalidMoveError, Refusal, RefusalError
-from engine.record import MAX_RECORD_LENGTH, decode_text, read_record
+from engine.record import MAX_RECORD_LENGTH, read_record
 from engine.registry import all_setups
+from engine.text import decode_text
 from tests.engine.games import after, random_game
 
 WALLGO = "wallgo show 2: d5 d3 e4 c3 b2c2n"
@@ -34,6 +35,7 @@ KORRIDOR = "korridor 2: e2 e8 e3h"
         ("korridor 2: e2 h8 h h3h", "korridor 2: e2 h8h h3h"),
         ("korridor 2: e2 h8h f2 h3v", "korridor 2: e2 h8h f2 h3v"),
         (f"\x1b[1;32m{KORRIDOR}\x1b[0m\x00", KORRIDOR),
+        ("korridor 2:\n1\te2\te8\n2\te3h", KORRIDOR),
         ("korridor 4", "korridor 4:"),
     ],
 )

@@ -62,7 +62,7 @@ async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> 
         if kind is OfferKind.TAKEBACK:
             offers.check_not_taken_back_since(match, position)
         changed = offers.propose(match, ctx.user_id, kind, now)
-        if changed.sequel_id != match.sequel_id and any(p.level for p in match.players):
+        if changed.sequel_id != match.sequel_id and any(p.own_level for p in match.players):
             spend_ai_game(ctx)
         return changed
 
@@ -129,6 +129,7 @@ async def end(ctx: Context, match_id: int) -> None:
     _check_moderator(ctx)
 
     def change(match: Match, now: float) -> Match:
+        turns.check_running(match)
         if _has_a_stake(ctx, match):
             raise Denied(_("Another moderator has to end a rated match that you play in."))
         return results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)

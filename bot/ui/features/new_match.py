@@ -10,7 +10,7 @@ from discord.app_commands import Choice
 from bot.i18n import N_, _, language_of
 from bot.matches import clocks, fair_play, lobby
 from bot.matches.errors import Denied
-from bot.matches.limits import AI_GAMES_PER_HOUR
+from bot.matches.limits import AI_GAMES_PER_HOUR, CHALLENGES_PER_HOUR
 from bot.matches.model import First, Options, Player
 from bot.ui import wording
 from bot.ui.acting import answer_with_board
@@ -155,6 +155,12 @@ def _invitation(ctx: Context, opponent: discord.User | discord.Member) -> Player
         raise Denied(_("Challenge people in a server. Here you can play the AI."))
     if not isinstance(opponent, discord.Member):
         raise Denied(_("That person is not in this server."))
+    if not ctx.services.challenges.spend(ctx.user_id):
+        raise Denied(
+            _("You can send {limit} challenges in an hour. Try again in a minute.").format(
+                limit=CHALLENGES_PER_HOUR
+            )
+        )
     return Player(opponent.id, opponent.display_name, invited=True)
 
 

@@ -6,11 +6,11 @@ import discord
 from discord import app_commands
 
 from bot.i18n import N_, _
-from bot.matches import codec
-from bot.matches.errors import Denied
+from bot.matches import codec, turns
+from bot.matches.errors import Denied, Outdated
 from bot.matches.model import Match, Status
 from bot.matches.store import ENDED
-from bot.ui.acting import answer_with_board, check_here, load_here, with_one_of
+from bot.ui.acting import answer_with_board, check_here, lead_to_board, load_here, with_one_of
 from bot.ui.context import Context, serve
 from bot.ui.permissions import check_can_play
 from bot.ui.routes import route
@@ -43,11 +43,18 @@ async def board_command(interaction: discord.Interaction[Any]) -> None:
 @route("board")
 async def bring_down(ctx: Context, match_id: int) -> None:
     check_can_play(ctx)
-    await ctx.services.steward.apply(
-        match_id,
-        lambda match, _now: check_here(ctx, match),
-        lambda match: answer_with_board(ctx, match, anew=True),
-    )
+
+    def change(match: Match, _now: float) -> Match:
+        check_here(ctx, match)
+        buried = ctx.services.stage.is_buried(match)
+        return match if buried else turns.note_repost(match, ctx.user_id)
+
+    try:
+        await ctx.services.steward.apply(
+            match_id, change, lambda match: answer_with_board(ctx, match, anew=True)
+        )
+    except Outdated as outdated:
+        await lead_to_board(ctx, match_id, outdated)
 
 
 @app_commands.command(

@@ -25,9 +25,7 @@ async def board_screen(match: Match, mover: PlayerPreferences, step: str = "") -
     if not mover.marks:
         marks = replace(marks, targets=())
     standings = [
-        common.seat_lines(
-            common.seat_label(match, seat), face.standing(state, seat, projected=mover.projected)
-        )
+        common.seat_lines(common.seat_label(match, seat), face.standing(state, seat))
         for seat in state.setup.seats
     ]
     tools = [Button(_("Zoom"), address("zoom", match.id), emoji="🔍")]
@@ -50,7 +48,7 @@ async def board_screen(match: Match, mover: PlayerPreferences, step: str = "") -
 def _whose_turn(match: Match) -> str:
     player = wording.seated_name(match, match.turn or 1)
     if match.ai_to_move:
-        if match.player(match.turn or 1).user_id:
+        if not match.player(match.turn or 1).own_level:
             return _("The AI is thinking for {player}…").format(player=player)
         return _("{player} is thinking…").format(player=player)
     deadline = clocks.deadline(match)

@@ -35,7 +35,7 @@ def seat_label(match: Match, seat: Seat) -> str:
     notes = [wording.colour(seat)]
     if player.departure:
         notes.append(_(_DEPARTURES[player.departure]))
-    elif player.user_id and player.level:
+    elif player.handed_over:
         notes.append(_("played by the AI"))
     if player.allied:
         notes.append(_("allied"))

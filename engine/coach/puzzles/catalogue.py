@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Self
 
 from engine.game import Move, Seat, State
-from engine.record import Record, decode_text, read_record
+from engine.record import Record, read_record
 from engine.registry import GAMES
+from engine.text import decode_text
 
 MAX_MOVES = 4
 """The solver never plays more, so that a whole line fits in a button's id."""

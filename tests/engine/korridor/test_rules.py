@@ -6,7 +6,6 @@ import pytest
 from engine.coach.korridor.hints import shortest_steps
 from engine.errors import Refusal, RefusalError
 from engine.game import Ending, Outcome, Setup
-from engine.korridor import paths
 from engine.korridor.moves import GRID, Fence
 from engine.record import read_record
 from engine.tools import openspiel
@@ -221,9 +220,11 @@ def test_everyone_always_has_a_path_as_long_as_their_score(players):
         assert len(state.fences) + sum(state.fences_left) == 20
         assert len(set(state.pawns)) == players
         for seat, steps in enumerate(state.scores(), 1):
-            path = paths.shortest_path(state.pawns[seat - 1], state.goal(seat), state.barriers)
-            assert len(path) == steps + 1
-            assert state.goal(seat) >> path[-1] & 1
+            within = state.goal(seat)
+            for _ in range(steps):
+                assert not within >> state.pawns[seat - 1] & 1
+                within = GRID.spread(within, state.barriers)
+            assert within >> state.pawns[seat - 1] & 1
 
 
 @pytest.mark.parametrize("seed", range(12))
