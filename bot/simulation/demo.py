@@ -23,7 +23,8 @@ WELCOME = (
     "- `/wallgo` with `opponent` set to `Friend` lets you play both sides: "
     "switch the viewer to Friend to accept, and back for each turn\n"
     "- `/tutorial` teaches a game in a few moves, and `/help` lists the rest\n"
-    "-# On a first run the AI is still compiling, so its first move may take a minute."
+    "-# On a first run the AI is still compiling, so its first move may take a minute. "
+    "This page shows no progress while the bot works: a review appears after about 15 seconds."
 )
 
 

@@ -18,7 +18,7 @@ LEVEL_NAMES = {
     Level.HARD: N_("Hard"),
     Level.CHALLENGER: N_("Challenger"),
 }
-RULE_SET_NAMES = {"show": N_("Show rules"), "free": N_("Free rules")}
+RULE_SET_NAMES = {"show": N_("TV rules"), "free": N_("Free rules")}
 
 _MARKUP = re.compile(r"([\\*_~`|\[\]<>:#/]|^[-+]|(?<=[0-9])\.(?= ))")
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")

@@ -13,7 +13,7 @@ class ReasonKind(Enum):
     WINS = "It wins the game."
     ONLY_MOVE = "It is the only legal move."
 
-    CLAIMS = "From {square} you are nearest to {count} more squares."
+    CLAIMS = "A pawn on {square} is the first to reach {count} more squares."
     HAS_ROOM = "From {square} a pawn can walk to {count} of the board's squares in one turn."
     SEALS_ONE = "It seals one square as your territory."
     SEALS = "It seals {count} squares as your territory."
@@ -25,9 +25,11 @@ class ReasonKind(Enum):
     GAINS = "It adds {count} squares to your projected territory."
     DENIES_ONE = "It takes one square from {seat}'s projected territory."
     DENIES = "It takes {count} squares from {seat}'s projected territory."
+    DEFENDS = "It guards against a move with which {seat} would have gained {count} squares on you."
+    CRAMPS = "It takes {count} of the squares that {seat}'s pawns could walk to."
     WAITS = "It waits inside your own territory, and costs you no square."
     KEEPS_BREAKER = "You have no ordinary move, and passing keeps your breaker."
-    LEAVES_TERRITORY = "It leaves your projected territory at {own}, against {other} for {seat}."
+    LEAVES_TERRITORY = "It is a quiet move: projected territory is then {own} to {seat}'s {other}."
 
     DELAYS_BY_ONE = "It adds one step to {seat}'s path."
     DELAYS = "It adds {count} steps to {seat}'s path."

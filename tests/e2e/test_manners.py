@@ -14,7 +14,7 @@ async def test_the_resign_button_asks_first(club, game):
     await club.tap(club.bob, "Cancel", await club.more(club.bob, "Resign"))
     assert club.mover() is club.ann
     await club.tap(club.bob, "Yes, resign", await club.more(club.bob, "Resign"))
-    assert "**ann** wins" in club.text() and "(Blue, resigned)" in club.text()
+    assert "**ann** wins" in club.text() and "**bob** resigned." in club.text()
     assert (await club.picture()).startswith(b"GIF")
 
 

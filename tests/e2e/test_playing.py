@@ -3,6 +3,7 @@
 import io
 from dataclasses import replace
 
+import discord
 import pytest
 from PIL import Image
 
@@ -257,3 +258,28 @@ async def test_every_command_answers_with_no_options(club):
 async def test_commands_are_sent_to_discord_only_when_they_changed(club):
     await club.restart()
     assert [request.method for request in club.env.http_requests].count("PUT") == 1
+
+
+async def test_a_sealed_pawn_is_not_the_one_preselected(club):
+    sealing = "wallgo show 2: d5 d3 e4 c3 b2a1n d3e3n a1b1n e3e3e b1b1e b6b6e"
+    await club.challenge("wallgo", **{"from": sealing})
+    assert "pawn on **f6**" in club.text() and "•b1" in club.buttons()
+
+
+async def test_each_direction_keeps_its_place(club):
+    def pad():
+        [container] = club.board.components
+        rows = [row for row in container.children if isinstance(row, discord.ActionRow)]
+        return [[button.label for button in row.children] for row in rows[:2]]
+
+    await club.challenge("korridor")
+    assert pad() == [["d1", "e2", "f1"], ["Fence", "–"]]
+    await club.play("e2", "e8")
+    assert pad() == [["d2", "e3", "f2"], ["Fence", "e1"]]
+
+
+async def test_a_preview_tells_whose_path_the_fence_lengthens(club):
+    await club.challenge("korridor", **{"from": "korridor 2: e2 e8"})
+    for label in ("Fence", "e", "e1━"):
+        await club.tap(club.ann, label)
+    assert "🟦 7 → 8 (steps to go)" in club.text() and "🔴 7 →" not in club.text()

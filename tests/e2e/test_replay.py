@@ -20,10 +20,10 @@ async def test_stepping_through_the_latest_match_and_posting_it(any_database_url
     start = await club.picture(answer)
     await club.tap(club.ann, "Next", answer)
     assert f"`{match.moves[0]}`" in club.text(answer) and await club.picture(answer) != start
-    await club.tap(club.ann, "Last", answer)
+    await club.tap(club.ann, "»", answer)
     assert "**ann** wins" in club.text(answer) and "Next" not in club.buttons(answer)
     await club.choose(club.ann, "Go to a move", "10", message=answer)
-    await club.tap(club.ann, "Previous", answer)
+    await club.tap(club.ann, "‹", answer)
     assert f"Move 9 of {last}" in club.text(answer) and "wins" not in club.text(answer)
 
     posted = await club.tap(club.ann, "Post as GIF", answer)

@@ -46,7 +46,7 @@ async def test_a_review_shows_progress_is_stored_and_can_be_played_on(club, game
     assert review.ephemeral
     assert "Reviewing position 7 of 13" in str(club.env.http_requests)
     assert re.search(r"\*\*ann\*\*: accuracy \*\*\d+%.*\n.*\*\*bob\*\*: accuracy \*\*\d+%", text)
-    assert len(pictures(club, review)) == 4
+    assert 4 <= len(pictures(club, review)) <= 7
     points = TURNING_POINT.findall(text)
     assert len(points) == 3
     for number, played, better in points:

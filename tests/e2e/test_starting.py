@@ -74,7 +74,7 @@ async def test_the_host_sets_up_a_lobby(any_database_url, club):
     assert "Start" not in club.buttons()
     await club.tap(club.bob, "Join")
     assert "already" in club.text(await club.tap(club.bob, "Join"))
-    for label in ("Start", "Show rules"):
+    for label in ("Start", "TV rules"):
         assert "Only the host" in club.text(await club.tap(club.bob, label))
     for level in ("easy", "normal"):
         await club.choose(club.ann, "Add AI", level)
@@ -83,7 +83,7 @@ async def test_the_host_sets_up_a_lobby(any_database_url, club):
     assert "at least two" in club.text(await club.choose(club.ann, "Allied AI seats", "3"))
     await club.choose(club.ann, "Allied AI seats", "3", "4")
     await club.choose(club.ann, "Clock", "90s")
-    for label in ("Show rules", "Breaker on", "Random start", "Start"):
+    for label in ("TV rules", "Breaker on", "Random start", "Start"):
         await club.tap(club.ann, label)
     assert str(await club.record()) == "wallgo free 4:"
     assert "**Easy AI** (Yellow, allied)" in club.text()
@@ -139,7 +139,7 @@ async def test_a_servers_defaults_apply_unless_an_option_says_otherwise(club):
     await club.challenge("wallgo")
     assert "Free rules · 90 seconds a move" in club.text()
     await club.challenge("wallgo", rules="show", clock="off")
-    assert "Show rules · Rated" in club.text()
+    assert "TV rules · Rated" in club.text()
 
 
 async def test_a_pasted_record_starts_an_unrated_match_with_the_caller_to_move(club, game):

@@ -14,9 +14,10 @@ from bot.ui.faces import FACES
 from bot.ui.faces.base import PLAY
 from bot.ui.screen import Button, Card, Part, Picture, Screen, Style, address
 from bot.ui.screens.pictures import alt_text, board_picture, draw_slowly
+from bot.ui.screens.scorecard import ENDINGS
 from engine.coach.hints import Reason
 from engine.coach.puzzles import Difficulty, Result, Verdict
-from engine.game import State
+from engine.game import Ending, State
 from rendering.animation import render_replay
 from rendering.board import SMALL_SIZE
 from rendering.marks import Marks
@@ -62,8 +63,8 @@ async def verdict_screen(
         frames = [attempt.taken_back().state, *states]
         picture = Picture(await draw_slowly(render_replay, frames), alt_text(states[-1]))
     else:
-        refutation = verdict.line[0] if verdict.line and not solved else None
-        picture = await board_picture(attempt.state, Marks(suggested=refutation))
+        # A wrong try is shown with its refutation as the last move.
+        picture = await board_picture(states[1] if verdict.line and not solved else attempt.state)
     can_watch = verdict.line and not animated
     watch = [Button(_("Watch"), attempt.address("sequel"), emoji="▶️")] if can_watch else []
     if solved:
@@ -156,13 +157,15 @@ def _refutation(attempt: Attempt, verdict: Verdict) -> str:
 
 def _sequel(states: list[State]) -> str:
     moves = [f"{wording.emoji(s.last_mover or 1)}\xa0`{s.last_move}`" for s in states[1:]]
-    lines = [_("It could go on: {moves}").format(moves=" ".join(moves))] if moves else []
+    lines = [_("It could go on: {moves}").format(moves=" ".join(moves))] if moves[1:] else []
     if outcome := states[-1].outcome:
         winner = parts.side(min(outcome.winners))
         drawn = len(outcome.winners) > 1
         lines.append(
             _("The game is drawn.") if drawn else _("{player} wins!").format(player=winner)
         )
+        if outcome.ending is Ending.LARGEST_TERRITORY:
+            lines.append(_(ENDINGS[outcome.ending]))
     return f"-# {' · '.join(lines)}" if lines else ""
 
 

@@ -1,16 +1,20 @@
 """A review: the chart, each player's accuracy, and the turning points."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.i18n import _, ngettext
 from bot.matches.reports import Report, digest_of
+from bot.ui import wording
 from bot.ui.coach import parts
 from bot.ui.screen import Button, Divider, Part, Picture, Screen, address
-from bot.ui.screens.pictures import draw_slowly
-from engine.game import State
+from bot.ui.screens.pictures import alt_text, draw_slowly
+from engine.game import Move, State
+from engine.text import SQUARE
+from rendering.board import render_board
 from rendering.charts import render_chance_chart
 from rendering.marks import Marks
-from rendering.sheets import side_by_side
 
 _BAR_LENGTH = 12
 
@@ -54,22 +58,28 @@ async def _turning_point(report: Report, index: int, state: State, name: str) ->
         _("{move} cut the chance to win from {before}% to {after}%.")
         if after < before
         else _("{move} gave up ground.")
-    ).format(move=f"`{point.played}`", before=before, after=after)
-    better = _("{move} was better. “{reason}”").format(
-        move=f"`{point.better}`", reason=parts.because(report.reasons[index])
+    ).format(move=parts.move_words(state, point.played), before=before, after=after)
+    better = _("{move} was better. The coach to {colour}: “{reason}”").format(
+        move=parts.move_words(state, point.better),
+        colour=wording.colour(point.seat),
+        reason=parts.because(report.reasons[index]),
     )
-    panels = [
-        (state, Marks(projected=False, mistake=point.played)),
-        (state, Marks(projected=False, suggested=point.better)),
-    ]
-    alt_text = _("On the left the move played, {played}. On the right the better one, {better}.")
     target = address("retry", digest_of(report.record), point.ply)
     return [
         Divider(),
         f"### {title}\n{mover}\n❌ {played}\n✅ {better}",
-        Picture(
-            await draw_slowly(side_by_side, panels),
-            alt_text.format(played=point.played, better=point.better),
-        ),
+        *await _comparison(state, point.played, point.better),
         [Button(_("Try it from here"), target)],
+    ]
+
+
+async def _comparison(state: State, played: Move, better: Move) -> list[Picture]:
+    """One board, as two abreast are too small for a phone, unless one move would hide the other."""
+    wrong = Marks(projected=False, mistake=played), f"❌ {played}"
+    right = Marks(projected=False, suggested=better), f"✅ {better}"
+    both = replace(wrong[0], suggested=better), f"{wrong[1]}, {right[1]}"
+    overlap = set(re.findall(SQUARE, str(played))) & set(re.findall(SQUARE, str(better)))
+    return [
+        Picture(await draw_slowly(render_board, state, marks), f"{moves}. {alt_text(state)}")
+        for marks, moves in ([wrong, right] if overlap else [both])
     ]

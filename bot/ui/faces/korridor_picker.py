@@ -15,7 +15,7 @@ from engine.korridor.rules import KorridorState
 from rendering.marks import KorridorMarks
 
 # By the sign of the change in file and in rank.
-_ARROWS = {
+_ARROWS: dict[tuple[int, ...], str] = {
     (-1, 1): "↖️", (0, 1): "⬆️", (1, 1): "↗️",
     (-1, 0): "⬅️", (1, 0): "➡️",
     (-1, -1): "↙️", (0, -1): "⬇️", (1, -1): "↘️",
@@ -44,12 +44,19 @@ def _choose_step(state: KorridorState) -> Prompt:
     pawn = state.pawns[(state.turn or 1) - 1]
     targets = sorted(state.pawn_targets(), key=lambda square: (GRID.file(square), -square))
     steps = [plays(GRID.name(square), Step(square), _arrow(pawn, square)) for square in targets]
+
+    def towards(*direction: int) -> Button:
+        closed = Button("–", "", emoji=_ARROWS[direction], disabled=True)
+        return next((step for step in steps if step.emoji == closed.emoji), closed)
+
+    # One tap is a move, so each direction keeps its place under the thumb from turn to turn.
     can_build = _fences_left(state) > 0
-    fence = [Button(_("Fence"), "f", Style.primary, "🚧")] if can_build else []
-    # Buttons with an emoji are wide: a phone fits three in a row.
+    fence = Button(_("Fence"), "f", Style.primary, "🚧", disabled=not can_build)
+    pad = [[towards(-1, 0), towards(0, 1), towards(1, 0)], [fence, towards(0, -1)]]
+    diagonals = [step for step in steps if not any(step in row for row in pad)]
     return Prompt(
         _("Move your pawn, or place a fence.") if can_build else _("Move your pawn."),
-        [*in_rows(steps, 2 if len(steps) == 4 else 3), fence],
+        [*pad, *in_rows(diagonals, 2)],
         KorridorMarks(targets=tuple(targets)),
     )
 
@@ -74,7 +81,7 @@ def _choose_slot(state: KorridorState, file: int) -> Prompt:
     for horizontal in (True, False):
         rows += in_rows([_slot_button(fence) for fence in slots if fence.horizontal == horizontal])
     return Prompt(
-        _("━ lies above its square, and ┃ stands to its right. You see a preview first."),
+        _("Choose a spot, lying (━) or upright (┃). You see a preview first."),
         [*rows, [back_to("f")]],
         KorridorMarks(column=file, slots=tuple(slots)),
     )
@@ -93,10 +100,16 @@ def _preview(state: KorridorState, fence: Fence) -> Prompt:
     return Prompt(
         f"⚠️ {wording.refusal(refusal)}"
         if refusal
-        else _("Place the fence **{fence}**?").format(fence=fence),
+        else _("Place the fence **{fence}**?").format(fence=fence) + _delays(state, fence),
         [shifts, [rotate, confirm], [back_to(f"f{str(fence)[0]}"), Button(_("Cancel"), "")]],
         KorridorMarks(preview=fence, preview_legal=refusal is None),
     )
+
+
+def _delays(state: KorridorState, fence: Fence) -> str:
+    pairs = enumerate(zip(state.scores(), state.play(fence).scores(), strict=True), 1)
+    longer = [f"{wording.emoji(seat)} {old} → {new}" for seat, (old, new) in pairs if new > old]
+    return f"\n-# {'  '.join(longer)} ({_('steps to go')})" if longer else ""
 
 
 def _slot_button(fence: Fence) -> Button:

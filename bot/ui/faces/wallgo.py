@@ -63,7 +63,9 @@ class WallGoFace(Face[WallGoState]):
                     "turns to place their pawns: four each for two players, two each for three "
                     "or four.\n\nOn your turn, walk one pawn one or two steps, never diagonally. "
                     "It may turn a corner, but it cannot pass a wall or another pawn."
-                ),
+                )
+                + " "
+                + _("It may also stay: under TV rules, only if it could step out and back."),
                 "walk",
             ),
             RulesPage(
@@ -91,7 +93,7 @@ class WallGoFace(Face[WallGoState]):
                 _("Break"),
                 _(
                     "With the breaker on, which is the default for three or four players, each "
-                    "player may remove one wall a game.\n\n**Show rules** (the default): the walk "
+                    "player may remove one wall a game.\n\n**TV rules** (the default): the walk "
                     "must cross the broken wall. A pawn can stay only by stepping out and back. "
                     "Two players start with two pawns each on the board.\n**Free rules:** break "
                     "any wall that touches one of your pawns, then take any turn. A pawn may "

@@ -42,15 +42,19 @@ def prompt(state: WallGoState, step: str) -> Prompt:
     if not step and not pawns:
         choices = [plays(_("Pass"), PASS), *_break_button(state)]
         return Prompt(_("No pawn can move. Pass, or break a wall."), [choices], WallGoMarks())
-    last_moved = state.last_pawns[(state.turn or 1) - 1]
-    start = GRID.parse(parts["start"]) if parts["start"] else last_moved
-    if start is None or start not in pawns:
-        if parts["start"]:
-            raise UnknownStep(step)
-        start = pawns[0]
+    start = GRID.parse(parts["start"]) if parts["start"] else _likeliest(state, pawns)
+    if start not in pawns:
+        raise UnknownStep(step)
     if parts["end"]:
         return _choose_side(state, start, GRID.parse(parts["end"]), broken)
     return _choose_destination(state, pawns, start, broken)
+
+
+def _likeliest(state: WallGoState, pawns: list[Square]) -> Square:
+    """The pawn that moved last, unless it is sealed in while another is still in the fight."""
+    own = (state.turn or 1) - 1
+    sealed = sum(state.territories()[own])
+    return min(pawns, key=lambda pawn: (sealed >> pawn & 1, pawn != state.last_pawns[own]))
 
 
 def _empty_squares(state: WallGoState, file: int) -> list[Square]:
@@ -82,7 +86,7 @@ def _choose_destination(
     # A dot rather than an emoji, which would make four tabs too wide for a phone.
     tabs = [
         Button(
-            f"●{GRID.name(pawn)}",
+            f"•{GRID.name(pawn)}",
             _step(pawn, None, broken),
             Style.primary if pawn == start else Style.secondary,
         )

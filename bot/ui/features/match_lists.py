@@ -11,7 +11,6 @@ from bot.matches.history import Urgency
 from bot.matches.model import Match
 from bot.ui import wording
 from bot.ui.context import Context, serve
-from bot.ui.faces import FACES
 from bot.ui.paging import Page
 from bot.ui.routes import route
 from bot.ui.screen import Button, Card, Divider, Part, Screen, address
@@ -95,7 +94,6 @@ async def _game_card(ctx: Context, match: Match) -> Card:
     if match.started_at is None:
         players = ", ".join(wording.as_text(wording.plain_name(p)) for p in match.players)
     else:
-        link += f" · {FACES[match.setup.game].score_name()}"
         players = summary.score_line(match, match.state.scores())
     lines = [_state(match, ctx.user_id), link, players, *(f"-# {when}" for when in _when(match))]
     thumbnail = await board_picture(pictured_state(match), Marks(projected=False), MIN_SIZE)

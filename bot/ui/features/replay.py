@@ -109,7 +109,7 @@ def _stop_name(ply: int, last: int) -> str:
 
 def _ending(match: Match) -> str:
     result = match.result
-    return f"{headline(match, result)}\n-# {ending_text(result)}" if result else ""
+    return f"{headline(match, result)}\n-# {ending_text(match, result)}" if result else ""
 
 
 def _steps(match: Match, ply: int) -> list[Button]:
@@ -118,11 +118,12 @@ def _steps(match: Match, ply: int) -> list[Button]:
     def step(label: str, target: int, style: Style = Style.secondary) -> Button:
         return Button(label, address("replay-at", match.id, target), style, disabled=target == ply)
 
+    # Only one word, so that a phone keeps them in one row.
     return [
-        step(_("First"), 0),
-        step(_("Previous"), max(ply - 1, 0)),
+        step("«", 0),
+        step("‹", max(ply - 1, 0)),
         step(_("Next"), min(ply + 1, last), Style.primary),
-        step(_("Last"), last),
+        step("»", last),
     ]
 
 

@@ -68,7 +68,7 @@ _PLAYER: Form = {
     "language": Pick(N_("Language of private replies"), _languages),
 }
 _SERVER: Form = {
-    "threads": Switch(N_("Threads"), N_("Each new match opens its own")),
+    "threads": Switch(N_("Threads"), N_("Each new match opens its own thread")),
     "rules": Pick(N_("Default Wall Go rules"), _rules),
     "clock": Pick(N_("Default clock"), _clocks),
     "language": Pick(N_("Language of the boards"), _languages),

@@ -55,7 +55,7 @@ def lobby_screen(match: Match) -> Screen:
 
 def _closed(match: Match, result: Result) -> Screen:
     names = ", ".join(map(wording.name, match.players))
-    text = f"-# {wording.game_title(match.setup.game)} · {names}\n{ending_text(result)}"
+    text = f"-# {wording.game_title(match.setup.game)} · {names}\n{ending_text(match, result)}"
     expired = Button(_("Expired"), address("join", match.id), disabled=True)
     return Screen([text, [expired] if result.ending is MatchEnding.EXPIRED else []])
 
@@ -119,7 +119,7 @@ def _option_buttons(match: Match) -> list[Button]:
     options, setup, game = match.options, match.setup, GAMES[match.setup.game]
 
     def switch(label: str, option: str, value: object, *, fixed: bool = False) -> Button:
-        return Button(label, address("option", match.id, option, value), disabled=fixed)
+        return Button(label, address("option", match.id, option, value), emoji="🔄", disabled=fixed)
 
     buttons = []
     if setup.rules:

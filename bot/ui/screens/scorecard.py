@@ -1,7 +1,7 @@
 """A match that has ended."""
 
 from bot.i18n import N_, _, ngettext
-from bot.matches.model import Match, MatchEnding, OfferKind, Result
+from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Result
 from bot.ui import wording
 from bot.ui.faces import FACES
 from bot.ui.screen import Button, Picture, Screen, Style, address
@@ -12,7 +12,7 @@ from rendering.animation import render_victory
 from rendering.marks import Marks
 from rendering.seats import SEAT_STYLES
 
-_ENDINGS = {
+ENDINGS = {
     Ending.MOST_TERRITORY: N_("The most territory decides it."),
     Ending.LARGEST_TERRITORY: N_(
         "The totals are level, so the largest single territory decides it."
@@ -35,8 +35,13 @@ _ENDINGS = {
 }
 
 
-def ending_text(result: Result) -> str:
-    return _(_ENDINGS[result.ending])
+def ending_text(match: Match, result: Result) -> str:
+    if result.ending is MatchEnding.LAST_SEAT_IN and len(match.players) == 2:
+        left = match.player(min(match.departed))
+        resigned = left.departure is Departure.RESIGNED
+        words = _("{player} resigned.") if resigned else _("{player} ran out of time.")
+        return words.format(player=wording.name(left))
+    return _(ENDINGS[result.ending])
 
 
 def headline(match: Match, result: Result) -> str:
@@ -59,7 +64,7 @@ async def scorecard_screen(match: Match, result: Result) -> Screen:
     top = [
         f"{common.caption(match)} · {length}",
         f"### {headline(match, result)}",
-        ending_text(result),
+        ending_text(match, result),
     ]
     return Screen(
         [

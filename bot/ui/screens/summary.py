@@ -6,6 +6,7 @@ from bot.i18n import N_, _
 from bot.matches import codec
 from bot.matches.model import Match
 from bot.ui import wording
+from bot.ui.faces import FACES
 
 _RESULTS = {
     codec.WIN: ("🏆", N_("You won")),
@@ -37,5 +38,7 @@ def score_line(match: Match, scores: Sequence[int]) -> str:
         f"{wording.emoji(seat)} {wording.as_text(wording.plain_name(player))}{figure}"
         for seat, (player, figure) in enumerate(zip(match.players, figures, strict=True), 1)
     ]
+    if scores:
+        seats.append(f"({FACES[match.setup.game].score_name()})")
     # A narrow screen then breaks the line between seats, not inside one.
     return "  ".join(seat.replace(" ", "\N{NO-BREAK SPACE}") for seat in seats)

@@ -37,6 +37,8 @@ def explain(before: WallGoState, move: Move, after: WallGoState) -> Reason:
     home = sum(before.territories()[seat - 1])
     if home >> move.start & 1 and sum(after.territories()[seat - 1]) == home:
         return reason(Kind.WAITS)
+    if quiet := _quiet_merit(before, after, seat):
+        return quiet
     sizes = _projected(after)
     leader = max(_rivals(before, seat), key=lambda rival: sizes[rival - 1])
     return reason(Kind.LEAVES_TERRITORY, own=sizes[seat - 1], other=sizes[leader - 1], seat=leader)
@@ -83,6 +85,34 @@ def _stopped_threat(before: WallGoState, after: WallGoState) -> Iterator[Fact]:
         owned = [state.scores()[after.turn - 1] for state in (before, after)]
         if owned[1] <= owned[0]:  # Handing the squares over is no way to stop a seal.
             yield threat, reason(Kind.STOPS_SEAL, seat=after.turn, count=threat)
+
+
+def _quiet_merit(before: WallGoState, after: WallGoState, seat: Seat) -> Reason | None:
+    """What speaks for a move that changes no score for the better."""
+    rival = after.turn
+    if rival is None:
+        return None
+    skipped = replace(before, turn=rival)
+    threat, left = (
+        max(_lead(state.play(move), rival, seat) for move in state.legal_moves())
+        - _lead(before, rival, seat)
+        for state in (skipped, after)
+    )
+    if threat >= _SMALLEST_THREAT and left < threat:
+        return reason(Kind.DEFENDS, seat=rival, count=threat)
+    lost = _room(skipped) - _room(after)
+    return reason(Kind.CRAMPS, seat=rival, count=lost) if lost > 1 else None
+
+
+def _lead(state: WallGoState, seat: Seat, other: Seat) -> int:
+    sizes = _projected(state)
+    return sizes[seat - 1] - sizes[other - 1]
+
+
+def _room(state: WallGoState) -> int:
+    """How many empty squares the seat to move could walk to."""
+    pawns = list(squares_of(state.own_pawns))
+    return len({end for pawn in pawns for end in state.destinations(pawn)} - set(pawns))
 
 
 def _largest_seal(state: WallGoState) -> int:

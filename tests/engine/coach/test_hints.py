@@ -59,13 +59,20 @@ APART = """
     5  . . .
     4  . A .
        d e f"""
+DEFENCE = "c5 e5 c4 c3 c5d4w f2e2n b2b4e c4d5w b4b5n e2c2n d4d2n c2b3e c3e3w"
+SQUEEZE = (
+    "d4 c5 e4 f4 d4e3n b6b4e f6e5e e4d3e e3f3s d3c2w f3e2e c2d2e e2f1n f2g3s f1d1n d2c1e b2b3n"
+)
 
 
 @pytest.mark.parametrize(
     ("state", "move", "sentence"),
     [
         (after("wallgo free 2:"), "a1", "From a1 a pawn can walk to 5 of the board's squares"),
-        (after("wallgo free 2: a1 a2"), "b2", "From b2 you are nearest to 36 more squares."),
+        (after("wallgo free 2: a1 a2"), "b2", "A pawn on b2 is the first to reach 36 more"),
+        (after(f"wallgo: {DEFENCE}"), "b3c2e", "It guards against a move with which 1 would have"),
+        (after(f"wallgo: {SQUEEZE}"), "c1c3w", "It takes 4 of the squares that 1's pawns could"),
+        (after("wallgo: c5 e5 c4 c3"), "c5d4w", "It is a quiet move: projected territory is"),
         (wallgo_position(CORRIDOR), "f1f1e", "It seals 6 squares as your territory."),
         (wallgo_position(THREAT), "f2f1w", "It stops 2 from sealing 5 squares"),
         (wallgo_position(STUCK), "pass", "It is the only legal move."),
