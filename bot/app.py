@@ -21,7 +21,7 @@ from bot.ui import routes
 from bot.ui.command_tree import Commands
 from bot.ui.failures import DISCORD_FAILURES
 from bot.ui.permissions import INVITE_PERMISSIONS
-from bot.ui.screens.pictures import warm_up_pictures
+from bot.ui.screens.pictures import painter, warm_up_pictures
 from bot.ui.services import Services
 from bot.ui.stage import DiscordStage
 from bot.worker.pool import AiWorker
@@ -61,6 +61,8 @@ class WallGoBot(discord.AutoShardedClient):
             max_ratelimit_timeout=_LONGEST_RATE_LIMIT_WAIT,
             **shards,
         )
+        # Discord echoes every edit of a board, and discord.py would parse each for nobody.
+        self._connection.parsers["MESSAGE_UPDATE"] = lambda _data: None
         self.settings = settings
         self.tree = Commands(self)
         self._connected: set[int] = set()
@@ -71,7 +73,7 @@ class WallGoBot(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         db = await Database.open(self.settings.database_url)
         store = MatchStore(db, lambda: discord.utils.utcnow().timestamp())
-        preferences, worker = Preferences(db), AiWorker()
+        preferences, worker = Preferences(db), AiWorker(bot_is_busy=lambda: painter.is_busy)
         stage = DiscordStage(self, preferences)
         steward = Steward(store, worker, stage)
         self.services = Services(db, store, preferences, worker, stage, steward, Coach(db, worker))
@@ -104,6 +106,7 @@ class WallGoBot(discord.AutoShardedClient):
                 await asyncio.wait(self.services.answering, timeout=_LAST_ANSWERS_SECONDS)
             await self.services.steward.close()
             await self.services.worker.close()
+            painter.stop_process()
             await self.services.db.close()
 
     async def sweep(self) -> None:

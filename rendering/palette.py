@@ -1,10 +1,12 @@
 """One fixed palette for every picture, which makes the files small and quick to write."""
 
-import io
 import math
+import struct
+import zlib
 from collections.abc import Iterator
 from functools import cache
 
+from isal import isal_zlib
 from PIL import Image
 
 from rendering.colours import (
@@ -34,6 +36,9 @@ _BLEND_STEPS = 16
 _QUICK_COMPRESSION = 2
 _THOROUGH_COMPRESSION = 7
 _SMALL_FILE_BYTES = 40_000
+_MOST_HEADER_BYTES = 900
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_EIGHT_BIT_PALETTE = (8, 3, 0, 0, 0)
 
 
 def _flat_colours() -> Iterator[Colour]:
@@ -80,9 +85,14 @@ def colours() -> tuple[Colour, ...]:
 
 
 @cache
+def _palette_bytes() -> bytes:
+    return bytes(channel for colour in colours() for channel in colour)
+
+
+@cache
 def _palette_image() -> Image.Image:
     image = Image.new("P", (1, 1))
-    image.putpalette([channel for colour in colours() for channel in colour])
+    image.putpalette(_palette_bytes())
     # Pillow allocates its look-up table on first use: do that before threads share it.
     Image.new("RGB", (1, 1)).quantize(palette=image, dither=Image.Dither.NONE)
     return image
@@ -95,9 +105,18 @@ def indexed(image: Image.Image) -> Image.Image:
 def to_png(image: Image.Image) -> bytes:
     """An RGB picture as a PNG in the fixed palette, packed harder only if it comes out large."""
     image = indexed(image)
-    for level in (_QUICK_COMPRESSION, _THOROUGH_COMPRESSION):
-        file = io.BytesIO()
-        image.save(file, "PNG", compress_level=level)
-        if file.tell() <= _SMALL_FILE_BYTES:
-            break
-    return file.getvalue()
+    # Each row starts with its filter's number, and the padding that cropping adds says "none".
+    rows = image.crop((-1, 0, *image.size)).tobytes()
+    # Pillow's own writer is held to zlib, which takes four times as long for the same size.
+    packed = isal_zlib.compress(rows, _QUICK_COMPRESSION)
+    if len(packed) > _SMALL_FILE_BYTES - _MOST_HEADER_BYTES:
+        packed = zlib.compress(rows, _THOROUGH_COMPRESSION)
+    chunks = (
+        b"IHDR" + struct.pack(">II5B", *image.size, *_EIGHT_BIT_PALETTE),
+        b"PLTE" + _palette_bytes(),
+        b"IDAT" + packed,
+        b"IEND",
+    )
+    return _PNG_SIGNATURE + b"".join(
+        (len(chunk) - 4).to_bytes(4) + chunk + zlib.crc32(chunk).to_bytes(4) for chunk in chunks
+    )

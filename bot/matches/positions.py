@@ -4,7 +4,8 @@ from bot.lru import Lru
 from engine.game import Setup, State
 from engine.registry import start
 
-_MATCHES_REMEMBERED = 12_000
+_MATCHES_REMEMBERED = 3000
+"""Some 4 KB each. Replaying a forgotten one costs a tap about a millisecond."""
 
 _known: Lru[tuple[Setup, str], State] = Lru(_MATCHES_REMEMBERED)
 

@@ -21,6 +21,7 @@ from engine.registry import GAMES
 TABLES_IN_A_SERVER = 10
 AI_SHARE = 0.1
 PLAIN_TAPS = 100
+ONSET_SECONDS = 5
 SAMPLE_SECONDS = 0.1
 SAMPLES_BETWEEN_SEARCHES = 20
 
@@ -28,11 +29,14 @@ SAMPLES_BETWEEN_SEARCHES = 20
 @dataclass(slots=True)
 class LoadReport:
     tap_seconds: list[float] = field(default_factory=list)
+    onset_tap_seconds: list[float] = field(default_factory=list)
+    """While the bot, which was quiet a moment ago, starts its process for pictures."""
     unanswered: int = 0
     requests_per_plain_tap: float = 0
     ai_moves: int = 0
     finished: int = 0
     bot_cpu_seconds: float = 0
+    simulator_cpu_seconds: float = 0
     peak_bytes: int = 0
     """Of all the bot's processes together, from the start of the process."""
     worker_peak_bytes: int = 0
@@ -49,16 +53,20 @@ async def run_load(
         bot = await host.start(**settings)
         sampling = asyncio.create_task(load.sample_memory(bot))
         await load.open_matches()
-        used_before = load.processor_seconds()
-        load.report.bot_bytes.clear()
         # The simulator's own collections would count as the bot's delays.
         gc.disable()
         try:
+            await load.tap_steadily(rate, min(ONSET_SECONDS, seconds))
+            load.report.onset_tap_seconds, load.report.tap_seconds = load.report.tap_seconds, []
+            used_before, own_before = load.processor_seconds(), time.process_time()
+            load.report.bot_bytes.clear()
+            load.report.finished = 0
             await load.tap_steadily(rate, seconds)
         finally:
             gc.enable()
             sampling.cancel()
         load.report.bot_cpu_seconds = load.processor_seconds() - used_before
+        load.report.simulator_cpu_seconds = time.process_time() - own_before
         load.report.log = host.log
         return load.report
 

@@ -4,6 +4,7 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from itertools import count
 from typing import Any, Self
 
 from sqlalchemy import Table, event, exc
@@ -13,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import migrate
+from bot.storage.sqlite_driver import flush_log
 
 __all__ = ["Database", "StorageError"]
 
@@ -22,6 +24,7 @@ STATEMENT_SECONDS = 20.0
 POOL_SIZE = 4
 """For reads, and again for writes. Two overlapping processes stay under a small plan's 20."""
 LOG_LIMIT_BYTES = 16 * 2**20
+WRITES_BETWEEN_TIDYING = 50
 
 
 class Database:
@@ -33,6 +36,7 @@ class Database:
         )
         self._writer = self._engine(1 if self._on_sqlite else POOL_SIZE)
         self._write_turn = asyncio.Lock()
+        self._writes = count()
         self._lockouts = 0
         self._closed = False
 
@@ -58,13 +62,17 @@ class Database:
         One that is not `durable` is spared the wait for SQLite's disk, and a power cut may undo it.
         """
         with reported("Cannot write to the database"):
-            if self._on_sqlite:
+            if self.address.file:
+                # Waiting for the disk under the only write lock would queue every tap behind it.
+                thorough = next(self._writes) % WRITES_BETWEEN_TIDYING == 0
                 async with self._file_turn(), self._connect(self._writer) as connection:
                     driver: Any = (await connection.get_raw_connection()).driver_connection
                     await connection.begin()
-                    await driver.begin(durable=durable)
+                    await driver.begin(thorough=thorough)
                     yield connection
                     await connection.commit()
+                if durable and not thorough:
+                    await asyncio.to_thread(flush_log, self.address.file)
             else:
                 async with self._connect(self._writer) as connection:
                     yield connection

@@ -5,10 +5,12 @@ write would make seven, all under the only write lock. Here a call makes one onl
 for another process's lock, for the disk to confirm a commit, or for a long query.
 """
 
+import os
 import sqlite3
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import aiosqlite
@@ -21,6 +23,12 @@ _CAN_REPEAT = ("SELECT", "BEGIN", "PRAGMA synchronous", "PRAGMA wal_autocheckpoi
 _WOULD_WAIT = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT)
 
 
+def flush_log(file: Path) -> None:
+    """Put every commit so far on the disk. SQLite keeps no lock on its log, so this drops none."""
+    with Path(f"{file.resolve()}-wal").open("r+b", buffering=0) as log:
+        getattr(os, "fdatasync", os.fsync)(log.fileno())
+
+
 class QuickConnection(aiosqlite.Connection):
     def __init__(self, file: str, *, timeout: float, **options: Any) -> None:
         super().__init__(partial(sqlite3.connect, file, timeout=0, **options), _ROWS_IN_A_CHUNK)
@@ -28,15 +36,15 @@ class QuickConnection(aiosqlite.Connection):
         self._thread.daemon = True
         self._lock_milliseconds = int(timeout * 1000)
         self._thread_may_be_busy = False
-        self._durable: bool | None = None
+        self._thorough: bool | None = None
 
-    async def begin(self, *, durable: bool) -> None:
-        """Take the write lock. Only a durable commit waits for the disk, or tidies the log."""
-        if durable != self._durable:
-            self._durable = None
-            await self.execute_fetchall(f"PRAGMA synchronous={'FULL' if durable else 'NORMAL'}")
-            await self.execute_fetchall(f"PRAGMA wal_autocheckpoint={_CHECKPOINT_PAGES * durable}")
-            self._durable = durable
+    async def begin(self, *, thorough: bool) -> None:
+        """Take the write lock. Only a thorough commit waits for the disk, or tidies the log."""
+        if thorough != self._thorough:
+            self._thorough = None
+            await self.execute_fetchall(f"PRAGMA synchronous={'FULL' if thorough else 'NORMAL'}")
+            await self.execute_fetchall(f"PRAGMA wal_autocheckpoint={_CHECKPOINT_PAGES * thorough}")
+            self._thorough = thorough
         await self.execute_fetchall("BEGIN IMMEDIATE")
 
     async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
@@ -60,7 +68,7 @@ class QuickConnection(aiosqlite.Connection):
 
     def _never_waits(self, name: str) -> bool:
         if name == "commit":
-            return self._durable is False
+            return self._thorough is False
         # A transaction has its lock already, and writes to memory until it commits.
         return name in ("cursor", "fetchall", "close", "rollback") or (
             name in ("execute", "executemany") and self.in_transaction

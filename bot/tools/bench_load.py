@@ -47,7 +47,10 @@ async def _main(args: argparse.Namespace) -> int:
         f"{report.unanswered} unanswered, {report.ai_moves} AI moves, {report.finished} finished",
         f"tap to answer: median {percentile[50]:.1f} ms, p90 {percentile[90]:.1f} ms, "
         f"p99 {percentile[99]:.1f} ms, slowest {taps[-1]:.0f} ms",
-        f"processor time a tap, without the AI: {1000 * report.bot_cpu_seconds / len(taps):.1f} ms",
+        f"slowest in the sudden onset before that: "
+        f"{1000 * max(report.onset_tap_seconds, default=0):.0f} ms",
+        f"processor time a tap, without the AI: {1000 * report.bot_cpu_seconds / len(taps):.1f} ms"
+        f" (the simulator's own: {1000 * report.simulator_cpu_seconds / len(taps):.1f} ms)",
         f"requests for a plain tap: {report.requests_per_plain_tap:.2f}",
         f"peak memory: {report.peak_bytes / MEGABYTE:.0f} MB in all, "
         f"{report.worker_peak_bytes / MEGABYTE:.0f} MB in the AI worker",

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
@@ -19,13 +19,20 @@ STOP_SECONDS = 9.0
 """Docker kills a container 10 seconds after asking it to stop."""
 
 
-def run_to_end(main: Coroutine[Any, Any, int]) -> int:
+def run_to_end(
+    main: Coroutine[Any, Any, int], loop: Callable[[], asyncio.AbstractEventLoop] | None = None
+) -> int:
     """Run a command and return its exit status."""
     try:
-        return asyncio.run(main)
+        with asyncio.Runner(loop_factory=loop) as runner:
+            return runner.run(main)
     except (SettingsError, StorageError) as error:
-        print(error, file=sys.stderr)
-        return 1
+        return fail(error)
+
+
+def fail(error: Exception) -> int:
+    print(error, file=sys.stderr)
+    return 1
 
 
 async def until_stopped(service: Coroutine[Any, Any, int]) -> int:

@@ -5,6 +5,7 @@ import asyncio
 import gc
 import logging
 import random
+import sys
 import time
 
 import discord
@@ -14,7 +15,7 @@ from bot.logs import configure_logging
 from bot.settings import Settings, SettingsError, check_disk_is_kept, load_settings
 from bot.storage.database import Database
 from bot.tools import demo
-from bot.tools.lifetime import run_to_end, until_stopped
+from bot.tools.lifetime import fail, run_to_end, until_stopped
 from bot.version import VERSION
 
 log = logging.getLogger(__name__)
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 FIRST_PAUSE_SECONDS = 5.0
 LONGEST_PAUSE_SECONDS = 900.0
 """Discord resets the token of a bot that logs in more than 1,000 times a day."""
+GC_THRESHOLDS = (5000, 5, 100)
+"""Larger than Python's own, so that what a tap allocates is gone before it can grow old."""
 
 WHERE_FROM = "Discord's developer portal (your application, Bot, Reset Token)"
 TOKEN_MISSING = f"DISCORD_TOKEN is not set: get one from {WHERE_FROM}, and put it in .env."
@@ -37,22 +40,35 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return run_to_end(until_stopped(_main(args.or_demo)))
-
-
-async def _main(or_demo: bool) -> int:
-    settings = load_settings()
-    if settings.discord_token is None:
-        if not or_demo:
+    try:
+        settings = load_settings()
+        if settings.discord_token is None and not args.or_demo:
             raise SettingsError(TOKEN_MISSING)
+    except SettingsError as error:
+        return fail(error)
+    if settings.discord_token is None:
         print("DISCORD_TOKEN is not set, so this is the demo. The README tells how to get a token.")
-        return await demo.serve()
+        return run_to_end(until_stopped(demo.serve()))
+    token = settings.discord_token.get_secret_value()
+    return run_to_end(until_stopped(_main(settings, token)), _quick_loop)
+
+
+def _quick_loop() -> asyncio.AbstractEventLoop:
+    """Not for the demo: simcord reads the standard loop's timers."""
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+async def _main(settings: Settings, token: str) -> int:
     check_disk_is_kept(settings)
     configure_logging(settings)
     # Before the login, so that a wrong address costs none.
     database = await Database.open(settings.database_url)
     await database.close()
-    await _stay_connected(settings, settings.discord_token.get_secret_value())
+    await _stay_connected(settings, token)
     return 0
 
 
@@ -85,4 +101,5 @@ async def _connect(settings: Settings, token: str) -> None:
         # A full collection would otherwise walk every imported module, and stall taps for 0.1 s.
         gc.collect()
         gc.freeze()
+        gc.set_threshold(*GC_THRESHOLDS)
         await bot.connect()

@@ -7,11 +7,12 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache, partial
 from typing import BinaryIO
 
-from bot.worker.wire import Reply, encode
+from bot.worker.wire import Reply, encode_reply
 
 NICENESS = 5
 PR_SET_PDEATHSIG = 1
@@ -25,10 +26,16 @@ def main() -> None:
     # A stray print must not end up among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    # A thread of its own, since a lowered priority cannot be raised again.
+    in_idle_time = ThreadPoolExecutor(1, initializer=_run_only_when_idle)
     with suppress(EOFError, BrokenPipeError):
         while True:
-            call, loads_kernels = pickle.load(sys.stdin.buffer)
-            _answer(call, loads_kernels, replies)
+            call, loads_kernels, yielding = pickle.load(sys.stdin.buffer)
+            answer = partial(_answer, call, loads_kernels, replies)
+            if yielding:
+                in_idle_time.submit(answer).result()
+            else:
+                answer()
     os._exit(0)
 
 
@@ -39,6 +46,13 @@ def _live_by_the_parent() -> None:
     if sys.platform == "linux":
         # Elsewhere the closed pipe ends this process, once the call in hand returns.
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def _run_only_when_idle() -> None:
+    """Niceness is not enough: a waking bot would still wait out this thread's time slice."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def _answer(call: bytes, loads_kernels: bool, replies: BinaryIO) -> None:
@@ -71,7 +85,7 @@ def _on_compile(callback: Callable[[], None]) -> AbstractContextManager[object]:
 
 
 def _send(replies: BinaryIO, kind: Reply, value: object) -> None:
-    replies.write(encode((kind, value)))
+    replies.write(encode_reply(kind, value))
     replies.flush()
 
 

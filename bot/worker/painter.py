@@ -13,7 +13,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from bot.worker.process import Child, ChildLostError, Patience
+from bot.worker.pipeline import Pipeline
+from bot.worker.process import ChildLostError
 from bot.worker.wire import Reply, encode
 
 log = logging.getLogger(__name__)
@@ -23,18 +24,17 @@ T = TypeVar("T")
 BUSY_WAITS = 50
 BUSY_SECONDS = 5.0
 """The bot is busy when that many pictures had to wait within this time: about 40 taps a second."""
-PATIENCE = Patience(stalled_seconds=1, job_seconds=5)
+START_SECONDS = 60.0
+PICTURE_SECONDS = 1.0
 
 
 class Painter:
     def __init__(self) -> None:
         self._lane = ThreadPoolExecutor(1, "boards")
-        # The process ends with the thread that started it, and this one lasts as long as the bot.
-        self._starter = ThreadPoolExecutor(1, "painter")
         self._in_lane = 0
         self._waits: deque[float] = deque(maxlen=BUSY_WAITS)
-        self._may_start = (os.cpu_count() or 1) > 1
-        self.child: Child | None = None
+        self._starting: asyncio.Task[None] | None = None
+        self.child: Pipeline | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -45,39 +45,47 @@ class Painter:
     async def draw(self, function: Callable[..., T], *args: object) -> T:
         if self._in_lane:
             self._waits.append(time.perf_counter())
-        if self._may_start and self.is_busy:
-            self._may_start = False
-            self._starter.submit(self._start, encode((function, args)))
+        if self._starting is None and self.is_busy and (os.cpu_count() or 1) > 1:
+            self._starting = asyncio.create_task(self._start(encode((function, args))))
         self._in_lane += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(
-                self._lane, self._draw, function, args
-            )
+            return await self._draw(function, args)
         finally:
             self._in_lane -= 1
 
     def warm_up(self, function: Callable[..., object], *args: object) -> None:
         self._lane.submit(function, *args)
 
-    def _start(self, rehearsal: bytes) -> None:
+    def stop_process(self) -> None:
+        """The thread draws from now on, until the bot is busy again."""
+        if self._starting:
+            self._starting.cancel()
+        if self.child:
+            self.child.kill()
+        self.child = self._starting = None
+
+    async def _start(self, rehearsal: bytes) -> None:
         """No player waits for the new process's imports or its first picture."""
-        child = Child("painter", PATIENCE)
+        child = None
         try:
-            child.call(rehearsal)
+            child = await Pipeline.start("painter")
+            await child.call(rehearsal, START_SECONDS)
             self.child = child
         except ChildLostError as loss:
             log.warning("The process for pictures %s at its start, so a thread draws them", loss)
-            child.kill()
+        finally:
+            if child and child is not self.child:
+                child.kill()
 
-    def _draw(self, function: Callable[..., T], args: tuple[object, ...]) -> T:
+    async def _draw(self, function: Callable[..., T], args: tuple[object, ...]) -> T:
         if child := self.child:
             try:
                 picture: T
-                kind, picture = child.call(encode((function, args)))
+                kind, picture = await child.call(encode((function, args)), PICTURE_SECONDS)
                 if kind is Reply.RESULT:
                     return picture
             except ChildLostError as loss:
-                log.warning("The process for pictures %s, so a thread draws them for now", loss)
-                child.kill()
-                self.child, self._may_start = None, True
-        return function(*args)
+                if child is self.child:
+                    log.warning("The process for pictures %s, so a thread draws them", loss)
+                    self.stop_process()
+        return await asyncio.get_running_loop().run_in_executor(self._lane, function, *args)

@@ -54,8 +54,13 @@ def family_setups() -> list[Setup]:
 
 class AiWorker:
     def __init__(
-        self, *, load_kernels: Callable[[Setup], None] = warm_up, patience: Patience | None = None
+        self,
+        *,
+        load_kernels: Callable[[Setup], None] = warm_up,
+        patience: Patience | None = None,
+        bot_is_busy: Callable[[], bool] = lambda: False,
     ) -> None:
+        self._bot_is_busy = bot_is_busy
         self.patience = patience or Patience()
         self._load_kernels = load_kernels
         # Shared with the supervising thread, under `_changed`.
@@ -206,6 +211,7 @@ class AiWorker:
             return self._child.call(
                 call,
                 loads_kernels=give_way is not None,
+                yielding=self._bot_is_busy(),
                 give_up=lambda compiling: self._closed or bool(give_way and give_way(compiling)),
             )
         except OSError as error:

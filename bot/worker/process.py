@@ -1,7 +1,6 @@
 """The parent's hold on one worker process. Everything here blocks."""
 
 import os
-import pickle
 import queue
 import subprocess
 import sys
@@ -10,11 +9,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from io import BufferedReader
 from typing import IO, Any, cast
 
 import psutil
 
-from bot.worker.wire import Reply, Role, encode
+from bot.worker.wire import Reply, Role, encode, take_replies
 
 POLL_SECONDS = 0.05
 # Idle BLAS threads and spare malloc arenas only cost memory here.
@@ -39,14 +39,19 @@ class PreemptedError(Exception):
     """The caller no longer wanted the answer."""
 
 
+def command(role: Role) -> list[str]:
+    return [sys.executable, "-P", "-m", "bot.worker.child", role]
+
+
+def environment() -> dict[str, str]:
+    return {**LEAN_ENVIRONMENT, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+
+
 class Child:
     def __init__(self, role: Role, patience: Patience) -> None:
         self._patience = patience
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "bot.worker.child", role],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**LEAN_ENVIRONMENT, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            command(role), stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()
         )
         self.pid = self._process.pid
         self.has_compiled = False
@@ -59,11 +64,15 @@ class Child:
         call: bytes,
         *,
         loads_kernels: bool = False,
+        yielding: bool = False,
         give_up: Callable[[bool], bool] = lambda _compiling: False,
     ) -> tuple[Reply, Any]:
-        """Make a pickled call. `give_up` is asked all along, and told whether it is compiling."""
+        """Make a pickled call. `give_up` is asked all along, and told whether it is compiling.
+
+        A `yielding` call gets only the processor time that nothing else wants.
+        """
         try:
-            self._requests.write(encode((call, loads_kernels)))
+            self._requests.write(encode((call, loads_kernels, yielding)))
             self._requests.flush()
             limit = self._patience.compile_seconds if loads_kernels else self._patience.job_seconds
             return self._await_answer(limit, give_up)
@@ -78,7 +87,7 @@ class Child:
 
     def _await_answer(self, limit: float, give_up: Callable[[bool], bool]) -> tuple[Reply, Any]:
         compiling = False
-        # Read only once the answer is late, which a picture's never is.
+        # Read only once the answer is late.
         first_used = used = 0.0
         progress_at = time.perf_counter()
         while not give_up(compiling):
@@ -105,7 +114,10 @@ class Child:
 
     def _read_replies(self) -> None:
         # However the stream ends or breaks, the process is of no more use.
-        with cast(IO[bytes], self._process.stdout) as stream, suppress(Exception):
-            while True:
-                self._replies.put(pickle.load(stream))
+        with cast(BufferedReader, self._process.stdout) as stream, suppress(Exception):
+            unread = bytearray()
+            while arrived := stream.read1():
+                unread += arrived
+                for reply in take_replies(unread):
+                    self._replies.put(reply)
         self._replies.put(None)

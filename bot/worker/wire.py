@@ -2,10 +2,13 @@
 
 import io
 import pickle
+from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any, Literal
 
 Role = Literal["ai", "painter"]
+
+_LENGTH_BYTES = 4
 
 
 class Reply(Enum):
@@ -19,6 +22,20 @@ def encode(message: object) -> bytes:
     buffer = io.BytesIO()
     _Pickler(buffer).dump(message)
     return buffer.getvalue()
+
+
+def encode_reply(kind: Reply, value: object) -> bytes:
+    """Led by its length, so that a reader which must not block can tell when it is whole."""
+    body = encode((kind, value))
+    return len(body).to_bytes(_LENGTH_BYTES) + body
+
+
+def take_replies(unread: bytearray) -> Iterator[tuple[Reply, Any]]:
+    """Remove the whole replies from the front of what has arrived."""
+    while len(unread) >= (end := _LENGTH_BYTES + int.from_bytes(unread[:_LENGTH_BYTES])):
+        body = unread[_LENGTH_BYTES:end]
+        del unread[:end]
+        yield pickle.loads(body)
 
 
 class _Pickler(pickle.Pickler):

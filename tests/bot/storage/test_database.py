@@ -1,7 +1,9 @@
 import asyncio
+import os
 import sqlite3
 import sys
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from sqlalchemy import BigInteger, Column, ForeignKey, MetaData, Table, select, text
@@ -91,12 +93,29 @@ async def test_a_cancelled_write_leaves_nothing_and_blocks_nobody(database):
     assert set(range(100, 112)) <= set(await stored(database))
 
 
-async def test_a_write_waits_for_the_disk_unless_it_asks_not_to(database_url):
-    database = await Database.open(database_url)
-    full, normal = 2, 1
-    for options, mode in (({}, full), ({"durable": False}, normal), ({}, full)):
-        async with database.write(**options) as connection:
-            assert await connection.scalar(text("PRAGMA synchronous")) == mode
+def log_of(database):
+    return Path(f"{database.address.file}-wal").stat()
+
+
+async def test_a_write_waits_for_the_disk_unless_it_asks_not_to(database_url, monkeypatch):
+    database, flushed = await with_counters(database_url), []
+    monkeypatch.setattr(os, "fdatasync", lambda fd: flushed.append(os.fstat(fd)), raising=False)
+    async with database.write(durable=False) as connection:
+        await connection.execute(counters.insert(), {"id": 1})
+    assert not flushed
+    await add(database, id=2)
+    log = log_of(database)
+    assert [(each.st_ino, each.st_size) for each in flushed] == [(log.st_ino, log.st_size)]
+    await database.close()
+
+
+async def test_the_log_is_tidied_into_the_file(database_url):
+    database, rows = await with_counters(database_url), 3000
+    for number in range(rows):
+        async with database.write(durable=False) as connection:
+            await connection.execute(counters.insert(), {"id": number})
+    a_page_for_each_write = rows * 4096
+    assert log_of(database).st_size < a_page_for_each_write / 2
     await database.close()
 
 

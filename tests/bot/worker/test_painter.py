@@ -2,6 +2,7 @@ import asyncio
 import os
 import signal
 
+import psutil
 import pytest
 
 from bot.simulation.host import until
@@ -25,5 +26,8 @@ async def test_a_crowd_gets_a_process_and_its_loss_costs_no_picture(fault, monke
     with pytest.raises(ValueError, match="invalid literal"):
         await painter.draw(int, "x")
     monkeypatch.setattr(Painter, "is_busy", False)
+    crowd = await asyncio.gather(*(painter.draw(bytes, size) for size in range(0, 200_000, 9999)))
+    assert list(map(len, crowd)) == list(range(0, 200_000, 9999))
     os.kill(pid, fault)
-    assert await painter.draw(os.getpid) == os.getpid()
+    assert await asyncio.gather(*(painter.draw(os.getpid) for _ in range(3))) == [os.getpid()] * 3
+    assert await until(lambda: not psutil.pid_exists(pid))

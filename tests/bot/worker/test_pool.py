@@ -2,6 +2,7 @@ import asyncio
 import os
 import signal
 import sys
+import threading
 import time
 
 import psutil
@@ -156,3 +157,15 @@ async def test_the_worker_dies_with_its_parent():
     await parent.wait()
     assert await until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
     assert heavy_imports == b"set()"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has the idle policy")
+async def test_the_ai_takes_only_idle_time_while_the_bot_is_busy():
+    busy = threading.Event()
+    worker = AiWorker(load_kernels=jobs.load_nothing, bot_is_busy=busy.is_set)
+    for change, policy in ((busy.set, os.SCHED_IDLE), (busy.clear, os.SCHED_OTHER)):
+        change()
+        assert (
+            await worker.run(os.sched_getscheduler, 0, setup=WALLGO, owner=1, live=True) == policy
+        )
+    await worker.close()
