@@ -1,5 +1,6 @@
 """Matches that are well under way, so that a benchmark does not draw only empty boards."""
 
+from functools import cache
 from random import Random
 
 from bot.simulation.crowd import Table
@@ -9,6 +10,7 @@ from engine.record import Record
 from engine.registry import make_setup, start
 
 MOST_MOVES = 40
+RECORDS_IN_STOCK = 60
 PATIENCE_SECONDS = 60
 
 
@@ -25,10 +27,16 @@ def random_record(setup: Setup, random: Random) -> Record:
     return Record(setup, tuple(moves))
 
 
+@cache
+def _stock(game: str) -> list[str]:
+    """Made before any timing: making one would stall the simulator for several taps."""
+    return [str(random_record(make_setup(game), Random(seed))) for seed in range(RECORDS_IN_STOCK)]
+
+
 async def open_midgame(
     discord: LoopbackDiscord, table: Table, random: Random, **options: object
 ) -> None:
-    options["from"] = str(random_record(make_setup(table.game), random))
+    options["from"] = random.choice(_stock(table.game))
     await discord.answer_time(table.open_match(**options), PATIENCE_SECONDS)
     if len(table.people) > 1 and (accept := table.choose(random)):
         await discord.answer_time(table.send(accept), PATIENCE_SECONDS)
