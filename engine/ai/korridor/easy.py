@@ -10,9 +10,9 @@ from engine.game import Seat
 from engine.korridor.moves import GRID, Fence
 from engine.korridor.rules import KorridorState
 
-ATTENTION = 0.25
-"""How often it thinks of a fence when a rival is well ahead."""
-ALARMED_ATTENTION = 0.5
+ATTENTION = 0.2
+"""How often it thinks of a fence when a rival would win the race."""
+ALARMED_ATTENTION = 0.35
 ALARM_STEPS = 2
 """A rival this near to their goal alarms it."""
 SIGHT = 1.5
@@ -33,7 +33,7 @@ def pick(state: KorridorState, options: list[Option], rivals: list[Seat], rng: R
             and option.distances[leader] > distances[leader]
             and _in_sight(option, state.pawns[leader])
         ]
-        if fences and distances[leader] < steps[0].left and rng.random() < attention:
+        if fences and distances[leader] <= steps[0].left and rng.random() < attention:
             return min(rng.sample(fences, len(fences)), key=lambda fence: fence.delay)
     return rng.choice(steps)
 
