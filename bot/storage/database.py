@@ -35,7 +35,9 @@ class Database:
             POOL_SIZE, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True
         )
         self._writer = self._engine(1 if self._on_sqlite else POOL_SIZE)
-        self._write_turn = asyncio.Lock()
+        self._log_file = f"{address.file.resolve()}-wal" if address.file else None
+        self._nobody_writes = asyncio.Event()
+        self._nobody_writes.set()
         self._writes = count()
         self._lockouts = 0
         self._closed = False
@@ -62,7 +64,7 @@ class Database:
         One that is not `durable` is spared the wait for SQLite's disk, and a power cut may undo it.
         """
         with reported("Cannot write to the database"):
-            if self.address.file:
+            if self._log_file:
                 # Waiting for the disk under the only write lock would queue every tap behind it.
                 thorough = next(self._writes) % WRITES_BETWEEN_TIDYING == 0
                 async with self._file_turn(), self._connect(self._writer) as connection:
@@ -72,7 +74,7 @@ class Database:
                     yield connection
                     await connection.commit()
                 if durable and not thorough:
-                    await asyncio.to_thread(flush_log, self.address.file)
+                    await asyncio.to_thread(flush_log, self._log_file)
             else:
                 async with self._connect(self._writer) as connection:
                     yield connection
@@ -104,15 +106,21 @@ class Database:
     async def _file_turn(self) -> AsyncIterator[None]:
         """Writers queue here. When one finds the file locked, those behind it give up too."""
         lockouts = self._lockouts
-        async with self._write_turn:
-            if lockouts != self._lockouts:
-                raise sqlite3.OperationalError("database is locked")
-            try:
-                yield
-            except sqlite3.OperationalError as error:
-                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                    self._lockouts += 1
-                raise
+        # Most writes never pause, so a whole queue can pass in one turn of the event loop.
+        # asyncio.Lock lets one through a turn, which on a busy loop is slower than they arrive.
+        while not self._nobody_writes.is_set():
+            await self._nobody_writes.wait()
+        if lockouts != self._lockouts:
+            raise sqlite3.OperationalError("database is locked")
+        self._nobody_writes.clear()
+        try:
+            yield
+        except sqlite3.OperationalError as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                self._lockouts += 1
+            raise
+        finally:
+            self._nobody_writes.set()
 
     def _engine(self, size: int, **options: Any) -> AsyncEngine:
         engine = self.address.engine(

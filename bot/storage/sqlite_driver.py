@@ -10,7 +10,6 @@ import sqlite3
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import aiosqlite
@@ -23,10 +22,14 @@ _CAN_REPEAT = ("SELECT", "BEGIN", "PRAGMA synchronous", "PRAGMA wal_autocheckpoi
 _WOULD_WAIT = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_INTERRUPT)
 
 
-def flush_log(file: Path) -> None:
+def flush_log(log_file: str) -> None:
     """Put every commit so far on the disk. SQLite keeps no lock on its log, so this drops none."""
-    with Path(f"{file.resolve()}-wal").open("r+b", buffering=0) as log:
-        getattr(os, "fdatasync", os.fsync)(log.fileno())
+    # Few system calls: after each, this thread waits for the event loop to let go of Python's lock.
+    log = os.open(log_file, os.O_RDWR)
+    try:
+        getattr(os, "fdatasync", os.fsync)(log)
+    finally:
+        os.close(log)
 
 
 class QuickConnection(aiosqlite.Connection):

@@ -93,6 +93,24 @@ async def test_a_cancelled_write_leaves_nothing_and_blocks_nobody(database):
     assert set(range(100, 112)) <= set(await stored(database))
 
 
+async def test_queued_writes_do_not_take_a_turn_of_the_event_loop_each(database_url):
+    database, writers, turns = await with_counters(database_url), 30, 0
+
+    async def write(number):
+        async with database.write(durable=False) as connection:
+            await connection.execute(counters.insert(), {"id": number})
+
+    async with database.write(durable=False):
+        queue = asyncio.gather(*map(write, range(writers)))
+        await asyncio.sleep(0)
+    while not queue.done():
+        turns += 1
+        await asyncio.sleep(0)
+    assert len(await stored(database)) == writers
+    assert turns < writers / 3
+    await database.close()
+
+
 def log_of(database):
     return Path(f"{database.address.file}-wal").stat()
 
