@@ -37,7 +37,7 @@ class _Style(NamedTuple):
 
 
 _STYLES = {
-    Level.NORMAL: _Style(playouts=24, whim=2.0, overlooked=0.6),
+    Level.NORMAL: _Style(playouts=12, whim=3.0, overlooked=0.75),
     Level.HARD: _Style(playouts=600),
     Level.CHALLENGER: _Style(playouts=260_000),
 }
