@@ -86,7 +86,11 @@ class Sprite(NamedTuple):
 
 
 class Figure:
-    """Layers round an origin, bottom first. Equal only to itself, so it is a cheap cache key."""
+    """Layers round an origin, bottom first. Equal only to itself, so it is a cheap cache key.
+
+    Whatever makes figures for boards must keep them for good: a second one with the same looks
+    would leave the first in the sprite cache, with outlines that weigh more than its pixels.
+    """
 
     def __init__(self, *layers: Layer, ground: Colour | None = None) -> None:
         self.layers = layers

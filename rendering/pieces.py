@@ -1,6 +1,6 @@
 """The things on the board: squares, pawns and the traces of the last move."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from engine.game import Seat
 from rendering.colours import ADVICE, CHOSEN, GROUT, SHADOW, TILE, TILE_EDGE, WHITE, Colour
@@ -94,7 +94,7 @@ def footprint(seat: Seat) -> Figure:
     return Figure(Fill(emblem(style.shape, 18), style.colour), Fill(emblem(style.shape, 12), WHITE))
 
 
-@lru_cache(maxsize=128)
+@cache
 def trail(seat: Seat, path: tuple[Point, ...]) -> Figure:
     """The way that a pawn came, from the origin through these points."""
     colour = (*SEAT_STYLES[seat - 1].colour, _TRAIL_OPACITY)

@@ -1,8 +1,7 @@
 """The signs laid over the board: labels, numbers, arrows, and the ticks and crosses of advice."""
 
 import math
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache
 
 from engine.game import Seat
 from engine.grid import Side
@@ -20,14 +19,17 @@ _ARROW_HEAD = ((-22, -17), (0, 0), (-22, 17))
 _CROWN = ((-1, -0.5), (-0.46, 0), (0, -0.8), (0.46, 0), (1, -0.5), (0.78, 0.66), (-0.78, 0.66))
 
 
-def _plate(half_width: float, half_height: float, rim: Colour, face: Colour) -> Iterator[Fill]:
+@cache
+def _plate(half_width: float, half_height: float, rim: Colour, face: Colour) -> tuple[Fill, ...]:
     outer = box(half_width + _RIM, half_height + _RIM, half_height + _RIM)
-    yield Fill(moved(outer, 0, 3), SHADOW)
-    yield Fill(outer, rim)
-    yield Fill(box(half_width, half_height, half_height), face)
+    return (
+        Fill(moved(outer, 0, 3), SHADOW),
+        Fill(outer, rim),
+        Fill(box(half_width, half_height, half_height), face),
+    )
 
 
-def _badge(colour: Colour) -> Iterator[Fill]:
+def _badge(colour: Colour) -> tuple[Fill, ...]:
     return _plate(_BADGE_RADIUS, _BADGE_RADIUS, WHITE, colour)
 
 
@@ -48,7 +50,7 @@ def lettering(text: str, size: float, colour: Colour) -> Figure:
     return Figure(Text(text, size, colour))
 
 
-@lru_cache(maxsize=64)
+@cache
 def tag(text: str, colour: Colour = INK) -> Figure:
     """A small label that can lie over a piece."""
     return Figure(*_plate(10 + 11 * len(text), 21, WHITE, colour), Text(text, 37, WHITE))
@@ -59,7 +61,7 @@ def number(value: int) -> Figure:
     return Figure(*_badge(INK), Text(str(value), 39 if value < 10 else 31, WHITE))
 
 
-@lru_cache(maxsize=32)
+@cache
 def territory_size(seat: Seat, squares: int) -> Figure:
     dark = SEAT_STYLES[seat - 1].dark
     return Figure(*_plate(31, 31, dark, WHITE), Text(str(squares), 42, dark))
@@ -81,7 +83,7 @@ def verdict(colour: Colour) -> Figure:
     return Figure(*_badge(colour), *(Line(line, 3.6, WHITE) for line in lines))
 
 
-@lru_cache(maxsize=64)
+@cache
 def arrow(path: tuple[Point, ...], colour: Colour, short: float) -> Figure:
     """From the origin through these points, stopping that much short of the last."""
     *bends, (x, y) = ((0.0, 0.0), *path)

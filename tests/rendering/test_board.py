@@ -7,13 +7,14 @@ import pytest
 from PIL import Image
 
 from engine.grid import Barriers, Side
+from engine.korridor.moves import Fence
 from engine.registry import GAMES, all_setups, make_setup, start
 from engine.wallgo.moves import GRID, Wall, wall_at
 from rendering import colours, palette
-from rendering.board import DEFAULT_SIZE, DRAWINGS, render_board
+from rendering.board import DEFAULT_SIZE, DRAWINGS, board_scene, render_board
 from rendering.figures import Sprite
-from rendering.marks import Marks, WallGoMarks
-from rendering.scene import SpriteCache
+from rendering.marks import KorridorMarks, Marks, WallGoMarks
+from rendering.scene import SpriteCache, Stamp
 from rendering.seats import SEAT_STYLES
 from tests.rendering.pictures import (
     Board,
@@ -141,6 +142,19 @@ def test_marks_leave_nothing_behind():
     plain = Board(state).image
     assert differ(plain, Board(state, Marks(column=3, targets=(13,))).image)
     assert not differ(plain, Board(state).image)
+
+
+def test_drawing_positions_again_makes_no_new_figures_to_fill_the_sprite_cache():
+    opening = start(make_setup("korridor"))
+    fences = [move for move in opening.legal_moves() if isinstance(move, Fence)]
+    pictures = [(opening, KorridorMarks(preview=fence)) for fence in fences]
+    pictures += [(state, None) for setup in all_setups() for state in random_game(setup, plies=80)]
+
+    def figures():
+        items = (item for picture in pictures for item in board_scene(*picture).items)
+        return {item.figure for item in items if isinstance(item, Stamp)}
+
+    assert figures() == figures()
 
 
 def test_the_sprite_cache_forgets_the_least_used_when_full():
