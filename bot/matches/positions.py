@@ -5,18 +5,21 @@ from engine.game import Setup, State
 from engine.registry import start
 
 _MATCHES_REMEMBERED = 3000
-"""Some 4 KB each. Replaying a forgotten one costs a tap about a millisecond."""
+"""Up to 12 KB each. Replaying a forgotten one costs a tap about a millisecond."""
+_ENDS_REMEMBERED = 50
+"""Kept apart: no later move takes them out, so they would fill the room of the running ones."""
 
 _known: Lru[tuple[Setup, str], State] = Lru(_MATCHES_REMEMBERED)
+_ends: Lru[tuple[Setup, str], State] = Lru(_ENDS_REMEMBERED)
 
 
 def after(setup: Setup, moves: tuple[str, ...]) -> State:
     key = (setup, " ".join(moves))
-    if state := _known.get(key):
+    if state := _known.get(key) or _ends.get(key):
         return state
     # The position one move earlier is taken out, which leaves one entry for each match.
     state = _known.pop((setup, " ".join(moves[:-1]))) or start(setup)
     for move in moves[state.ply :]:
         state = state.play(state.parse_move(move))
-    _known.put(key, state)
+    (_ends if state.outcome else _known).put(key, state)
     return state
