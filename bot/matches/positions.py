@@ -5,7 +5,7 @@ from engine.game import Setup, State
 from engine.registry import start
 
 _MATCHES_REMEMBERED = 3000
-"""Up to 12 KB each. Replaying a forgotten one costs a tap about a millisecond."""
+"""Mostly 3 to 7 KB each. Replaying a forgotten one costs a tap about a millisecond."""
 _ENDS_REMEMBERED = 50
 """Kept apart: no later move takes them out, so they would fill the room of the running ones."""
 
