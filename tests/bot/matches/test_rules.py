@@ -1,0 +1,114 @@
+"""Lobbies, turns, offers and deadlines, with no database and no Discord."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.matches import clocks, lobby, offers, turns
+from bot.matches.errors import Denied, Outdated
+from bot.matches.model import Departure, MatchEnding, OfferKind, Player, Status
+from engine.ai.levels import Level
+from engine.errors import IllegalMoveError
+from tests.bot.matches.drafts import ANN, BOB, CAT, DAN, after, gathering, running
+
+EASY = Player(level=Level.EASY)
+
+
+def agree(match, player):
+    return offers.answer(match, player.user_id, match.offer.serial, True, 0)
+
+
+def test_only_the_challenged_player_starts_a_challenge():
+    challenge = gathering(ANN, replace(BOB, invited=True), players=2)
+    with pytest.raises(Denied):
+        lobby.accept(challenge, CAT, 0)
+    started = lobby.accept(challenge, BOB, 0)
+    assert (started.status, started.players, started.rated) == (Status.PLAYING, (ANN, BOB), True)
+
+
+@pytest.mark.parametrize(("leaver", "ending"), [(BOB, "declined"), (ANN, "cancelled")])
+def test_leaving_a_challenge_closes_it(leaver, ending):
+    challenge = gathering(ANN, replace(BOB, invited=True), players=2)
+    assert lobby.leave(challenge, leaver.user_id, 0).result.ending == ending
+
+
+def test_a_lobby_refuses_a_second_seat_and_a_fifth_player():
+    with pytest.raises(Denied):
+        lobby.join(gathering(ANN), ANN, 0)
+    with pytest.raises(Denied):
+        lobby.join(gathering(ANN, BOB, CAT, DAN), EASY, 0)
+
+
+def test_the_next_person_hosts_when_the_host_leaves():
+    left = lobby.leave(gathering(ANN, EASY, BOB), ANN.user_id, 0)
+    assert left.player(lobby.host(left)) == BOB
+
+
+def test_a_match_with_an_ai_or_a_pasted_record_is_unrated():
+    assert not running(ANN, EASY).rated
+    assert not running(opening=("e2",)).rated
+
+
+def test_a_move_needs_the_turn_the_position_and_the_rules():
+    match = running()
+    with pytest.raises(Denied):
+        turns.play_typed(match, BOB.user_id, match.position, "e8", 0)
+    with pytest.raises(Outdated):
+        turns.play_typed(match, ANN.user_id, match.position - 1, "e2", 0)
+    with pytest.raises(IllegalMoveError):
+        turns.play_typed(match, ANN.user_id, match.position, "e3", 0)
+    assert turns.play_typed(match, ANN.user_id, match.position, "E2", 0).moves == ("e2",)
+
+
+def test_those_who_leave_rank_last_in_the_order_of_their_leaving():
+    match = running(ANN, BOB, CAT, DAN, moves="e2 b5 e8 h5")
+    for player in (CAT, ANN, DAN):
+        match = turns.resign(match, player.user_id, 0)
+    assert (match.result.ending, match.result.ranks) == (MatchEnding.LAST_SEAT_IN, (3, 1, 4, 2))
+
+
+def test_the_ai_seats_share_the_win_when_the_last_person_leaves():
+    match = turns.resign(running(ANN, EASY, EASY, EASY, moves="e2 b5 e8 h5"), ANN.user_id, 0)
+    assert (match.result.winners, match.result.is_draw) == ({2, 3, 4}, False)
+
+
+def test_a_match_can_be_aborted_until_everyone_has_moved():
+    assert turns.abort(running(moves="e2"), BOB.user_id, 0).status is Status.CLOSED
+    with pytest.raises(Denied):
+        turns.abort(running(moves="e2 e8"), BOB.user_id, 0)
+
+
+def test_a_takeback_returns_to_the_askers_turn_and_unrates():
+    asked = offers.propose(running(moves="e2 e8 e3 e7"), ANN.user_id, OfferKind.TAKEBACK, 0)
+    match = agree(asked, BOB)
+    assert (match.moves, match.rated) == (("e2", "e8"), False)
+    assert match.position > asked.position
+
+
+def test_a_draw_needs_every_person():
+    match = running(ANN, BOB, CAT, DAN, moves="e2 b5 e8 h5")
+    match = agree(agree(offers.propose(match, ANN.user_id, OfferKind.DRAW, 0), BOB), CAT)
+    assert match.status is Status.PLAYING
+    assert agree(match, DAN).result.ranks == (1, 1, 1, 1)
+
+
+def test_moving_on_declines_an_offer_and_a_late_answer_is_refused():
+    asked = offers.propose(running(moves="e2 e8"), BOB.user_id, OfferKind.DRAW, 0)
+    with pytest.raises(Denied):
+        offers.answer(after(asked, "e3"), ANN.user_id, asked.offer.serial, True, 0)
+
+
+def test_a_rematch_lets_the_next_player_start():
+    ended = turns.resign(running(moves="e2 e8"), ANN.user_id, 0)
+    assert lobby.sequel(ended, 0).players == (BOB, ANN)
+
+
+def test_the_deadline_counts_from_the_last_move():
+    match = after(running(moves="e2", clock=30), "e8", now=20)
+    assert clocks.enforce_deadline(match, 49) is match
+    late = clocks.enforce_deadline(match, 50)
+    assert (late.player(1).departure, late.result.winners) == (Departure.OUT_OF_TIME, {2})
+
+
+def test_a_lobby_expires():
+    assert clocks.enforce_deadline(gathering(ANN), clocks.HOUR).result.ending == "expired"
