@@ -15,13 +15,13 @@ from bot.matches.model import Match
 from bot.matches.reports import Report
 from bot.storage.database import Database
 from bot.worker.pool import AiWorker
-from engine.ai.levels import Analysis, Level, SearchOptions
-from engine.ai.player import analyse, choose_move
 from engine.coach import puzzles
 from engine.coach.hints import Reason, explain
 from engine.coach.review import REVIEW_SECONDS, build_review, review_jobs
 from engine.game import Move, Setup, State
 from engine.record import Record
+from engine.search.levels import Analysis, Level, SearchOptions
+from engine.search.player import analyse, choose_move
 
 T = TypeVar("T")
 Progress = Callable[[int, int], Awaitable[None]]

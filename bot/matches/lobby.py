@@ -9,9 +9,9 @@ from bot.matches import clocks, results, turns
 from bot.matches.errors import Denied
 from bot.matches.model import First, Match, MatchEnding, Options, Player, Status
 from bot.version import VERSION
-from engine.ai.levels import Level
 from engine.game import Seat
 from engine.registry import GAMES, make_setup
+from engine.search.levels import Level
 
 
 def draft(

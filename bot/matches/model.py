@@ -8,9 +8,9 @@ from enum import StrEnum
 from typing import Self
 
 from bot.matches import positions
-from engine.ai.levels import Level
 from engine.game import Ending, Seat, Setup, State
 from engine.record import Record
+from engine.search.levels import Level
 
 
 class Status(StrEnum):

@@ -6,8 +6,8 @@ from bot.i18n import _
 from bot.matches import clocks, results, turns
 from bot.matches.errors import Denied
 from bot.matches.model import Match, MatchEnding, Offer, OfferKind, Status
-from engine.ai.levels import Level
 from engine.game import Seat
+from engine.search.levels import Level
 
 SEQUEL_WANTED = 0
 """Stands in `sequel_id` until the store has made the next match, in the same transaction."""

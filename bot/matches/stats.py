@@ -11,7 +11,7 @@ from bot.matches.model import Player
 from bot.matches.ratings import NEWCOMER_RATING
 from bot.storage import stats_rows
 from bot.storage.database import Database
-from engine.ai.levels import Level
+from engine.search.levels import Level
 
 _CHARTED_MATCHES = 1000
 

@@ -17,8 +17,8 @@ from bot.matches.store import LEASE_SECONDS, Change, MatchStore
 from bot.storage import schedule
 from bot.storage.database import StorageError
 from bot.worker.pool import AiWorker, WorkerError
-from engine.ai.levels import Level, SearchOptions
-from engine.ai.player import choose_move
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move
 
 log = logging.getLogger(__name__)
 

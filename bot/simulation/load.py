@@ -15,8 +15,8 @@ from bot.simulation.crowd import Crowd, Table, Tap
 from bot.simulation.host import BotProcess, Host
 from bot.simulation.loopback import LoopbackDiscord
 from bot.simulation.midgame import PATIENCE_SECONDS, open_midgame
-from engine.ai.levels import Level
 from engine.registry import GAMES
+from engine.search.levels import Level
 
 TABLES_IN_A_SERVER = 10
 AI_SHARE = 0.1

@@ -13,10 +13,10 @@ from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import current_revision, revisions
 from bot.tools.lifetime import run_to_end
 from bot.worker.pool import AiWorker, WorkerError, family_setups
-from engine.ai.levels import Level, SearchOptions
-from engine.ai.player import choose_move
 from engine.coach.puzzles import respond, shipped
 from engine.registry import GAMES, start
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move
 
 TOKEN_PARTS = 3
 MEGABYTE = 2**20

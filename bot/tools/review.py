@@ -6,10 +6,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from engine.ai.player import analyse, warm_up
 from engine.coach.hints import explain
 from engine.coach.review import REVIEW_SECONDS, Review, build_review, review_jobs
 from engine.game import Seat, State
+from engine.search.player import analyse, warm_up
 from engine.tools.arguments import RECORD_HELP, fail, record_argument, seconds_argument
 from rendering.charts import render_chance_chart
 from rendering.marks import Marks

@@ -6,10 +6,10 @@ import unicodedata
 from bot.i18n import N_, _, ngettext
 from bot.matches.clocks import DAY, MINUTE
 from bot.matches.model import Match, Player
-from engine.ai.levels import Level
 from engine.errors import InvalidMoveError, RecordMoveError, RefusalError, SetupError
 from engine.game import Seat, Setup
 from engine.registry import GAMES
+from engine.search.levels import Level
 from rendering.seats import SEAT_STYLES
 
 LEVEL_NAMES = {

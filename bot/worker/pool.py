@@ -16,9 +16,9 @@ from typing import Any, TypeVar
 from bot.worker.fair_queue import FairQueue
 from bot.worker.process import Child, ChildLostError, Patience, PreemptedError
 from bot.worker.wire import Reply, encode
-from engine.ai.player import kernel_family, warm_up
 from engine.game import Setup
 from engine.registry import all_setups
+from engine.search.player import kernel_family, warm_up
 
 log = logging.getLogger(__name__)
 

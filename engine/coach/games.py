@@ -13,13 +13,13 @@ class UndecidedError(Exception):
 
 
 class Explainer(Protocol):
-    """What `engine.coach.<game>.hints` provides."""
+    """What `engine.<game>.coach.hints` provides."""
 
     def explain(self, before: State, move: Move, after: State) -> Reason: ...
 
 
 class Prover(Protocol):
-    """What `engine.coach.<game>.prover.Prover()` provides, for two players.
+    """What `engine.<game>.coach.prover.Prover()` provides, for two players.
 
     `within` is how many more moves the solver may make, or None for any number. Once the proofs
     have used up the nodes allowed, they raise UndecidedError.
@@ -60,8 +60,8 @@ class Prover(Protocol):
 
 
 def explainer(game: str) -> Explainer:
-    return cast(Explainer, import_module(f"engine.coach.{game}.hints"))
+    return cast(Explainer, import_module(f"engine.{game}.coach.hints"))
 
 
 def new_prover(game: str) -> Prover:
-    return cast(Prover, import_module(f"engine.coach.{game}.prover").Prover())
+    return cast(Prover, import_module(f"engine.{game}.coach.prover").Prover())

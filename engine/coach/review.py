@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from engine.ai.levels import Analysis
 from engine.game import Move, Setup, State
 from engine.record import Record, read_record
 from engine.registry import start
+from engine.search.levels import Analysis
 
 FORMAT = 1
 REVIEW_SECONDS = 12.0
@@ -26,7 +26,7 @@ _DIGITS = 4
 
 
 class Job(NamedTuple):
-    """The arguments of one call of `engine.ai.player.analyse`."""
+    """The arguments of one call of `engine.search.player.analyse`."""
 
     state: State
     seconds: float

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.ai.native import inline
 from engine.coach.games import UndecidedError
+from engine.search.native import inline
 
 Words = NDArray[np.int64]
 

@@ -13,8 +13,8 @@ from statistics import fmean
 
 from tqdm import tqdm
 
-from engine.ai.levels import Level
 from engine.registry import WALLGO, make_setup
+from engine.search.levels import Level
 from engine.tools.arguments import add_jobs, fail, seconds_argument, setup_argument, whole_number
 from engine.tools.contestants import NAMES, Contestant, EngineFaultError
 from engine.tools.elo import elo, score_interval

@@ -4,10 +4,10 @@ import argparse
 import time
 from importlib import import_module
 
-from engine.ai.levels import Level, SearchOptions
-from engine.ai.player import choose_move, warm_up
 from engine.record import read_record
 from engine.registry import GAMES
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move, warm_up
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _bench(game: str, options: SearchOptions) -> int:
     print(f"{'Position':<34}{'Move':>10}{'Depth':>7}{'Nodes':>13}{'Nodes/s':>13}", flush=True)
-    records = import_module(f"engine.ai.{game}.player").BENCH_RECORDS
+    records = import_module(f"engine.{game}.ai.player").BENCH_RECORDS
     nodes, depths, seconds = 0, 0, 0.0
     for record in records:
         state = read_record(str(record)).final_state()

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
-from engine.ai.levels import Level, SearchOptions
-from engine.ai.player import analyse, choose_move, warm_up
 from engine.coach.games import new_prover
 from engine.coach.review import REVIEW_SECONDS, build_review, review_jobs
 from engine.game import Move, State
 from engine.record import Record
 from engine.registry import GAMES, KORRIDOR, WALLGO, make_setup
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import analyse, choose_move, warm_up
 from engine.tools.arguments import add_jobs, seconds_argument, whole_number
 from engine.tools.selfplay import SEEDS, play_out, random_opening
 from engine.tools.workers import in_parallel

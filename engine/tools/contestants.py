@@ -10,16 +10,16 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from importlib.util import find_spec
 
-from engine.ai.levels import Level, SearchOptions
-from engine.ai.player import choose_move, warm_up
 from engine.game import Move, Setup, State
 from engine.record import Record
 from engine.registry import start
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move, warm_up
 from engine.tools.protocol import Message
 from engine.tools.workers import kill_tree
 
 YARDSTICKS = ("baseline", "casual")
-"""Players that only measure the levels: `engine.ai.<game>.<name>` offers `choose`."""
+"""Players that only measure the levels: `engine.<game>.ai.<name>` offers `choose`."""
 NAMES = (*Level, *YARDSTICKS)
 
 _WARM_UP_SECONDS = 0.01
@@ -43,7 +43,7 @@ class Contestant:
         return f"{name} ({self.seconds:g} s)" if self.seconds else name
 
     def plays(self, setup: Setup) -> bool:
-        return self.name not in YARDSTICKS or bool(find_spec(f"engine.ai.{setup.game}.{self.name}"))
+        return self.name not in YARDSTICKS or bool(find_spec(f"engine.{setup.game}.ai.{self.name}"))
 
     def options(self, seed: int = 0) -> SearchOptions:
         level = Level.CHALLENGER if self.name in YARDSTICKS else Level(self.name)
@@ -52,7 +52,7 @@ class Contestant:
     def choose(self, state: State, options: SearchOptions) -> Move:
         choose = choose_move
         if self.name in YARDSTICKS:
-            choose = import_module(f"engine.ai.{state.setup.game}.{self.name}").choose
+            choose = import_module(f"engine.{state.setup.game}.ai.{self.name}").choose
         return choose(state, options).move
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from engine.ai.levels import Level
 from engine.coach.games import Prover, UndecidedError, new_prover
 from engine.coach.puzzles import Puzzle
 from engine.coach.puzzles.answers import Attempt
@@ -14,6 +13,7 @@ from engine.coach.puzzles.proof import grade, only_win, playable_moves
 from engine.game import Move, State
 from engine.record import Record
 from engine.registry import KORRIDOR, WALLGO, make_setup
+from engine.search.levels import Level
 from engine.tools.contestants import Contestant
 from engine.tools.selfplay import SEEDS, play_out, random_opening
 

@@ -55,7 +55,7 @@ def count(state: State, depth: int) -> int:
 
 
 def _fastest_counter(state: State) -> Counter:
-    kernel = f"engine.ai.{state.setup.game}.perft"
+    kernel = f"engine.{state.setup.game}.ai.perft"
     if not find_spec(kernel):
         return count
     compiled: Counter = import_module(kernel).count

@@ -8,12 +8,12 @@ import traceback
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
-from engine.ai.levels import Level, SearchOptions
-from engine.ai.player import choose_move
 from engine.errors import RefusalError
 from engine.game import State
 from engine.record import read_record
 from engine.registry import WALLGO
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move
 from engine.text import decode_text
 from engine.tools.arguments import MAX_SECONDS
 from engine.tools.selfplay import SEEDS

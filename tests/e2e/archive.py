@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.matches import lobby, turns
 from bot.matches.model import Departure, First, Options, Player
-from engine.ai.levels import Level
+from engine.search.levels import Level
 from tests.e2e.test_whole_games import choose_move
 
 

@@ -9,7 +9,7 @@ from bot.matches import forgetting
 from bot.matches.model import Status
 from bot.matches.preferences import PlayerPreferences
 from bot.storage import tables
-from engine.ai.levels import Level
+from engine.search.levels import Level
 from tests.e2e.archive import end, finished, running
 
 NAME = 'Zoë "Q" 하늘'

@@ -10,8 +10,8 @@ from bot.ui.context import Context, outdated_button
 from bot.ui.features.new_match import spend_ai_game
 from bot.ui.permissions import check_can_play
 from bot.ui.routes import route
-from engine.ai.levels import Level
 from engine.registry import GAMES
+from engine.search.levels import Level
 
 
 @route("accept")

@@ -17,9 +17,9 @@ from bot.ui.acting import answer_with_board
 from bot.ui.choices import RecordText
 from bot.ui.context import Context, serve
 from bot.ui.permissions import check_can_play
-from engine.ai.levels import Level
 from engine.record import read_record
 from engine.registry import GAMES, KORRIDOR, WALLGO, make_setup
+from engine.search.levels import Level
 
 _DESCRIPTIONS = {
     "opponent": N_("The person to challenge"),

@@ -22,8 +22,8 @@ from bot.ui.features.new_match import Request, open_match
 from bot.ui.past_matches import chosen_match, suggest_matches, visible_match
 from bot.ui.routes import route
 from bot.ui.screens.match import with_display_names
-from engine.ai.levels import Level
 from engine.record import Record, read_record
+from engine.search.levels import Level
 
 
 @app_commands.command(

@@ -18,8 +18,8 @@ from bot.ui.names import server_name, shown_name
 from bot.ui.routes import route
 from bot.ui.screen import Button, Divider, Part, Picture, Screen, address
 from bot.ui.screens.pictures import draw_slowly
-from engine.ai.levels import Level
 from engine.registry import GAMES
+from engine.search.levels import Level
 from rendering.charts import render_rating_chart
 
 _RIVALS_SHOWN = 5

@@ -19,9 +19,9 @@ from bot.ui.features.new_match import Request, open_match
 from bot.ui.routes import route
 from bot.ui.screen import Button, Part, Screen, Style, address
 from bot.ui.screens.pictures import board_picture
-from engine.ai.levels import Level
 from engine.game import State
 from engine.registry import GAMES, WALLGO
+from engine.search.levels import Level
 from rendering.marks import Marks
 
 # Shading would only puzzle a beginner, who needs the labels on the squares all the more.

@@ -6,8 +6,8 @@ from bot.matches.model import First, Match, MatchEnding, Result
 from bot.ui import wording
 from bot.ui.screen import Button, Menu, Part, Screen, Style, address, in_rows
 from bot.ui.screens.scorecard import ending_text
-from engine.ai.levels import Level
 from engine.registry import GAMES
+from engine.search.levels import Level
 
 _FIRST = {
     First.RANDOM: N_("Random start"),

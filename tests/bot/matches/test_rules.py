@@ -7,8 +7,8 @@ import pytest
 from bot.matches import clocks, lobby, offers, turns
 from bot.matches.errors import Denied, Outdated
 from bot.matches.model import Departure, MatchEnding, OfferKind, Player, Status
-from engine.ai.levels import Level
 from engine.errors import IllegalMoveError
+from engine.search.levels import Level
 from tests.bot.matches.drafts import ANN, BOB, CAT, DAN, after, gathering, running
 
 EASY = Player(level=Level.EASY)

@@ -9,7 +9,7 @@ from bot.matches.model import MatchEnding, OfferKind, Status
 from bot.matches.preferences import Notices, Preferences
 from bot.matches.store import MatchStore
 from bot.storage.database import Database
-from engine.ai.levels import Level
+from engine.search.levels import Level
 
 ANN, DAN, SERVER = 1456074443980800025, 1456074443980800028, 1456074443980800021
 

@@ -12,9 +12,9 @@ from bot.ui.faces import FACES
 from bot.ui.faces.base import PLAY, UnknownStep
 from bot.ui.screen import build
 from bot.ui.screens.board import board_screen
-from engine.ai.levels import Level
 from engine.record import read_record
 from engine.registry import all_setups, start
+from engine.search.levels import Level
 
 
 def some_positions(setup, every):

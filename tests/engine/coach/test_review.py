@@ -4,10 +4,10 @@ import pickle
 import pytest
 from PIL import Image
 
-from engine.ai.levels import Analysis
 from engine.coach.review import REVIEW_SECONDS, Review, build_review, review_jobs
 from engine.record import read_record
 from engine.registry import all_setups
+from engine.search.levels import Analysis
 from tests.engine.games import random_game
 from tests.engine.tools.command import run
 

@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
-from engine.coach.korridor.hints import shortest_steps
 from engine.errors import Refusal, RefusalError
 from engine.game import Ending, Outcome, Setup
+from engine.korridor.coach.hints import shortest_steps
 from engine.korridor.moves import GRID, Fence
 from engine.record import read_record
 from engine.tools import openspiel

@@ -1,0 +1,68 @@
+"""The Korridor player. It searches on one thread, whatever `threads` asks for."""
+
+from functools import cache
+from random import Random
+from typing import Protocol
+
+from engine.game import Move, Setup
+from engine.korridor.ai import easy, race
+from engine.korridor.ai.board import encode_move
+from engine.korridor.ai.budget import Budget, for_analysis, for_move
+from engine.korridor.ai.options import Option, legal_options, sensible_options
+from engine.korridor.rules import KorridorState
+from engine.search.levels import Analysis, Choice, Level, SearchOptions
+
+BENCH_RECORDS: tuple[str, ...] = (
+    "korridor 2: e2 e8 e3 e7 e4 e6",
+    "korridor 2: e2 e8 e3 e7 e4 e6 e3h e6h c3h c6h d4v",
+    "korridor 2: e2 e8 e3 e7 e4 e6 d3h c6h e6v a6h f3h e4v d4 h3h b3h d6",
+    "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5",
+    "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5 d6h e3h f4v c5v",
+)
+
+
+class _Search(Protocol):
+    def choose(
+        self, state: KorridorState, options: list[Option], budget: Budget, asked: SearchOptions
+    ) -> Choice: ...
+
+    def analyse(
+        self, state: KorridorState, options: list[Option], budget: Budget, played: Option | None
+    ) -> Analysis: ...
+
+
+def choose(state: KorridorState, options: SearchOptions) -> Choice:
+    rng = Random(f"{options.seed} {state.ply}")
+    moves = sensible_options(state, departed=state.turn in options.departed)
+    if len(moves) == 1 or moves[0].left == 0:
+        return Choice(moves[0].move, nodes=1, depth=1)
+    if options.level is Level.EASY:
+        friends = options.allies if state.turn in options.allies else {state.turn}
+        rivals = [seat for seat in state.setup.seats if seat not in options.departed | friends]
+        return Choice(easy.pick(state, moves, rivals, rng).move, nodes=len(moves), depth=1)
+    rng.shuffle(moves)
+    return _compiled_search(state.setup).choose(state, moves, for_move(state, options), options)
+
+
+def analyse(state: KorridorState, seconds: float, played: Move | None) -> Analysis:
+    moves, asked = legal_options(state), None
+    if played is not None:
+        state.play(played)  # Refuses an illegal move, with the reason.
+        asked = next(move for move in moves if move.code == encode_move(played))
+    allowed = for_analysis(state, seconds)
+    return _compiled_search(state.setup).analyse(state, moves, allowed, asked)
+
+
+def warm_up(setup: Setup) -> None:
+    _compiled_search(setup)
+
+
+@cache
+def _compiled_search(setup: Setup) -> _Search:
+    """Compiles before any clock starts, so that a first move is as good as any other."""
+    state = KorridorState.start(setup)
+    search: _Search = two if setup.players == 2 else four
+    search.choose(state, legal_options(state), Budget(1), SearchOptions(Level.HARD))
+    if setup.players == 2:
+        race.solve(state)
+    return search

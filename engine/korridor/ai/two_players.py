@@ -1,0 +1,138 @@
+"""The two-player AI: what it asks of the search, and how it behaves in a decided game."""
+
+from random import Random
+
+import numpy as np
+
+from engine.korridor.ai import learned, race
+from engine.korridor.ai.alphabeta import BARRED, DECIDED, SCALE, WIN
+from engine.korridor.ai.board import FIRST_STEP, PASS_MOVE, Array, decode_move, encode_board
+from engine.korridor.ai.budget import Budget
+from engine.korridor.ai.options import Option, best_steps, retraces
+from engine.korridor.ai.searcher import Searcher, chance_of
+from engine.korridor.rules import MOVE_LIMIT, KorridorState
+from engine.search.levels import Analysis, Choice, Level, SearchOptions
+
+GLANCE = 1 / 40
+"""The share of the budget for each of two first looks: at the best move, and at all others."""
+CLEAR = 4 * SCALE
+"""A lead, or a gap between two moves, that leaves no doubt: 98%."""
+ONWARD_BONUS = 4
+CLEAR_ONWARD_BONUS = SCALE
+RETRACE_PENALTY = SCALE
+VARIED_PLIES = 10
+OPENING_NOISE = 12
+"""The most that luck adds to an opening move's score."""
+NORMAL_NOISE = 120
+BEST_SHARE = 0.6
+"""What an analysis spends on the best move, when it has a played one to search too."""
+SCORE_PER_STEP = 0.5 * SCALE
+"""The median worth of having the move, in self-play."""
+SUREST = 5 * SCALE
+
+
+def choose(
+    state: KorridorState, options: list[Option], budget: Budget, asked: SearchOptions
+) -> Choice:
+    if not any(state.fences_left):
+        return Choice(_best_in_race(options, _race_scores(state, options)).move, len(options), 1)
+    searcher, boards = Searcher(learned.weights(2), budget.nodes), encode_board(state)
+    onward = best_steps(options)
+    purposeful = onward + [option for option in options if option.hinders] or options
+    bonus = _preferences(state, purposeful if asked.level is Level.NORMAL else options, asked)
+    found = searcher.search(boards, bonus, budget.share(GLANCE))
+    others = bonus.copy()
+    others[found.move] = BARRED
+    if (others == BARRED).all():
+        return Choice(decode_move(found.move), found.nodes, found.depth)
+    second = searcher.search(boards, others, budget.share(GLANCE))
+    nodes, hope = found.nodes + second.nodes, found.hope
+    forced = second.score < -DECIDED and found.score > -CLEAR
+    if not forced:
+        if found.score > CLEAR:
+            bonus[[step.code for step in onward]] += CLEAR_ONWARD_BONUS
+        elif found.score < -CLEAR:
+            bonus = np.where(_only(purposeful) == BARRED, BARRED, bonus)
+        found = searcher.search(boards, bonus, budget.share(1 - 2 * GLANCE))
+        nodes += found.nodes
+    move = found.move
+    if found.score < -CLEAR:
+        # Against perfect play all moves lose alike, so take the one that was hardest to refute.
+        wanted = (found.hope, hope) if found.score < -DECIDED else (found.move,)
+        codes = [option.code for option in purposeful]
+        move = next((code for code in wanted if code in codes), codes[0])
+    return Choice(decode_move(move), nodes, found.depth)
+
+
+def analyse(
+    state: KorridorState,
+    options: list[Option],
+    budget: Budget,
+    played: Option | None,
+) -> Analysis:
+    if any(state.fences_left):
+        best, scores = _search_scores(state, options, budget, played)
+    else:
+        scores = _race_scores(state, options)
+        best = _best_in_race(options, scores)
+    chance = chance_of(scores[best])
+    chances = (chance, 1 - chance) if state.turn == 1 else (1 - chance, chance)
+    if played is None:
+        return Analysis(best.move, chances, None, None)
+    high, low = (min(max(scores[option], -SUREST), SUREST) for option in (best, played))
+    loss = (high - low) / SCORE_PER_STEP
+    if high == low and abs(high) == SUREST:  # The result stands, so only the race itself tells.
+        loss = best.gain + best.delay - played.gain - played.delay if played.left else 0
+    return Analysis(best.move, chances, min(chance_of(scores[played]), chance), max(loss, 0.0))
+
+
+def _only(options: list[Option]) -> Array:
+    bonus = np.full(PASS_MOVE, BARRED)
+    bonus[[option.code for option in options]] = 0
+    return bonus
+
+
+def _preferences(state: KorridorState, options: list[Option], asked: SearchOptions) -> Array:
+    rng, bonus = Random(f"{asked.seed} {state.ply}"), _only(options)
+    noise = OPENING_NOISE if state.ply < VARIED_PLIES else 0
+    noise = NORMAL_NOISE if asked.level is Level.NORMAL else noise
+    for option in options:
+        bonus[option.code] = (
+            int(rng.random() * noise * (option.gain > 0 or option.is_fence))
+            + ONWARD_BONUS * (option.gain > 0)
+            - RETRACE_PENALTY * retraces(state, option)
+        )
+    return bonus
+
+
+def _search_scores(
+    state: KorridorState, options: list[Option], budget: Budget, played: Option | None
+) -> tuple[Option, dict[Option, int]]:
+    searcher, boards = Searcher(learned.weights(2), budget.nodes), encode_board(state)
+    found = searcher.search(boards, _only(options), budget.share(BEST_SHARE if played else 1))
+    best = next(option for option in options if option.code == found.move)
+    if found.score < -DECIDED:
+        best = next(iter(best_steps(options)), best)
+    scores = {best: found.score}
+    if played and played != best:
+        rest = budget.share(1 - BEST_SHARE)
+        rest = Budget(rest.nodes, rest.seconds, found.depth)
+        scores[played] = searcher.search(boards, _only([played]), rest).score
+        best = played if scores[played] > max(found.score, -DECIDED) else best
+    return best, scores
+
+
+def _race_scores(state: KorridorState, steps: list[Option]) -> dict[Option, int]:
+    rival = (state.turn or 1) % 2
+    lengths = race.solve(state)[rival, state.pawns[rival]]
+    scores = {}
+    for step in steps:
+        length = int(lengths[step.code - FIRST_STEP])
+        drawn = length == race.ENDLESS or state.ply + length >= MOVE_LIMIT
+        scores[step] = 0 if drawn else length - WIN if length % 2 else WIN - length
+    return scores
+
+
+def _best_in_race(steps: list[Option], scores: dict[Option, int]) -> Option:
+    """The quickest win; or else the best result, by the step that ends nearest to the goal."""
+    return max(steps, key=lambda step: (max(scores[step], -DECIDED), step.gain, scores[step]))

@@ -1,0 +1,47 @@
+"""The front door of the AI: picks the game's player and loads its kernels on first use."""
+
+from importlib import import_module
+from typing import Protocol, cast
+
+from engine.errors import IllegalMoveError, Refusal
+from engine.game import Move, Setup, State
+from engine.search.levels import Analysis, Choice, SearchOptions
+
+
+class GamePlayer(Protocol):
+    """What `engine.<game>.ai.player` provides. Its states always have a player to move."""
+
+    def choose(self, state: State, options: SearchOptions) -> Choice: ...
+
+    def analyse(self, state: State, seconds: float, played: Move | None) -> Analysis: ...
+
+    def warm_up(self, setup: Setup) -> None: ...
+
+
+def kernel_family(setup: Setup) -> tuple[str, bool]:
+    """Set-ups of one family share their compiled kernels."""
+    return setup.game, setup.players > 2
+
+
+def choose_move(state: State, options: SearchOptions) -> Choice:
+    return _player_for(state).choose(state, options)
+
+
+def analyse(state: State, seconds: float, played: Move | None = None) -> Analysis:
+    """Search with a node budget worth about `seconds` on one core, and never much longer."""
+    return _player_for(state).analyse(state, seconds, played)
+
+
+def warm_up(setup: Setup) -> None:
+    """Compile, or load from the disk cache, every kernel of this set-up's family and no other."""
+    _load(setup).warm_up(setup)
+
+
+def _player_for(state: State) -> GamePlayer:
+    if state.turn is None:
+        raise IllegalMoveError(Refusal.GAME_OVER)
+    return _load(state.setup)
+
+
+def _load(setup: Setup) -> GamePlayer:
+    return cast(GamePlayer, import_module(f"engine.{setup.game}.ai.player"))

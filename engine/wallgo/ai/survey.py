@@ -1,0 +1,190 @@
+"""What the network sees: a few bytes for each square, from one seat's point of view.
+
+Every feature is the same under the board's rotations and reflections.
+"""
+
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+
+from engine.search.native import ctz, inline, inner, popcount, word
+from engine.wallgo.ai.board import (
+    EVERYTHING,
+    SIZE,
+    SQUARES,
+    Board,
+    flood,
+    occupied,
+    open_sides,
+    step,
+)
+from engine.wallgo.ai.lanes import BITS, spell
+from engine.wallgo.moves import GRID
+
+NEARNESS, ZONE, REGION, SHAPE, PAWN = range(5)
+CODES = 5
+FARTHEST = 7
+CONTEXT_SIZES = (24, 16, 18, 36, 22, 17)
+"""Turn order, breakers, pawns placed, spare moves, open sides still fought over, and how many
+turns a seat that is sealed in must find beyond its spare moves."""
+_TURN, _BREAKERS, _PLACING, _SPARES, _PHASE, _SIEGE = accumulate(CONTEXT_SIZES[:-1], initial=0)
+_MOST_SPARES = 5
+_SIEGE_RANGE = 8
+_ALL_PLACED = 8
+_MOBILITIES = 16
+
+SURVEY_FIELDS = [
+    ("codes", np.uint8, (CODES, BITS)),
+    ("context", np.int64, len(CONTEXT_SIZES)),
+    ("active", np.int64),
+    ("ours", np.int64),
+    ("theirs", np.int64),
+]
+"""`active` is the squares that can still change hands; `ours` and `theirs` who is nearer."""
+
+_LEFT, _BOTTOM = GRID.files[0], GRID.ranks[0]
+_EXIT_CLASS = np.digitize(np.arange(2 * SQUARES), (1, 2, 3, 4, 5, 7, 10))
+_ZONE_CLASS = np.digitize(np.arange(SQUARES + 1), (3, 6, 11))
+_REGION_CLASS = np.digitize(np.arange(SQUARES + 1), (4, 6, 9, 13, 19, 27, 38))
+
+
+@inline
+def _painted(planes: tuple[int, int, int], mask: int, number: int) -> tuple[int, int, int]:
+    """Three masks that spell a number from 0 to 7 on each square, with these squares added."""
+    return (
+        planes[0] | mask & -(number & 1),
+        planes[1] | mask & -(number >> 1 & 1),
+        planes[2] | mask & -(number >> 2 & 1),
+    )
+
+
+@inline
+def _survey_pawns(mind: Any, board: Board, pawns: int, side: int) -> tuple[int, int]:
+    """Note each pawn's freedom. Return what two of them reach, and what the mover's do."""
+    empty = ~occupied(board)
+    once = twice = movers = word(0)
+    while pawns:
+        pawn = pawns & -pawns
+        pawns ^= pawn
+        first = step(pawn, board.north, board.east) & empty
+        reach = first | step(first, board.north, board.east) & empty
+        moving = word(board.pawns[board.seat] & pawn != 0)
+        mind.codes[PAWN, ctz(pawn)] = 1 + popcount(reach) + _MOBILITIES * (2 * side + moving)
+        twice |= once & (reach | pawn)
+        once |= reach | pawn
+        movers |= (reach | pawn) & -moving
+    return twice, movers
+
+
+@inline
+def _survey_zones(mind: Any, board: Board, ours: int, theirs: int) -> None:
+    """A zone is a connected patch that one side is nearer to. Few exits make it safe."""
+    blank = word(0)
+    exit_planes = size_planes = (blank, blank, blank)
+    north = board.north & (ours & ours >> SIZE | theirs & theirs >> SIZE)
+    east = board.east & (ours & ours >> 1 | theirs & theirs >> 1)
+    unseen = ours | theirs
+    while unseen:
+        zone = flood(unseen & -unseen, north, east)
+        unseen ^= zone
+        exits = popcount((zone ^ zone >> SIZE) & board.north)
+        exits += popcount((zone ^ zone >> 1) & board.east)
+        shared = popcount(zone & occupied(board)) > 1
+        exit_planes = _painted(exit_planes, zone, _EXIT_CLASS[exits])
+        size_planes = _painted(size_planes, zone, _ZONE_CLASS[popcount(zone)] + 4 * shared)
+    spell(mind.codes, ZONE, (ours, theirs) + exit_planes + size_planes)  # noqa: RUF005
+
+
+@inline
+def _survey_shapes(mind: Any, board: Board) -> None:
+    """Clockwise from north: whether each side is open, then whether a wall meets each corner."""
+    north, east = board.north, board.east
+    corner = EVERYTHING & ~(north & east & north >> 1 & east >> SIZE)
+    lower = corner << SIZE | _BOTTOM
+    corners = (corner, lower, lower << 1 | _LEFT, corner << 1 | _LEFT)
+    spell(mind.codes, SHAPE, (north, east, north << SIZE, east << 1) + corners)  # noqa: RUF005
+
+
+@inline
+def _spare_moves(board: Board, sealed: int) -> int:
+    """Roughly how many walls fit in sealed territory without cutting a square off."""
+    return open_sides(board, sealed) - popcount(sealed & ~occupied(board))
+
+
+@inner
+def survey(mind: Any, board: Board, seat: int, fought_over: int) -> None:
+    north, east, blank = board.north, board.east, word(0)
+    everyone = occupied(board)
+    own = board.pawns[seat]
+    rivals = everyone ^ own
+
+    size_planes = own_planes = rival_planes = (blank, blank, blank)
+    active = own_sealed = rival_sealed = blank
+    unseen = everyone
+    while unseen:
+        region = flood(unseen & -unseen, north, east)
+        unseen &= ~region
+        friends, foes = popcount(region & own), popcount(region & rivals)
+        active |= region if friends and foes else 0
+        own_sealed |= 0 if foes else region
+        rival_sealed |= 0 if friends else region
+        size_planes = _painted(size_planes, region, _REGION_CLASS[popcount(region)])
+        own_planes = _painted(own_planes, region, min(friends, 3))
+        rival_planes = _painted(rival_planes, region, min(foes, 3))
+    if board.breakers or board.queue:
+        active = EVERYTHING
+    elif board.players > 2:  # While others fight on, a seat may have to wall off its own squares.
+        active |= own_sealed
+
+    own_edge, rival_edge = own & active, rivals & active
+    own_seen, rival_seen = ours, theirs = own_edge, rival_edge
+    own_steps, rival_steps = (own_edge, blank, blank), (rival_edge, blank, blank)
+    distance = 1
+    while own_edge | rival_edge:
+        distance = min(distance + 1, FARTHEST)
+        own_edge = step(own_edge, north, east) & ~own_seen
+        rival_edge = step(rival_edge, north, east) & ~rival_seen
+        own_seen |= own_edge
+        rival_seen |= rival_edge
+        ours |= own_edge & ~rival_seen
+        theirs |= rival_edge & ~own_seen
+        own_steps = _painted(own_steps, own_edge, distance)
+        rival_steps = _painted(rival_steps, rival_edge, distance)
+        own_edge &= ~everyone
+        rival_edge &= ~everyone
+
+    spell(mind.codes, PAWN, (blank,))
+    own_twice, own_moving = _survey_pawns(mind, board, own & active, blank)
+    rival_twice, rival_moving = _survey_pawns(mind, board, rivals & active, word(1))
+    spell(mind.codes, NEARNESS, own_steps + rival_steps + (own_twice, rival_twice))
+    counts = (own_planes[0], own_planes[1], rival_planes[0], rival_planes[1])
+    spell(mind.codes, REGION, size_planes + counts + (own_moving | rival_moving,))
+    _survey_zones(mind, board, ours, theirs)
+    _survey_shapes(mind, board)
+    mind.active = active
+    mind.ours = ours | own_sealed & ~active
+    mind.theirs = theirs | rival_sealed & ~active
+
+    _survey_context(mind, board, seat, fought_over, own_sealed, rival_sealed)
+
+
+@inline
+def _survey_context(
+    mind: Any, board: Board, seat: int, fought_over: int, own_sealed: int, rival_sealed: int
+) -> None:
+    own = board.pawns[seat]
+    wait = seat - board.seat + (board.players if seat < board.seat else 0)
+    breaker = board.breakers >> seat & 1
+    placed = popcount(occupied(board)) if board.queue else _ALL_PLACED
+    spares, fight = _spare_moves(board, own_sealed), open_sides(board, fought_over)
+    rival_spares = min(_spare_moves(board, rival_sealed), _MOST_SPARES)
+    lacking = min(max(fight // board.players - spares, 1 - _SIEGE_RANGE), _SIEGE_RANGE)
+    mind.context[0] = _TURN + (wait * 3 + board.players - 2) * 2 + board.free
+    mind.context[1] = (
+        _BREAKERS + (popcount(board.breakers) - breaker) * 4 + breaker * 2 + board.free
+    )
+    mind.context[2] = _PLACING + placed * 2 + board.free
+    mind.context[3] = _SPARES + min(spares, _MOST_SPARES) * (_MOST_SPARES + 1) + rival_spares
+    mind.context[4] = _PHASE + fight // 4
+    mind.context[5] = _SIEGE + (0 if own & fought_over else _SIEGE_RANGE + lacking)

@@ -1,0 +1,160 @@
+"""A compiled proof search to the end of a two-player `show` game with no breaker.
+
+It proves a result for the *hero* in a game that is harder for them than the real one. The hero
+moves only in contested regions, and so keeps every sealed square. The rival may also wait, at no
+cost, as often as they like: no real move inside their territory does more for them than that.
+"""
+
+from engine.coach.search import NO, UNKNOWN, YES, Words, mix, recall, remember, spend
+from engine.search.native import ctz, inline, inner, kernel, popcount, word
+from engine.wallgo.moves import GRID
+
+SIZE = GRID.size
+PER_SQUARE = 128
+"""A result is the lead in squares times this, plus the lead in the largest territory."""
+
+# A position is one row of the stack. It holds only what lies in contested regions; NORTH and
+# EAST are the squares that are open on that side.
+HERO, RIVAL, NORTH, EAST, LEAD, HERO_LARGEST, RIVAL_LARGEST, CONTESTED, APPEAL = range(9)
+FIELDS = APPEAL + 1
+_MOST_MOVES = 4 * 13 * 4 + 1
+_MOST_PLIES = 2 * 2 * SIZE * (SIZE - 1)
+STACK_ROWS = _MOST_MOVES * _MOST_PLIES
+_TRIED = -(1 << 40)
+_NEAR_SQUARE_WEIGHT = 2
+
+
+@inline
+def _spread(mask: int, north: int, east: int) -> int:
+    return (
+        mask | (mask & north) << SIZE | mask >> SIZE & north | (mask & east) << 1 | mask >> 1 & east
+    )
+
+
+@inner
+def _settle(stack: Words, row: int) -> None:
+    """Score the regions that are no longer contested, and take them off the board."""
+    hero, rival = stack[row, HERO], stack[row, RIVAL]
+    north, east = stack[row, NORTH], stack[row, EAST]
+    contested, unvisited = 0, hero | rival
+    while unvisited:
+        region, grown = 0, unvisited & -unvisited
+        while grown != region:
+            region, grown = grown, _spread(grown, north, east)
+        unvisited &= ~region
+        size = popcount(region)
+        if not region & rival:
+            stack[row, LEAD] += size
+            stack[row, HERO_LARGEST] = max(stack[row, HERO_LARGEST], size)
+        elif not region & hero:
+            stack[row, LEAD] -= size
+            stack[row, RIVAL_LARGEST] = max(stack[row, RIVAL_LARGEST], size)
+        elif region & ~(hero | rival):
+            contested |= region
+    for field in range(LEAD):
+        stack[row, field] &= contested
+    stack[row, CONTESTED] = contested
+
+
+@inner
+def _appeal(stack: Words, row: int, mover: int) -> int:
+    """Orders the moves: by the squares that each side is nearer to, then by a quick end."""
+    hero, rival = stack[row, HERO], stack[row, RIVAL]
+    north, east = stack[row, NORTH], stack[row, EAST]
+    while hero | rival != stack[row, CONTESTED]:
+        hero, rival = (
+            hero | _spread(hero, north, east) & ~rival,
+            rival | _spread(rival, north, east) & ~hero,
+        )
+    lead = _NEAR_SQUARE_WEIGHT * int(stack[row, LEAD] + popcount(hero) - popcount(rival))
+    return lead - popcount(stack[row, CONTESTED]) if mover == HERO else -lead
+
+
+@inner
+def _expand(stack: Words, row: int, mover: int, top: int) -> int:
+    """Write the position after each move from row `top` on, and return the next free row."""
+    north, east = stack[row, NORTH], stack[row, EAST]
+    empty = ~(stack[row, HERO] | stack[row, RIVAL])
+    pawns = stack[row, mover]
+    while pawns:
+        pawn = pawns & -pawns
+        pawns ^= pawn
+        ends = _spread(_spread(pawn, north, east) & empty, north, east) & (empty | pawn)
+        while ends:
+            end = 1 << ctz(ends)
+            ends ^= end
+            for side in range(4):
+                field = NORTH + side % 2
+                wall = end if side < 2 else end >> (SIZE if field == NORTH else 1)
+                if stack[row, field] & wall:
+                    _copy(stack, row, top)
+                    stack[top, mover] ^= pawn ^ end
+                    stack[top, field] ^= wall
+                    _settle(stack, top)
+                    stack[top, APPEAL] = _appeal(stack, top, mover)
+                    top += 1
+    if mover == RIVAL:
+        _copy(stack, row, top)
+        stack[top, APPEAL] = _appeal(stack, top, mover)
+        top += 1
+    return top
+
+
+@inline
+def _copy(stack: Words, source: int, target: int) -> None:
+    for field in range(FIELDS):
+        stack[target, field] = stack[source, field]
+
+
+@inner
+def _search(memory: Words, stack: Words, row: int, top: int, mover: int, target: int) -> int:
+    contested, lead = stack[row, CONTESTED], stack[row, LEAD]
+    if not contested:
+        result = lead * PER_SQUARE + stack[row, HERO_LARGEST] - stack[row, RIVAL_LARGEST]
+        return YES if result >= target else NO
+    if (lead + popcount(contested & ~stack[row, RIVAL])) * PER_SQUARE + PER_SQUARE // 2 <= target:
+        return NO
+    key = mix(word(1), 2 * target + mover)
+    for field in range(CONTESTED):
+        key = mix(key, stack[row, field])
+    known = recall(memory, key)
+    if known != UNKNOWN:
+        return known
+    end = _expand(stack, row, mover, top)
+    for _ in range(top, end):
+        if not spend(memory):
+            return UNKNOWN
+    resigned = NO if mover == HERO else YES
+    for _ in range(top, end):
+        best = top
+        for child in range(top, end):
+            if stack[child, APPEAL] > stack[best, APPEAL]:
+                best = child
+        stack[best, APPEAL] = _TRIED
+        answer = _search(memory, stack, best, end, HERO + RIVAL - mover, target)
+        if answer != resigned:
+            return remember(memory, key, answer)
+    return remember(memory, key, resigned)
+
+
+@kernel
+def reaches(memory: Words, stack: Words, mover: int, target: int) -> int:
+    """Whether the hero can force a result of `target` or more from the position in row 0."""
+    _settle(stack, word(0))
+    return _search(memory, stack, word(0), word(1), mover, target)
+
+
+@kernel
+def hides_one_win(memory: Words, stack: Words) -> bool:
+    """Whether just one of the hero's moves is seen to win, while another looks better."""
+    _settle(stack, word(0))
+    end = _expand(stack, word(0), word(HERO), word(1))
+    wins, best_win, best_other = 0, _TRIED, _TRIED
+    for child in range(1, end):
+        if _search(memory, stack, word(child), end, word(RIVAL), word(1)) == YES:
+            wins, best_win = wins + 1, stack[child, APPEAL]
+            if wins > 1:
+                return False
+        else:
+            best_other = max(best_other, stack[child, APPEAL])
+    return wins == 1 and best_other >= best_win
