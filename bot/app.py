@@ -8,23 +8,23 @@ from typing import Any
 import discord
 from discord.ext import tasks
 
-from bot.matches.coach import Coach
+from bot.accounts.preferences import Preferences
+from bot.chat import routes
+from bot.chat.channel_boards import DiscordStage
+from bot.chat.command_tree import Commands
+from bot.chat.failures import DISCORD_FAILURES
+from bot.chat.permissions import INVITE_PERMISSIONS
+from bot.chat.screens.pictures import painter, warm_up_pictures
+from bot.coach.service import Coach
 from bot.matches.model import Match
-from bot.matches.preferences import Preferences
-from bot.matches.steward import Steward
+from bot.matches.service import Steward
 from bot.matches.store import MatchStore
 from bot.matches.sweep import Sweep
+from bot.services import Services
 from bot.settings import Settings, load_settings
 from bot.storage.database import Database, StorageError
 from bot.storage.schedule import Shards
-from bot.ui import routes
-from bot.ui.command_tree import Commands
-from bot.ui.failures import DISCORD_FAILURES
-from bot.ui.permissions import INVITE_PERMISSIONS
-from bot.ui.screens.pictures import painter, warm_up_pictures
-from bot.ui.services import Services
-from bot.ui.stage import DiscordStage
-from bot.worker.pool import AiWorker
+from bot.workers.ai_worker import AiWorker
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.club import ratings
 from bot.i18n import _
-from bot.matches import codec, lobby, ratings
+from bot.matches import codec, lobby
 from bot.matches.errors import Denied, UnreadableMatch
 from bot.matches.limits import MAX_OPEN_MATCHES
 from bot.matches.model import Match, Status

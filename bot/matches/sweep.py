@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.matches.clocks import HOUR
-from bot.matches.steward import Steward
+from bot.matches.service import Steward
 from bot.matches.store import LEASE_SECONDS, MatchStore
 from bot.storage import schedule
 from bot.storage.schedule import Shards

@@ -12,7 +12,7 @@ from simcord import ChannelHandle, GuildHandle, MemberActor
 from simcord.components import walk_components
 from simcord.results import InteractionResult
 
-from bot.simulation import raw
+from bot.simulation import interactions
 from bot.simulation.loopback import LoopbackDiscord
 
 _CAPTION = re.compile(r"#(\d+) ·")
@@ -92,7 +92,7 @@ class Table:
         self.commands += 1
         if len(self.people) > 1:
             options["opponent"] = self.people[1]
-        return raw.slash(self._env, self.people[0], self.channel, self.game, **options)  # type: ignore[arg-type]
+        return interactions.slash(self._env, self.people[0], self.channel, self.game, **options)  # type: ignore[arg-type]
 
     def choose(self, random: Random) -> Tap | None:
         """None while an AI thinks."""
@@ -107,7 +107,7 @@ class Table:
 
     def send(self, tap: Tap) -> InteractionResult:
         message = self._env.backend.get_message(self.channel.id, tap.board.message_id)
-        return raw.tap(self._env, tap.player, message, tap.target)
+        return interactions.tap(self._env, tap.player, message, tap.target)
 
     def see(self, board: Board) -> None:
         if board.over:

@@ -11,7 +11,7 @@ from simcord.preview import Preview
 
 from bot.app import create_bot
 from bot.settings import Settings, SettingsError
-from bot.simulation import SETTLE_SECONDS, raw
+from bot.simulation import SETTLE_SECONDS, interactions
 
 TICK_SECONDS = 1.0
 LONGEST_TICK_SECONDS = 60.0
@@ -33,7 +33,7 @@ class DemoPage:
         self.url = preview.url
         self.env = env
         self.preview = preview
-        self._between_actions = raw.lock_page_actions(preview)
+        self._between_actions = interactions.lock_page_actions(preview)
 
     async def keep_time(self) -> None:
         """The simulator's clock stands still unless it is moved."""

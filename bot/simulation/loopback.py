@@ -22,7 +22,7 @@ import discord
 from aiohttp import web
 from simcord.results import InteractionResult
 
-from bot.simulation import raw
+from bot.simulation import interactions
 
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 UPDATE_MESSAGE = discord.InteractionResponseType.message_update.value
@@ -62,7 +62,7 @@ class LoopbackDiscord:
     def __init__(self, *, check_edits: bool = True) -> None:
         """simcord's checks of an edit cost about as much as the bot's making it."""
         self._check_edits = check_edits
-        self.env = raw.world_in_real_time()
+        self.env = interactions.world_in_real_time()
         self.failures: list[Failure] = []
         self.close_code: int | None = None
         """Set, the gateway turns every bot away with it."""
@@ -91,7 +91,7 @@ class LoopbackDiscord:
 
     async def answer_time(self, sent: InteractionResult, patience: float) -> float | None:
         """The seconds until a bot answers what was just sent, or None if none does in time."""
-        started, key = time.perf_counter(), raw.interaction_id(sent)
+        started, key = time.perf_counter(), interactions.interaction_id(sent)
         self._awaited[key] = asyncio.get_running_loop().create_future()
         try:
             return await asyncio.wait_for(self._awaited[key], patience) - started
@@ -146,18 +146,20 @@ class LoopbackDiscord:
         if path == "/gateway/bot":
             return HTTPStatus.OK, {"url": self._gateway_url, "shards": 1, "session_start_limit": {}}
         if path == "/users/@me":
-            return HTTPStatus.OK, raw.bot_user(self.env)
+            return HTTPStatus.OK, interactions.bot_user(self.env)
         is_edit = path.endswith("/callback") and body["type"] == UPDATE_MESSAGE
         if is_edit and not self._check_edits:
-            return HTTPStatus.OK, raw.update_unchecked(self.env, int(path.split("/")[2]), body)
+            return HTTPStatus.OK, interactions.update_unchecked(
+                self.env, int(path.split("/")[2]), body
+            )
         # Discord answers a repeated nonce with the first message, which simcord leaves out.
         nonce = body.get("nonce") if isinstance(body, dict) and body.get("enforce_nonce") else None
         if (path, nonce) in self._by_nonce:
             return HTTPStatus.OK, self._by_nonce[path, nonce]
-        status, answer = raw.call_api(
+        status, answer = interactions.call_api(
             self.env, request.method, path, body, dict(request.query), files
         )
-        raw.forget_history(self.env)
+        interactions.forget_history(self.env)
         if nonce is not None and status == HTTPStatus.OK:
             self._by_nonce[path, nonce] = answer
         return status, answer
@@ -187,9 +189,9 @@ class LoopbackDiscord:
         return socket
 
     def _welcome(self, session: _Session) -> None:
-        guilds = [guild for guild in raw.guilds(self.env) if session.serves(guild["id"])]
+        guilds = [guild for guild in interactions.guilds(self.env) if session.serves(guild["id"])]
         ready = {
-            "user": raw.bot_user(self.env),
+            "user": interactions.bot_user(self.env),
             "guilds": [{"id": guild["id"], "unavailable": True} for guild in guilds],
             "session_id": "loopback",
             "resume_gateway_url": self._gateway_url,

@@ -11,10 +11,10 @@ from unittest.mock import create_autospec
 
 from simcord.results import InteractionResult
 
-from bot.matches.steward import Steward
+from bot.matches.service import Steward
 from bot.matches.store import MatchStore
 from bot.matches.sweep import Sweep
-from bot.simulation import raw
+from bot.simulation import interactions
 from bot.simulation.crowd import Crowd
 from bot.simulation.filler import PLAYERS_IN_A_SERVER, Server, fill
 from bot.simulation.host import Host
@@ -84,7 +84,7 @@ class _Site:
         if tap := table.choose(self._random):
             await self._time("tap", table.send(tap))
         for command in ("games", "leaderboard"):
-            asked = raw.slash(self._discord.env, table.people[0], table.channel, command)
+            asked = interactions.slash(self._discord.env, table.people[0], table.channel, command)
             await self._time(f"/{command}", asked)
         started = time.perf_counter()
         await self._sweep.run(Shards())

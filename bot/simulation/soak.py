@@ -10,7 +10,7 @@ from random import Random
 from simcord.results import InteractionResult
 
 from bot.matches.model import Match, Status
-from bot.simulation import raw
+from bot.simulation import interactions
 from bot.simulation.audit import Audit, stored_matches
 from bot.simulation.crowd import Crowd, Table
 from bot.simulation.faults import Fault, Saboteur
@@ -118,7 +118,9 @@ class _Soak:
             elif tap := table.choose(random):
                 self._audit.tapped(tap)
                 if random.random() < RESIGN_CHANCE:
-                    sent = [raw.slash(self._discord.env, tap.player, table.channel, "resign")]
+                    sent = [
+                        interactions.slash(self._discord.env, tap.player, table.channel, "resign")
+                    ]
                 else:
                     sent = [
                         table.send(tap) for _ in range(1 + (random.random() < DOUBLE_TAP_CHANCE))

@@ -12,7 +12,7 @@ from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import current_revision, revisions
 from bot.tools.lifetime import run_to_end
-from bot.worker.pool import AiWorker, WorkerError, family_setups
+from bot.workers.ai_worker import AiWorker, WorkerError, family_setups
 from engine.coach.puzzles import respond, shipped
 from engine.registry import GAMES, start
 from engine.search.levels import Level, SearchOptions

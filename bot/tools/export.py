@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from bot.club.export import finished_matches
 from bot.matches.errors import UnreadableMatch
-from bot.matches.export import finished_matches
 from bot.settings import load_settings
 from bot.storage.address import Address
 from bot.storage.database import Database, StorageError

@@ -5,9 +5,9 @@ from string import Formatter
 
 import pytest
 
+from bot.chat.features import all_commands
 from bot.i18n import ENGLISH, LANGUAGES, _, language_of, speaking
 from bot.locales.update import forms, read_catalogue, source_messages
-from bot.ui.features import all_commands
 
 translated = pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {ENGLISH}))
 

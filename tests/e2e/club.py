@@ -6,8 +6,8 @@ from functools import partial
 from unittest.mock import patch
 
 from bot.app import create_bot
-from bot.simulation import raw
-from bot.worker.pool import AiWorker
+from bot.simulation import interactions
+from bot.workers.ai_worker import AiWorker
 from engine.record import read_record
 
 # For two players, and again for four: legal moves that end nothing.
@@ -36,14 +36,19 @@ class Club:
 
     def text(self, message=None):
         """The text of a message, of the answer to an action, or of the latest board."""
-        return raw.text(self.env, self._message(message))
+        return interactions.text(self.env, self._message(message))
 
     def buttons(self, message=None):
         """The enabled buttons' `custom_id`s by label."""
-        return {b["label"]: b["custom_id"] for b in raw.buttons(self.env, self._message(message))}
+        return {
+            b["label"]: b["custom_id"]
+            for b in interactions.buttons(self.env, self._message(message))
+        }
 
     def all_buttons(self, message=None):
-        return [button["custom_id"] for button in raw.buttons(self.env, self._message(message))]
+        return [
+            button["custom_id"] for button in interactions.buttons(self.env, self._message(message))
+        ]
 
     async def picture(self, message=None):
         return await self._message(message).attachments[0].read()
@@ -72,7 +77,9 @@ class Club:
 
     async def choose(self, actor, placeholder, *values, message=None):
         message = self._message(message)
-        [menu] = [m for m in raw.menus(self.env, message) if m.get("placeholder") == placeholder]
+        [menu] = [
+            m for m in interactions.menus(self.env, message) if m.get("placeholder") == placeholder
+        ]
         return await actor.select(message, list(values), custom_id=menu["custom_id"])
 
     async def record(self, actor=None):

@@ -1,8 +1,8 @@
 """What the tests of the coach share."""
 
-from bot.matches import coach
-from bot.simulation import raw
-from bot.ui.faces.base import PLAY
+from bot.chat.games.base import PLAY
+from bot.coach import service
+from bot.simulation import interactions
 from tests.e2e.test_whole_games import steps_to
 
 OUTDATED = "That button does not work any more"
@@ -36,11 +36,11 @@ async def finished_match(club, game, moves=None):
 
 async def answer_to(club, person, message, target):
     """The text that answers a button which the message does not have."""
-    answer = raw.tap(club.env, person, message, target)
+    answer = interactions.tap(club.env, person, message, target)
     await club.env.settle()
     return club.text(answer)
 
 
 def hurry(monkeypatch):
-    monkeypatch.setattr(coach, "HINT_SECONDS", 0.05)
-    monkeypatch.setattr(coach, "REVIEW_SECONDS", 0.5)
+    monkeypatch.setattr(service, "HINT_SECONDS", 0.05)
+    monkeypatch.setattr(service, "REVIEW_SECONDS", 0.5)

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from bot.app import create_bot
-from bot.worker.pool import AiWorker
+from bot.workers.ai_worker import AiWorker
 from tests.e2e.club import Club
 
 RUN_A_JOB = AiWorker.run

@@ -10,11 +10,11 @@ from contextlib import closing
 import discord
 import pytest
 
+from bot.chat import context, routes
+from bot.chat.layout import in_rows
 from bot.matches.limits import Allowance
 from bot.matches.model import MatchEnding
-from bot.simulation import raw
-from bot.ui import context, routes
-from bot.ui.screen import in_rows
+from bot.simulation import interactions
 from tests.e2e.club import OPENINGS
 
 BOARD = "/channels/*/messages/*"
@@ -168,11 +168,11 @@ async def test_forged_buttons_change_nothing(club, game):
     elsewhere = club.guild.create_text_channel("elsewhere")
     await club.dan.slash(elsewhere, "korridor")
     for batch in in_rows(forged, 8):
-        answers = [raw.tap(club.env, club.cat, board, custom_id) for custom_id in batch]
+        answers = [interactions.tap(club.env, club.cat, board, custom_id) for custom_id in batch]
         await club.env.settle()
         assert all(answer.acknowledged for answer in answers), batch
     for custom_id in ("resign:1", "pick:1:5:=e4", "pick:1:5:=b2c2n", "record:1", "zoom:1"):
-        answer = raw.tap(club.env, club.ann, club.boards(elsewhere)[0], custom_id)
+        answer = interactions.tap(club.env, club.ann, club.boards(elsewhere)[0], custom_id)
         await club.env.settle()
         assert "does not work any more" in club.text(answer)
     after = await club.env.bot.services.store.load(1)

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import insert, select, update
 
-from bot.matches import forgetting
+from bot.accounts import forgetting
+from bot.accounts.preferences import PlayerPreferences
 from bot.matches.model import Status
-from bot.matches.preferences import PlayerPreferences
 from bot.storage import tables
 from engine.search.levels import Level
 from tests.e2e.archive import end, finished, running

@@ -2,9 +2,9 @@
 
 import pytest
 
+from bot.accounts.preferences import PlayerPreferences, ServerPreferences
 from bot.i18n import ENGLISH, LANGUAGES, _, speaking
-from bot.matches.preferences import PlayerPreferences, ServerPreferences
-from bot.simulation import raw
+from bot.simulation import interactions
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
 
@@ -20,13 +20,15 @@ async def test_a_board_speaks_the_servers_language_and_a_refusal_the_players(clu
     await club.env.bot.services.preferences.save(club.guild.id, ServerPreferences(language="ko"))
     await club.slash(club.ann, game, ai="easy", first="me")
     assert said("ko", "Red") in club.text() and said("ko", "More") in club.buttons()
-    answer = raw.slash(club.env, club.ann, club.channel, "move", move="z9", locale="ja")
+    answer = interactions.slash(club.env, club.ann, club.channel, "move", move="z9", locale="ja")
     await club.env.settle()
     assert said("ja", "{square} is not on the board").format(square="z9") in club.text(answer)
 
 
 async def test_without_a_setting_a_board_speaks_discords_language_for_the_server(club):
-    raw.slash(club.env, club.ann, club.channel, "wallgo", guild_locale="es-ES", locale="ko")
+    interactions.slash(
+        club.env, club.ann, club.channel, "wallgo", guild_locale="es-ES", locale="ko"
+    )
     await club.env.settle()
     assert said("es", "Join") in club.buttons()
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.matches.clocks import HOUR
-from bot.simulation import raw
+from bot.simulation import interactions
 from tests.e2e.archive import end, finished, running
 
 
@@ -71,7 +71,7 @@ async def test_history_pages_latest_first_without_what_was_called_off(club, any_
 
     assert numbers(club, answer) == [match.id for match in played[:0:-1]]
     assert "7 matches" in club.text(answer) and "Place 2 of 4" in club.text(answer)
-    raw.tap(club.env, club.ann, answer.response, "history:999999999999999")
+    interactions.tap(club.env, club.ann, answer.response, "history:999999999999999")
     await club.env.settle()
     assert numbers(club, answer) == [played[0].id]
     assert numbers(club, await club.tap(club.ann, "Replay", answer)) == [played[0].id]

@@ -5,7 +5,7 @@ from random import Random
 
 from sqlalchemy import update
 
-from bot.simulation import raw
+from bot.simulation import interactions
 from bot.simulation.audit import Audit, stored_matches
 from bot.simulation.crowd import Crowd
 from bot.simulation.host import Host, until
@@ -36,8 +36,8 @@ async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
 
         opened = lobby.open_match()
         await discord.answer_time(opened, 60)
-        menu = raw.buttons(env, opened.response)[0]["custom_id"].replace("join", "add-ai")
-        raw.tap(env, people[0], opened.response, menu, values=["easy"])
+        menu = interactions.buttons(env, opened.response)[0]["custom_id"].replace("join", "add-ai")
+        interactions.tap(env, people[0], opened.response, menu, values=["easy"])
         against_ai.open_match(ai="easy", first="last")
         await play(against_ai, 6)
         timed.open_match(clock="30s")

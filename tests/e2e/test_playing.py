@@ -7,10 +7,10 @@ import discord
 import pytest
 from PIL import Image
 
-from bot.matches.preferences import PlayerPreferences
-from bot.ui import wording
-from bot.ui.faces import FACES
-from bot.ui.stage import BURIED_UNDER
+from bot.accounts.preferences import PlayerPreferences
+from bot.chat import wording
+from bot.chat.channel_boards import BURIED_UNDER
+from bot.chat.games import INTERFACES
 from bot.version import VERSION
 from rendering.board import render_board
 from tests.e2e.club import OPENINGS
@@ -213,7 +213,7 @@ async def test_picture_settings_apply_on_that_players_turn(club):
     await club.play("b2c2n")
     assert "projected" in club.text() and "**Bobby** to move" in club.text()
     state = (await club.record()).final_state()
-    marks = FACES["wallgo"].prompt(state, "").marks
+    marks = INTERFACES["wallgo"].prompt(state, "").marks
     assert await club.picture() == render_board(state, replace(marks, projected=False, targets=()))
 
 

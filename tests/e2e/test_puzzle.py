@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.matches import streaks
+from bot.chat.coach.attempt import Attempt
+from bot.coach import streaks
+from bot.coach.streaks import DayStatus, Standing
 from bot.matches.clocks import DAY, HOUR
-from bot.matches.streaks import DayStatus, Standing
-from bot.ui.coach.attempt import Attempt
 from engine.coach import puzzles
 from engine.coach.puzzles import Result
 from engine.coach.puzzles.answers import begin

@@ -5,7 +5,7 @@ import re
 from bot.matches import results
 from bot.matches.limits import POSTS_PER_HOUR
 from bot.matches.model import MatchEnding
-from bot.simulation import raw
+from bot.simulation import interactions
 from tests.e2e.archive import finished, running
 
 
@@ -40,7 +40,7 @@ async def test_leaderboard_ranks_one_game_of_one_server(club, any_database_url):
     assert [row[2] for row in table(club, answer)] == ["bob", "ann"]
     posted = await club.tap(club.ann, "Post", answer)
     assert not posted.ephemeral and table(club, posted) == table(club, answer)
-    forged = raw.tap(club.env, club.ann, answer.response, "leaderboard:chess:0")
+    forged = interactions.tap(club.env, club.ann, answer.response, "leaderboard:chess:0")
     await club.env.settle()
     assert "does not work" in club.text(forged)
 

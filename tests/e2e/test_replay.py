@@ -5,7 +5,7 @@ import io
 import discord
 from PIL import Image
 
-from bot.simulation import raw
+from bot.simulation import interactions
 from tests.e2e.archive import finished, running
 
 
@@ -57,7 +57,7 @@ async def test_a_number_reaches_only_what_the_caller_played_or_can_see(club):
         assert "Move 0" in await replay(ann, match)
         assert await replay(cat, match) == "There is no such match."
         for target in ("replay:{}", "replay-at:{}:1", "post-replay:{}"):
-            forged = raw.tap(club.env, cat, message, target.format(match.id))
+            forged = interactions.tap(club.env, cat, message, target.format(match.id))
             await club.env.settle()
             assert club.text(forged) == "There is no such match."
     assert "not over" in await replay(ann, await running(club, "wallgo", ann, bob, moves=2))
@@ -86,7 +86,7 @@ async def test_posting_names_the_missing_permission(club):
     answer = await club.slash(club.ann, "replay")
     button, nothing = club.buttons(answer)["Post as GIF"], discord.Permissions.none()
 
-    refused = raw.tap(club.env, club.ann, answer.response, button, app_permissions=nothing)
+    refused = interactions.tap(club.env, club.ann, answer.response, button, app_permissions=nothing)
     await club.env.settle()
 
     assert refused.ephemeral and "Attach Files" in club.text(refused)

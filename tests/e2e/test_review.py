@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
-from bot.matches import reports
-from bot.simulation import raw
+from bot.chat.coach import waiting
+from bot.coach import reports
+from bot.simulation import interactions
 from bot.simulation.host import until
 from bot.storage import coach_rows
-from bot.ui.coach import waiting
 from engine.record import read_record
 from tests.e2e.coaching import (
     LINES,
@@ -117,7 +117,7 @@ async def test_one_review_at_a_time_and_two_players_share_the_work(any_database_
     assert "Reviewing position 1 of 5" in club.text(anns)
     second = await club.slash(club.ann, "review", record="korridor 2: d1")
     assert "still reviewing" in club.text(second)
-    bobs = raw.tap(club.env, club.bob, scorecard, "review:1")
+    bobs = interactions.tap(club.env, club.bob, scorecard, "review:1")
     await until(lambda: bobs.response)
     release.set()
     await club.env.settle()

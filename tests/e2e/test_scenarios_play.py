@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from bot.app import invite_url
-from bot.simulation import raw
+from bot.simulation import interactions
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
@@ -36,7 +36,7 @@ async def test_an_ai_that_was_thinking_at_a_restart_moves_once(any_database_url,
 async def test_a_double_tap_plays_one_move(any_database_url, club, game):
     await club.challenge(game)
     button = await club.last_button(game, club.ann)
-    taps = [raw.tap(club.env, club.ann, club.board, button) for _ in range(2)]
+    taps = [interactions.tap(club.env, club.ann, club.board, button) for _ in range(2)]
     await club.env.settle()
     assert await club.moves() == OPENINGS[game][:1]
     [refused] = [tap for tap in taps if tap.ephemeral]
@@ -89,7 +89,7 @@ async def test_an_unanswered_challenge_blocks_nobody_and_expires(club, game):
     assert [club.mover(board) for board in club.boards()[1:]] == [club.ann, club.dan]
     await club.env.advance_time(2 * HOUR)
     assert "expired" in club.text(ignored)
-    late = raw.tap(club.env, club.bob, ignored, accept)
+    late = interactions.tap(club.env, club.bob, ignored, accept)
     await club.env.settle()
     assert "expired" in club.text(late)
 

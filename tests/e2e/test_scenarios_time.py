@@ -3,8 +3,8 @@
 import discord
 import pytest
 
+from bot.accounts.preferences import Notices, PlayerPreferences
 from bot.matches.model import MatchEnding
-from bot.matches.preferences import Notices, PlayerPreferences
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
 pytestmark = pytest.mark.usefixtures("shared_worker")

@@ -3,10 +3,10 @@
 import discord
 import pytest
 
+from bot.accounts.preferences import Notices, PlayerPreferences, ServerPreferences
+from bot.chat.names import clean_name
 from bot.matches.errors import Denied
-from bot.matches.preferences import Notices, PlayerPreferences, ServerPreferences
-from bot.simulation import raw
-from bot.ui.names import clean_name
+from bot.simulation import interactions
 from tests.e2e.archive import finished
 
 
@@ -37,7 +37,7 @@ async def test_a_players_settings_outlive_a_restart(any_database_url, club):
     await club.choose(club.ann, "Turn notices, when you are away", "direct", message=answer)
     await club.choose(club.ann, "Language of private replies", "ko", message=answer)
     for forged, values in (("set:display_name:on", None), ("set:language:", ["xx"])):
-        raw.tap(club.env, club.ann, answer.response, forged, values=values)
+        interactions.tap(club.env, club.ann, answer.response, forged, values=values)
         await club.env.settle()
 
     await club.restart()
@@ -86,7 +86,7 @@ async def test_only_a_manager_sets_the_servers_defaults(club):
     boss = club.member("boss", roles=[role])
     own = await club.slash(club.ann, "settings")
     assert "Server settings" not in club.buttons(own)
-    refused = raw.tap(club.env, club.ann, own.response, "set-server:threads:on")
+    refused = interactions.tap(club.env, club.ann, own.response, "set-server:threads:on")
     await club.env.settle()
     assert "Manage Server" in club.text(refused)
 

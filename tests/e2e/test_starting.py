@@ -2,8 +2,8 @@
 
 import pytest
 
+from bot.accounts.preferences import ServerPreferences
 from bot.matches.limits import MAX_OPEN_MATCHES, Allowance
-from bot.matches.preferences import ServerPreferences
 from tests.e2e.club import OPENINGS
 
 pytestmark = pytest.mark.usefixtures("shared_worker")

@@ -61,7 +61,7 @@ def warm_up(setup: Setup) -> None:
 def _compiled_search(setup: Setup) -> _Search:
     """Compiles before any clock starts, so that a first move is as good as any other."""
     state = KorridorState.start(setup)
-    search: _Search = two if setup.players == 2 else four
+    search: _Search = two_players if setup.players == 2 else four_players
     search.choose(state, legal_options(state), Budget(1), SearchOptions(Level.HARD))
     if setup.players == 2:
         race.solve(state)

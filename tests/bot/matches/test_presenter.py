@@ -1,8 +1,8 @@
 from unittest.mock import AsyncMock
 
+from bot.boards.presenter import Presenter
 from bot.matches import lobby, turns
 from bot.matches.model import First, Options, Player
-from bot.matches.presenter import Presenter
 from bot.matches.store import MatchStore
 from bot.storage import schedule
 from bot.storage.database import Database

@@ -7,7 +7,7 @@ import pytest
 from bot import simulation
 from bot.cli import main
 from bot.settings import SettingsError
-from bot.simulation import raw, simulated_settings
+from bot.simulation import interactions, simulated_settings
 from bot.simulation.demo import demo_page
 
 
@@ -22,7 +22,7 @@ async def test_the_page_greets_and_its_clock_runs_out_a_challenge(database_url):
         assert "/wallgo" in page.preview.channel.last_message.content
         challenge = await you.slash(page.preview.channel, "wallgo", opponent=friend)
         await page.advance(2 * 3600)
-        assert "expired" in raw.text(page.env, challenge.response)
+        assert "expired" in interactions.text(page.env, challenge.response)
 
 
 async def test_a_port_in_use_gets_one_line(database_url):

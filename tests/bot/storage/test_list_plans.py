@@ -4,7 +4,7 @@ import re
 
 from sqlalchemy import Engine, event
 
-from bot.matches import history, ladder, stats
+from bot.club import history, standings, stats
 from bot.matches.store import MatchStore
 from bot.storage import forget_rows, stats_rows
 from bot.storage.database import Database
@@ -25,8 +25,8 @@ async def test_a_players_queries_go_through_their_own_index(database_url):
         await history.open_matches(MatchStore(db, lambda: 0), USER)
         await history.past_matches(db, USER, 5, since=1)
         await history.count_past_matches(db, USER, since=1)
-        await ladder.size(db, GUILD, "wallgo")
-        await ladder.best(db, GUILD, "wallgo", 10, 0)
+        await standings.size(db, GUILD, "wallgo")
+        await standings.best(db, GUILD, "wallgo", 10, 0)
         await stats.of_player(db, USER, GUILD)
         await stats.rivals(db, USER, GUILD)
         async with db.read() as conn:

@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from bot.accounts.preferences import Notices, Preferences
 from bot.matches import turns
 from bot.matches.model import MatchEnding, OfferKind, Status
-from bot.matches.preferences import Notices, Preferences
 from bot.matches.store import MatchStore
 from bot.storage.database import Database
 from engine.search.levels import Level

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from sqlalchemy import update
 
 from bot.cli import main
-from bot.matches import export
+from bot.club import export
 from bot.matches.store import MatchStore
 from bot.storage.database import Database
 from bot.storage.tables import matches

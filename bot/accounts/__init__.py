@@ -1,0 +1,1 @@
+"""Who plays: identities, names, settings and forgetting."""

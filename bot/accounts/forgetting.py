@@ -1,0 +1,79 @@
+"""Removing a person from everything stored. Their seats stay, as those of a former player."""
+
+import json
+from dataclasses import replace
+
+from sqlalchemy import RowMapping
+
+from bot.accounts.preferences import Preferences
+from bot.matches import codec, lobby, turns
+from bot.matches.errors import UnreadableMatch
+from bot.matches.model import Match, Status
+from bot.matches.service import Steward
+from bot.matches.store import readable
+from bot.storage import forget_rows
+from bot.storage.database import Database
+
+# Small enough that other players' taps get their turn at the database.
+_BATCH = 25
+
+
+async def forget(db: Database, steward: Steward, preferences: Preferences, user_id: int) -> None:
+    """If this is cut short, calling it again finishes the work."""
+    while True:
+        async with db.read() as conn:
+            rows = await forget_rows.matches_of(conn, user_id, _BATCH)
+        if not rows:
+            break
+        still_open = readable(row for row in rows if row["ended_at"] is None)
+        to_leave = [match.id for match in still_open if match.seat_of(user_id)]
+        for match_id in to_leave:
+            await _withdraw(steward, match_id, user_id)
+        async with db.write() as conn:
+            for row in rows:
+                if row["id"] not in to_leave:
+                    await forget_rows.blank_seat(conn, row, user_id, _blank_details(row, user_id))
+    # Last, since resigning has just changed the ratings.
+    async with db.write() as conn:
+        await forget_rows.delete_own_rows(conn, user_id)
+    preferences.drop_cached(user_id)
+
+
+async def _withdraw(steward: Steward, match_id: int, user_id: int) -> None:
+    """Two changes, so that the opponents are rated against the user's real rating."""
+    match = await steward.apply(match_id, lambda stored, now: _leave(stored, user_id, now))
+    # A direct message is left to the next batch, which removes its channel too.
+    if match.seat_of(user_id) and (match.guild_id is not None or match.ended_at is None):
+        await steward.apply(
+            match_id, lambda stored, now: _nameless(_leave(stored, user_id, now), user_id)
+        )
+
+
+def _leave(match: Match, user_id: int, now: float) -> Match:
+    seat = match.seat_of(user_id)
+    if seat and match.status is Status.LOBBY:
+        return lobby.leave(match, user_id, now)
+    if match.status is Status.PLAYING and seat in match.people:
+        return turns.resign(match, user_id, now)
+    return match
+
+
+def _nameless(match: Match, user_id: int) -> Match:
+    seat = match.seat_of(user_id)
+    if seat is None:
+        return match
+    player = replace(match.player(seat), user_id=None, name="", noticed_at=None)
+    # No rematch can follow.
+    offer = match.offer if match.ended_at is None else None
+    return replace(match.with_player(seat, player), offer=offer)
+
+
+def _blank_details(row: RowMapping, user_id: int) -> str:
+    try:
+        return str(
+            codec.match_values(_nameless(codec.read_match(row, replay=False), user_id))["details"]
+        )
+    except UnreadableMatch:
+        name = json.dumps(row["name"], ensure_ascii=False)
+        details: str = row["details"]
+        return details.replace(str(user_id), "null").replace(f'"name":{name}', '"name":""')

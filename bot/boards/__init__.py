@@ -1,0 +1,1 @@
+"""Getting a committed match to each place that shows it."""

@@ -1,0 +1,65 @@
+"""The slash commands as Discord knows them: translated, and sent only when they have changed."""
+
+import hashlib
+import json
+import logging
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.context import within_allowance
+from bot.chat.features import all_commands
+from bot.i18n import ENGLISH, _, language_of, speaking
+from bot.storage import key_values, tables
+from bot.storage.database import Database
+
+log = logging.getLogger(__name__)
+
+_Where = app_commands.TranslationContextLocation
+# Names stay English, so that `/move` and `ai:` are the same for everyone at the table.
+_TRANSLATED = (_Where.command_description, _Where.parameter_description, _Where.choice_name)
+
+
+class CatalogueTranslator(app_commands.Translator):
+    async def translate(
+        self,
+        string: app_commands.locale_str,
+        locale: discord.Locale,
+        context: app_commands.TranslationContextTypes,
+    ) -> str | None:
+        language = language_of(locale)
+        if language in (None, ENGLISH) or context.location not in _TRANSLATED:
+            return None
+        with speaking(language):
+            return _(string.message)
+
+
+class Commands(app_commands.CommandTree[Any]):
+    def __init__(self, client: discord.Client) -> None:
+        # AI moves go through the channel, so the commands work only where the bot itself is.
+        super().__init__(
+            client,
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+        )
+        for command in all_commands():
+            self.add_command(command)
+
+    async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
+        return await within_allowance(interaction)
+
+    async def sync_if_changed(self, db: Database) -> None:
+        translator = CatalogueTranslator()
+        await self.set_translator(translator)
+        commands = self.get_commands()
+        payload = [await command.get_translated_payload(self, translator) for command in commands]
+        fingerprint = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
+        application_id = self.client.application_id or 0
+        if fingerprint == await key_values.get(db, tables.synced_commands, application_id):
+            known = {command.name for command in await self.fetch_commands()}
+            if known == {command.name for command in commands}:
+                return
+        await self.sync()
+        await key_values.put(db, tables.synced_commands, application_id, fingerprint)
+        log.info("sent %d slash commands to Discord", len(commands))

@@ -1,0 +1,181 @@
+"""One interaction: who asked, in which language, and the ways to answer."""
+
+import asyncio
+import logging
+import zlib
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
+
+import discord
+
+from bot.accounts.preferences import PlayerPreferences
+from bot.chat import wording
+from bot.chat.channel_boards import pinging
+from bot.chat.failures import DISCORD_FAILURES
+from bot.chat.layout import Screen, build
+from bot.i18n import _, language_of, speaking
+from bot.matches.errors import Denied, UnreadableMatch
+from bot.matches.model import Player
+from bot.services import Services
+from bot.storage.database import StorageError
+from engine.errors import RefusalError
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_DEFER_AFTER_SECONDS = 2.0
+"""Discord wants a first answer within 3 seconds, whatever we are waiting for."""
+
+
+def outdated_button() -> Denied:
+    return Denied(_("That button does not work any more. `/board` shows the current board."))
+
+
+class Context:
+    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+        self.interaction = interaction
+        self.services: Services = interaction.client.services
+        self.user_id = interaction.user.id
+        self.preferences = PlayerPreferences()
+        self.answered = False
+        """Whether the caller has seen anything more than a deferral."""
+        self._sending = asyncio.Lock()
+
+    @property
+    def player(self) -> Player:
+        return Player(self.user_id, self.interaction.user.display_name)
+
+    @property
+    def channel_id(self) -> int:
+        return self.interaction.channel_id or 0
+
+    @property
+    def fingerprint(self) -> int:
+        """The same in two overlapping processes, which each get every tap and command."""
+        return self.interaction.id ^ zlib.crc32(str(self.interaction.data).encode())
+
+    @property
+    def language(self) -> str | None:
+        return self.preferences.language or language_of(self.interaction.locale)
+
+    @property
+    def chosen(self) -> list[str]:
+        """The values picked in a menu."""
+        data: Any = self.interaction.data or {}
+        return [str(value) for value in data.get("values", [])]
+
+    @property
+    def on_private_message(self) -> bool:
+        message = self.interaction.message
+        return message is not None and message.flags.ephemeral
+
+    def choice_from(self, choices: Mapping[str, T]) -> T:
+        """What the one value picked in a menu stands for."""
+        if len(self.chosen) != 1 or self.chosen[0] not in choices:
+            raise outdated_button()
+        return choices[self.chosen[0]]
+
+    async def tell(self, message: str | Screen) -> int:
+        """Answer in private, with a new message. Returns its id."""
+        return await self._send(message, private=True)
+
+    async def post(self, screen: Screen, ping: int | None = None) -> int:
+        """Answer in public, with a new message that pings at most one user. Returns its id."""
+        return await self._send(screen, private=False, ping=ping)
+
+    async def update(self, screen: Screen) -> None:
+        """Replace the message that was tapped, or the one that answered the command."""
+        async with self._sending:
+            view, files = build(screen)
+            if self.interaction.response.is_done():
+                await self.interaction.edit_original_response(view=view, attachments=files)
+            else:
+                await self.interaction.response.edit_message(view=view, attachments=files)
+            self.answered = True
+
+    async def show_privately(self, message: str | Screen) -> None:
+        """Replace the private message that was tapped, or else answer with a new one."""
+        if self.on_private_message:
+            await self.update(Screen([message]) if isinstance(message, str) else message)
+        else:
+            await self.tell(message)
+
+    async def defer(self) -> None:
+        async with self._sending:
+            if not self.interaction.response.is_done():
+                with suppress(*DISCORD_FAILURES):
+                    await self.interaction.response.defer(ephemeral=True)
+
+    async def _send(self, message: str | Screen, *, private: bool, ping: int | None = None) -> int:
+        async with self._sending:
+            interaction = self.interaction
+            content: dict[str, Any] = {"content": message}
+            if isinstance(message, Screen):
+                view, files = build(message)
+                content = {"view": view, "files": files, "allowed_mentions": pinging(ping)}
+            if not interaction.response.is_done():
+                response = await interaction.response.send_message(ephemeral=private, **content)
+                message_id = response.message_id or (await interaction.original_response()).id
+            else:
+                if not (private or self.answered or interaction.message):
+                    # A deferral is private, and the first follow-up would take its place.
+                    await interaction.edit_original_response(content="👇")
+                sent = await interaction.followup.send(ephemeral=private, wait=True, **content)
+                message_id = sent.id
+            self.answered = True
+            return message_id
+
+
+@asynccontextmanager
+async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]:
+    """Run a handler in the caller's language, answer in time, and turn errors into replies."""
+    ctx = Context(interaction)
+    deferrals: list[asyncio.Task[None]] = []
+    timer = asyncio.get_running_loop().call_later(
+        _DEFER_AFTER_SECONDS, lambda: deferrals.append(asyncio.create_task(ctx.defer()))
+    )
+    answered = asyncio.get_running_loop().create_future()
+    ctx.services.answering.add(answered)
+    try:
+        with suppress(StorageError):
+            ctx.preferences = await ctx.services.preferences.of_player(ctx.user_id)
+        with speaking(ctx.language):
+            try:
+                yield ctx
+            except DISCORD_FAILURES as error:
+                log.warning("an answer did not reach Discord: %s", error)
+            except Exception as error:
+                with suppress(*DISCORD_FAILURES):
+                    await ctx.tell(_explain(error))
+    finally:
+        timer.cancel()
+        ctx.services.answering.discard(answered)
+        answered.set_result(None)
+        await asyncio.gather(*deferrals)
+
+
+async def within_allowance(interaction: discord.Interaction[Any]) -> bool:
+    """Count a tap or a command, and refuse it past the limit."""
+    if interaction.client.services.taps.spend(interaction.user.id):
+        return True
+    if interaction.type is not discord.InteractionType.autocomplete:
+        async with serve(interaction):
+            raise Denied(_("That is too fast. Wait a few seconds, then try again."))
+    return False
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, Denied):
+        return str(error)
+    if isinstance(error, RefusalError):
+        return wording.refusal(error)
+    if isinstance(error, StorageError):
+        log.error("%s", error)
+        return _("The database did not answer, so that was not saved. Please try again.")
+    if isinstance(error, UnreadableMatch):
+        log.error("%s", error)
+        return _("This match cannot be read. It is kept as it is: please tell the bot's host.")
+    log.error("an interaction failed", exc_info=error)
+    return _("Something went wrong on our side. Please try again.")

@@ -1,0 +1,84 @@
+"""`/rules` and `/help`."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat import wording
+from bot.chat.choices import GAME_CHOICES
+from bot.chat.context import Context, outdated_button, serve
+from bot.chat.games import INTERFACES
+from bot.chat.layout import Button, Picture, Screen, Style, address, in_rows
+from bot.chat.match_actions import running_here
+from bot.chat.routes import route
+from bot.chat.screens.pictures import draw_slowly
+from bot.i18n import N_, _
+from bot.version import VERSION
+from engine.registry import WALLGO
+from rendering.rule_pictures import rule_pictures
+
+_SECTIONS = {
+    N_("Play"): ("wallgo", "korridor", "move", "board", "record", "resign", "games"),
+    N_("Learn"): ("rules", "tutorial", "hint", "review", "puzzle"),
+    N_("Club"): ("leaderboard", "stats", "history", "replay", "settings", "forget"),
+}
+
+
+@app_commands.command(name="rules", description=N_("Read the rules, with pictures"))
+@app_commands.describe(game=N_("Which game"))
+@app_commands.choices(game=GAME_CHOICES)
+async def rules_command(interaction: discord.Interaction[Any], game: str | None = None) -> None:
+    async with serve(interaction) as ctx:
+        playing = [match.setup.game for match in await running_here(ctx)]
+        await rules_page(ctx, game or next(iter(playing), WALLGO.name), 0)
+
+
+@route("rules")
+async def rules_page(ctx: Context, game: str, number: int) -> None:
+    pages = INTERFACES[game].rules_pages() if game in INTERFACES else []
+    if number >= len(pages):
+        raise outdated_button()
+    page = pages[number]
+    pictures = await draw_slowly(rule_pictures, game)
+    tabs = [
+        Button(
+            other.title,
+            address("rules", game, index),
+            Style.primary if other is page else Style.secondary,
+        )
+        for index, other in enumerate(pages)
+    ]
+    other_games = [
+        Button(wording.game_title(name), address("rules", name, 0))
+        for name in INTERFACES
+        if name != game
+    ]
+    title = f"{wording.game_title(game)}: {page.title}"
+    await ctx.show_privately(
+        Screen(
+            [
+                f"### {title}\n{page.text}",
+                Picture(pictures[page.picture], title),
+                *in_rows(tabs),
+                other_games,
+            ]
+        )
+    )
+
+
+@app_commands.command(name="help", description=N_("What this bot does, and its version"))
+async def help_command(interaction: discord.Interaction[Any]) -> None:
+    async with serve(interaction) as ctx:
+        described = {c.name: _(c.description) for c in interaction.client.tree.get_commands()}
+        sections = [
+            "\n".join(
+                [
+                    f"**{_(title)}**",
+                    *(f"`/{name}` {described[name]}" for name in names if name in described),
+                ]
+            )
+            for title, names in _SECTIONS.items()
+        ]
+        welcome = _("New here? Try `/tutorial`, or `/wallgo ai:Easy` for a first game.")
+        await ctx.tell("\n\n".join([welcome, *sections]) + f"\n-# wallgo {VERSION}")

@@ -1,0 +1,168 @@
+"""The More menu: offers, aborting, resigning, and a moderator's ending of a match."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.context import Context, serve
+from bot.chat.features.new_match import spend_ai_game
+from bot.chat.layout import Button, Screen, Style, address, in_rows
+from bot.chat.match_actions import act, load_here, running_here, with_one_of
+from bot.chat.permissions import check_can_play
+from bot.chat.routes import route
+from bot.i18n import N_, _
+from bot.matches import offers, results, turns
+from bot.matches.errors import Denied
+from bot.matches.model import Match, MatchEnding, OfferKind
+
+_OFFER_LABELS = {
+    OfferKind.TAKEBACK: N_("Take back"),
+    OfferKind.DRAW: N_("Offer draw"),
+    OfferKind.RESTART: N_("Restart"),
+    OfferKind.HAND_OVER: N_("Hand idle seat to AI"),
+}
+
+
+@route("more")
+async def more(ctx: Context, match_id: int) -> None:
+    match = await load_here(ctx, match_id)
+    turns.check_running(match)
+    buttons = [Button(_("Record"), address("record", match_id))]
+    seat = match.seat_of(ctx.user_id)
+    if seat is not None and seat in match.people:
+        now = ctx.services.store.now()
+        buttons += [
+            Button(_(label), _offer_address(match, kind))
+            for kind, label in _OFFER_LABELS.items()
+            if not offers.objection(match, kind, seat, now)
+        ]
+        if turns.can_abort(match):
+            buttons.append(Button(_("Abort"), address("abort", match_id)))
+        buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))
+    if _is_moderator(ctx) and not _has_a_stake(ctx, match):
+        buttons.append(Button(_("End match"), address("ask-end", match_id), Style.danger))
+    await ctx.tell(Screen([_("More for match #{id}").format(id=match_id), *in_rows(buttons, 2)]))
+
+
+@route("ask-restart")
+async def ask_restart(ctx: Context, match_id: int, position: int) -> None:
+    confirm = Button(
+        _("Restart"), address("offer", match_id, OfferKind.RESTART, position), Style.danger
+    )
+    await _ask(ctx, _("Drop this game and start again?"), confirm)
+
+
+@route("offer")
+async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> None:
+    if kind in (OfferKind.RESTART, OfferKind.REMATCH):
+        check_can_play(ctx)
+
+    def change(match: Match, now: float) -> Match:
+        if kind is OfferKind.TAKEBACK:
+            offers.check_not_taken_back_since(match, position)
+        changed = offers.propose(match, ctx.user_id, kind, now)
+        if changed.sequel_id != match.sequel_id and any(p.own_level for p in match.players):
+            spend_ai_game(ctx)
+        return changed
+
+    def done(match: Match) -> str:
+        return _("Asked. The others answer under the board.") if match.offer else _("Done.")
+
+    await act(ctx, match_id, change, done)
+
+
+@route("answer")
+async def answer(ctx: Context, match_id: int, serial: int, agrees: int) -> None:
+    await act(
+        ctx, match_id, lambda m, now: offers.answer(m, ctx.user_id, serial, bool(agrees), now)
+    )
+
+
+@route("dismiss")
+async def dismiss(ctx: Context, match_id: int) -> None:
+    await act(ctx, match_id, lambda match, _now: offers.dismiss(match, ctx.user_id))
+
+
+@route("abort")
+async def abort(ctx: Context, match_id: int) -> None:
+    await act(ctx, match_id, lambda match, now: turns.abort(match, ctx.user_id, now))
+
+
+@route("ask-resign")
+async def ask_resign(ctx: Context, match_id: int) -> None:
+    turns.seat_in_play(await load_here(ctx, match_id), ctx.user_id)
+    confirm = Button(_("Yes, resign"), address("resign", match_id), Style.danger)
+    await _ask(ctx, _("Resign this match? It counts as a loss."), confirm)
+
+
+@route("resign")
+async def resign(ctx: Context, match_id: int) -> None:
+    await act(
+        ctx,
+        match_id,
+        lambda m, now: turns.resign(m, ctx.user_id, now),
+        lambda _m: _("You resigned."),
+    )
+
+
+@app_commands.command(name="resign", description=N_("Resign your match in this channel, at once"))
+async def resign_command(interaction: discord.Interaction[Any]) -> None:
+    async with serve(interaction) as ctx:
+        await with_one_of(
+            ctx,
+            await running_here(ctx),
+            lambda match: resign(ctx, match.id),
+            lambda match: address("resign", match.id),
+        )
+
+
+@route("ask-end")
+async def ask_end(ctx: Context, match_id: int) -> None:
+    _check_moderator(ctx)
+    confirm = Button(_("Yes, end it"), address("end", match_id), Style.danger)
+    await _ask(ctx, _("End this match for everyone? Nobody wins or loses."), confirm)
+
+
+@route("end")
+async def end(ctx: Context, match_id: int) -> None:
+    _check_moderator(ctx)
+
+    def change(match: Match, now: float) -> Match:
+        turns.check_running(match)
+        if _has_a_stake(ctx, match):
+            raise Denied(_("Another moderator has to end a rated match that you play in."))
+        return results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
+
+    await act(ctx, match_id, change)
+
+
+@route("never-mind")
+async def never_mind(ctx: Context) -> None:
+    await ctx.show_privately(_("Nothing was changed."))
+
+
+def _offer_address(match: Match, kind: OfferKind) -> str:
+    # With nobody to ask for consent, one slip of the thumb would drop the game.
+    if kind is OfferKind.RESTART and len(match.people) == 1:
+        return address("ask-restart", match.id, match.position)
+    return address("offer", match.id, kind, match.position)
+
+
+async def _ask(ctx: Context, question: str, confirm: Button) -> None:
+    await ctx.show_privately(
+        Screen([question, [confirm, Button(_("Cancel"), address("never-mind"))]])
+    )
+
+
+def _is_moderator(ctx: Context) -> bool:
+    return ctx.interaction.guild_id is not None and ctx.interaction.permissions.manage_messages
+
+
+def _has_a_stake(ctx: Context, match: Match) -> bool:
+    return match.rated and match.seat_of(ctx.user_id) is not None
+
+
+def _check_moderator(ctx: Context) -> None:
+    if not _is_moderator(ctx):
+        raise Denied(_("Ending someone's match needs the Manage Messages permission."))

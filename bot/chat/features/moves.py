@@ -1,0 +1,138 @@
+"""Making a move, by buttons or by `/move`."""
+
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat import wording
+from bot.chat.context import Context, outdated_button, serve
+from bot.chat.games import INTERFACES
+from bot.chat.games.base import PLAY, UnknownStep
+from bot.chat.layout import address
+from bot.chat.match_actions import (
+    act,
+    is_on_board,
+    lead_to_board,
+    load_here,
+    running_here,
+    with_one_of,
+)
+from bot.chat.routes import route
+from bot.chat.screens.match import match_screen
+from bot.i18n import N_, _, speaking
+from bot.matches import turns
+from bot.matches.errors import Denied, Outdated
+from bot.matches.limits import MAX_MOVE_LENGTH
+from bot.matches.model import Match
+from bot.storage.database import StorageError
+from engine.errors import RefusalError
+from engine.game import Move
+from engine.text import normalise_move
+
+_MOST_SUGGESTIONS = 25
+
+
+@route("pick")
+async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
+    if step.startswith(PLAY):
+        await _play(ctx, match_id, position, step.removeprefix(PLAY))
+        return
+    try:
+        async with ctx.services.steward.lock(match_id):
+            match = await load_here(ctx, match_id)
+            turns.check_turn(match, ctx.user_id, position)
+            if not is_on_board(ctx, match):
+                raise Outdated(_("This board has moved further down."))
+            await ctx.update(await match_screen(ctx.services.preferences, match, step))
+    except Outdated as outdated:
+        await lead_to_board(ctx, match_id, outdated)
+    except UnknownStep:
+        raise outdated_button() from None
+
+
+@app_commands.command(name="move", description=N_("Type your move, such as b2c3n or e3h"))
+@app_commands.describe(move=N_("The move; start typing to see the legal ones"))
+async def move_command(interaction: discord.Interaction[Any], move: str | None = None) -> None:
+    async with serve(interaction) as ctx:
+        matches = await running_here(ctx)
+        waiting = [match for match in matches if match.is_turn_of(ctx.user_id)]
+        if matches and not waiting:
+            raise Denied(_("It is not your turn."))
+        if waiting and move is None:
+            raise Denied(_usage(waiting[0]))
+        typed = move or ""
+        if len(typed) > MAX_MOVE_LENGTH:
+            raise Denied(_("A move has at most {limit} characters.").format(limit=MAX_MOVE_LENGTH))
+        moves = _readings(waiting, typed)
+        await with_one_of(
+            ctx,
+            [match for match in waiting if match.id in moves],
+            lambda match: _play(ctx, match.id, match.position, str(moves[match.id])),
+            lambda match: address("pick", match.id, match.position, f"{PLAY}{moves[match.id]}"),
+        )
+
+
+@move_command.autocomplete("move")
+async def suggest_moves(
+    interaction: discord.Interaction[Any], typed: str
+) -> list[app_commands.Choice[str]]:
+    ctx = Context(interaction)
+    start = "".join(filter(str.isalnum, normalise_move(typed[:MAX_MOVE_LENGTH])))
+    suggestions: dict[str, str] = {}
+    with suppress(StorageError):
+        ctx.preferences = await ctx.services.preferences.of_player(ctx.user_id)
+        for match in await running_here(ctx):
+            if not match.is_turn_of(ctx.user_id):
+                continue
+            state, meant = match.state, None
+            with suppress(RefusalError):
+                meant = state.parse_move(typed[:MAX_MOVE_LENGTH])
+            fitting = [m for m in state.legal_moves() if m == meant or str(m).startswith(start)]
+            with speaking(ctx.language):
+                for move in sorted(fitting, key=lambda m: (m != meant, len(str(m))))[
+                    :_MOST_SUGGESTIONS
+                ]:
+                    suggestions[str(move)] = (
+                        f"{move} · {INTERFACES[match.setup.game].describe_move(move)}"
+                    )
+    choices = [app_commands.Choice(name=name, value=move) for move, name in suggestions.items()]
+    return choices[:_MOST_SUGGESTIONS]
+
+
+async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:
+    await act(
+        ctx,
+        match_id,
+        lambda match, now: turns.play_typed(match, ctx.user_id, position, move, now),
+        lambda _match: _("You played `{move}`.").format(move=move),
+    )
+
+
+def _readings(matches: list[Match], typed: str) -> dict[int, Move]:
+    """The move that the text means in each match where it is legal. Raises if there is none."""
+    # Some clients send a suggestion's whole label when it is edited or pasted.
+    text = typed.partition(" · ")[0]
+    moves, refusals = {}, []
+    for match in matches:
+        try:
+            move = match.state.parse_move(text)
+            match.state.play(move)
+            moves[match.id] = move
+        except RefusalError as refusal:
+            refusals.append((match, refusal))
+    if len(refusals) == 1 and not moves:
+        raise refusals[0][1]
+    if refusals and not moves:
+        raise Denied(
+            "\n".join(f"#{m.id}: {wording.refusal(refusal)}" for m, refusal in refusals[:5])
+        )
+    return moves
+
+
+def _usage(match: Match) -> str:
+    example = match.state.legal_moves()[0]
+    return _(
+        "Give the move too, such as `/move {move}` ({meaning}), or tap the board's buttons."
+    ).format(move=example, meaning=INTERFACES[match.setup.game].describe_move(example))

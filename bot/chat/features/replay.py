@@ -1,0 +1,135 @@
+"""`/replay`: stepping through a past match, and posting it as an animation."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat import wording
+from bot.chat.context import Context, outdated_button, serve
+from bot.chat.games import INTERFACES
+from bot.chat.layout import Button, Menu, Picture, Screen, Style, address
+from bot.chat.past_matches import chosen_match, suggest_matches, visible_match
+from bot.chat.routes import route
+from bot.chat.screens import common, summary
+from bot.chat.screens.match import with_display_names
+from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly
+from bot.chat.screens.scorecard import ending_text, headline
+from bot.chat.sharing import share
+from bot.i18n import N_, _
+from bot.matches.errors import Denied
+from bot.matches.model import Match
+from rendering.animation import render_replay
+from rendering.marks import Marks
+
+_MOST_STOPS = 25
+
+
+@app_commands.command(
+    name="replay", description=N_("Step through a past match, or post it as a GIF")
+)
+@app_commands.describe(match=N_("The match's number (your latest unless you choose)"))
+@app_commands.autocomplete(match=suggest_matches)
+async def replay_command(interaction: discord.Interaction[Any], match: str | None = None) -> None:
+    async with serve(interaction) as ctx:
+        await ctx.tell(await _step_screen(ctx, await chosen_match(ctx, match), 0))
+
+
+@route("replay")
+async def open_replay(ctx: Context, match_id: int) -> None:
+    """In a new message, which leaves the list that it came from in place."""
+    await ctx.tell(await _step_screen(ctx, await visible_match(ctx, match_id), 0))
+
+
+@route("replay-at")
+async def step_to(ctx: Context, match_id: int, ply: int) -> None:
+    match = await visible_match(ctx, match_id)
+    if ply > len(match.moves):
+        raise outdated_button()
+    await ctx.show_privately(await _step_screen(ctx, match, ply))
+
+
+@route("replay-jump")
+async def jump(ctx: Context, match_id: int) -> None:
+    match = await visible_match(ctx, match_id)
+    ply = ctx.choice_from({str(ply): ply for ply in range(len(match.moves) + 1)})
+    await ctx.show_privately(await _step_screen(ctx, match, ply))
+
+
+@route("post-replay")
+async def post_replay(ctx: Context, match_id: int) -> None:
+    match = await with_display_names(ctx.services.preferences, await visible_match(ctx, match_id))
+    if ctx.interaction.guild_id and not ctx.interaction.app_permissions.attach_files:
+        raise Denied(_("To post it here I need the Attach Files permission."))
+
+    async def screen() -> Screen:
+        record = match.record
+        animation = await draw_slowly(lambda: render_replay(list(record.states())))
+        top = [common.caption(match), summary.score_line(match, match.state.scores())]
+        step_through = Button(_("Step through"), address("replay", match.id))
+        picture = Picture(animation, alt_text(match.state))
+        # Onlookers may open only this server's matches.
+        buttons = [step_through] if match.guild_id == ctx.interaction.guild_id else []
+        return Screen(["\n".join(top), picture, _ending(match), buttons])
+
+    await share(ctx, screen)
+
+
+async def _step_screen(ctx: Context, match: Match, ply: int) -> Screen:
+    match = await with_display_names(ctx.services.preferences, match)
+    then, last = replace(match, moves=match.moves[:ply]), len(match.moves)
+    interface, projected = INTERFACES[match.setup.game], ctx.preferences.projected and ply < last
+    state = then.state
+    played = common.last_move(state) or _("The starting position.")
+    standings = [
+        common.seat_lines(
+            wording.seated_name(match, seat), interface.standing(state, seat, projected=projected)
+        )
+        for seat in match.setup.seats
+    ]
+    return Screen(
+        [
+            "\n".join([common.caption(match), *standings]),
+            await board_picture(common.pictured_state(then), Marks(projected=projected)),
+            f"**{_stop_name(ply, last)}**\n{played}",
+            _steps(match, ply),
+            _stops(match),
+            [Button(_("Post as GIF"), address("post-replay", match.id), emoji="📣")],
+            # Below the buttons, which then stay under the thumb.
+            _ending(match) if ply == last else "",
+        ]
+    )
+
+
+def _stop_name(ply: int, last: int) -> str:
+    return _("Move {number} of {count}").format(number=ply, count=last)
+
+
+def _ending(match: Match) -> str:
+    result = match.result
+    return f"{headline(match, result)}\n-# {ending_text(match, result)}" if result else ""
+
+
+def _steps(match: Match, ply: int) -> list[Button]:
+    last = len(match.moves)
+
+    def step(label: str, target: int, style: Style = Style.secondary) -> Button:
+        return Button(label, address("replay-at", match.id, target), style, disabled=target == ply)
+
+    # Only one word, so that a phone keeps them in one row.
+    return [
+        step("«", 0),
+        step("‹", max(ply - 1, 0)),
+        step(_("Next"), min(ply + 1, last), Style.primary),
+        step("»", last),
+    ]
+
+
+def _stops(match: Match) -> Menu:
+    last = len(match.moves)
+    stride = math.ceil(last / _MOST_STOPS)
+    stops = [*range(stride, last, stride), last]
+    choices = {str(ply): f"{ply}. {match.moves[ply - 1]}" for ply in stops}
+    return Menu(address("replay-jump", match.id), _("Go to a move"), choices)

@@ -1,0 +1,209 @@
+"""`/settings`, of a player and of a server."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+from discord import app_commands, ui
+from pydantic import BaseModel
+
+from bot.accounts.preferences import Notices
+from bot.chat import wording
+from bot.chat.context import Context, outdated_button, serve
+from bot.chat.layout import Button, Card, Divider, Menu, Part, Screen, Style, address
+from bot.chat.names import LONGEST_NAME, clean_name, server_name
+from bot.chat.routes import route
+from bot.i18n import LANGUAGES, N_, _, speaking
+from bot.matches import clocks
+from bot.matches.errors import Denied
+from bot.matches.model import Status
+
+Choices = Mapping[str, tuple[object, str]]
+"""By the value that a menu sends: what is stored, and its label."""
+
+
+@dataclass(frozen=True, slots=True)
+class Switch:
+    title: str
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    title: str
+    choices: Callable[[], Choices]
+    """The first is the default."""
+
+
+def _languages() -> Choices:
+    named = {code: (code, name) for code, name in LANGUAGES.items()}
+    return {"auto": (None, _("As set in Discord")), **named}
+
+
+def _notices() -> Choices:
+    labels = {
+        Notices.CHANNEL: _("Ping me in the channel"),
+        Notices.DIRECT: _("Send me a direct message"),
+        Notices.OFF: _("Do not tell me"),
+    }
+    return {notices.value: (notices, label) for notices, label in labels.items()}
+
+
+def _rules() -> Choices:
+    return {key: (key, _(name)) for key, name in wording.RULE_SET_NAMES.items()}
+
+
+def _clocks() -> Choices:
+    return {key: (seconds, wording.clock(seconds)) for key, seconds in clocks.CLOCKS.items()}
+
+
+Form = Mapping[str, Switch | Pick]
+"""By the name of the field in the preferences, which buttons carry too."""
+
+_PLAYER: Form = {
+    "marks": Switch(N_("Legal-move marks"), N_("On the board, on your turn")),
+    "projected": Switch(N_("Projected territory"), N_("On the board, on your turn")),
+    "notices": Pick(N_("Turn notices, when you are away"), _notices),
+    "language": Pick(N_("Language of private replies"), _languages),
+}
+_SERVER: Form = {
+    "threads": Switch(N_("Threads"), N_("Each new match opens its own thread")),
+    "rules": Pick(N_("Default Wall Go rules"), _rules),
+    "clock": Pick(N_("Default clock"), _clocks),
+    "language": Pick(N_("Language of the boards"), _languages),
+}
+_SEEN_ON_BOARDS = {"marks", "projected", "display_name"}
+
+
+@app_commands.command(name="settings", description=N_("Change your settings, or this server's"))
+async def settings_command(interaction: discord.Interaction[Any]) -> None:
+    async with serve(interaction) as ctx:
+        await player_settings(ctx)
+
+
+@route("settings")
+async def player_settings(ctx: Context) -> None:
+    chosen = ctx.preferences.display_name or ctx.player.name
+    name = f"**{_('Display name')}**\n{wording.as_text(chosen)}"
+    server = Button(_("Server settings"), address("server-settings"))
+    parts: list[Part] = [
+        f"### {_('Your settings')}",
+        Card(name, Button(_("Change"), address("ask-name"))),
+        *_controls(_PLAYER, ctx.preferences, "set"),
+    ]
+    if _manages_server(ctx):
+        parts += [Divider(), [server]]
+    await ctx.show_privately(Screen(parts))
+
+
+@route("server-settings")
+async def server_settings(ctx: Context) -> None:
+    guild_id = _managed_server(ctx)
+    chosen = await ctx.services.preferences.of_server(guild_id)
+    parts: list[Part] = [
+        f"### {_('Server settings')}\n-# {server_name(ctx, guild_id)}",
+        *_controls(_SERVER, chosen, "set-server"),
+        Divider(),
+        [Button(_("Your settings"), address("settings"))],
+    ]
+    await ctx.show_privately(Screen(parts))
+
+
+@route("set")
+async def set_for_player(ctx: Context, field: str, switch: str) -> None:
+    await _change_player(ctx, field, _value(ctx, _PLAYER, field, switch))
+
+
+@route("set-server")
+async def set_for_server(ctx: Context, field: str, switch: str) -> None:
+    guild_id, preferences = _managed_server(ctx), ctx.services.preferences
+    value = _value(ctx, _SERVER, field, switch)
+    preferences.drop_cached(guild_id)
+    chosen = await preferences.of_server(guild_id)
+    await preferences.save(guild_id, chosen.model_copy(update={field: value}))
+    await server_settings(ctx)
+
+
+@route("ask-name")
+async def ask_name(ctx: Context) -> None:
+    entry: ui.TextInput[Any] = ui.TextInput(
+        custom_id="name",
+        default=ctx.preferences.display_name,
+        required=False,
+        max_length=LONGEST_NAME,
+    )
+    hint = _("Leave it empty to use your Discord name.")
+    modal = ui.Modal(title=_("Your settings"), custom_id=address("set-name"))
+    modal.add_item(ui.Label(text=_("Display name"), description=hint, component=entry))
+    # A stopped modal is not kept in memory. Its answer is routed by the `custom_id` instead.
+    modal.stop()
+    await ctx.interaction.response.send_modal(modal)
+
+
+@route("set-name")
+async def set_name(ctx: Context) -> None:
+    data: Any = ctx.interaction.data or {}
+    match data.get("components"):
+        case [{"component": dict(entry)}]:
+            await _change_player(ctx, "display_name", clean_name(str(entry.get("value") or "")))
+        case _:
+            raise outdated_button()
+
+
+async def _change_player(ctx: Context, field: str, value: object) -> None:
+    services = ctx.services
+    # Another process may have changed another field since this one was cached.
+    services.preferences.drop_cached(ctx.user_id)
+    before = await services.preferences.of_player(ctx.user_id)
+    ctx.preferences = before.model_copy(update={field: value})
+    await services.preferences.save(ctx.user_id, ctx.preferences)
+    with speaking(ctx.language):
+        await player_settings(ctx)
+    if ctx.preferences == before:
+        return
+    # Other boards follow with their next move: a redraw would wipe a move being chosen there.
+    for match in await services.store.of_user(ctx.user_id, [Status.PLAYING]):
+        shows = field in _SEEN_ON_BOARDS or (field == "language" and match.guild_id is None)
+        if shows and match.is_turn_of(ctx.user_id):
+            await services.steward.apply(match.id, lambda stored, _now: stored, services.stage.show)
+
+
+def _value(ctx: Context, form: Form, field: str, switch: str) -> object:
+    """A switch carries the state that it leads to, so a double tap does not undo it."""
+    match form.get(field), switch:
+        case Switch(), "on" | "off":
+            return switch == "on"
+        case Pick(choices=choices), "":
+            return ctx.choice_from(choices())[0]
+    raise outdated_button()
+
+
+def _controls(form: Form, chosen: BaseModel, target: str) -> list[Part]:
+    parts: list[Part] = []
+    for field, setting in form.items():
+        value, title = getattr(chosen, field), _(setting.title)
+        if isinstance(setting, Switch):
+            button = Button(
+                _("On") if value else _("Off"),
+                address(target, field, "off" if value else "on"),
+                Style.success if value else Style.secondary,
+            )
+            parts.append(Card(f"**{title}**\n-# {_(setting.note)}", button))
+        else:
+            choices = setting.choices()
+            labels = {key: label for key, (_stored, label) in choices.items()}
+            keys = [key for key, (stored, _label) in choices.items() if stored == value]
+            present = (keys or list(choices))[0]
+            parts += [f"**{title}**", Menu(address(target, field, ""), title, labels, (present,))]
+    return parts
+
+
+def _manages_server(ctx: Context) -> bool:
+    return ctx.interaction.guild_id is not None and ctx.interaction.permissions.manage_guild
+
+
+def _managed_server(ctx: Context) -> int:
+    if ctx.interaction.guild_id is None or not _manages_server(ctx):
+        raise Denied(_("The server's settings need the Manage Server permission."))
+    return ctx.interaction.guild_id

@@ -1,0 +1,105 @@
+"""`/tutorial`: a private lesson, played with the buttons of a real match."""
+
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.accounts.preferences import PlayerPreferences
+from bot.chat import wording
+from bot.chat.choices import GAME_CHOICES
+from bot.chat.coach import parts
+from bot.chat.coach.lessons import COURSES, Lesson
+from bot.chat.context import Context, outdated_button, serve
+from bot.chat.features.new_match import Request, open_match
+from bot.chat.games.base import PLAY, Prompt
+from bot.chat.layout import Button, Part, Screen, Style, address
+from bot.chat.routes import route
+from bot.chat.screens.pictures import board_picture
+from bot.i18n import N_, _
+from bot.matches.model import First
+from engine.game import State
+from engine.registry import GAMES, WALLGO
+from engine.search.levels import Level
+from rendering.marks import Marks
+
+# Shading would only puzzle a beginner, who needs the labels on the squares all the more.
+_LOOKS = PlayerPreferences(marks=True, projected=False)
+
+
+@app_commands.command(name="tutorial", description=N_("Learn a game by playing, in two minutes"))
+@app_commands.describe(game=N_("Which game"))
+@app_commands.choices(game=GAME_CHOICES)
+async def tutorial_command(interaction: discord.Interaction[Any], game: str = WALLGO.name) -> None:
+    async with serve(interaction) as ctx:
+        await teach(ctx, game, COURSES[game].lessons[0].name, "")
+
+
+@route("lesson")
+async def teach(ctx: Context, game: str, name: str, step: str) -> None:
+    lessons = COURSES[game].lessons if game in COURSES else ()
+    lesson = next((lesson for lesson in lessons if lesson.name == name), None)
+    if lesson is None:
+        raise outdated_button()
+    if not step.startswith(PLAY):
+        prompt = parts.prompt_for(lesson.state, step)
+        await ctx.show_privately(await _task(lesson, _(lesson.task), prompt))
+        return
+    after = lesson.state.play(parts.tapped_move(lesson.state, step.removeprefix(PLAY)))
+    passed = lesson.passes(lesson.state, after)
+    await ctx.show_privately(await (_praise(lesson, after) if passed else _correction(lesson)))
+
+
+@route("easy")
+async def play_easy(ctx: Context, game: str) -> None:
+    if game not in GAMES:
+        raise outdated_button()
+    await open_match(ctx, Request(game, ai=Level.EASY, first=First.ME))
+
+
+async def _task(lesson: Lesson, text: str, prompt: Prompt) -> Screen:
+    game = lesson.state.setup.game
+    picker = await parts.picker(
+        lesson.state, prompt, _LOOKS, lambda step: address("lesson", game, lesson.name, step)
+    )
+    return _page(lesson, text, *picker)
+
+
+async def _correction(lesson: Lesson) -> Screen:
+    prompt = replace(parts.prompt_for(lesson.state, ""), marks=Marks(suggested=lesson.example))
+    advice = _("The picture shows one way. Have another go!")
+    return await _task(lesson, f"💡 {_(lesson.correction)}\n**{advice}**", prompt)
+
+
+async def _praise(lesson: Lesson, after: State) -> Screen:
+    game = after.setup.game
+    course = COURSES[game]
+    picture = await board_picture(replace(after, turn=None), Marks(projected=False))
+    praise = f"✅ {_(lesson.praise)}"
+    if later := course.lessons[course.lessons.index(lesson) + 1 :]:
+        label = _("Next: {lesson}").format(lesson=_(later[0].title))
+        return _page(lesson, praise, picture, [_opens(later[0], label, Style.primary)])
+    others = [
+        _opens(other.lessons[0], _("Learn {game}").format(game=wording.game_title(name)))
+        for name, other in COURSES.items()
+        if name != game
+    ]
+    offer = _("Ready for a real game? The Hint button is there if you get stuck.")
+    play = Button(_("Play Easy"), address("easy", game), Style.success)
+    return _page(lesson, praise, picture, f"🎓 {_(course.summary)}\n{offer}", [play, *others])
+
+
+def _opens(lesson: Lesson, label: str, style: Style = Style.secondary) -> Button:
+    return Button(label, address("lesson", lesson.state.setup.game, lesson.name, ""), style)
+
+
+def _page(lesson: Lesson, text: str, *rest: Part) -> Screen:
+    game = lesson.state.setup.game
+    lessons = COURSES[game].lessons
+    caption = _("{game} tutorial · lesson {number} of {count}").format(
+        game=wording.game_title(game), number=lessons.index(lesson) + 1, count=len(lessons)
+    )
+    return parts.in_colour_of(
+        lesson.state.turn, f"-# {caption}\n### {_(lesson.title)}\n{text}", *rest
+    )

@@ -1,0 +1,89 @@
+"""Choosing a match that has ended, and who may look at it."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord.app_commands import Choice
+
+from bot.chat import wording
+from bot.chat.context import Context
+from bot.chat.failures import DISCORD_FAILURES
+from bot.chat.screens.match import with_display_names
+from bot.club.history import past_matches
+from bot.i18n import _, language_of, speaking
+from bot.matches.errors import Denied
+from bot.matches.model import Match
+from bot.services import Services
+from bot.storage.database import StorageError
+
+# A bare number, or the `#12` in a suggestion or a caption that was pasted whole.
+_NUMBER = re.compile(r"(?:\A\s*(?=[0-9]+\s*\Z)|#\s*)([0-9]{1,15})(?![0-9])")
+_RECENT = 100
+_MOST_SUGGESTIONS = 25
+_LONGEST_SUGGESTION = 100
+
+
+async def chosen_match(ctx: Context, text: str | None) -> Match:
+    """The ended match that `text` names, or else the caller's latest. Raises Denied."""
+    if text is None or not text.strip():
+        if recent := await _recently_played(ctx.services, ctx.user_id):
+            return await ctx.services.store.load(recent[0].id)
+        raise Denied(_("You have not finished a match yet. Try `/wallgo ai:Easy`."))
+    if number := _NUMBER.search(unicodedata.normalize("NFKC", text)):
+        return await visible_match(ctx, int(number[1]))
+    raise Denied(_("Give the number of a match, such as `12`. `/history` lists yours."))
+
+
+async def visible_match(ctx: Context, match_id: int) -> Match:
+    """An ended match that the caller played, or could have watched in this server."""
+    match = await ctx.services.store.load(match_id)
+    if not (match.seat_of(ctx.user_id) or await _can_watch(ctx.interaction, match)):
+        # The same words as for an unused number, so that nothing is learnt about the match.
+        raise Denied(_("There is no such match."))
+    if match.ended_at is None:
+        raise Denied(_("That match is not over yet."))
+    if not match.moves:
+        raise Denied(_("No move was played in that match."))
+    return match
+
+
+async def suggest_matches(interaction: discord.Interaction[Any], typed: str) -> list[Choice[str]]:
+    """The caller's latest matches whose number, game or players hold every word typed."""
+    services: Services = interaction.client.services
+    words = unicodedata.normalize("NFKC", typed).casefold().split()
+    found: list[Choice[str]] = []
+    with suppress(StorageError):
+        chosen = await services.preferences.of_player(interaction.user.id)
+        with speaking(chosen.language or language_of(interaction.locale)):
+            for match in await _recently_played(services, interaction.user.id):
+                label = wording.versus(await with_display_names(services.preferences, match))
+                if all(word in label.casefold() for word in words):
+                    found.append(Choice(name=label[:_LONGEST_SUGGESTION], value=str(match.id)))
+                if len(found) == _MOST_SUGGESTIONS:
+                    break
+    return found
+
+
+async def _recently_played(services: Services, user_id: int) -> list[Match]:
+    recent = await past_matches(services.db, user_id, _RECENT)
+    return [match for match in recent if len(match.moves) > len(match.options.opening)]
+
+
+async def _can_watch(interaction: discord.Interaction[Any], match: Match) -> bool:
+    guild, member = interaction.guild, interaction.user
+    if guild is None or guild.id != match.guild_id or not isinstance(member, discord.Member):
+        return False
+    if match.channel_id == interaction.channel_id:
+        return True
+    with suppress(*DISCORD_FAILURES, discord.ClientException):
+        # An archived thread is not in the cache.
+        channel = guild.get_channel_or_thread(match.channel_id) or await guild.fetch_channel(
+            match.channel_id
+        )
+        allowed = channel.permissions_for(member)
+        is_private = isinstance(channel, discord.Thread) and channel.is_private()
+        return allowed.view_channel and (allowed.manage_threads or not is_private)
+    return False

@@ -1,0 +1,86 @@
+"""What the board and the scorecard share."""
+
+from dataclasses import replace
+
+from bot.chat import wording
+from bot.chat.games import INTERFACES
+from bot.chat.layout import Button, Part, Style, address
+from bot.i18n import N_, _
+from bot.matches.model import Departure, Match, OfferKind
+from engine.game import PASS, Seat, State
+
+_OFFERS = {
+    OfferKind.TAKEBACK: N_("{player} asks to take back their last move."),
+    OfferKind.DRAW: N_("{player} offers a draw."),
+    OfferKind.RESTART: N_("{player} asks to restart the match."),
+    OfferKind.HAND_OVER: N_(
+        "{player} asks to hand the idle seat to the AI, which makes the match unrated."
+    ),
+    OfferKind.REMATCH: N_("{player} wants to play again."),
+}
+_DEPARTURES = {Departure.RESIGNED: N_("resigned"), Departure.OUT_OF_TIME: N_("out of time")}
+
+
+def caption(match: Match) -> str:
+    words = [wording.title(match)]
+    words += wording.setup_words(match.setup)
+    if match.options.clock:
+        words.append(wording.clock(match.options.clock))
+    words.append(_("Rated") if match.rated else _("Unrated"))
+    return "-# " + " · ".join(words)
+
+
+def seat_label(match: Match, seat: Seat) -> str:
+    player = match.player(seat)
+    notes = [wording.colour(seat)]
+    if player.departure:
+        notes.append(_(_DEPARTURES[player.departure]))
+    elif player.handed_over:
+        notes.append(_("played by the AI"))
+    if player.allied:
+        notes.append(_("allied"))
+    return f"{wording.seated_name(match, seat)} ({', '.join(notes)})"
+
+
+def seat_lines(label: str, standing: str) -> str:
+    """The first fact beside the name and the rest in small print, so that a phone wraps neither."""
+    first, _dot, rest = standing.partition(" · ")
+    return f"{label}: {first}\n-# {rest}" if rest else f"{label}: {first}"
+
+
+def offer_parts(match: Match) -> list[Part]:
+    offer = match.offer
+    if offer is None:
+        return []
+    asking = _(_OFFERS[offer.kind]).format(player=wording.name(match.player(offer.by)))
+    names = ", ".join(wording.name(match.player(seat)) for seat in offer.waiting_for)
+    return [
+        f"🤝 {asking} {_('Waiting for {players}.').format(players=names)}",
+        [
+            Button(_("Accept"), address("answer", match.id, offer.serial, 1), Style.success),
+            Button(_("Decline"), address("answer", match.id, offer.serial, 0), Style.danger),
+        ],
+    ]
+
+
+def last_move(state: State) -> str | None:
+    if state.last_move is None or state.last_mover is None:
+        return None
+    described = INTERFACES[state.setup.game].describe_move(state.last_move)
+    return f"{wording.emoji(state.last_mover)} `{state.last_move}` {described}"
+
+
+def before_passes(match: Match) -> State:
+    """The position after the last move that was not a pass."""
+    moves = match.moves
+    while moves and moves[-1] == str(PASS):
+        moves = moves[:-1]
+    return replace(match, moves=moves).state
+
+
+def pictured_state(match: Match) -> State:
+    """The position, with the last move that changed the board as the one to mark."""
+    earlier = before_passes(match)
+    return replace(
+        match.state, turn=match.turn, last_move=earlier.last_move, last_mover=earlier.last_mover
+    )

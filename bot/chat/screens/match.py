@@ -1,0 +1,42 @@
+"""The message of a match as it stands, in its server's language and with its players' names."""
+
+from dataclasses import replace
+
+from bot.accounts.preferences import Preferences
+from bot.chat.layout import Screen
+from bot.chat.screens.board import board_screen
+from bot.chat.screens.lobby import lobby_screen
+from bot.chat.screens.scorecard import scorecard_screen
+from bot.i18n import speaking
+from bot.matches.model import Match
+
+
+async def match_screen(preferences: Preferences, match: Match, step: str = "") -> Screen:
+    match = await with_display_names(preferences, match)
+    with speaking(await board_language(preferences, match)):
+        if match.started_at is None:
+            return lobby_screen(match)
+        if match.result:
+            return await scorecard_screen(match, match.result)
+        # While an AI thinks, the picture keeps the look of the person who waits for it.
+        viewer = match.people[0] if match.ai_to_move else match.turn or 1
+        return await board_screen(
+            match, await preferences.of_player(match.player(viewer).user_id), step
+        )
+
+
+async def with_display_names(preferences: Preferences, match: Match) -> Match:
+    players = []
+    for player in match.players:
+        chosen = (await preferences.of_player(player.user_id)).display_name
+        players.append(replace(player, name=chosen) if chosen else player)
+    return replace(match, players=tuple(players))
+
+
+async def board_language(preferences: Preferences, match: Match) -> str | None:
+    if match.guild_id is not None:
+        chosen = (await preferences.of_server(match.guild_id)).language
+    else:
+        user_id = next((player.user_id for player in match.players if player.user_id), None)
+        chosen = (await preferences.of_player(user_id)).language
+    return chosen or match.options.language

@@ -1,0 +1,118 @@
+"""A match that has ended."""
+
+from bot.chat import wording
+from bot.chat.games import INTERFACES
+from bot.chat.layout import Button, Picture, Screen, Style, address
+from bot.chat.screens import common
+from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly, painter
+from bot.i18n import N_, _, ngettext
+from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Result
+from engine.game import Ending, Seat
+from rendering.animation import render_victory
+from rendering.marks import Marks
+from rendering.seats import SEAT_STYLES
+
+ENDINGS = {
+    Ending.MOST_TERRITORY: N_("The most territory decides it."),
+    Ending.LARGEST_TERRITORY: N_(
+        "The totals are level, so the largest single territory decides it."
+    ),
+    Ending.TIED_TERRITORY: N_("The totals are level, and so are the largest territories."),
+    Ending.GOAL_REACHED: N_("First to reach the goal."),
+    Ending.REPETITION: N_("The same position stood for the third time."),
+    Ending.MOVE_LIMIT: N_("Nobody reached their goal in 300 moves."),
+    MatchEnding.LAST_SEAT_IN: N_("Everyone else resigned or ran out of time."),
+    MatchEnding.ONLY_AI_LEFT: N_("Only AI seats are left."),
+    MatchEnding.BEST_REMAINING: N_("The best result among the players still in decides it."),
+    MatchEnding.DRAW_AGREED: N_("The players agreed to a draw."),
+    MatchEnding.ABORTED: N_("The match was aborted."),
+    MatchEnding.RESTARTED: N_("The match was restarted."),
+    MatchEnding.ENDED_BY_MODERATOR: N_("A moderator ended the match."),
+    MatchEnding.UNREACHABLE: N_("The match was closed because its channel could not be reached."),
+    MatchEnding.DECLINED: N_("The challenge was declined."),
+    MatchEnding.CANCELLED: N_("The invitation was withdrawn."),
+    MatchEnding.EXPIRED: N_("The invitation has expired."),
+}
+
+
+def ending_text(match: Match, result: Result) -> str:
+    if result.ending is MatchEnding.LAST_SEAT_IN and len(match.players) == 2:
+        left = match.player(min(match.departed))
+        resigned = left.departure is Departure.RESIGNED
+        words = _("{player} resigned.") if resigned else _("{player} ran out of time.")
+        return words.format(player=wording.name(left))
+    return _(ENDINGS[result.ending])
+
+
+def headline(match: Match, result: Result) -> str:
+    names = ", ".join(wording.seated_name(match, seat) for seat in sorted(result.winners))
+    if not result.winners:
+        return _("No result")
+    if result.is_draw:
+        return _("Draw between {players}").format(players=names)
+    if len(result.winners) > 1:
+        return "🏆 " + _("{players} share the win!").format(players=names)
+    return "🏆 " + _("{player} wins!").format(player=names)
+
+
+async def scorecard_screen(match: Match, result: Result) -> Screen:
+    seats = sorted(
+        match.setup.seats, key=lambda seat: result.ranks[seat - 1] if result.ranks else 0
+    )
+    played = len(match.moves)
+    length = ngettext("{count} move", "{count} moves", played).format(count=played)
+    top = [
+        f"{common.caption(match)} · {length}",
+        f"### {headline(match, result)}",
+        ending_text(match, result),
+    ]
+    return Screen(
+        [
+            "\n".join(top),
+            await _final_picture(match, result),
+            "\n".join(_seat_line(match, result, seat) for seat in seats),
+            *(
+                [*_buttons(match), *common.offer_parts(match)]
+                if result.ranks and not match.dismissed
+                else []
+            ),
+        ],
+        accent=SEAT_STYLES[min(result.winners) - 1].colour if len(result.winners) == 1 else None,
+    )
+
+
+async def _final_picture(match: Match, result: Result) -> Picture:
+    state = common.pictured_state(match)
+    # The animation plays once, when the result is new, and not again with every later edit.
+    is_new = not (match.dismissed or match.offer or match.sequel_id)
+    # It costs as much as thirty boards, for which a busy bot would keep everyone else waiting.
+    if is_new and result.winners and not result.is_draw and not painter.is_busy:
+        return Picture(await draw_slowly(render_victory, state, result.winners), alt_text(state))
+    return await board_picture(state, Marks(projected=False))
+
+
+def _seat_line(match: Match, result: Result, seat: Seat) -> str:
+    standing = INTERFACES[match.setup.game].final_standing(match.state, seat)
+    place = f"`{result.ranks[seat - 1]}` " if result.ranks else ""
+    if result.ratings:
+        standing += f" · {wording.rating_change(*result.ratings[seat - 1])}"
+    return common.seat_lines(place + common.seat_label(match, seat), standing)
+
+
+def _buttons(match: Match) -> list[list[Button]]:
+    again = Button(
+        _("Play again"),
+        address("offer", match.id, OfferKind.REMATCH, match.position),
+        Style.primary,
+    )
+    studies = [
+        Button(_("Review"), address("review", match.id)),
+        Button(_("Replay"), address("replay", match.id)),
+    ]
+    return [
+        [
+            *([again] if match.sequel_id is None else []),
+            Button(_("Close"), address("dismiss", match.id)),
+        ],
+        studies if match.moves else [],
+    ]

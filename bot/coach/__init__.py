@@ -1,0 +1,1 @@
+"""Hints, reviews, puzzles, streaks and fair play."""
