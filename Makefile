@@ -27,9 +27,9 @@ kernels: $(INSTALLED)
 postgres:
 	.ci/install-postgres
 
-# After a change to any text that players read.
+# After a change to any text that players read. PART names the folder for new ones.
 messages: $(INSTALLED)
-	$(BIN)/python -m bot.locales.update
+	$(BIN)/python -m bot.locales.update $(PART)
 
 # After a change to pyproject.toml. With UPGRADE=1, every pin moves to its newest release.
 requirements: $(INSTALLED)

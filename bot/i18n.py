@@ -8,6 +8,7 @@ from functools import cache
 from io import BytesIO
 from pathlib import Path
 
+from babel.messages.catalog import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
@@ -55,12 +56,13 @@ def N_(message: str) -> str:
 
 @cache
 def _catalogue(language: str) -> gettext.NullTranslations:
-    source = LOCALES / f"{language}.po"
-    if not source.exists():
-        return gettext.NullTranslations()
     # Compiled on first use, so that no build step can leave a catalogue stale.
+    whole = Catalog(language, fuzzy=False)
+    for source in sorted(LOCALES.glob(f"*/{language}.po")):
+        with source.open("rb") as file:
+            for message in filter(lambda message: message.id, read_po(file)):
+                whole[message.id] = message
     compiled = BytesIO()
-    with source.open("rb") as file:
-        write_mo(compiled, read_po(file))
+    write_mo(compiled, whole)
     compiled.seek(0)
     return gettext.GNUTranslations(compiled)

@@ -7,8 +7,9 @@ from typing import TypeVar
 from pydantic import BaseModel, ValidationError
 
 from bot.lru import Lru
-from bot.storage import key_values, tables
+from bot.storage import key_values
 from bot.storage.database import Database
+from bot.storage.tables.accounts import preferences
 
 # Taps read these all the time. A change made in another process shows after this long.
 _FRESH_SECONDS = 60
@@ -53,7 +54,7 @@ class Preferences:
         return await self._get(guild_id, _SERVER_DEFAULTS)
 
     async def save(self, owner_id: int, chosen: PlayerPreferences | ServerPreferences) -> None:
-        await key_values.put(self._db, tables.preferences, owner_id, chosen.model_dump_json())
+        await key_values.put(self._db, preferences, owner_id, chosen.model_dump_json())
         self.drop_cached(owner_id)
 
     def drop_cached(self, owner_id: int) -> None:
@@ -65,7 +66,7 @@ class Preferences:
         cached, read_at = self._cache.get(owner_id) or (None, 0.0)
         if isinstance(cached, type(defaults)) and time.monotonic() - read_at < _FRESH_SECONDS:
             return cached
-        stored = await key_values.get(self._db, tables.preferences, owner_id)
+        stored = await key_values.get(self._db, preferences, owner_id)
         try:
             chosen = defaults.model_validate_json(stored) if stored else defaults
         except ValidationError:

@@ -11,8 +11,9 @@ from discord import app_commands
 from bot.chat.context import within_allowance
 from bot.chat.features import all_commands
 from bot.i18n import ENGLISH, _, language_of, speaking
-from bot.storage import key_values, tables
+from bot.storage import key_values
 from bot.storage.database import Database
+from bot.storage.tables.bookkeeping import synced_commands
 
 log = logging.getLogger(__name__)
 
@@ -56,10 +57,10 @@ class Commands(app_commands.CommandTree[Any]):
         payload = [await command.get_translated_payload(self, translator) for command in commands]
         fingerprint = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
         application_id = self.client.application_id or 0
-        if fingerprint == await key_values.get(db, tables.synced_commands, application_id):
+        if fingerprint == await key_values.get(db, synced_commands, application_id):
             known = {command.name for command in await self.fetch_commands()}
             if known == {command.name for command in commands}:
                 return
         await self.sync()
-        await key_values.put(db, tables.synced_commands, application_id, fingerprint)
+        await key_values.put(db, synced_commands, application_id, fingerprint)
         log.info("sent %d slash commands to Discord", len(commands))

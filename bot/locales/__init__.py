@@ -1,1 +1,1 @@
-"""One gettext catalogue for each language. `make messages` brings them up to date."""
+"""A folder of gettext catalogues for each part of the bot. `make messages` updates them."""

@@ -11,7 +11,8 @@ from bot.matches import codec
 from bot.matches.model import Match, Status
 from bot.simulation.crowd import Tap, read_board
 from bot.storage.database import Database
-from bot.storage.tables import matches, ratings
+from bot.storage.tables.club import ratings
+from bot.storage.tables.matches import matches
 from engine.game import PASS
 
 _OUT_OF_TIME = re.compile(r"<@\d+> ran out of time in \[[^\]]*\]")

@@ -3,13 +3,13 @@
 from sqlalchemy import MetaData, Select, Table, func, literal, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage import tables
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import VERSION_TABLE, current_revision, lock_schema, upgrade
+from bot.storage.tables.bookkeeping import heartbeats, synced_commands
 
 BATCH_ROWS = 2000
-BOOKKEEPING = {tables.heartbeats.name, tables.synced_commands.name}
+BOOKKEEPING = {heartbeats.name, synced_commands.name}
 """A bot that has merely been started leaves rows here. Its database still counts as empty."""
 
 

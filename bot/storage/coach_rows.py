@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import RowMapping, select
 
 from bot.storage.database import Database
-from bot.storage.tables import daily_puzzles, reviews
+from bot.storage.tables.coach import daily_puzzles, reviews
 
 OPEN = "open"
 

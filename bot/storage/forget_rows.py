@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from sqlalchemy import RowMapping, case, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.tables import matches, metadata, participants, preferences
+from bot.storage.tables import metadata
+from bot.storage.tables.accounts import preferences
+from bot.storage.tables.matches import matches, participants
 
 NO_CHANNEL = 0
 """Stands for a direct-message channel, whose id would lead back to its user."""

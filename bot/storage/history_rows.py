@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import ColumnElement, RowMapping, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.tables import matches, participants
+from bot.storage.tables.matches import matches, participants
 
 FINISHED = "finished"
 CLOSED = "closed"

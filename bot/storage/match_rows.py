@@ -7,7 +7,7 @@ from sqlalchemy import RowMapping, bindparam, delete, func, insert, select, upda
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import Database
-from bot.storage.tables import matches, participants
+from bot.storage.tables.matches import matches, participants
 
 Values = Mapping[str, Any]
 

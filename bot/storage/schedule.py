@@ -7,7 +7,8 @@ from sqlalchemy import BigInteger, ColumnElement, case, func, literal, select, t
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import Database
-from bot.storage.tables import heartbeats, matches
+from bot.storage.tables.bookkeeping import heartbeats
+from bot.storage.tables.matches import matches
 
 _GUILD_IDS_PER_SHARD_STEP = 1 << 22
 

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import FromClause, RowMapping, Select, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.tables import ratings
+from bot.storage.tables.club import ratings
 
 
 async def count(conn: AsyncConnection, guild_id: int, game: str) -> int:

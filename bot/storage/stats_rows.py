@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Executable, case, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.history_rows import FINISHED
-from bot.storage.tables import matches, participants
+from bot.storage.tables.matches import matches, participants
 
 Rows = Sequence[Sequence[Any]]
 

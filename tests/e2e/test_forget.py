@@ -9,6 +9,8 @@ from bot.accounts import forgetting
 from bot.accounts.preferences import PlayerPreferences
 from bot.matches.model import Status
 from bot.storage import tables
+from bot.storage.tables.coach import daily_puzzles
+from bot.storage.tables.matches import matches
 from engine.search.levels import Level
 from tests.e2e.archive import end, finished, running
 
@@ -55,7 +57,7 @@ async def test_nothing_is_left_and_opponents_keep_their_history(
     await services.preferences.save(zoe.id, PlayerPreferences(display_name="Nickname"))
     async with services.db.write() as conn:
         tried = {"user_id": zoe.id, "game": "wallgo", "day": 1, "misses": 0, "status": "solved"}
-        await conn.execute(insert(tables.daily_puzzles).values(tried))
+        await conn.execute(insert(daily_puzzles).values(tried))
     traces = (zoe.id, direct.id, *TRACES)
     await club.tap(zoe, "Cancel", await club.slash(zoe, "forget"))
     holding = {"matches", "participants", "ratings", "preferences", "daily_puzzles"}
@@ -104,7 +106,7 @@ async def test_a_seat_that_was_handed_over_is_still_played(club):
 
 @pytest.mark.logs_errors
 async def test_a_match_that_cannot_be_read_is_cleared_too(club):
-    zoe, matches = club.member(NAME), tables.matches
+    zoe, matches = club.member(NAME), matches
     await finished(club, "wallgo", zoe, club.bob)
     await running(club, "wallgo", zoe, club.bob)
     async with club.env.bot.services.db.write() as conn:

@@ -11,7 +11,7 @@ from bot.simulation.crowd import Crowd
 from bot.simulation.host import Host, until
 from bot.simulation.loopback import Failure, LoopbackDiscord
 from bot.storage.database import Database
-from bot.storage.tables import matches
+from bot.storage.tables.matches import matches
 
 
 async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):

@@ -7,7 +7,7 @@ from bot.matches.model import First, Options, Player
 from bot.matches.store import MatchStore
 from bot.simulation.audit import Audit
 from bot.storage.database import Database
-from bot.storage.tables import ratings
+from bot.storage.tables.club import ratings
 
 
 async def test_each_kind_of_damage_is_found(database_url):

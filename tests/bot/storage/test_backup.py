@@ -9,7 +9,10 @@ from bot.cli import main
 from bot.storage import backup
 from bot.storage.address import Address
 from bot.storage.database import Database, StorageError
-from bot.storage.tables import heartbeats, matches, metadata, preferences
+from bot.storage.tables import metadata
+from bot.storage.tables.accounts import preferences
+from bot.storage.tables.bookkeeping import heartbeats
+from bot.storage.tables.matches import matches
 
 MATCH = {
     "guild_id": 2**62 + 1,

@@ -8,7 +8,7 @@ from bot.cli import main
 from bot.club import export
 from bot.matches.store import MatchStore
 from bot.storage.database import Database
-from bot.storage.tables import matches
+from bot.storage.tables.matches import matches
 from bot.version import VERSION
 from engine.record import read_record
 from tests.e2e.archive import begin, end

@@ -1,0 +1,15 @@
+"""The engine and the pictures know no language but English, so the bot translates these."""
+
+from collections.abc import Iterator
+
+from engine.coach.reasons import ReasonKind
+from engine.errors import Refusal
+from engine.registry import GAMES
+from rendering.seats import SEAT_STYLES
+
+
+def messages_of_the_lower_layers() -> Iterator[str]:
+    yield from (reason.value for reason in Refusal)
+    yield from (kind.value for kind in ReasonKind)
+    yield from (game.title for game in GAMES.values())
+    yield from (style.name for style in SEAT_STYLES)
