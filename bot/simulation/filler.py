@@ -12,8 +12,8 @@ from bot.matches import clocks, codec, lobby, turns
 from bot.matches.model import Match, Options, Player
 from bot.simulation.midgame import random_record
 from bot.storage.database import Database
+from bot.storage.tables import matches as match_tables
 from bot.storage.tables.club import ratings
-from bot.storage.tables.matches import matches
 from engine.registry import GAMES, make_setup
 
 TEMPLATES = 15
@@ -32,7 +32,7 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
     running = [_running(game, random, now) for game in GAMES for _ in range(TEMPLATES)]
     ended = [turns.resign(match, random.choice((1, 2)), now) for match in running]
     async with db.read() as conn:
-        next_id = (await conn.scalar(select(func.max(matches.c.id))) or 0) + 1
+        next_id = (await conn.scalar(select(func.max(match_tables.matches.c.id))) or 0) + 1
     for templates, count in ((ended, finished), (running, live)):
         rows = [(_match_row(match), codec.participant_values(match)) for match in templates]
         for first in range(0, count, BATCH):
@@ -48,8 +48,8 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
             async with db.write() as conn:
                 if db.address.file:
                     await conn.execute(text(f"PRAGMA cache_size=-{SQLITE_CACHE_KIB}"))
-                await conn.execute(matches.insert(), matches)
-                await conn.execute(participants.insert(), participants)
+                await conn.execute(match_tables.matches.insert(), matches)
+                await conn.execute(match_tables.participants.insert(), participants)
     async with db.write() as conn:
         await conn.execute(ratings.insert(), _rating_rows(servers, random))
         if conn.dialect.name == "postgresql":

@@ -126,7 +126,7 @@ class _Load:
             with suppress(psutil.NoSuchProcess):
                 # Looking for children reads all of /proc, which delays the taps.
                 if sample % SAMPLES_BETWEEN_SEARCHES == 0:
-                    self._family, self._worker = [process, *process.children()], bot.workers
+                    self._family, self._worker = [process, *process.children()], bot.worker
                 sizes = {each: each.memory_info().rss for each in self._family if each.is_running()}
                 worker = sizes.get(self._worker, 0) if self._worker else 0
                 report.bot_bytes.append(sum(sizes.values()) - worker)

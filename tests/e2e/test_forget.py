@@ -9,8 +9,8 @@ from bot.accounts import forgetting
 from bot.accounts.preferences import PlayerPreferences
 from bot.matches.model import Status
 from bot.storage import tables
+from bot.storage.tables import matches as match_tables
 from bot.storage.tables.coach import daily_puzzles
-from bot.storage.tables.matches import matches
 from engine.search.levels import Level
 from tests.e2e.archive import end, finished, running
 
@@ -106,7 +106,7 @@ async def test_a_seat_that_was_handed_over_is_still_played(club):
 
 @pytest.mark.logs_errors
 async def test_a_match_that_cannot_be_read_is_cleared_too(club):
-    zoe, matches = club.member(NAME), matches
+    zoe, matches = club.member(NAME), match_tables.matches
     await finished(club, "wallgo", zoe, club.bob)
     await running(club, "wallgo", zoe, club.bob)
     async with club.env.bot.services.db.write() as conn:

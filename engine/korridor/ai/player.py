@@ -5,7 +5,7 @@ from random import Random
 from typing import Protocol
 
 from engine.game import Move, Setup
-from engine.korridor.ai import easy, race
+from engine.korridor.ai import easy, four_players, race, two_players
 from engine.korridor.ai.board import encode_move
 from engine.korridor.ai.budget import Budget, for_analysis, for_move
 from engine.korridor.ai.options import Option, legal_options, sensible_options
