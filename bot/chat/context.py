@@ -12,11 +12,13 @@ import discord
 from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.channel_boards import pinging
+from bot.chat.errors import Denied
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.layout import Screen, build
 from bot.i18n import _, language_of, speaking
-from bot.matches.errors import Denied, UnreadableMatch
+from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Player
+from bot.refusals import Refused
 from bot.services import Services
 from bot.storage.database import StorageError
 from engine.errors import RefusalError
@@ -169,6 +171,8 @@ async def within_allowance(interaction: discord.Interaction[Any]) -> bool:
 def _explain(error: Exception) -> str:
     if isinstance(error, Denied):
         return str(error)
+    if isinstance(error, Refused):
+        return wording.refused(error)
     if isinstance(error, RefusalError):
         return wording.refusal(error)
     if isinstance(error, StorageError):

@@ -10,13 +10,14 @@ import discord
 from bot.chat import wording
 from bot.chat.channel_boards import who_is_challenged
 from bot.chat.context import Context, outdated_button
+from bot.chat.errors import Denied
 from bot.chat.failures import ALREADY_ANSWERED, DISCORD_FAILURES, code_of
 from bot.chat.layout import Button, Screen
 from bot.chat.screens.match import match_screen, with_display_names
 from bot.i18n import _
-from bot.matches.errors import Denied, Outdated
 from bot.matches.model import Match, Status
 from bot.matches.store import Change
+from bot.refusals import Outdated
 
 _MOST_CHOICES = 15
 _CAUSES_KEPT = 4
@@ -124,7 +125,7 @@ async def lead_to_board(ctx: Context, match_id: int, outdated: Outdated) -> None
             match_id, lambda stored, _now: stored, partial(answer_with_board, ctx, anew=False)
         )
     link = Button(_("Go to the board"), wording.board_link(match))
-    await ctx.show_privately(Screen([str(outdated), [link]]))
+    await ctx.show_privately(Screen([wording.refused(outdated), [link]]))
 
 
 async def with_one_of(

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from bot.chat import wording
 from bot.chat.context import Context
+from bot.chat.errors import Denied
 from bot.i18n import _
-from bot.matches.errors import Denied
 from bot.matches.model import Player
 
 LONGEST_NAME = 32

@@ -10,11 +10,11 @@ from discord.app_commands import Choice
 
 from bot.chat import wording
 from bot.chat.context import Context
+from bot.chat.errors import Denied
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.screens.match import with_display_names
 from bot.club.history import past_matches
 from bot.i18n import _, language_of, speaking
-from bot.matches.errors import Denied
 from bot.matches.model import Match
 from bot.services import Services
 from bot.storage.database import StorageError

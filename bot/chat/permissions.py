@@ -3,8 +3,8 @@
 import discord
 
 from bot.chat.context import Context
+from bot.chat.errors import Denied
 from bot.i18n import N_, _
-from bot.matches.errors import Denied
 
 _NAMES = {
     "view_channel": N_("View Channel"),

@@ -3,9 +3,9 @@
 from collections.abc import Awaitable, Callable
 
 from bot.chat.context import Context
+from bot.chat.errors import Denied
 from bot.chat.layout import Screen
 from bot.i18n import _, language_of, speaking
-from bot.matches.errors import Denied
 from bot.matches.limits import POSTS_PER_HOUR
 
 

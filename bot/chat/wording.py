@@ -6,6 +6,7 @@ import unicodedata
 from bot.i18n import N_, _, ngettext
 from bot.matches.clocks import DAY, MINUTE
 from bot.matches.model import Match, Player
+from bot.refusals import Refused
 from engine.errors import InvalidMoveError, RecordMoveError, RefusalError, SetupError
 from engine.game import Seat, Setup
 from engine.registry import GAMES
@@ -104,6 +105,14 @@ def timestamp(moment: float, style: str = "R") -> str:
 def board_link(match: Match) -> str:
     link = f"https://discord.com/channels/{match.guild_id or '@me'}/{match.channel_id}"
     return f"{link}/{match.message_id}" if match.message_id else link
+
+
+def refused(error: Refused) -> str:
+    details = {
+        key: name(value) if isinstance(value, Player) else as_text(str(value))
+        for key, value in error.details.items()
+    }
+    return _(error.reason.value).format(**details)
 
 
 def reason(error: RefusalError) -> str:

@@ -5,11 +5,11 @@ Positions are compared, not moves, so another order of the same moves hides noth
 
 from collections.abc import Hashable, Iterable, Sequence
 
-from bot.i18n import _
+from bot.coach.refusals import CoachRefusal
 from bot.matches import codec
-from bot.matches.errors import Denied
 from bot.matches.model import Match, Status
 from bot.matches.store import MatchStore
+from bot.refusals import Refused
 from engine.game import State
 
 OPENING_ROUNDS = 4
@@ -31,9 +31,7 @@ async def check_may_study(store: MatchStore, user_id: int, states: Sequence[Stat
 async def check_may_hint(store: MatchStore, user_id: int, match: Match) -> None:
     """A hint speaks of one position, so an opening that either game has left is no obstacle."""
     if is_between_people(match):
-        raise Denied(
-            _("There are no hints in a match between people. Try `/review` once it is over.")
-        )
+        raise Refused(CoachRefusal.NO_HINTS_BETWEEN_PEOPLE)
     for own in await _running_lines(store, user_id):
         if _keys([match.state]) & _telling(own):
             raise _refusal()
@@ -55,10 +53,5 @@ def _keys(states: Iterable[State]) -> set[Hashable]:
     return {state.position_key() for state in states if state.ply}
 
 
-def _refusal() -> Denied:
-    return Denied(
-        _(
-            "That position belongs to a match that you are playing with other people, "
-            "so there is no help with it until the match is over."
-        )
-    )
+def _refusal() -> Refused:
+    return Refused(CoachRefusal.POSITION_IN_PLAY)

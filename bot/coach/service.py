@@ -9,10 +9,11 @@ from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 from bot.coach import reports
+from bot.coach.refusals import CoachRefusal
 from bot.coach.reports import Report
-from bot.i18n import N_, _
-from bot.matches.errors import Denied
+from bot.i18n import N_
 from bot.matches.model import Match
+from bot.refusals import Refused
 from bot.storage.database import Database
 from bot.workers.ai_worker import AiWorker
 from engine.coach import puzzles
@@ -59,9 +60,9 @@ class Coach:
     def errand(self, user_id: int, errand: Errand) -> Iterator[None]:
         """The task that is inside this block when the bot closes is cancelled."""
         if self._closing:
-            raise Denied(_("The bot is restarting. Please ask again in a moment."))
+            raise Refused(CoachRefusal.RESTARTING)
         if (user_id, errand) in self._errands:
-            raise Denied(_(errand.value))
+            raise Refused(errand)
         task = asyncio.current_task()
         assert task
         self._errands[user_id, errand] = task

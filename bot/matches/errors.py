@@ -1,11 +1,3 @@
-class Denied(Exception):
-    """A request that changes nothing. Its text is for the person who asked, in their language."""
-
-
-class Outdated(Denied):
-    """The request was made for a position that has passed."""
-
-
 class UnreadableMatch(Exception):
     """A stored match that cannot be decoded or replayed. It is left untouched."""
 

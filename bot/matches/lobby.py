@@ -4,10 +4,10 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from bot.i18n import _
 from bot.matches import clocks, results, turns
-from bot.matches.errors import Denied
 from bot.matches.model import First, Match, MatchEnding, Options, Player, Status
+from bot.matches.reasons import Reason
+from bot.refusals import Refused
 from bot.version import VERSION
 from engine.game import Seat
 from engine.registry import GAMES, make_setup
@@ -53,7 +53,7 @@ def accept(match: Match, player: Player, now: float) -> Match:
     _check_open(match)
     seat = invitee(match)
     if seat is None or match.player(seat).user_id != player.user_id:
-        raise Denied(_("Only the person who was challenged can accept."))
+        raise Refused(Reason.NOT_CHALLENGED)
     match = match.with_player(seat, player)
     return _start_by(match, player.user_id, now) if can_start(match) else _touched(match, now)
 
@@ -61,9 +61,9 @@ def accept(match: Match, player: Player, now: float) -> Match:
 def join(match: Match, player: Player, now: float) -> Match:
     _check_open(match)
     if player.user_id is not None and match.seat_of(player.user_id):
-        raise Denied(_("You have a seat here already."))
+        raise Refused(Reason.SEATED_ALREADY)
     if len(match.players) >= capacity(match):
-        raise Denied(_("Every seat is taken."))
+        raise Refused(Reason.NO_FREE_SEAT)
     return _touched(replace(match, players=(*match.players, player)), now)
 
 
@@ -72,7 +72,7 @@ def leave(match: Match, user_id: int, now: float) -> Match:
     _check_open(match)
     seat = match.seat_of(user_id)
     if seat is None:
-        raise Denied(_("You have no seat here."))
+        raise Refused(Reason.NOT_SEATED)
     if seat == invitee(match):
         return results.close(match, MatchEnding.DECLINED, now)
     if invitee(match) or match.people == (seat,):
@@ -89,14 +89,14 @@ def remove_ai(match: Match, user_id: int, now: float) -> Match:
     _check_host(match, user_id)
     seats = [seat for seat, player in enumerate(match.players, 1) if player.level]
     if not seats:
-        raise Denied(_("There is no AI to remove."))
+        raise Refused(Reason.NO_AI_TO_REMOVE)
     return _without(match, seats[-1], now)
 
 
 def ally(match: Match, user_id: int, seats: Collection[Seat], now: float) -> Match:
     _check_host(match, user_id)
     if len(seats) == 1:
-        raise Denied(_("An alliance needs at least two AI seats."))
+        raise Refused(Reason.ALLIANCE_OF_ONE)
     players = tuple(
         replace(player, allied=player.level is not None and seat in seats)
         for seat, player in enumerate(match.players, 1)
@@ -108,14 +108,14 @@ def configure(match: Match, user_id: int, options: Options, now: float) -> Match
     _check_host(match, user_id)
     old = match.options
     if old.opening and (options.rules, options.breaker) != (old.rules, old.breaker):
-        raise Denied(_("The pasted record fixes the rules of this match."))
+        raise Refused(Reason.RULES_FIXED)
     return _touched(replace(match, options=options), now)
 
 
 def start_by(match: Match, user_id: int, now: float) -> Match:
     _check_host(match, user_id)
     if not can_start(match):
-        raise Denied(_("Some seats are still empty. Wait for players to join, or add an AI."))
+        raise Refused(Reason.SEATS_EMPTY)
     return _start_by(match, user_id, now)
 
 
@@ -182,14 +182,14 @@ def _touched(match: Match, now: float) -> Match:
 
 def _check_open(match: Match) -> None:
     if match.started_at is not None:
-        raise Denied(_("This match has started already."))
+        raise Refused(Reason.STARTED_ALREADY)
     if match.result and match.result.ending is MatchEnding.EXPIRED:
-        raise Denied(_("This invitation has expired. Start a new one with a slash command."))
+        raise Refused(Reason.INVITATION_EXPIRED)
     if match.status is not Status.LOBBY:
-        raise Denied(_("This invitation is closed."))
+        raise Refused(Reason.INVITATION_CLOSED)
 
 
 def _check_host(match: Match, user_id: int) -> None:
     _check_open(match)
     if match.seat_of(user_id) != host(match):
-        raise Denied(_("Only the host can do that."))
+        raise Refused(Reason.NOT_HOST)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from bot.i18n import _
 from bot.matches import clocks, results, turns
-from bot.matches.errors import Denied
 from bot.matches.model import Match, MatchEnding, Offer, OfferKind, Status
+from bot.matches.reasons import Reason
+from bot.refusals import Refused
 from engine.game import Seat
 from engine.search.levels import Level
 
@@ -13,25 +13,22 @@ SEQUEL_WANTED = 0
 """Stands in `sequel_id` until the store has made the next match, in the same transaction."""
 
 
-def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> str | None:
+def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> Reason | None:
     """Why that seat cannot make this offer now, if it cannot."""
     if kind is OfferKind.TAKEBACK and _last_choice(match, seat) is None:
-        return _("You have no move to take back.")
+        return Reason.NOTHING_TO_TAKE_BACK
     if kind is OfferKind.DRAW and len(match.people) < 2:
-        return _("The AI plays on: a draw is agreed between people.")
+        return Reason.AI_AGREES_NO_DRAW
     if kind is OfferKind.RESTART and any(p.departure or p.handed_over for p in match.players):
-        return _("A match that someone has left cannot be restarted.")
+        return Reason.SOMEONE_LEFT
     if kind is OfferKind.HAND_OVER and not (clocks.is_idle(match, now) and seat != match.turn):
-        return _(
-            "A seat can go to the AI in an untimed match of three or four, "
-            "once its player has been idle for ten minutes."
-        )
+        return Reason.NOBODY_IDLE
     if kind is OfferKind.HAND_OVER and match.rated and len(match.people) == 2:
-        return _("One player alone cannot make a rated match unrated.")
+        return Reason.CANNOT_UNRATE_ALONE
     if kind is OfferKind.REMATCH and match.sequel_id is not None:
-        return _("The next match has started already.")
+        return Reason.SEQUEL_STARTED
     if kind is OfferKind.REMATCH and any(not (p.user_id or p.own_level) for p in match.players):
-        return _("A player of this match is gone. Start a new one with a slash command.")
+        return Reason.PLAYER_GONE
     return None
 
 
@@ -45,7 +42,7 @@ def propose(match: Match, user_id: int, kind: OfferKind, now: float) -> Match:
         idle = match.turn if kind is OfferKind.HAND_OVER else None
         asked = [other for other in match.people if other != idle]
     if reason := objection(match, kind, seat, now):
-        raise Denied(reason)
+        raise Refused(reason)
     offer = match.offer
     if (
         offer
@@ -55,11 +52,11 @@ def propose(match: Match, user_id: int, kind: OfferKind, now: float) -> Match:
     ):
         return answer(match, user_id, offer.serial, True, now)
     if offer and offer.kind is kind and offer.by == seat:
-        raise Denied(_("You have asked already. The others have yet to answer."))
+        raise Refused(Reason.ASKED_ALREADY)
     waiting_for = tuple(other for other in asked if other != seat)
     if waiting_for and kind is not OfferKind.REMATCH:
         if (seat, kind) in match.offered:
-            raise Denied(_("You can ask for that again after the next move."))
+            raise Refused(Reason.ASK_AFTER_NEXT_MOVE)
         match = replace(match, offered=(*match.offered, (seat, kind)))
     return _advance(match, Offer(kind, seat, match.revision, waiting_for, now), now)
 
@@ -67,17 +64,17 @@ def propose(match: Match, user_id: int, kind: OfferKind, now: float) -> Match:
 def check_not_taken_back_since(match: Match, position: int) -> None:
     """A Take back button outlives the AI's reply, but a double tap must not undo two turns."""
     if match.taken_back_at > position:
-        raise Denied(_("A move was taken back already. Open More again to take back another."))
+        raise Refused(Reason.TAKEN_BACK_ALREADY)
 
 
 def answer(match: Match, user_id: int, serial: int, agrees: bool, now: float) -> Match:
     offer, seat = match.offer, match.seat_of(user_id)
     if offer is None or offer.serial != serial:
-        raise Denied(_("That offer no longer stands."))
+        raise Refused(Reason.OFFER_GONE)
     if not agrees and seat is not None and seat in (offer.by, *offer.waiting_for, *match.people):
         return replace(match, offer=None)
     if seat not in offer.waiting_for:
-        raise Denied(_("This offer is not waiting for your answer."))
+        raise Refused(Reason.NOT_ASKED)
     if offer.kind is OfferKind.REMATCH and now > offer.made_at + clocks.invitation_lifetime(match):
         # Those who agreed may be long gone, so they are asked again.
         return propose(replace(match, offer=None), user_id, offer.kind, now)
@@ -94,9 +91,9 @@ def dismiss(match: Match, user_id: int) -> Match:
 def seat_after_the_end(match: Match, user_id: int) -> Seat:
     seat = match.seat_of(user_id)
     if seat is None:
-        raise Denied(_("You are watching this match, so only its players can do that."))
+        raise Refused(Reason.ONLY_WATCHING)
     if match.status is not Status.FINISHED or match.dismissed:
-        raise Denied(_("That offer no longer stands."))
+        raise Refused(Reason.OFFER_GONE)
     return seat
 
 

@@ -11,9 +11,10 @@ from weakref import WeakValueDictionary
 from bot.boards.presenter import Presenter, Show
 from bot.boards.surface import Stage
 from bot.matches import clocks, turns
-from bot.matches.errors import Outdated, UnreadableMatch
+from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match
 from bot.matches.store import LEASE_SECONDS, Change, MatchStore
+from bot.refusals import Outdated
 from bot.storage import schedule
 from bot.storage.database import StorageError
 from bot.workers.ai_worker import AiWorker, WorkerError

@@ -8,12 +8,13 @@ from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club import ratings
-from bot.i18n import _
 from bot.matches import codec, lobby
-from bot.matches.errors import Denied, UnreadableMatch
+from bot.matches.errors import UnreadableMatch
 from bot.matches.limits import MAX_OPEN_MATCHES
 from bot.matches.model import Match, Status
 from bot.matches.offers import SEQUEL_WANTED
+from bot.matches.reasons import Reason
+from bot.refusals import Refused
 from bot.storage import match_rows
 from bot.storage.database import Database
 
@@ -43,7 +44,7 @@ class MatchStore:
         async with self.db.read() as conn:
             row = await match_rows.by_id(conn, match_id)
         if row is None:
-            raise Denied(_("There is no such match."))
+            raise Refused(Reason.NO_SUCH_MATCH)
         return codec.read_match(row)
 
     async def open_in(self, channel_id: int) -> list[Match]:
@@ -145,9 +146,4 @@ async def _check_room(conn: AsyncConnection, old: Match | None, new: Match) -> N
             continue
         for status in {Status.PLAYING, new.status}:
             if await match_rows.count_of_user(conn, player.user_id, status) >= MAX_OPEN_MATCHES:
-                raise Denied(
-                    _(
-                        "{player} has {limit} open matches, which is the limit. "
-                        "`/games` lists them: finish or leave one first."
-                    ).format(player=f"<@{player.user_id}>", limit=MAX_OPEN_MATCHES)
-                )
+                raise Refused(Reason.TOO_MANY_MATCHES, player=player, limit=MAX_OPEN_MATCHES)

@@ -1,42 +1,42 @@
-"""Playing and leaving. Each function takes a match and returns the next, or raises Denied."""
+"""Playing and leaving. Each function takes a match and returns the next, or raises Refused."""
 
 from dataclasses import replace
 
-from bot.i18n import _
 from bot.matches import results
-from bot.matches.errors import Denied, Outdated
 from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Status
+from bot.matches.reasons import Reason
+from bot.refusals import Outdated, Refused
 from engine.game import PASS, Move, Seat
 
 
 def check_running(match: Match) -> None:
     if match.status is Status.LOBBY:
-        raise Denied(_("This match has not started yet."))
+        raise Refused(Reason.NOT_STARTED)
     if match.status is not Status.PLAYING:
-        raise Outdated(_("This match is over."))
+        raise Outdated(Reason.OVER)
 
 
 def seat_in_play(match: Match, user_id: int) -> Seat:
     check_running(match)
     seat = match.seat_of(user_id)
     if seat is None:
-        raise Denied(_("You are watching this match, so only its players can do that."))
+        raise Refused(Reason.ONLY_WATCHING)
     if seat not in match.people:
-        raise Denied(_("You are out of this match: an AI plays your seat."))
+        raise Refused(Reason.OUT_OF_THE_MATCH)
     return seat
 
 
 def check_position(match: Match, position: int) -> None:
     check_running(match)
     if position != match.position:
-        raise Outdated(_("The game has moved on since then, so nothing was played."))
+        raise Outdated(Reason.MOVED_ON)
 
 
 def check_turn(match: Match, user_id: int, position: int) -> None:
     seat = seat_in_play(match, user_id)
     check_position(match, position)
     if seat != match.turn:
-        raise Denied(_("It is not your turn."))
+        raise Refused(Reason.NOT_YOUR_TURN)
 
 
 def play_typed(match: Match, user_id: int, position: int, text: str, now: float) -> Match:
@@ -70,7 +70,7 @@ def note_repost(match: Match, user_id: int) -> Match:
     if match.turn not in match.people or match.is_turn_of(user_id):
         return match
     if match.reposted_position == match.position:
-        raise Outdated(_("The board was brought down once this turn already."))
+        raise Outdated(Reason.BROUGHT_DOWN_ALREADY)
     return replace(match, reposted_position=match.position)
 
 
@@ -97,5 +97,5 @@ def can_abort(match: Match) -> bool:
 def abort(match: Match, user_id: int, now: float) -> Match:
     seat_in_play(match, user_id)
     if not can_abort(match):
-        raise Denied(_("A match can be aborted only before everyone has moved once."))
+        raise Refused(Reason.TOO_LATE_TO_ABORT)
     return results.close(match, MatchEnding.ABORTED, now)

@@ -4,8 +4,8 @@ import discord
 import pytest
 
 from bot.accounts.preferences import Notices, PlayerPreferences, ServerPreferences
+from bot.chat.errors import Denied
 from bot.chat.names import clean_name
-from bot.matches.errors import Denied
 from bot.simulation import interactions
 from tests.e2e.archive import finished
 

@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.chat.coach import parts
 from bot.chat.coach.waiting import at_work
 from bot.chat.context import Context, serve
+from bot.chat.errors import Denied
 from bot.chat.games.base import PLAY
 from bot.chat.layout import Button, Style, address
 from bot.chat.match_actions import load_here, running_here, with_one_of
@@ -17,7 +18,6 @@ from bot.coach import fair_play
 from bot.coach.service import Errand
 from bot.i18n import N_, _
 from bot.matches import turns
-from bot.matches.errors import Denied
 from rendering.marks import Marks
 
 

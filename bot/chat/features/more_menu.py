@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.chat.context import Context, serve
+from bot.chat.errors import Denied
 from bot.chat.features.new_match import spend_ai_game
 from bot.chat.layout import Button, Screen, Style, address, in_rows
 from bot.chat.match_actions import act, load_here, running_here, with_one_of
@@ -13,7 +14,6 @@ from bot.chat.permissions import check_can_play
 from bot.chat.routes import route
 from bot.i18n import N_, _
 from bot.matches import offers, results, turns
-from bot.matches.errors import Denied
 from bot.matches.model import Match, MatchEnding, OfferKind
 
 _OFFER_LABELS = {

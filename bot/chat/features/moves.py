@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.chat import wording
 from bot.chat.context import Context, outdated_button, serve
+from bot.chat.errors import Denied
 from bot.chat.games import INTERFACES
 from bot.chat.games.base import PLAY, UnknownStep
 from bot.chat.layout import address
@@ -23,9 +24,10 @@ from bot.chat.routes import route
 from bot.chat.screens.match import match_screen
 from bot.i18n import N_, _, speaking
 from bot.matches import turns
-from bot.matches.errors import Denied, Outdated
 from bot.matches.limits import MAX_MOVE_LENGTH
 from bot.matches.model import Match
+from bot.matches.reasons import Reason
+from bot.refusals import Outdated
 from bot.storage.database import StorageError
 from engine.errors import RefusalError
 from engine.game import Move
@@ -44,7 +46,7 @@ async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
             match = await load_here(ctx, match_id)
             turns.check_turn(match, ctx.user_id, position)
             if not is_on_board(ctx, match):
-                raise Outdated(_("This board has moved further down."))
+                raise Outdated(Reason.BOARD_MOVED)
             await ctx.update(await match_screen(ctx.services.preferences, match, step))
     except Outdated as outdated:
         await lead_to_board(ctx, match_id, outdated)

@@ -10,12 +10,12 @@ from discord.app_commands import Choice
 from bot.chat import wording
 from bot.chat.choices import RecordText
 from bot.chat.context import Context, serve
+from bot.chat.errors import Denied
 from bot.chat.match_actions import answer_with_board
 from bot.chat.permissions import check_can_play
 from bot.coach import fair_play
 from bot.i18n import N_, _, language_of
 from bot.matches import clocks, lobby
-from bot.matches.errors import Denied
 from bot.matches.limits import AI_GAMES_PER_HOUR, CHALLENGES_PER_HOUR
 from bot.matches.model import First, Options, Player
 from engine.record import read_record

@@ -11,6 +11,7 @@ from bot.chat.coach import parts, puzzle_screens
 from bot.chat.coach.attempt import PRACTICE, Attempt
 from bot.chat.coach.waiting import at_work
 from bot.chat.context import Context, outdated_button, serve
+from bot.chat.errors import Denied
 from bot.chat.games.base import PLAY
 from bot.chat.names import shown_name
 from bot.chat.routes import route
@@ -19,7 +20,6 @@ from bot.coach import streaks
 from bot.coach.service import Errand
 from bot.coach.streaks import DayStatus, Standing
 from bot.i18n import N_, _
-from bot.matches.errors import Denied
 from engine.coach import puzzles
 from engine.coach.puzzles import Difficulty, Result, Verdict
 from engine.registry import GAMES, WALLGO

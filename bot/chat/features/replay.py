@@ -9,6 +9,7 @@ from discord import app_commands
 
 from bot.chat import wording
 from bot.chat.context import Context, outdated_button, serve
+from bot.chat.errors import Denied
 from bot.chat.games import INTERFACES
 from bot.chat.layout import Button, Menu, Picture, Screen, Style, address
 from bot.chat.past_matches import chosen_match, suggest_matches, visible_match
@@ -19,7 +20,6 @@ from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly
 from bot.chat.screens.scorecard import ending_text, headline
 from bot.chat.sharing import share
 from bot.i18n import N_, _
-from bot.matches.errors import Denied
 from bot.matches.model import Match
 from rendering.animation import render_replay
 from rendering.marks import Marks

@@ -13,6 +13,7 @@ from bot.chat.coach import parts
 from bot.chat.coach.review_screen import progress_text, review_screen
 from bot.chat.coach.waiting import at_work
 from bot.chat.context import Context, outdated_button, serve
+from bot.chat.errors import Denied
 from bot.chat.features.new_match import Request, open_match
 from bot.chat.past_matches import chosen_match, suggest_matches, visible_match
 from bot.chat.routes import route
@@ -20,7 +21,6 @@ from bot.chat.screens.match import with_display_names
 from bot.coach import fair_play, reports
 from bot.coach.service import Errand
 from bot.i18n import N_, _
-from bot.matches.errors import Denied
 from bot.matches.model import First, Match
 from engine.record import Record, read_record
 from engine.search.levels import Level

@@ -11,12 +11,12 @@ from pydantic import BaseModel
 from bot.accounts.preferences import Notices
 from bot.chat import wording
 from bot.chat.context import Context, outdated_button, serve
+from bot.chat.errors import Denied
 from bot.chat.layout import Button, Card, Divider, Menu, Part, Screen, Style, address
 from bot.chat.names import LONGEST_NAME, clean_name, server_name
 from bot.chat.routes import route
 from bot.i18n import LANGUAGES, N_, _, speaking
 from bot.matches import clocks
-from bot.matches.errors import Denied
 from bot.matches.model import Status
 
 Choices = Mapping[str, tuple[object, str]]

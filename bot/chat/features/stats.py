@@ -8,6 +8,7 @@ from discord import app_commands
 
 from bot.chat import wording
 from bot.chat.context import Context, serve
+from bot.chat.errors import Denied
 from bot.chat.layout import Button, Divider, Part, Picture, Screen, address
 from bot.chat.names import server_name, shown_name
 from bot.chat.routes import route
@@ -16,7 +17,6 @@ from bot.club import stats
 from bot.club.stats import PlayerFigures, ServerFigures, Share, Tally
 from bot.i18n import N_, _, ngettext
 from bot.matches.codec import DRAW, LOSS, WIN
-from bot.matches.errors import Denied
 from bot.matches.model import Player
 from engine.registry import GAMES
 from engine.search.levels import Level

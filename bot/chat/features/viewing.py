@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.chat.context import Context, serve
+from bot.chat.errors import Denied
 from bot.chat.layout import Screen, address
 from bot.chat.match_actions import (
     answer_with_board,
@@ -20,9 +21,9 @@ from bot.chat.screens.common import pictured_state
 from bot.chat.screens.pictures import board_picture
 from bot.i18n import N_, _
 from bot.matches import codec, turns
-from bot.matches.errors import Denied, Outdated
 from bot.matches.model import Match, Status
 from bot.matches.store import ENDED
+from bot.refusals import Outdated
 from rendering.marks import Marks
 
 _ZOOM_SIZE = 1600

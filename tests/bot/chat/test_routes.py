@@ -5,8 +5,8 @@ import random
 import pytest
 
 from bot.chat import routes
+from bot.chat.errors import Denied
 from bot.chat.features import all_commands
-from bot.matches.errors import Denied
 
 # One id of each released route. Lines are added here, and never changed.
 POSTED = """

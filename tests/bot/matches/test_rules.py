@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bot.matches import clocks, lobby, offers, turns
-from bot.matches.errors import Denied, Outdated
 from bot.matches.model import Departure, MatchEnding, OfferKind, Player, Status
+from bot.refusals import Outdated, Refused
 from engine.errors import IllegalMoveError
 from engine.search.levels import Level
 from tests.bot.matches.drafts import ANN, BOB, CAT, DAN, after, gathering, running
@@ -20,7 +20,7 @@ def agree(match, player):
 
 def test_only_the_challenged_player_starts_a_challenge():
     challenge = gathering(ANN, replace(BOB, invited=True), players=2)
-    with pytest.raises(Denied):
+    with pytest.raises(Refused):
         lobby.accept(challenge, CAT, 0)
     started = lobby.accept(challenge, BOB, 0)
     assert (started.status, started.players, started.rated) == (Status.PLAYING, (ANN, BOB), True)
@@ -33,9 +33,9 @@ def test_leaving_a_challenge_closes_it(leaver, ending):
 
 
 def test_a_lobby_refuses_a_second_seat_and_a_fifth_player():
-    with pytest.raises(Denied):
+    with pytest.raises(Refused):
         lobby.join(gathering(ANN), ANN, 0)
-    with pytest.raises(Denied):
+    with pytest.raises(Refused):
         lobby.join(gathering(ANN, BOB, CAT, DAN), EASY, 0)
 
 
@@ -51,7 +51,7 @@ def test_a_match_with_an_ai_or_a_pasted_record_is_unrated():
 
 def test_a_move_needs_the_turn_the_position_and_the_rules():
     match = running()
-    with pytest.raises(Denied):
+    with pytest.raises(Refused):
         turns.play_typed(match, BOB.user_id, match.position, "e8", 0)
     with pytest.raises(Outdated):
         turns.play_typed(match, ANN.user_id, match.position - 1, "e2", 0)
@@ -74,7 +74,7 @@ def test_the_ai_seats_share_the_win_when_the_last_person_leaves():
 
 def test_a_match_can_be_aborted_until_everyone_has_moved():
     assert turns.abort(running(moves="e2"), BOB.user_id, 0).status is Status.CLOSED
-    with pytest.raises(Denied):
+    with pytest.raises(Refused):
         turns.abort(running(moves="e2 e8"), BOB.user_id, 0)
 
 
@@ -94,7 +94,7 @@ def test_a_draw_needs_every_person():
 
 def test_moving_on_declines_an_offer_and_a_late_answer_is_refused():
     asked = offers.propose(running(moves="e2 e8"), BOB.user_id, OfferKind.DRAW, 0)
-    with pytest.raises(Denied):
+    with pytest.raises(Refused):
         offers.answer(after(asked, "e3"), ANN.user_id, asked.offer.serial, True, 0)
 
 

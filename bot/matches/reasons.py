@@ -1,0 +1,49 @@
+"""Why the match service refuses a request."""
+
+from enum import Enum
+
+from bot.i18n import N_
+
+
+class Reason(Enum):
+    NO_SUCH_MATCH = N_("There is no such match.")
+    TOO_MANY_MATCHES = N_(
+        "{player} has {limit} open matches, which is the limit. "
+        "`/games` lists them: finish or leave one first."
+    )
+    NOT_CHALLENGED = N_("Only the person who was challenged can accept.")
+    SEATED_ALREADY = N_("You have a seat here already.")
+    NO_FREE_SEAT = N_("Every seat is taken.")
+    NOT_SEATED = N_("You have no seat here.")
+    NO_AI_TO_REMOVE = N_("There is no AI to remove.")
+    ALLIANCE_OF_ONE = N_("An alliance needs at least two AI seats.")
+    RULES_FIXED = N_("The pasted record fixes the rules of this match.")
+    SEATS_EMPTY = N_("Some seats are still empty. Wait for players to join, or add an AI.")
+    STARTED_ALREADY = N_("This match has started already.")
+    INVITATION_EXPIRED = N_("This invitation has expired. Start a new one with a slash command.")
+    INVITATION_CLOSED = N_("This invitation is closed.")
+    NOT_HOST = N_("Only the host can do that.")
+    NOT_STARTED = N_("This match has not started yet.")
+    OVER = N_("This match is over.")
+    ONLY_WATCHING = N_("You are watching this match, so only its players can do that.")
+    OUT_OF_THE_MATCH = N_("You are out of this match: an AI plays your seat.")
+    MOVED_ON = N_("The game has moved on since then, so nothing was played.")
+    NOT_YOUR_TURN = N_("It is not your turn.")
+    BOARD_MOVED = N_("This board has moved further down.")
+    BROUGHT_DOWN_ALREADY = N_("The board was brought down once this turn already.")
+    TOO_LATE_TO_ABORT = N_("A match can be aborted only before everyone has moved once.")
+    NOTHING_TO_TAKE_BACK = N_("You have no move to take back.")
+    AI_AGREES_NO_DRAW = N_("The AI plays on: a draw is agreed between people.")
+    SOMEONE_LEFT = N_("A match that someone has left cannot be restarted.")
+    NOBODY_IDLE = N_(
+        "A seat can go to the AI in an untimed match of three or four, "
+        "once its player has been idle for ten minutes."
+    )
+    CANNOT_UNRATE_ALONE = N_("One player alone cannot make a rated match unrated.")
+    SEQUEL_STARTED = N_("The next match has started already.")
+    PLAYER_GONE = N_("A player of this match is gone. Start a new one with a slash command.")
+    ASKED_ALREADY = N_("You have asked already. The others have yet to answer.")
+    ASK_AFTER_NEXT_MOVE = N_("You can ask for that again after the next move.")
+    TAKEN_BACK_ALREADY = N_("A move was taken back already. Open More again to take back another.")
+    OFFER_GONE = N_("That offer no longer stands.")
+    NOT_ASKED = N_("This offer is not waiting for your answer.")
