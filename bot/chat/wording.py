@@ -48,8 +48,14 @@ def emoji(seat: Seat) -> str:
     return SEAT_STYLES[seat - 1].emoji
 
 
+def level_name(level: Level) -> str:
+    if level in LEVEL_NAMES:
+        return _(LEVEL_NAMES[level])
+    return _("Level {number}").format(number=level.number)
+
+
 def ai_name(level: Level) -> str:
-    return _("{level} AI").format(level=_(LEVEL_NAMES[level]))
+    return _("{level} AI").format(level=level_name(level))
 
 
 def plain_name(player: Player) -> str:

@@ -16,7 +16,7 @@ from bot.simulation.host import BotProcess, Host
 from bot.simulation.loopback import LoopbackDiscord
 from bot.simulation.midgame import PATIENCE_SECONDS, open_midgame
 from engine.registry import GAMES
-from engine.search.levels import Level
+from engine.search.levels import NAMED_LEVELS
 
 TABLES_IN_A_SERVER = 10
 AI_SHARE = 0.1
@@ -81,7 +81,7 @@ class _Load:
         self._family: list[psutil.Process] = []
         self._worker: psutil.Process | None = None
         crowd = Crowd(discord)
-        kinds = cycle([(game, level) for level in Level for game in GAMES])
+        kinds = cycle([(game, level) for level in NAMED_LEVELS for game in GAMES])
         for number in range(matches):
             if number % TABLES_IN_A_SERVER == 0:
                 guild = discord.env.create_guild()

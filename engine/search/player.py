@@ -5,7 +5,10 @@ from typing import Protocol, cast
 
 from engine.errors import IllegalMoveError, Refusal
 from engine.game import Move, Setup, State
-from engine.search.levels import Analysis, Choice, SearchOptions
+from engine.search.levels import Analysis, Choice, Line, SearchOptions
+
+LINE_LENGTH = 6
+_REPLIES_SHARE = 0.25
 
 
 class GamePlayer(Protocol):
@@ -14,6 +17,8 @@ class GamePlayer(Protocol):
     def choose(self, state: State, options: SearchOptions) -> Choice: ...
 
     def analyse(self, state: State, seconds: float, played: Move | None) -> Analysis: ...
+
+    def best_moves(self, state: State, count: int, seconds: float) -> list[Line]: ...
 
     def warm_up(self, setup: Setup) -> None: ...
 
@@ -30,6 +35,20 @@ def choose_move(state: State, options: SearchOptions) -> Choice:
 def analyse(state: State, seconds: float, played: Move | None = None) -> Analysis:
     """Search with a node budget worth about `seconds` on one core, and never much longer."""
     return _player_for(state).analyse(state, seconds, played)
+
+
+def best_lines(state: State, count: int, seconds: float, length: int = LINE_LENGTH) -> list[Line]:
+    """Up to `count` different moves, best first, each with a line of up to `length` moves."""
+    lines = _player_for(state).best_moves(state, count, seconds * (1 - _REPLIES_SHARE))
+    each = seconds * _REPLIES_SHARE / max(len(lines) * (length - 1), 1)
+    return [_continued(state, line, length, each) for line in lines]
+
+
+def _continued(state: State, line: Line, length: int, seconds: float) -> Line:
+    moves = [line.moves[0]]
+    while (state := state.play(moves[-1])).turn and len(moves) < length:
+        moves.append(analyse(state, seconds).best)
+    return Line(tuple(moves), line.chances)
 
 
 def warm_up(setup: Setup) -> None:

@@ -16,7 +16,7 @@ from tqdm import tqdm
 from engine.registry import WALLGO, make_setup
 from engine.search.levels import Level
 from engine.tools.arguments import add_jobs, fail, seconds_argument, setup_argument, whole_number
-from engine.tools.contestants import NAMES, Contestant, EngineFaultError
+from engine.tools.contestants import NAMES, YARDSTICKS, Contestant, EngineFaultError
 from engine.tools.elo import elo, score_interval
 from engine.tools.pairings import GameResult, Match, Pairing, pair, play
 from engine.tools.workers import in_parallel
@@ -152,7 +152,7 @@ def _play_all(
 def _problem(sides: Sequence[Contestant], args: argparse.Namespace) -> str | None:
     if len(sides) != 2:
         return "name two players, like 'hard normal' or 'hard --engine COMMAND'"
-    if args.engine_level.name not in tuple(Level):
+    if args.engine_level.name in YARDSTICKS:
         return f"--engine-level must be one of: {', '.join(Level)}"
     if args.allied and args.setup.players == 2:
         return "--allied needs a --setup for three or four players"

@@ -14,8 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--game", choices=GAMES, help="(default: every game)")
     parser.add_argument(
         "--level",
-        type=str.lower,
-        choices=[level.value for level in Level],
+        type=Level,
         default=Level.HARD.value,
         help="the node count repeats as long as the time cap does not bite (default: hard)",
     )

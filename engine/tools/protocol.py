@@ -12,7 +12,7 @@ from engine.errors import RefusalError
 from engine.game import State
 from engine.record import read_record
 from engine.registry import WALLGO
-from engine.search.levels import Level, SearchOptions
+from engine.search.levels import LEVEL_WORDS, Level, SearchOptions
 from engine.search.player import choose_move
 from engine.text import decode_text
 from engine.tools.arguments import MAX_SECONDS
@@ -108,7 +108,7 @@ def _search_options(request: Message, state: State) -> SearchOptions | None:
     try:
         level = Level(str(request["level"]).strip().lower())
     except ValueError:
-        raise BadRequestError(f'"level" must be one of: {", ".join(Level)}') from None
+        raise BadRequestError(f'"level" must be one of: {LEVEL_WORDS}') from None
     seconds = request.get("seconds")
     if seconds is not None and not (type(seconds) in (int, float) and 0 < seconds <= MAX_SECONDS):
         raise BadRequestError(f'"seconds" must be a number above 0 and at most {MAX_SECONDS:g}')

@@ -143,7 +143,7 @@ def _server_section(game: str, figures: ServerFigures) -> list[str]:
         ]
         blocks.append("\n".join([f"-# {title} · {_matches(shares[0].matches)}", *lines]))
     levels = [
-        _bar(share, f"{_(wording.LEVEL_NAMES[level])} {share.wins}/{share.matches}")
+        _bar(share, f"{wording.level_name(level)} {share.wins}/{share.matches}")
         for level in Level
         if (share := figures.by_level.get(level))
     ]

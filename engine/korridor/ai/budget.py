@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 
 from engine.korridor.rules import KorridorState
+from engine.search.ladder import rung_for
 from engine.search.levels import TIME_CAP_SECONDS, Level, SearchOptions
 
 UNLIMITED = 1 << 60
 AN_HOUR = 3600.0
 NODES_PER_SECOND = {2: 1_200_000, 4: 4_500_000}
-NODES = {
-    2: {Level.NORMAL: 1_000, Level.HARD: 8_000, Level.CHALLENGER: 2_400_000},
-    4: {Level.NORMAL: 5_000, Level.HARD: 100_000, Level.CHALLENGER: 8_000_000},
-}
+NODE_WORTH = {2: 1, 4: 4}
 NORMAL_DEPTH = 2
 OPENING_ROUNDS = 3
 OPENING_SHARE = 4
@@ -35,10 +33,10 @@ def in_opening(state: KorridorState) -> bool:
 def for_move(state: KorridorState, options: SearchOptions) -> Budget:
     if options.seconds is not None:
         return Budget(UNLIMITED, options.seconds)
-    nodes = NODES[state.setup.players][options.level]
+    nodes = int(rung_for("korridor", options).nodes * NODE_WORTH[state.setup.players])
     if options.level is Level.CHALLENGER and in_opening(state):
         nodes //= OPENING_SHARE
-    depth = NORMAL_DEPTH if options.level is Level.NORMAL else UNLIMITED
+    depth = NORMAL_DEPTH if options.level.number <= Level.NORMAL.number else UNLIMITED
     return Budget(nodes, TIME_CAP_SECONDS, depth)
 
 

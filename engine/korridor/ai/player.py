@@ -10,7 +10,8 @@ from engine.korridor.ai.board import encode_move
 from engine.korridor.ai.budget import Budget, for_analysis, for_move
 from engine.korridor.ai.options import Option, legal_options, sensible_options
 from engine.korridor.rules import KorridorState
-from engine.search.levels import Analysis, Choice, Level, SearchOptions
+from engine.search.ladder import rung_for
+from engine.search.levels import Analysis, Choice, Level, Line, SearchOptions
 
 BENCH_RECORDS: tuple[str, ...] = (
     "korridor 2: e2 e8 e3 e7 e4 e6",
@@ -36,7 +37,10 @@ def choose(state: KorridorState, options: SearchOptions) -> Choice:
     moves = sensible_options(state, departed=state.turn in options.departed)
     if len(moves) == 1 or moves[0].left == 0:
         return Choice(moves[0].move, nodes=1, depth=1)
-    if options.level is Level.EASY:
+    if (
+        Random(f"careless {options.seed} {state.ply}").random()
+        < rung_for("korridor", options).careless
+    ):
         friends = options.allies if state.turn in options.allies else {state.turn}
         rivals = [seat for seat in state.setup.seats if seat not in options.departed | friends]
         return Choice(easy.pick(state, moves, rivals, rng).move, nodes=len(moves), depth=1)
@@ -51,6 +55,17 @@ def analyse(state: KorridorState, seconds: float, played: Move | None) -> Analys
         asked = next(move for move in moves if move.code == encode_move(played))
     allowed = for_analysis(state, seconds)
     return _compiled_search(state.setup).analyse(state, moves, allowed, asked)
+
+
+def best_moves(state: KorridorState, count: int, seconds: float) -> list[Line]:
+    """The best move, then the best of the others, and so on."""
+    moves, lines = legal_options(state), list[Line]()
+    while moves and len(lines) < count:
+        budget = for_analysis(state, seconds / count)
+        found = _compiled_search(state.setup).analyse(state, moves, budget, None)
+        lines.append(Line((found.best,), found.chances))
+        moves = [move for move in moves if move.code != encode_move(found.best)]
+    return sorted(lines, key=lambda line: -line.chances[(state.turn or 1) - 1])
 
 
 def warm_up(setup: Setup) -> None:

@@ -11,7 +11,8 @@ from engine.korridor.ai.budget import Budget
 from engine.korridor.ai.options import Option, best_steps, retraces
 from engine.korridor.ai.searcher import Searcher, chance_of
 from engine.korridor.rules import MOVE_LIMIT, KorridorState
-from engine.search.levels import Analysis, Choice, Level, SearchOptions
+from engine.search.ladder import rung_for
+from engine.search.levels import Analysis, Choice, SearchOptions
 
 GLANCE = 1 / 40
 """The share of the budget for each of two first looks: at the best move, and at all others."""
@@ -23,7 +24,6 @@ RETRACE_PENALTY = SCALE
 VARIED_PLIES = 10
 OPENING_NOISE = 12
 """The most that luck adds to an opening move's score."""
-NORMAL_NOISE = 120
 BEST_SHARE = 0.6
 """What an analysis spends on the best move, when it has a played one to search too."""
 SCORE_PER_STEP = 0.5 * SCALE
@@ -39,7 +39,7 @@ def choose(
     searcher, boards = Searcher(learned.weights(2), budget.nodes), encode_board(state)
     onward = best_steps(options)
     purposeful = onward + [option for option in options if option.hinders] or options
-    bonus = _preferences(state, purposeful if asked.level is Level.NORMAL else options, asked)
+    bonus = _preferences(state, purposeful if rung_for("korridor", asked).whim else options, asked)
     found = searcher.search(boards, bonus, budget.share(GLANCE))
     others = bonus.copy()
     others[found.move] = BARRED
@@ -95,7 +95,7 @@ def _only(options: list[Option]) -> Array:
 def _preferences(state: KorridorState, options: list[Option], asked: SearchOptions) -> Array:
     rng, bonus = Random(f"{asked.seed} {state.ply}"), _only(options)
     noise = OPENING_NOISE if state.ply < VARIED_PLIES else 0
-    noise = NORMAL_NOISE if asked.level is Level.NORMAL else noise
+    noise = max(noise, int(rung_for("korridor", asked).whim * SCORE_PER_STEP))
     for option in options:
         bonus[option.code] = (
             int(rng.random() * noise * (option.gain > 0 or option.is_fence))

@@ -1,1 +1,1 @@
-"""The Wall Go AI: a learned network under alpha-beta for two players, tree search for more."""
+"""The Wall Go AI: a learned network under a tree search, and an exact endgame solver."""

@@ -28,3 +28,5 @@ class Verdict(NamedTuple):
     scores: tuple[float, ...]
     """Each seat's expected final score. Only the differences mean anything."""
     chances: tuple[float, ...]
+    ranking: tuple[int, ...] = ()
+    """The moves that the tree search weighed, the most visited first."""

@@ -1,10 +1,11 @@
 """The Wall Go player: what each level may spend, and the coach's view of a position."""
 
 from random import Random
-from typing import NamedTuple, cast
+from typing import cast
 
 from engine.game import PASS, Move, Setup, State
-from engine.search.levels import TIME_CAP_SECONDS, Analysis, Choice, Level, SearchOptions
+from engine.search.ladder import rung_for
+from engine.search.levels import TIME_CAP_SECONDS, Analysis, Choice, Line, SearchOptions
 from engine.wallgo.ai import easy
 from engine.wallgo.ai.board import PASS_CODE, decode
 from engine.wallgo.ai.effort import UNLIMITED, Effort, Verdict
@@ -28,19 +29,6 @@ BENCH_RECORDS: tuple[str, ...] = (
 )
 
 
-class _Style(NamedTuple):
-    playouts: int
-    """With two players. More players make each playout dearer, and get fewer."""
-    whim: float = 0.0
-    """How many squares a passing fancy for a move can outweigh."""
-    overlooked: float = 0.0
-
-
-_STYLES = {
-    Level.NORMAL: _Style(playouts=12, whim=3.0, overlooked=0.75),
-    Level.HARD: _Style(playouts=600),
-    Level.CHALLENGER: _Style(playouts=260_000),
-}
 _PLAYOUTS_A_SECOND = 160_000
 _PLAYOUT_COST = {2: 1.0, 3: 1.7, 4: 2.4}
 _PATIENCE = 0.1
@@ -56,7 +44,10 @@ def choose(state: State, options: SearchOptions) -> Choice:
     position = cast(WallGoState, state)
     if position.must_pass():
         return Choice(PASS, nodes=0, depth=0)
-    if options.level is Level.EASY:
+    if (
+        Random(f"careless {options.seed} {state.ply}").random()
+        < rung_for("wallgo", options).careless
+    ):
         return easy.choose(position, options.seed)
     if len(moves := position.legal_moves()) == 1:
         return Choice(moves[0], nodes=0, depth=0)
@@ -89,12 +80,29 @@ def analyse(state: State, seconds: float, played: Move | None) -> Analysis:
     return Analysis(best, after_best.chances, chance, loss)
 
 
+def best_moves(state: State, count: int, seconds: float) -> list[Line]:
+    """Half of the budget finds the moves, and they share the rest equally."""
+    position, own = cast(WallGoState, state), (state.turn or 1) - 1
+
+    def effort(share: float) -> Effort:
+        playouts = share * _PLAYOUTS_A_SECOND / _PLAYOUT_COST[state.setup.players]
+        return Effort(playouts, share * _ANALYSIS_SLACK)
+
+    found = think(position, effort(seconds / 2), solving=False)
+    moves = [decode(code) for code in found.ranking[:count]]
+    lines = [
+        Line((move,), _judge(position.play(move), effort(seconds / 2 / len(moves))).chances)
+        for move in moves
+    ]
+    return sorted(lines, key=lambda line: -line.chances[own])
+
+
 def warm_up(setup: Setup) -> None:
     compile_for(setup)
 
 
 def _effort(state: WallGoState, options: SearchOptions) -> Effort:
-    style = _STYLES[options.level]
+    style = rung_for("wallgo", options)
     seed = Random(f"{options.seed} {state.ply}").getrandbits(62)
     whim = max(style.whim, _OPENING_WHIM if state.placing else 0.0)
     if options.seconds is not None:
@@ -102,7 +110,7 @@ def _effort(state: WallGoState, options: SearchOptions) -> Effort:
     # Games are decided in the middle, where a deeper search changes the most moves.
     early = len(state.walls) < _EARLY_WALLS
     share = _PLACING_SHARE if state.placing else _EARLY_SHARE if early else 1.0
-    nodes = style.playouts * share / _PLAYOUT_COST[state.setup.players]
+    nodes = style.nodes * share / _PLAYOUT_COST[state.setup.players]
     return Effort(nodes, TIME_CAP_SECONDS, whim, seed, style.overlooked, patience=nodes * _PATIENCE)
 
 

@@ -35,6 +35,7 @@ def think(
     effort: Effort,
     allies: frozenset[Seat] = frozenset(),
     departed: frozenset[Seat] = frozenset(),
+    solving: bool = True,
 ) -> Verdict:
     compile_for(state.setup)
     seconds = float(effort.seconds)
@@ -42,7 +43,7 @@ def think(
     board, mind = board_of(state), new_mind(shipped_weights(state.setup.players))
     playouts = max(int(min(effort.nodes, seconds * _MOST_NODES_A_SECOND)), 1)
     spent = 0
-    if board.players == 2 and not effort.whim:
+    if solving and board.players == 2 and not effort.whim:
         solved, spent = _try_solving(mind, board, playouts * _SOLVER_SHARE, seconds * _SOLVER_SHARE)
         if solved:
             return solved
@@ -54,7 +55,9 @@ def think(
     best = grow(mind, tree, nodes, board, playouts, deadline)
     scores, chances = tree["means"][best - 1, :, : board.players].tolist()
     move, spent = int(nodes[best]["move"]), spent + int(nodes[0]["visits"])
-    return Verdict(move, spent, int(tree["deepest"]), tuple(scores), tuple(chances))
+    children = nodes[1 : 1 + nodes[0]["count"]]
+    ranking = tuple(children["move"][(-children["visits"]).argsort(kind="stable")].tolist())
+    return Verdict(move, spent, int(tree["deepest"]), tuple(scores), tuple(chances), ranking)
 
 
 def _try_solving(

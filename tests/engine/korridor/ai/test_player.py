@@ -7,7 +7,7 @@ from engine.errors import IllegalMoveError
 from engine.game import Ending, Setup
 from engine.korridor.ai import casual, player
 from engine.korridor.moves import Fence, Step
-from engine.search.levels import Level, SearchOptions
+from engine.search.levels import NAMED_LEVELS, Level, SearchOptions
 from tests.engine.games import after, korridor_position, random_game
 
 FAR_AHEAD = """
@@ -47,7 +47,7 @@ def casually(seed):
 
 
 @pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", NAMED_LEVELS)
 def test_every_level_plays_legal_moves_anywhere(players, level):
     for state in list(random_game(Setup("korridor", players), 1).states())[:-1][:80:8]:
         assert ai_move(state, level) in state.legal_moves()
@@ -64,7 +64,7 @@ def test_a_seeded_game_reaches_a_goal_and_repeats(players, level):
 
 
 @pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", NAMED_LEVELS)
 def test_a_win_in_one_is_taken_without_a_search(players, level):
     choice = player.choose(korridor_position(ON_THE_BRINK, players), SearchOptions(level))
     assert (str(choice.move), choice.nodes) == ("b9", 1)
@@ -113,7 +113,7 @@ def test_21_easy_only_advances_or_fences_a_rival_at_no_cost(players):
 
 
 @pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", NAMED_LEVELS)
 def test_22_far_ahead_it_walks_home_and_keeps_its_fences(players, level):
     state = replace(korridor_position(FAR_AHEAD, players), fences_left=(5,) + (0,) * (players - 1))
     end = finish(state, *[at(level)] * players)[-1]
@@ -121,7 +121,7 @@ def test_22_far_ahead_it_walks_home_and_keeps_its_fences(players, level):
 
 
 @pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", NAMED_LEVELS)
 def test_22_hopelessly_behind_it_heads_for_its_goal(players, level):
     state = korridor_position(FAR_AHEAD.replace("7", "5").replace("6", "4"), players, 2, 0)
     end = finish(state, *[at(level)] * players)[-1]
@@ -130,7 +130,7 @@ def test_22_hopelessly_behind_it_heads_for_its_goal(players, level):
 
 
 @pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", NAMED_LEVELS)
 def test_22_no_fence_is_thrown_at_a_runner_that_none_can_stop(players, level):
     state = korridor_position(
         """
@@ -143,14 +143,14 @@ def test_22_no_fence_is_thrown_at_a_runner_that_none_can_stop(players, level):
     assert state.play(ai_move(state, level)).scores()[1] == state.scores()[1] - 1
 
 
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", NAMED_LEVELS)
 def test_22_it_does_not_bring_back_an_earlier_position(level):
     state = after("korridor 2: e2 e8 e1 e9")
     assert str(ai_move(state, level)) != "e2"
 
 
 @pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.parametrize("level", Level)
+@pytest.mark.parametrize("level", NAMED_LEVELS)
 def test_a_departed_seat_stays_off_its_goal(players, level):
     state = korridor_position(ON_THE_BRINK, players, fences_left=0)
     end = finish(state, *[at(level, departed=frozenset({1}))] * players)[-1]
