@@ -3,7 +3,7 @@
 import argparse
 import os
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Mapping
 
 import psutil
 
@@ -15,6 +15,7 @@ from bot.tools.lifetime import run_to_end
 from bot.workers.ai_worker import AiWorker, WorkerError, family_setups
 from engine.coach.puzzles import respond, shipped
 from engine.registry import GAMES, start
+from engine.search import processor
 from engine.search.levels import Level, SearchOptions
 from engine.search.player import choose_move
 
@@ -78,6 +79,15 @@ async def _ai() -> AsyncIterator[str]:
         await worker.close()
 
 
+async def _portable_ai() -> AsyncIterator[str]:
+    classes = processor.runnable_classes()
+    for name in classes:
+        os.environ.update(processor.environment_for(name))
+        async for finding in _ai():
+            yield f"{name}: {finding}"
+    processor.record_built(classes)
+
+
 CHECKS = {"settings": _settings, "database": _database, "ai": _ai}
 
 
@@ -88,17 +98,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=CHECKS,
         help="only this one; `ai` also compiles the AI, so that later starts are quick",
     )
+    parser.add_argument(
+        "--portable",
+        action="store_true",
+        help="compile the AI for other machines too, with and without AVX2: for a build",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    return run_to_end(_main([args.check] if args.check else list(CHECKS)))
+    checks = CHECKS | ({"ai": _portable_ai} if args.portable else {})
+    return run_to_end(_main({args.check: checks[args.check]} if args.check else checks))
 
 
-async def _main(names: list[str]) -> int:
+async def _main(checks: Mapping[str, Callable[[], AsyncIterator[str]]]) -> int:
     status = 0
-    for name in names:
+    for name, check in checks.items():
         try:
-            async for finding in CHECKS[name]():
+            async for finding in check():
                 print(f"ok    {name}: {finding}", flush=True)
         except Exception as error:
             expected = isinstance(error, SettingsError | StorageError | WorkerError)

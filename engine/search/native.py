@@ -5,21 +5,23 @@ A recursive function must call itself with the very types it was called with (`w
 literal `0`), or numba compiles a second copy that crashes when loaded from the disk cache.
 """
 
-import hashlib
-import inspect
+import os
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
+
+from engine.search.kernel_cache import keep_on_disk
+from engine.search.processor import built_class, environment_for
+
+if processor_class := built_class():
+    os.environ.update(environment_for(processor_class))
+    numba.config.reload_config()
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,30 +33,10 @@ word = cast(Callable[[Any], int], numba.int64)
 """Widens to a plain signed 64-bit integer inside compiled code."""
 
 
-@cache
-def _sources_digest(folder: Path) -> str:
-    sources = [Path(__file__), *sorted(folder.glob("*.py"))]
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
-
-
-class _FolderCache(FunctionCache):  # type: ignore[misc]
-    """Stale once any source beside the kernel changes: numba alone watches only the kernel's."""
-
-    def __init__(self, function: Callable[..., Any]) -> None:
-        super().__init__(function)
-        self._cache_file._source_stamp = _sources_digest(Path(inspect.getfile(function)).parent)
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(OSError):  # A full disk only costs the next start its time.
-            super().save_overload(signature, compiled)
-
-
 def kernel(function: Function) -> Function:
     """Compile on first call, for calls from Python or compiled code, and keep it on disk."""
     compiled = numba.njit(nogil=True, forceinline=False, **_OPTIONS)(function)
-    # numba tries the package's folder, then the user's cache folder, and raises if neither works.
-    with suppress(RuntimeError, OSError):
-        compiled._cache = _FolderCache(function)
+    keep_on_disk(compiled)
     return cast(Function, compiled)
 
 
