@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import asyncpg
 from sqlalchemy import URL, NullPool, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.storage.errors import StorageError
+from bot.storage.postgres import UNPREPARED
 from bot.storage.sqlite_driver import QuickConnection
 
 CONNECT_SECONDS = 5
@@ -67,6 +69,13 @@ class Address:
     def connect(self) -> AsyncConnection:
         """A connection of its own, for long work such as a migration or a backup."""
         return self.engine(patience=LONG_WORK_SECONDS, poolclass=NullPool).connect()
+
+    async def connect_directly(self, *, patience: float) -> asyncpg.Connection:
+        """PostgreSQL's own connection, for what SQLAlchemy does not offer."""
+        dsn = self.url.render_as_string(hide_password=False)
+        return await asyncpg.connect(
+            dsn, timeout=CONNECT_SECONDS, command_timeout=patience, **UNPREPARED
+        )
 
 
 def _sqlite_url(rest: str) -> URL:
