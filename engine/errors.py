@@ -3,46 +3,39 @@
 from enum import Enum
 
 
-class Refusal(Enum):
+class Cause(Enum):
     """Each value is the English wording, which is also its key in the message catalogues."""
+
+
+class Refusal(Cause):
+    """What any game may refuse. Each game adds causes of its own, in its folder."""
 
     GAME_OVER = "the game is over"
     OFF_BOARD = "{square} is not on the board"
     OCCUPIED = "{square} is taken"
     CANNOT_PASS = "you may pass only when you have no move"
 
-    NOT_A_WALLGO_MOVE = "write a placement like d4, or a turn like b2c3n (from, to, wall side)"
-    STILL_PLACING = "pawns are still being placed, so name one empty square, like d4"
-    ALL_PLACED = "every pawn is placed, so write a turn like b2c3n (from, to, wall side)"
-    NOT_YOUR_PAWN = "you have no pawn on {square}"
-    OUT_OF_REACH = "the pawn on {start} cannot walk to {end} in two steps"
-    CANNOT_STAY = "to stay on {square} the pawn must step out and back, and it has no room"
-    WALL_ON_RIM = "that side of {square} is the rim, which takes no wall"
-    WALL_EXISTS = "that side of {square} has a wall already"
-    BREAKER_OFF = "this game is played without the breaker"
-    BREAKER_USED = "your breaker is used up"
-    NOTHING_TO_BREAK = "there is no wall to break on that side of {square}"
-    BREAK_NOT_CROSSED = "the walk must cross the broken wall"
-    BREAK_NOT_TOUCHING = "the broken wall must touch one of your pawns"
-
-    NOT_A_KORRIDOR_MOVE = "write a pawn move like e2, or a fence like e3h or e3v"
-    NO_NULL_MOVE = "your pawn is on {square} already, and staying there is not a move"
-    CANNOT_STEP = "your pawn cannot reach {square} by a step or a jump"
-    NO_FENCES_LEFT = "you have no fences left"
-    FENCE_OFF_BOARD = "a fence at {square} would stick out of the board"
-    FENCE_OVERLAPS = "that fence would overlap another"
-    FENCE_CROSSES = "that fence would cross another"
-    FENCE_CUTS_OFF = "that fence would cut player {seat} off from their goal"
-
     RECORD_TOO_LONG = "a record has at most {limit} characters"
     NO_SETUP = "a record starts with its set-up and a colon, like 'wallgo show 2:' or 'korridor 2:'"
     UNKNOWN_SETUP_WORD = "'{word}' is not part of a {game} set-up"
     WRONG_PLAYER_COUNT = "the number of players for {game} must be one of: {counts}"
     SEVERAL_RECORDS = "this holds more than one record; give one at a time"
+    OTHER_SETUP = "this looks like a game with another set-up, so begin it with '{setup}:'"
+    FOREIGN_POSITION = (
+        "this looks like a position in another program's notation; ours reads '{example}'"
+    )
+
+    NOT_IN_A_POSITION = "'{word}' does not belong there in a position like '{example}'"
+    PART_TWICE = "the position has '{part}' twice"
+    NO_PAWNS = "a position lists its pawns, like '{example}'"
+    LISTS_BY_SEAT = "'{part}' needs {count} lists, one for each seat, with / between them"
+    PAWN_COUNT = "the number of pawns for player {seat} must be {count}, not {found}"
+    PAWNS_SHARE = "two pawns stand on {square}"
+    NO_SUCH_SEAT = "'{part}' takes a seat from 1 to {count}"
 
 
 class RefusalError(ValueError):
-    def __init__(self, reason: Refusal, **details: object) -> None:
+    def __init__(self, reason: Cause, **details: object) -> None:
         super().__init__(reason.value.format(**details))
         self.reason = reason
         self.details = details

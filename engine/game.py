@@ -2,13 +2,15 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
 Seat = int
 """Seats count from 1, so tuples by seat are indexed with `seat - 1`."""
+NOBODY: Seat = 0
+"""The builder of a wall or fence that a position gives to no seat."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,13 +19,21 @@ class Setup:
     players: int = 2
     rules: str | None = None
     breaker: bool = False
+    position: str | None = None
+    """Where the game starts, if not at the usual start: "pawns e4 / e6 turn 2"."""
 
     @property
     def seats(self) -> range:
         return range(1, self.players + 1)
 
+    @property
+    def usual(self) -> Self:
+        """The same set-up from the usual start."""
+        return replace(self, position=None)
+
     def __str__(self) -> str:
-        words = (self.game, self.rules, str(self.players), "breaker" if self.breaker else None)
+        breaker = "breaker" if self.breaker else None
+        words = (self.game, self.rules, str(self.players), breaker, self.position)
         return " ".join(word for word in words if word)
 
 
@@ -104,17 +114,3 @@ class State(ABC):
     @abstractmethod
     def scores(self) -> tuple[int, ...]:
         """The figure shown for each seat: territory in Wall Go, steps to go in Korridor."""
-
-
-@dataclass(frozen=True, slots=True)
-class Game:
-    """A game's entry in the registry."""
-
-    name: str
-    title: str
-    aliases: tuple[str, ...]
-    player_counts: tuple[int, ...]
-    rule_sets: tuple[str, ...]
-    """The first is the default. Empty for a game with one set of rules."""
-    has_breaker: bool
-    start: Callable[[Setup], State]

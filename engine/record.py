@@ -2,26 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Self
 
+from engine import pgn
 from engine.errors import RecordMoveError, Refusal, RefusalError, SetupError
 from engine.game import Move, Setup, State
-from engine.registry import GAMES, make_setup, start
-from engine.text import SQUARE, normalise
+from engine.heading import read_heading
+from engine.registry import GAMES, all_setups, start
+from engine.text import QUOTED_LENGTH, normalise
 
 MAX_RECORD_LENGTH = 6000
-_QUOTED_LENGTH = 24
+MAX_FILE_BYTES = 4 * (MAX_RECORD_LENGTH + 2)
+"""Enough for a record one character past the limit in any encoding, so that it is still refused."""
 
-_GAME_BY_WORD = {word: game for game in GAMES.values() for word in (game.name, *game.aliases)}
-_GAME_WORD = "|".join(map(re.escape, _GAME_BY_WORD))
-_HEADER = re.compile(
-    rf"(?<![a-z])(?P<game>{_GAME_WORD})(?P<words>(?:(?!{_GAME_WORD})[^:]){{0,60}})(?::|\Z)"
-)
-_CODE_BLOCK = re.compile(r"```(.*?)```", re.DOTALL)
-_DECORATION = re.compile(r"[`*\"'“”‘’|~\x1a]|^[ \t]*(?:>+|[-•] )", re.MULTILINE)
 _BETWEEN_MOVES = re.compile(r"(?:[\s,;.]|[0-9]{1,3}[.):\s])*")
-_FIRST_MOVE = re.compile(rf"[\s0-9.)]*{SQUARE}")
 _WORD = re.compile(r"[^\s,;]+")
+_FOREIGN_POSITION = re.compile(r"(?:[^/]*/){3}[\s0-9,]+/\s*[0-9]\s*")
+_MOVES_THAT_TELL_A_SETUP = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,61 +43,78 @@ class Record:
         *_, state = self.states()
         return state
 
+    def until(self, ply: int) -> Self:
+        return type(self)(self.setup, self.moves[:ply])
 
-def read_record(text: str) -> Record:
-    """Read and check a record as people type or paste it. Raises RefusalError."""
+    def then(self, *moves: Move) -> Self:
+        return type(self)(self.setup, (*self.moves, *moves))
+
+
+def read_record(text: str, default: Setup | None = None) -> Record:
+    """Read and check a record as people type or paste it. Raises RefusalError.
+
+    `default` is the set-up of a bare list of moves, where the command names the game.
+    """
     if len(text) > MAX_RECORD_LENGTH:
         raise SetupError(Refusal.RECORD_TOO_LONG, limit=MAX_RECORD_LENGTH)
-    text = normalise(text)
-    blocks = [block for block in _CODE_BLOCK.findall(text) if _HEADER.search(block)]
-    text = _DECORATION.sub(" ", "\n".join(blocks) or text)
-    headers = list(_HEADER.finditer(text))
-    if not headers:
-        raise SetupError(Refusal.NO_SETUP)
-    *earlier, header = headers
-    # A title such as "My Wall Go game:" may stand above the record; another record may not.
-    if any(
-        re.search("[0-9]", other["words"]) or _FIRST_MOVE.match(text, other.end())
-        for other in earlier
-    ):
-        raise SetupError(Refusal.SEVERAL_RECORDS)
-    setup = _read_setup(header)
-    return Record(setup, tuple(_read_moves(start(setup), text[header.end() :])))
-
-
-def _read_setup(header: re.Match[str]) -> Setup:
-    game = _GAME_BY_WORD[header["game"]]
-    players, rules, breaker = None, None, False
-    for word in re.findall(r"[0-9]+p?\b|[^\s,;()\-]+", header["words"]):
-        if re.fullmatch("[0-9]+p?", word) and players is None:
-            players = int(word.rstrip("p"))
-        elif word in game.rule_sets and rules is None:
-            rules = word
-        elif word == "breaker":
-            breaker = True
-        elif not header[0].endswith(":"):
-            raise SetupError(Refusal.NO_SETUP)
-        elif word not in ("player", "players"):
-            word = word[:_QUOTED_LENGTH]
-            raise SetupError(Refusal.UNKNOWN_SETUP_WORD, word=word, game=game.title)
-    return make_setup(game.name, 2 if players is None else players, rules, breaker)
-
-
-def _read_moves(state: State, text: str) -> Iterator[Move]:
-    position = 0
-    while True:
-        gap = _BETWEEN_MOVES.match(text, position)
-        position = gap.end() if gap else position
-        found = state.move_pattern().match(text, position)
-        if not found or text[found.end() : found.end() + 1].strip(" \t\r\n,;."):
-            found = _WORD.match(text, position)
-        if not found:
-            return
+    setup, rest = read_heading(normalise(text), default)
+    game, rest = GAMES[setup.game], pgn.bare_moves(rest)
+    if _FOREIGN_POSITION.fullmatch(rest):
+        raise SetupError(Refusal.FOREIGN_POSITION, example=game.positions.example)
+    failures: dict[str, RecordMoveError] = {}
+    for reading in game.readings(rest):
         try:
-            move = state.parse_move(found[0])
-            state = state.play(move)
+            return _play(setup, reading)
+        except RecordMoveError as failure:
+            failures[reading] = failure
+    furthest = max(failures, key=lambda reading: failures[reading].number)
+    raise _with_likely_cause(setup, furthest, failures[furthest])
+
+
+def _play(setup: Setup, text: str) -> Record:
+    state, moves, at = start(setup), [], 0
+    while found := _next_move(state, text, at):
+        try:
+            moves.append(state.parse_move(found[0]))
+            state = state.play(moves[-1])
         except RefusalError as refusal:
-            quoted = " ".join(found[0].split())[:_QUOTED_LENGTH]
+            quoted = " ".join(found[0].split())[:QUOTED_LENGTH]
             raise RecordMoveError(state.ply + 1, quoted, refusal) from None
-        position = found.end()
-        yield move
+        at = found.end()
+    return Record(setup, tuple(moves))
+
+
+def _next_move(state: State, text: str, at: int) -> re.Match[str] | None:
+    gap = _BETWEEN_MOVES.match(text, at)
+    at = gap.end() if gap else at
+    found = state.move_pattern().match(text, at)
+    if not found or text[found.end() : found.end() + 1].strip(" \t\r\n,;."):
+        return _WORD.match(text, at)
+    return found
+
+
+def _with_likely_cause(setup: Setup, text: str, failure: RecordMoveError) -> RecordMoveError:
+    """A bad move may only be the first sign that the whole record means something else."""
+    habit = GAMES[setup.game].other_habit(setup, _unchecked(setup, text), failure.number - 1)
+    cause = habit or _other_setup(setup, text, failure.number)
+    return RecordMoveError(failure.number, failure.text, cause) if cause else failure
+
+
+def _unchecked(setup: Setup, text: str) -> list[Move]:
+    state, moves, at = start(setup), [], 0
+    with suppress(RefusalError):
+        while found := _next_move(state, text, at):
+            moves.append(state.parse_move(found[0]))
+            at = found.end()
+    return moves
+
+
+def _other_setup(setup: Setup, text: str, failed_at: int) -> RefusalError | None:
+    others = [other for other in all_setups() if other.game == setup.game and not setup.position]
+    for other in sorted(
+        others, key=lambda it: (it.players != setup.players, it.rules != setup.rules)
+    ):
+        with suppress(RecordMoveError):
+            if len(_play(other, text).moves) >= failed_at + _MOVES_THAT_TELL_A_SETUP:
+                return RefusalError(Refusal.OTHER_SETUP, setup=str(other))
+    return None

@@ -1,33 +1,23 @@
 """The games on offer, and their set-ups."""
 
-from engine.errors import Refusal, SetupError
-from engine.game import Game, Setup, State
-from engine.korridor.rules import KorridorState
-from engine.wallgo.rules import FREE, SHOW, WallGoState
+from dataclasses import replace
+from functools import lru_cache
 
-WALLGO = Game(
-    name="wallgo",
-    title="Wall Go",
-    aliases=("wall go", "wall-go", "wall_go"),
-    player_counts=(2, 3, 4),
-    rule_sets=(SHOW, FREE),
-    has_breaker=True,
-    start=WallGoState.start,
-)
-KORRIDOR = Game(
-    name="korridor",
-    title="Korridor",
-    aliases=("quoridor", "corridor"),
-    player_counts=(2, 4),
-    rule_sets=(),
-    has_breaker=False,
-    start=KorridorState.start,
-)
+from engine.errors import Refusal, RefusalError, SetupError
+from engine.game import Setup, State
+from engine.korridor.entry import KORRIDOR as KORRIDOR
+from engine.text import normalise
+from engine.wallgo.entry import WALLGO as WALLGO
+
 GAMES = {game.name: game for game in (WALLGO, KORRIDOR)}
 
 
 def make_setup(
-    name: str, players: int = 2, rules: str | None = None, breaker: bool | None = None
+    name: str,
+    players: int = 2,
+    rules: str | None = None,
+    breaker: bool | None = None,
+    position: str | None = None,
 ) -> Setup:
     """A checked set-up, with the game's defaults for what is left out."""
     if name not in GAMES:
@@ -41,8 +31,9 @@ def make_setup(
     if breaker and not game.has_breaker:
         raise SetupError(Refusal.UNKNOWN_SETUP_WORD, word="breaker", game=game.title)
     if breaker is None:
-        breaker = game.has_breaker and players > 2
-    return Setup(name, players, rules or next(iter(game.rule_sets), None), breaker)
+        breaker = game.breaker_from is not None and players >= game.breaker_from
+    setup = Setup(name, players, rules or next(iter(game.rule_sets), None), breaker)
+    return _at_position(setup, position) if position else setup
 
 
 def all_setups() -> list[Setup]:
@@ -56,4 +47,29 @@ def all_setups() -> list[Setup]:
 
 
 def start(setup: Setup) -> State:
-    return GAMES[setup.game].start(setup)
+    return _starting_position(setup) if setup.position else GAMES[setup.game].start(setup)
+
+
+@lru_cache(maxsize=256)
+def _starting_position(setup: Setup) -> State:
+    positions = GAMES[setup.game].positions
+    state: State = positions.build(setup, positions.read(setup.position or ""))
+    return state
+
+
+def position_of(state: State) -> Setup | None:
+    """The set-up that starts where this state stands. None while pawns are being placed."""
+    positions = GAMES[state.setup.game].positions
+    parts = positions.describe(state)
+    return replace(state.setup, position=positions.write(parts)) if parts else None
+
+
+def _at_position(setup: Setup, text: str) -> Setup:
+    positions = GAMES[setup.game].positions
+    try:
+        parts = positions.read(normalise(text))
+        setup = replace(setup, position=positions.write(parts))
+        positions.build(setup, parts)
+    except RefusalError as refusal:
+        raise SetupError(refusal.reason, **refusal.details) from None
+    return setup

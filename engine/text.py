@@ -7,11 +7,13 @@ import unicodedata
 SQUARE = r"[a-z][0-9]{1,2}(?![0-9])"
 GAP = r"[\s\-_>→:/.,=()]{0,5}"
 """What people put between the parts of one move."""
+QUOTED_LENGTH = 24
+"""The most of a user's text that a refusal repeats."""
 
 _DASHES = re.compile("[\u2010-\u2015\u2212\u30fc]")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
 _MOVE_NUMBER = re.compile("^[0-9]{1,3}[.)]+")
-_MOVE_WRAPPING = " \t\r\n`'\"*.,;!“”‘’"
+_MOVE_WRAPPING = " \t\r\n`'\"*.,;!?“”‘’"
 
 
 def decode_text(data: bytes) -> str:

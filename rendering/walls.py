@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from engine.game import Seat
-from rendering.colours import REFUSED, SHADOW, WHITE, Colour
+from engine.game import NOBODY, Seat
+from rendering.colours import INK, REFUSED, SHADOW, TILE_EDGE, WHITE, Colour
 from rendering.figures import Figure, Fill
 from rendering.outlines import Outline, bar, disc, emblem, moved, turned
 from rendering.seats import SEAT_STYLES
@@ -33,6 +33,8 @@ def _laid(outline: Outline, horizontal: bool) -> Outline:
 
 def _inlay(seat: Seat, beam: Beam) -> Iterator[Fill]:
     """A pattern that tells walls apart where colour does not: dots, a line, diamonds, stripes."""
+    if seat == NOBODY:
+        return
     style, radius = SEAT_STYLES[seat - 1], beam.radius
     spots = [(n - beam.inlays // 2) * 2 * beam.reach / beam.inlays for n in range(beam.inlays)]
     if style.shape == "circle":
@@ -48,8 +50,9 @@ def _inlay(seat: Seat, beam: Beam) -> Iterator[Fill]:
 
 @cache
 def standing(seat: Seat, beam: Beam, horizontal: bool, ring: Colour | None = None) -> Figure:
-    """A ring round it singles it out."""
-    style = SEAT_STYLES[seat - 1]
+    """A ring round it singles it out. One that nobody built is bare wood."""
+    style = None if seat == NOBODY else SEAT_STYLES[seat - 1]
+    face, edge = (style.colour, style.dark) if style else (TILE_EDGE, INK)
 
     def layer(margin: float, down: float, colour: Colour) -> Fill:
         return Fill(moved(beam.outline(horizontal, margin), 0, down - _DEPTH / 2), colour)
@@ -59,9 +62,9 @@ def standing(seat: Seat, beam: Beam, horizontal: bool, ring: Colour | None = Non
         under = [layer(11, _DEPTH / 2, ring), layer(6.8, _DEPTH / 2, WHITE)]
     return Figure(
         *under,
-        layer(_OUTLINE, _DEPTH, style.dark),
-        layer(_OUTLINE, 0, style.dark),
-        layer(0, 0, style.colour),
+        layer(_OUTLINE, _DEPTH, edge),
+        layer(_OUTLINE, 0, edge),
+        layer(0, 0, face),
         *(
             Fill(moved(_laid(outline, horizontal), 0, -_DEPTH / 2), colour)
             for outline, colour in _inlay(seat, beam)

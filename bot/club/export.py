@@ -9,6 +9,7 @@ from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, Result
 from bot.storage import history_rows
 from bot.storage.database import Database
+from engine.game import Setup
 
 _BATCH = 500
 
@@ -38,7 +39,7 @@ def _entry(match: Match, result: Result) -> Entry:
     return {
         "id": match.id,
         "version": match.version,
-        "setup": asdict(match.setup),
+        "setup": _setup(match.setup),
         "clock": match.options.clock,
         "rated": match.rated,
         "ai": [player.level for player in match.players],
@@ -53,6 +54,11 @@ def _entry(match: Match, result: Result) -> Entry:
         "started_at": _moment(match.started_at),
         "ended_at": _moment(match.ended_at),
     }
+
+
+def _setup(setup: Setup) -> Entry:
+    """Only a game that began from a position has that key."""
+    return {key: value for key, value in asdict(setup).items() if value or key != "position"}
 
 
 def _moment(seconds: float | None) -> str:

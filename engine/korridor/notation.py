@@ -2,15 +2,19 @@
 
 import re
 
-from engine.errors import InvalidMoveError, Refusal
+from engine.errors import InvalidMoveError
 from engine.game import PASS, Move
 from engine.korridor.moves import GRID, Fence, Step
+from engine.korridor.refusals import KorridorRefusal
 from engine.text import GAP, SQUARE, normalise_move
 
 # A direction is never followed by a digit: that is how the direction "h" differs from the file "h".
+DIRECTION = "(?:horizontal|vertical|h|v)(?![0-9])"
 MOVE_PATTERN = re.compile(
-    rf"(?P<square>{SQUARE})(?:{GAP}(?P<direction>horizontal|vertical|h|v)(?![0-9])\)?)?"
+    rf"(?:(?P<before>{DIRECTION}){GAP})?(?P<square>{SQUARE})"
+    rf"(?(before)|(?:{GAP}(?P<after>{DIRECTION})(?![a-z])\)?)?)"
 )
+FENCE_PATTERN = re.compile(rf"(?:{SQUARE}[ \-_]?{DIRECTION}|{DIRECTION}[ \-_]?{SQUARE})(?![a-z])")
 
 
 def parse_move(text: str) -> Move:
@@ -19,8 +23,8 @@ def parse_move(text: str) -> Move:
         return PASS
     parts = MOVE_PATTERN.fullmatch(text)
     if not parts:
-        raise InvalidMoveError(Refusal.NOT_A_KORRIDOR_MOVE)
+        raise InvalidMoveError(KorridorRefusal.NOT_A_KORRIDOR_MOVE)
     square = GRID.parse(parts["square"])
-    if parts["direction"]:
-        return Fence(square, horizontal=parts["direction"].startswith("h"))
+    if direction := parts["before"] or parts["after"]:
+        return Fence(square, horizontal=direction.startswith("h"))
     return Step(square)

@@ -10,6 +10,7 @@ from engine.game import PASS, Ending, Move, Outcome, Seat, Setup, State
 from engine.grid import Barriers, Side, Square
 from engine.korridor import notation, paths
 from engine.korridor.moves import ALL_FENCES, GRID, Fence, Step
+from engine.korridor.refusals import KorridorRefusal
 
 MOVE_LIMIT = 300
 REPETITION_LIMIT = 3
@@ -86,18 +87,18 @@ class KorridorState(State):
         if self.turn is None:
             return IllegalMoveError(Refusal.GAME_OVER)
         if not self.fences_left[self.turn - 1]:
-            return IllegalMoveError(Refusal.NO_FENCES_LEFT)
+            return IllegalMoveError(KorridorRefusal.NO_FENCES_LEFT)
         if not fence.on_board:
-            return IllegalMoveError(Refusal.FENCE_OFF_BOARD, square=GRID.name(fence.square))
+            return IllegalMoveError(KorridorRefusal.FENCE_OFF_BOARD, square=GRID.name(fence.square))
         own = fence.barriers
         if own.north & self.barriers.north or own.east & self.barriers.east:
-            return IllegalMoveError(Refusal.FENCE_OVERLAPS)
+            return IllegalMoveError(KorridorRefusal.FENCE_OVERLAPS)
         if any(other.square == fence.square for other, _ in self.fences):
-            return IllegalMoveError(Refusal.FENCE_CROSSES)
+            return IllegalMoveError(KorridorRefusal.FENCE_CROSSES)
         barriers = fence.added_to(self.barriers)
         for seat in self.setup.seats:
             if self._distance(seat, barriers) is None:
-                return IllegalMoveError(Refusal.FENCE_CUTS_OFF, seat=seat)
+                return IllegalMoveError(KorridorRefusal.FENCE_CUTS_OFF, seat=seat)
         return None
 
     def legal_moves(self) -> list[Move]:
@@ -153,11 +154,11 @@ class KorridorState(State):
 
     def _check_step(self, seat: Seat, square: Square) -> None:
         if square == self.pawns[seat - 1]:
-            raise IllegalMoveError(Refusal.NO_NULL_MOVE, square=GRID.name(square))
+            raise IllegalMoveError(KorridorRefusal.NO_NULL_MOVE, square=GRID.name(square))
         if square in self.pawns:
             raise IllegalMoveError(Refusal.OCCUPIED, square=GRID.name(square))
         if square not in self.pawn_targets():
-            raise IllegalMoveError(Refusal.CANNOT_STEP, square=GRID.name(square))
+            raise IllegalMoveError(KorridorRefusal.CANNOT_STEP, square=GRID.name(square))
 
     def _result(self, mover: Seat) -> Outcome | None:
         if self.goal(mover) >> self.pawns[mover - 1] & 1:

@@ -7,14 +7,12 @@ from pathlib import Path
 
 from engine.errors import RefusalError
 from engine.game import Setup
-from engine.record import MAX_RECORD_LENGTH, Record, read_record
+from engine.record import MAX_FILE_BYTES, Record, read_record
 from engine.text import decode_text
 
 MAX_SECONDS = 600.0
 MAX_JOBS = 64
 RECORD_HELP = "a record, a file that holds one, or - for standard input"
-# Enough for a record one character past the limit in any encoding, so that it is still refused.
-_MAX_FILE_BYTES = 4 * (MAX_RECORD_LENGTH + 2)
 
 
 def whole_number(low: int, high: int) -> Callable[[str], int]:
@@ -44,11 +42,11 @@ def record_argument(text: str) -> Record:
     """The record that the text is, or that the file of that name holds."""
     try:
         if text == "-":
-            return read_record(decode_text(sys.stdin.buffer.read(_MAX_FILE_BYTES)))
+            return read_record(decode_text(sys.stdin.buffer.read(MAX_FILE_BYTES)))
         if _exists(text):
             with Path(text).open("rb") as file:
-                return read_record(decode_text(file.read(_MAX_FILE_BYTES)))
-        if ":" not in text and ("/" in text or Path(text).suffix):
+                return read_record(decode_text(file.read(MAX_FILE_BYTES)))
+        if ":" not in text and "pawns " not in text.lower() and ("/" in text or Path(text).suffix):
             raise argparse.ArgumentTypeError(f"there is no file {text}")
         return read_record(text)
     except OSError as error:

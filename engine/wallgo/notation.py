@@ -2,13 +2,14 @@
 
 import re
 
-from engine.errors import InvalidMoveError, Refusal
+from engine.errors import InvalidMoveError
 from engine.game import PASS, Move
 from engine.grid import Side
 from engine.text import GAP, SQUARE, normalise_move
 from engine.wallgo.moves import GRID, Placement, Turn, wall_at
+from engine.wallgo.refusals import WallGoRefusal
 
-_SIDES = {
+SIDE_WORDS = {
     word: side
     for side, words in {
         Side.NORTH: "north up top ↑ ⬆ n",
@@ -19,8 +20,9 @@ _SIDES = {
     for word in words.split()
 }
 # A side is never followed by a digit: that is how the side "e" differs from the file "e".
-_SIDE = f"(?:{'|'.join(_SIDES)})(?![0-9])"
+_SIDE = f"(?:{'|'.join(SIDE_WORDS)})(?![0-9])"
 
+WALL_PATTERN = re.compile(rf"(?P<square>{SQUARE})[ \-_]?(?P<side>{_SIDE})(?![a-z])")
 PLACEMENT_PATTERN = re.compile(SQUARE)
 TURN_PATTERN = re.compile(
     rf"(?P<start>{SQUARE})(?:{GAP}(?:to\s)?(?P<end>{SQUARE}))?{GAP}(?P<side>{_SIDE})"
@@ -36,12 +38,12 @@ def parse_move(text: str) -> Move:
         return Placement(GRID.parse(text))
     parts = TURN_PATTERN.fullmatch(text)
     if not parts:
-        raise InvalidMoveError(Refusal.NOT_A_WALLGO_MOVE)
+        raise InvalidMoveError(WallGoRefusal.NOT_A_WALLGO_MOVE)
     start = GRID.parse(parts["start"])
     end = GRID.parse(parts["end"]) if parts["end"] else start
     broken = None
     if parts["broken"]:
-        broken = wall_at(GRID.parse(parts["broken"]), _SIDES[parts["broken_side"]])
+        broken = wall_at(GRID.parse(parts["broken"]), SIDE_WORDS[parts["broken_side"]])
         if broken is None:
-            raise InvalidMoveError(Refusal.NOTHING_TO_BREAK, square=parts["broken"])
-    return Turn(start, end, _SIDES[parts["side"]], broken)
+            raise InvalidMoveError(WallGoRefusal.NOTHING_TO_BREAK, square=parts["broken"])
+    return Turn(start, end, SIDE_WORDS[parts["side"]], broken)

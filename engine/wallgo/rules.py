@@ -10,6 +10,7 @@ from engine.game import PASS, Ending, Move, Outcome, Seat, Setup, State
 from engine.grid import Barriers, Side, Square, squares_of
 from engine.wallgo import notation, territory
 from engine.wallgo.moves import GRID, Placement, Turn, Wall, wall_at
+from engine.wallgo.refusals import WallGoRefusal
 
 SHOW = "show"
 FREE = "free"
@@ -17,6 +18,8 @@ _SHOW_START = (("b2", "f6"), ("b6", "f2"))
 
 
 def placement_order(setup: Setup) -> tuple[Seat, ...]:
+    if setup.position:
+        return ()
     seats = tuple(setup.seats)
     if setup.rules == SHOW:
         return seats + seats[::-1]
@@ -140,7 +143,7 @@ class WallGoState(State):
         if isinstance(move, Turn):
             return self._take_turn(seat, move)
         if move != PASS:
-            raise IllegalMoveError(Refusal.ALL_PLACED)
+            raise IllegalMoveError(WallGoRefusal.ALL_PLACED)
         if self.movable_pawns():
             raise IllegalMoveError(Refusal.CANNOT_PASS)
         turn = seat % self.setup.players + 1
@@ -154,7 +157,7 @@ class WallGoState(State):
 
     def _place(self, seat: Seat, move: Move) -> Self:
         if not isinstance(move, Placement):
-            raise IllegalMoveError(Refusal.STILL_PLACING)
+            raise IllegalMoveError(WallGoRefusal.STILL_PLACING)
         if self.occupied >> move.square & 1:
             raise IllegalMoveError(Refusal.OCCUPIED, square=GRID.name(move.square))
         turn = (*placement_order(self.setup), 1)[self.ply + 1]
@@ -169,9 +172,9 @@ class WallGoState(State):
             breakers = (*breakers[: seat - 1], False, *breakers[seat:])
         wall = wall_at(move.end, move.side)
         if wall is None:
-            raise IllegalMoveError(Refusal.WALL_ON_RIM, square=GRID.name(move.end))
+            raise IllegalMoveError(WallGoRefusal.WALL_ON_RIM, square=GRID.name(move.end))
         if wall.stands_in(barriers):
-            raise IllegalMoveError(Refusal.WALL_EXISTS, square=GRID.name(move.end))
+            raise IllegalMoveError(WallGoRefusal.WALL_EXISTS, square=GRID.name(move.end))
         turn = seat % self.setup.players + 1
         after = replace(
             self._with_pawn_moved(seat, move, 1 << move.start, move.end, turn),
@@ -179,7 +182,11 @@ class WallGoState(State):
             walls=(*walls, (wall, seat)),
             breakers=breakers,
         )
-        return after if after._contested() else replace(after, turn=None, outcome=after._result())
+        return after.judged()
+
+    def judged(self) -> Self:
+        """This position, with its outcome if no region is contested."""
+        return self if self._contested() else replace(self, turn=None, outcome=self._result())
 
     def _with_pawn_moved(
         self, seat: Seat, move: Move, lifted: int, end: Square, turn: Seat
@@ -198,7 +205,7 @@ class WallGoState(State):
     def _check_walk(self, seat: Seat, move: Turn) -> None:
         start, end = GRID.name(move.start), GRID.name(move.end)
         if not self.own_pawns >> move.start & 1:
-            raise IllegalMoveError(Refusal.NOT_YOUR_PAWN, square=start)
+            raise IllegalMoveError(WallGoRefusal.NOT_YOUR_PAWN, square=start)
         if move.broken:
             self._check_break(seat, move.broken)
         if move.end in self.destinations(move.start, move.broken):
@@ -206,22 +213,22 @@ class WallGoState(State):
         if move.start != move.end and self.occupied >> move.end & 1:
             raise IllegalMoveError(Refusal.OCCUPIED, square=end)
         if move.broken and move.end in self.destinations(move.start):
-            raise IllegalMoveError(Refusal.BREAK_NOT_CROSSED)
+            raise IllegalMoveError(WallGoRefusal.BREAK_NOT_CROSSED)
         if move.start != move.end:
-            raise IllegalMoveError(Refusal.OUT_OF_REACH, start=start, end=end)
+            raise IllegalMoveError(WallGoRefusal.OUT_OF_REACH, start=start, end=end)
         # Under the free rules only a pawn with no open side is left, and its wall is refused next.
         if self.setup.rules == SHOW:
-            raise IllegalMoveError(Refusal.CANNOT_STAY, square=start)
+            raise IllegalMoveError(WallGoRefusal.CANNOT_STAY, square=start)
 
     def _check_break(self, seat: Seat, wall: Wall) -> None:
         if not self.setup.breaker:
-            raise IllegalMoveError(Refusal.BREAKER_OFF)
+            raise IllegalMoveError(WallGoRefusal.BREAKER_OFF)
         if not self.breakers[seat - 1]:
-            raise IllegalMoveError(Refusal.BREAKER_USED)
+            raise IllegalMoveError(WallGoRefusal.BREAKER_USED)
         if not wall.stands_in(self.barriers):
-            raise IllegalMoveError(Refusal.NOTHING_TO_BREAK, square=GRID.name(wall.square))
+            raise IllegalMoveError(WallGoRefusal.NOTHING_TO_BREAK, square=GRID.name(wall.square))
         if self.setup.rules == FREE and not _touches(wall, self.own_pawns):
-            raise IllegalMoveError(Refusal.BREAK_NOT_TOUCHING)
+            raise IllegalMoveError(WallGoRefusal.BREAK_NOT_TOUCHING)
 
     def _contested(self) -> bool:
         playable = ~self.occupied if self.setup.rules == SHOW else GRID.everything

@@ -7,6 +7,7 @@ from engine.errors import Refusal, RefusalError
 from engine.game import Ending, Outcome, Setup
 from engine.korridor.coach.hints import shortest_steps
 from engine.korridor.moves import GRID, Fence
+from engine.korridor.refusals import KorridorRefusal
 from engine.record import read_record
 from engine.tools import openspiel
 from engine.tools.perft import count
@@ -141,23 +142,23 @@ def test_a_hemmed_in_player_with_a_fence_must_place_it():
 @pytest.mark.parametrize(
     ("state", "move", "reason"),
     [
-        (START, "e1", Refusal.NO_NULL_MOVE),
-        (START, "e3", Refusal.CANNOT_STEP),
-        (START, "d2", Refusal.CANNOT_STEP),
+        (START, "e1", KorridorRefusal.NO_NULL_MOVE),
+        (START, "e3", KorridorRefusal.CANNOT_STEP),
+        (START, "d2", KorridorRefusal.CANNOT_STEP),
         (START, "e9", Refusal.OCCUPIED),
         (START, "j1", Refusal.OFF_BOARD),
         (START, "e10", Refusal.OFF_BOARD),
-        (START, "e2x", Refusal.NOT_A_KORRIDOR_MOVE),
+        (START, "e2x", KorridorRefusal.NOT_A_KORRIDOR_MOVE),
         (START, "pass", Refusal.CANNOT_PASS),
-        (START, "i3h", Refusal.FENCE_OFF_BOARD),
-        (START, "e9v", Refusal.FENCE_OFF_BOARD),
-        (play(START, "e1h e8"), "e2", Refusal.CANNOT_STEP),
-        (play(START, "e3h"), "e3h", Refusal.FENCE_OVERLAPS),
-        (play(START, "e3h"), "f3h", Refusal.FENCE_OVERLAPS),
-        (play(START, "e3v"), "e2v", Refusal.FENCE_OVERLAPS),
-        (play(START, "e3h"), "e3v", Refusal.FENCE_CROSSES),
-        (replace(START, fences_left=(0, 10)), "e3h", Refusal.NO_FENCES_LEFT),
-        (play(START, "d1v f1v"), "e2h", Refusal.FENCE_CUTS_OFF),
+        (START, "i3h", KorridorRefusal.FENCE_OFF_BOARD),
+        (START, "e9v", KorridorRefusal.FENCE_OFF_BOARD),
+        (play(START, "e1h e8"), "e2", KorridorRefusal.CANNOT_STEP),
+        (play(START, "e3h"), "e3h", KorridorRefusal.FENCE_OVERLAPS),
+        (play(START, "e3h"), "f3h", KorridorRefusal.FENCE_OVERLAPS),
+        (play(START, "e3v"), "e2v", KorridorRefusal.FENCE_OVERLAPS),
+        (play(START, "e3h"), "e3v", KorridorRefusal.FENCE_CROSSES),
+        (replace(START, fences_left=(0, 10)), "e3h", KorridorRefusal.NO_FENCES_LEFT),
+        (play(START, "d1v f1v"), "e2h", KorridorRefusal.FENCE_CUTS_OFF),
     ],
 )
 def test_refusals_name_their_reason(state, move, reason):

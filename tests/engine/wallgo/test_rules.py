@@ -8,6 +8,7 @@ from engine.grid import Side, squares_of
 from engine.registry import all_setups, start
 from engine.tools.perft import count
 from engine.wallgo.moves import GRID, Turn
+from engine.wallgo.refusals import WallGoRefusal
 from tests.engine.games import after, legal, play, random_game, wallgo_position
 from tests.engine.wallgo import naive
 
@@ -126,25 +127,29 @@ def test_under_the_free_rules_any_pawn_moves_after_the_break():
     [
         (after("wallgo show 2:"), "b2", Refusal.OCCUPIED),
         (after("wallgo show 2:"), "h1", Refusal.OFF_BOARD),
-        (after("wallgo show 2:"), "b2b3n", Refusal.STILL_PLACING),
-        (after("wallgo show 2:"), "pass", Refusal.STILL_PLACING),
-        (after("wallgo show 2:"), "castle", Refusal.NOT_A_WALLGO_MOVE),
-        (wallgo_position(CORNER), "d4", Refusal.ALL_PLACED),
+        (after("wallgo show 2:"), "b2b3n", WallGoRefusal.STILL_PLACING),
+        (after("wallgo show 2:"), "pass", WallGoRefusal.STILL_PLACING),
+        (after("wallgo show 2:"), "castle", WallGoRefusal.NOT_A_WALLGO_MOVE),
+        (wallgo_position(CORNER), "d4", WallGoRefusal.ALL_PLACED),
         (wallgo_position(CORNER), "pass", Refusal.CANNOT_PASS),
-        (wallgo_position(CORNER), "d2d3n", Refusal.NOT_YOUR_PAWN),
+        (wallgo_position(CORNER), "d2d3n", WallGoRefusal.NOT_YOUR_PAWN),
         (wallgo_position(CORNER), "c1d2n", Refusal.OCCUPIED),
-        (wallgo_position(CORNER), "c1c4n", Refusal.OUT_OF_REACH),
-        (wallgo_position(CORNER), "a2b2n", Refusal.OUT_OF_REACH),
-        (wallgo_position(CORNER), "c1d1s", Refusal.WALL_ON_RIM),
-        (wallgo_position(CORNER), "c1b2w", Refusal.WALL_EXISTS),
-        (wallgo_position(CORNER), "a2b2nxa2e", Refusal.BREAKER_OFF),
-        (wallgo_position(BOXED_IN), "a1n", Refusal.CANNOT_STAY),
-        (wallgo_position(BOXED_IN, "free"), "a1n", Refusal.WALL_EXISTS),
-        (wallgo_position(CORNER, breaker=True), "a2a1nxa1n", Refusal.NOTHING_TO_BREAK),
-        (wallgo_position(CORNER, breaker=True), "a2a1nxa2w", Refusal.NOTHING_TO_BREAK),
-        (wallgo_position(CORNER, breaker=True), "a2a1exa2e", Refusal.BREAK_NOT_CROSSED),
-        (wallgo_position(CORNER, breaker=True), "a2b2nxa2e d2n b2b3nxb2n", Refusal.BREAKER_USED),
-        (wallgo_position(CORNER, "free", 2, True), "d2c2nxa2e", Refusal.BREAK_NOT_TOUCHING),
+        (wallgo_position(CORNER), "c1c4n", WallGoRefusal.OUT_OF_REACH),
+        (wallgo_position(CORNER), "a2b2n", WallGoRefusal.OUT_OF_REACH),
+        (wallgo_position(CORNER), "c1d1s", WallGoRefusal.WALL_ON_RIM),
+        (wallgo_position(CORNER), "c1b2w", WallGoRefusal.WALL_EXISTS),
+        (wallgo_position(CORNER), "a2b2nxa2e", WallGoRefusal.BREAKER_OFF),
+        (wallgo_position(BOXED_IN), "a1n", WallGoRefusal.CANNOT_STAY),
+        (wallgo_position(BOXED_IN, "free"), "a1n", WallGoRefusal.WALL_EXISTS),
+        (wallgo_position(CORNER, breaker=True), "a2a1nxa1n", WallGoRefusal.NOTHING_TO_BREAK),
+        (wallgo_position(CORNER, breaker=True), "a2a1nxa2w", WallGoRefusal.NOTHING_TO_BREAK),
+        (wallgo_position(CORNER, breaker=True), "a2a1exa2e", WallGoRefusal.BREAK_NOT_CROSSED),
+        (
+            wallgo_position(CORNER, breaker=True),
+            "a2b2nxa2e d2n b2b3nxb2n",
+            WallGoRefusal.BREAKER_USED,
+        ),
+        (wallgo_position(CORNER, "free", 2, True), "d2c2nxa2e", WallGoRefusal.BREAK_NOT_TOUCHING),
     ],
 )
 def test_refusals_name_their_reason(state, moves, reason):

@@ -1,0 +1,19 @@
+"""Korridor's entry in the registry."""
+
+from engine.entry import Game
+from engine.korridor import habits
+from engine.korridor.position import POSITIONS
+from engine.korridor.refusals import KorridorRefusal
+from engine.korridor.rules import KorridorState
+
+KORRIDOR = Game(
+    name="korridor",
+    title="Korridor",
+    aliases=("quoridor", "corridor"),
+    player_counts=(2, 4),
+    refusals=KorridorRefusal,
+    start=KorridorState.start,
+    positions=POSITIONS,
+    readings=habits.readings,
+    other_habit=habits.other_habit,
+)
