@@ -4,17 +4,16 @@ import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from itertools import count
 from typing import Any, Self
 
-from sqlalchemy import Table, event, exc
+from sqlalchemy import Table, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import migrate
-from bot.storage.sqlite_driver import flush_log
+from bot.storage.postgres import DeadConnections
 
 __all__ = ["Database", "StorageError"]
 
@@ -24,21 +23,20 @@ STATEMENT_SECONDS = 20.0
 POOL_SIZE = 4
 """For reads, and again for writes. Two overlapping processes stay under a small plan's 20."""
 LOG_LIMIT_BYTES = 16 * 2**20
-WRITES_BETWEEN_TIDYING = 50
 
 
 class Database:
-    def __init__(self, address: Address) -> None:
+    def __init__(self, address: Address, *, pooled: bool = False) -> None:
+        """`pooled` says that a pooler stands before PostgreSQL. `open` finds that out."""
         self.address = address
         self._on_sqlite = address.file is not None
+        self._pooled = pooled
+        self._dead_connections = DeadConnections()
         self._reader = self._engine(
             POOL_SIZE, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True
         )
         self._writer = self._engine(1 if self._on_sqlite else POOL_SIZE)
-        self._log_file = f"{address.file.resolve()}-wal" if address.file else None
-        self._nobody_writes = asyncio.Event()
-        self._nobody_writes.set()
-        self._writes = count()
+        self._file_lock = asyncio.Lock()
         self._lockouts = 0
         self._closed = False
 
@@ -48,7 +46,7 @@ class Database:
         address = Address.parse(url)
         with reported(f"Cannot open the database {address}"):
             await migrate(address)
-        return cls(address)
+            return cls(address, pooled=await address.is_pooled())
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -64,17 +62,11 @@ class Database:
         One that is not `durable` is spared the wait for SQLite's disk, and a power cut may undo it.
         """
         with reported("Cannot write to the database"):
-            if self._log_file:
-                # Waiting for the disk under the only write lock would queue every tap behind it.
-                thorough = next(self._writes) % WRITES_BETWEEN_TIDYING == 0
+            if self._on_sqlite:
                 async with self._file_turn(), self._connect(self._writer) as connection:
-                    driver: Any = (await connection.get_raw_connection()).driver_connection
-                    await connection.begin()
-                    await driver.begin(thorough=thorough)
+                    await _begin_on_sqlite(connection, durable)
                     yield connection
                     await connection.commit()
-                if durable and not thorough:
-                    await asyncio.to_thread(flush_log, self._log_file)
             else:
                 async with self._connect(self._writer) as connection:
                     yield connection
@@ -98,7 +90,7 @@ class Database:
         try:
             yield connection
         except BaseException:
-            await asyncio.shield(connection.close())
+            await asyncio.shield(_abandon(connection))
             raise
         await connection.close()
 
@@ -106,46 +98,61 @@ class Database:
     async def _file_turn(self) -> AsyncIterator[None]:
         """Writers queue here. When one finds the file locked, those behind it give up too."""
         lockouts = self._lockouts
-        # Most writes never pause, so a whole queue can pass in one turn of the event loop.
-        # asyncio.Lock lets one through a turn, which on a busy loop is slower than they arrive.
-        while not self._nobody_writes.is_set():
-            await self._nobody_writes.wait()
-        if lockouts != self._lockouts:
-            raise sqlite3.OperationalError("database is locked")
-        self._nobody_writes.clear()
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                self._lockouts += 1
-            raise
-        finally:
-            self._nobody_writes.set()
+        async with self._file_lock:
+            if lockouts != self._lockouts:
+                raise sqlite3.OperationalError("database is locked")
+            try:
+                yield
+            except sqlite3.OperationalError as error:
+                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                    self._lockouts += 1
+                raise
 
     def _engine(self, size: int, **options: Any) -> AsyncEngine:
         engine = self.address.engine(
             patience=LOCKED_FILE_SECONDS if self._on_sqlite else STATEMENT_SECONDS,
+            pooled=self._pooled,
             pool_size=size,
             max_overflow=0,
             pool_timeout=STATEMENT_SECONDS,
             pool_use_lifo=True,
+            # A write has ended its transaction by then, and a second ROLLBACK would hold the lock.
+            pool_reset_on_return=None,
             **options,
         )
         if self._on_sqlite:
             event.listen(engine.sync_engine, "connect", _configure_sqlite)
         else:
-            event.listen(engine.sync_engine, "checkout", _discard_if_closed)
+            self._dead_connections.watch(engine)
         return engine
+
+
+async def _abandon(connection: AsyncConnection) -> None:
+    """Whatever became of its transaction, a failed commit's too, none is left open in the pool."""
+    try:
+        if not connection.invalidated:
+            raw = await connection.get_raw_connection()
+            await connection.run_sync(lambda _connection: raw.rollback())
+    except Exception:
+        await connection.invalidate()
+    finally:
+        await connection.close()
+
+
+async def _begin_on_sqlite(connection: AsyncConnection, durable: bool) -> None:
+    """Takes the write lock at once, so that what the transaction reads stays true.
+
+    Asked of aiosqlite itself: that is one trip to its thread, where SQLAlchemy would make six.
+    """
+    await connection.begin()
+    driver: Any = (await connection.get_raw_connection()).driver_connection
+    level = "FULL" if durable else "NORMAL"
+    await driver.executescript(f"PRAGMA synchronous={level}; BEGIN IMMEDIATE")
 
 
 def _configure_sqlite(connection: Any, _record: object) -> None:
     cursor = connection.cursor()
-    for pragma in ("foreign_keys=ON", f"journal_size_limit={LOG_LIMIT_BYTES}"):
+    # Without `fullfsync`, macOS leaves a commit in the disk's own cache.
+    for pragma in ("foreign_keys=ON", "fullfsync=ON", f"journal_size_limit={LOG_LIMIT_BYTES}"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
-
-
-def _discard_if_closed(connection: Any, _record: object, _proxy: object) -> None:
-    """After a server restart the pool reconnects, without the round trip that a ping costs."""
-    if connection.driver_connection.is_closed():
-        raise exc.DisconnectionError

@@ -1,11 +1,59 @@
-"""What PostgreSQL's connections need behind a pooler."""
+"""What PostgreSQL's connections need behind a pooler, and on a network that drops them unseen."""
+
+from typing import Any
 
 import asyncpg
+from sqlalchemy import event, exc
+from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.pool import ConnectionPoolEntry
+
+from bot.storage.errors import StorageError, reported
+
+PING_SECONDS = 1.0
 
 UNPREPARED = {"statement_cache_size": 0}
 """asyncpg then names no statement, so that none has to outlive its transaction."""
+UNPREPARED_IN_SQLALCHEMY = UNPREPARED | {
+    "prepared_statement_cache_size": 0,
+    "prepared_statement_name_func": lambda: "",
+}
 
 
 async def is_behind_proxy(connection: asyncpg.Connection) -> bool:
     """A pooler makes up the process number that it gives at the login."""
     return bool(await connection.fetchval("SELECT pg_backend_pid()") != connection.get_server_pid())
+
+
+class DeadConnections:
+    """Tries each connection before it is used, as `pool_pre_ping` does, but with little patience.
+
+    Connections die together, so the first that is silent retires all the others untried.
+    """
+
+    def __init__(self) -> None:
+        self._generation = 0
+
+    def watch(self, engine: AsyncEngine) -> None:
+        event.listen(engine.sync_engine, "checkout", self._check)
+        event.listen(engine.sync_engine, "close", _hang_up)
+
+    def _check(self, connection: Any, entry: ConnectionPoolEntry, _proxy: object) -> None:
+        generation = entry.info.get("generation")
+        if generation is None:
+            entry.info["generation"] = self._generation
+        elif generation != self._generation or not self._answers(connection, generation):
+            raise exc.DisconnectionError  # The pool then connects afresh.
+
+    def _answers(self, connection: Any, generation: int) -> bool:
+        try:
+            with reported("No answer"):
+                connection.run_async(lambda it: it.execute("SELECT", timeout=PING_SECONDS))
+        except StorageError:
+            self._generation = max(self._generation, generation + 1)
+            return False
+        return True
+
+
+def _hang_up(connection: Any, _entry: object) -> None:
+    """A polite close waits for the server's answer, which on a dead connection never comes."""
+    connection.driver_connection.terminate()

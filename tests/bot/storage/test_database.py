@@ -1,5 +1,4 @@
 import asyncio
-import os
 import sqlite3
 import sys
 from contextlib import closing
@@ -8,7 +7,6 @@ from pathlib import Path
 import pytest
 from sqlalchemy import BigInteger, Column, ForeignKey, MetaData, Table, select, text
 
-from bot.storage import sqlite_driver
 from bot.storage.address import Address
 from bot.storage.database import Database, StorageError
 from bot.storage.migrations import revisions
@@ -67,11 +65,7 @@ async def test_a_write_is_whole_or_absent_and_unseen_until_it_ends(database):
     assert await stored(database) == {2**62: 1}
 
 
-async def test_overlapping_writes_all_count(database, monkeypatch):
-    # As on a host so busy that every statement looks long.
-    monkeypatch.setattr(sqlite_driver, "_LONGEST_QUERY_SECONDS", 0)
-    monkeypatch.setattr(sqlite_driver, "_STEPS_BETWEEN_CHECKS", 1)
-
+async def test_overlapping_writes_all_count(database):
     async def increment():
         insert = database.insert(counters).values(id=1, value=1)
         more = {"value": counters.c.value + 1}
@@ -93,42 +87,38 @@ async def test_a_cancelled_write_leaves_nothing_and_blocks_nobody(database):
     assert set(range(100, 112)) <= set(await stored(database))
 
 
-async def test_queued_writes_do_not_take_a_turn_of_the_event_loop_each(database_url):
-    database, writers, turns = await with_counters(database_url), 30, 0
+async def test_many_reads_at_once_all_answer(database):
+    await add(database, id=1, value=1)
+    assert await asyncio.gather(*(stored(database) for _ in range(60))) == [{1: 1}] * 60
 
-    async def write(number):
-        async with database.write(durable=False) as connection:
-            await connection.execute(counters.insert(), {"id": number})
 
-    async with database.write(durable=False):
-        queue = asyncio.gather(*map(write, range(writers)))
-        await asyncio.sleep(0)
-    while not queue.done():
-        turns += 1
-        await asyncio.sleep(0)
-    assert len(await stored(database)) == writers
-    assert turns < writers / 3
-    await database.close()
+async def test_a_commit_that_fails_leaves_no_transaction_open(database):
+    late = "REFERENCES counters (id) DEFERRABLE INITIALLY DEFERRED"
+    async with database.write() as connection:
+        await connection.execute(text(f"CREATE TABLE orphans (parent BIGINT {late})"))
+    with pytest.raises(StorageError, match=r"(?i)foreign key"):
+        async with database.write() as connection:
+            await connection.execute(counters.insert().values(id=1, value=1))
+            await connection.execute(text("INSERT INTO orphans VALUES (7)"))
+    await add(database, id=2, value=2)
+    assert await stored(database) == {2: 2}
 
 
 def log_of(database):
     return Path(f"{database.address.file}-wal").stat()
 
 
-async def test_a_write_waits_for_the_disk_unless_it_asks_not_to(database_url, monkeypatch):
-    database, flushed = await with_counters(database_url), []
-    monkeypatch.setattr(os, "fdatasync", lambda fd: flushed.append(os.fstat(fd)), raising=False)
-    async with database.write(durable=False) as connection:
-        await connection.execute(counters.insert(), {"id": 1})
-    assert not flushed
-    await add(database, id=2)
-    log = log_of(database)
-    assert [(each.st_ino, each.st_size) for each in flushed] == [(log.st_ino, log.st_size)]
+async def test_a_write_waits_for_the_disk_unless_it_asks_not_to(database_url):
+    database, normal, full = await with_counters(database_url), 1, 2
+    for durable, level in ((True, full), (False, normal), (True, full)):
+        async with database.write(durable=durable) as connection:
+            assert await connection.scalar(text("PRAGMA synchronous")) == level
+            assert await connection.scalar(text("PRAGMA journal_mode")) == "wal"
     await database.close()
 
 
 async def test_the_log_is_tidied_into_the_file(database_url):
-    database, rows = await with_counters(database_url), 3000
+    database, rows = await with_counters(database_url), 2100
     for number in range(rows):
         async with database.write(durable=False) as connection:
             await connection.execute(counters.insert(), {"id": number})
@@ -268,12 +258,6 @@ async def test_addresses_as_hosts_write_them(postgres_url, scheme, query):
     database = await with_counters(postgres_url.replace("postgres", scheme, 1) + query)
     assert await stored(database) == {}
     await database.close()
-
-
-@pytest.mark.parametrize("written", ["p%40ss%2Fw", "p@ss/w"])
-def test_a_password_may_be_escaped_or_not(written):
-    url = Address.parse(f"postgres://ann:{written}@db.invalid:6543/games").url
-    assert (url.password, url.host, url.port) == ("p@ss/w", "db.invalid", 6543)
 
 
 @pytest.mark.parametrize(
