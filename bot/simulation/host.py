@@ -63,7 +63,8 @@ class Host:
         self.database_url = database_url
         self.log: list[str] = []
         self._bots: list[BotProcess] = []
-        self._arguments = [str(discord.port), str(time.time()), str(speed)]
+        discord.clock.speed = speed
+        self._arguments = [str(discord.port), str(discord.clock.file)]
         ours = {*Settings.model_fields, "dyno"}
         self._environment = {
             **{name: value for name, value in os.environ.items() if name.lower() not in ours},
@@ -82,9 +83,10 @@ class Host:
         for bot in self._bots:
             await bot.stop(kill=True)
 
-    async def launch(self, *flags: str, **settings: str) -> BotProcess:
+    async def launch(self, *flags: str, command: str = "run", **settings: str) -> BotProcess:
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "bot.simulation.redirected", *self._arguments, *flags),
+            *(sys.executable, "-m", "bot.simulation.redirected", *self._arguments),
+            *(command, *flags),
             env={**self._environment, **settings},
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
@@ -95,12 +97,12 @@ class Host:
 
     async def start(self, **settings: str) -> BotProcess:
         """Launch a bot, and wait until it is connected."""
-        logins = self.discord.logins
-        bot = await self.launch(**settings)
+        logins = self.discord.gateway.logins
+        bot = await self.launch(command="run", **settings)
         await until(
-            lambda: self.discord.logins > logins or bot.process.returncode is not None,
+            lambda: self.discord.gateway.logins > logins or bot.process.returncode is not None,
             START_SECONDS,
         )
-        if self.discord.logins == logins:
+        if self.discord.gateway.logins == logins:
             raise RuntimeError(f"The bot did not start: {self.log[-1:]}")
         return bot

@@ -10,20 +10,16 @@ do not. This is the one module that uses simcord's and discord.py's private name
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
-from http import HTTPStatus
 from typing import Any
 
 import discord
 from simcord import ChannelHandle, Env, MemberActor, UserHandle, interactions
 from simcord._clock import Clock
 from simcord.backend import serializers
-from simcord.backend.errors import BackendError
 from simcord.backend.models import Message
 from simcord.components import walk_components
-from simcord.http import router
-from simcord.intents import prune_guild_create
 from simcord.preview import Preview
 from simcord.results import InteractionResult, ResponseMessage
 
@@ -124,22 +120,11 @@ def lock_page_actions(preview: Preview) -> asyncio.Lock:
     return lock
 
 
-def world_in_real_time() -> Env:
+def world_on_clock(now: Callable[[], float]) -> Env:
     """A simulated Discord with no bot attached, for one that connects from another process."""
     env = Env(discord.Client(intents=discord.Intents(guilds=True)))
-    env.backend.clock = _WallClock()
+    env.backend.clock = _BorrowedClock(now)
     return env
-
-
-def call_api(
-    env: Env, method: str, path: str, body: Any, query: dict[str, str], files: list[discord.File]
-) -> tuple[int, Any]:
-    """The status and the JSON with which the simulated Discord answers a request."""
-    try:
-        answer = router.dispatch(env.backend, method, path, json=body, params=query, files=files)
-    except BackendError as error:
-        return error.status, error.to_json()
-    return HTTPStatus.NO_CONTENT if answer is None else HTTPStatus.OK, answer
 
 
 def update_unchecked(env: Env, interaction: int, body: dict[str, Any]) -> dict[str, Any]:
@@ -156,19 +141,6 @@ def update_unchecked(env: Env, interaction: int, body: dict[str, Any]) -> dict[s
     }
 
 
-def bot_user(env: Env) -> dict[str, Any]:
-    return dict(serializers.user_payload(env.backend.bot_user))
-
-
-def guilds(env: Env) -> list[dict[str, Any]]:
-    """Each server as the gateway first describes it to a bot without the members intent."""
-    backend = env.backend
-    payloads = [dict(serializers.guild_create_payload(backend, g)) for g in backend.guilds.values()]
-    for payload in payloads:
-        prune_guild_create(payload, discord.Intents(guilds=True), backend.bot_user.id)
-    return payloads
-
-
 def forget_history(env: Env) -> None:
     """The simulator keeps every request and picture, which a long run cannot afford."""
     env.backend.transcript.clear()
@@ -180,9 +152,13 @@ def interaction_id(result: InteractionResult) -> int:
     return result._interaction.id
 
 
-class _WallClock(Clock):
+class _BorrowedClock(Clock):
+    def __init__(self, now: Callable[[], float]) -> None:
+        super().__init__()
+        self._now = now
+
     def now(self) -> datetime:
-        return datetime.now(UTC)
+        return datetime.fromtimestamp(self._now(), UTC)
 
 
 def _stored(env: Env, message: AnyMessage) -> Message:

@@ -1,7 +1,8 @@
 """The simulated Discord behind real sockets on loopback, for bots in processes of their own.
 
 So a bot can be killed while its boards live on, two can overlap, discord.py's own retries run,
-and the bot's time and memory are measured apart from the simulator's.
+and the bot's time and memory are measured apart from the simulator's. To the rules that every
+test has, it adds those that take time: latency, stalls, rate limits and the three seconds.
 """
 
 import asyncio
@@ -10,26 +11,32 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from http import HTTPStatus
 from io import BytesIO
-from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import discord
 from aiohttp import web
+from simcord.backend import errors
 from simcord.results import InteractionResult
 
 from bot.simulation import interactions
+from bot.simulation.gateway import Gateway, Session
+from bot.simulation.network import REAL_ROUND_TRIP, Network
+from bot.simulation.rate_limits import RateLimits
+from bot.simulation.rules import Rules
+from bot.simulation.shared_clock import SharedClock
+from bot.simulation.world import World
 
-DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11
 UPDATE_MESSAGE = discord.InteractionResponseType.message_update.value
-HEARTBEAT_MILLISECONDS = 41_250
+ANSWER_SECONDS = 3
 RETRY_AFTER_SECONDS = 0.2
-LARGEST_REQUEST_BYTES = 10 * 2**20
-EVENTS_SENT = ("INTERACTION_CREATE", "MESSAGE_CREATE", "MESSAGE_UPDATE", "MESSAGE_DELETE")
+LARGEST_REQUEST_BYTES = 25 * 2**20
 
 
 @dataclass(slots=True)
@@ -45,68 +52,94 @@ class Failure:
 
 
 @dataclass(slots=True)
-class _Session:
-    shard: tuple[int, int]
-    outbox: asyncio.Queue[str] = field(default_factory=asyncio.Queue)
-    sequence: "count[int]" = field(default_factory=lambda: count(1))
+class Timing:
+    """Of one interaction, in real seconds."""
 
-    def send(self, event: str, payload: Mapping[str, Any]) -> None:
-        message = {"op": DISPATCH, "t": event, "s": next(self.sequence), "d": payload}
-        self.outbox.put_nowait(json.dumps(message))
-
-    def serves(self, guild_id: str | None) -> bool:
-        return (int(guild_id or 0) >> 22) % self.shard[1] == self.shard[0]
+    sent_at: float
+    delivered_at: float = 0
+    own: float = 0
+    """From its reaching the bot until the bot's answer left."""
+    total: float = 0
+    """With the way there and back."""
+    late: bool = False
+    """Discord refused the answer, and showed the player an error."""
+    answered: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 class LoopbackDiscord:
-    def __init__(self, *, check_edits: bool = True) -> None:
-        """simcord's checks of an edit cost about as much as the bot's making it."""
+    def __init__(
+        self, *, pace: float = 10, check_edits: bool = True, history: bool = False
+    ) -> None:
+        """Latency and rate-limit windows pass `pace` times as quickly as on the real Discord.
+
+        simcord's checks of an edit cost about as much as the bot's making it. With `history`,
+        it keeps every request and picture, which a long run cannot afford.
+        """
         self._check_edits = check_edits
-        self.env = interactions.world_in_real_time()
+        self._history = history
+        self._cleanup = ExitStack()
+        folder = self._cleanup.enter_context(TemporaryDirectory(prefix="wallgo-"))
+        self.clock = SharedClock(Path(folder) / "clock")
+        self._cleanup.callback(self.clock.close)
+        self.env = interactions.world_on_clock(self.clock.now)
+        self.world = World(self.env)
+        self.network = Network((REAL_ROUND_TRIP[0] / pace, REAL_ROUND_TRIP[1] / pace))
+        self.rate_limits = RateLimits(pace)
         self.failures: list[Failure] = []
-        self.close_code: int | None = None
-        """Set, the gateway turns every bot away with it."""
         self.requests: Counter[str] = Counter()
         """By what they were about: `interactions`, `channels` and so on."""
-        self.sessions: list[_Session] = []
-        self.logins = 0
+        self.answer_seconds: float = ANSWER_SECONDS
+        self.late_answers = 0
         self.watchers: list[Callable[[str, Mapping[str, Any]], None]] = []
-        self._awaited: dict[int, asyncio.Future[float]] = {}
-        self._by_nonce: dict[tuple[str, object], Any] = {}
-        self.env.backend.subscribers.append(self._relay)
+        self._timings: dict[int, Timing] = {}
+        self._rules = Rules(self.world)
+        self.env.backend.subscribers.append(self._watch)
+        self.gateway = Gateway(self.world, self.network, self._delivering)
 
     async def __aenter__(self) -> Self:
         app = web.Application(client_max_size=LARGEST_REQUEST_BYTES)
-        app.router.add_get("/gateway", self._gateway)
+        app.router.add_get("/gateway", self.gateway.serve)
         app.router.add_route("*", "/api/v10{path:/.*}", self._api)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
         self.port: int = self._runner.addresses[0][1]
-        self._gateway_url = f"ws://127.0.0.1:{self.port}/gateway"
+        self.gateway.url = f"ws://127.0.0.1:{self.port}/gateway"
         return self
 
     async def __aexit__(self, *_error: object) -> None:
         await self._runner.cleanup()
+        self._cleanup.close()
 
-    async def answer_time(self, sent: InteractionResult, patience: float) -> float | None:
-        """The seconds until a bot answers what was just sent, or None if none does in time."""
-        started, key = time.perf_counter(), interactions.interaction_id(sent)
-        self._awaited[key] = asyncio.get_running_loop().create_future()
+    @property
+    def sessions(self) -> list[Session]:
+        return self.gateway.sessions
+
+    async def timing(self, sent: InteractionResult, patience: float) -> Timing | None:
+        """Wait for the first answer to what was sent. None if none comes."""
+        timing = self._timings.get(interactions.interaction_id(sent))
+        if timing is None:
+            return None
         try:
-            return await asyncio.wait_for(self._awaited[key], patience) - started
+            await asyncio.wait_for(timing.answered.wait(), patience)
         except TimeoutError:
             return None
-        finally:
-            del self._awaited[key]
+        return timing
 
-    def _relay(self, event: str, payload: Mapping[str, Any]) -> None:
-        if event in EVENTS_SENT:
-            for watcher in self.watchers:
-                watcher(event, payload)
-            for session in self.sessions:
-                if session.serves(payload.get("guild_id")):
-                    session.send(event, payload)
+    async def answer_time(self, sent: InteractionResult, patience: float) -> float | None:
+        timing = await self.timing(sent, patience)
+        return timing.total if timing else None
+
+    def _watch(self, event: str, payload: Mapping[str, Any]) -> None:
+        if event == "INTERACTION_CREATE":
+            # The three seconds are real ones, however the clock races.
+            self.env.backend.interactions[int(payload["id"])].initial_response_deadline = None
+            self._timings[int(payload["id"])] = Timing(time.perf_counter())
+        for watcher in self.watchers:
+            watcher(event, payload)
+
+    def _delivering(self, interaction: int) -> None:
+        self._timings[interaction].delivered_at = time.perf_counter()
 
     async def _api(self, request: web.Request) -> web.Response:
         path = request.match_info["path"]
@@ -114,24 +147,28 @@ class LoopbackDiscord:
             body, files = await _read(request)
         except (ConnectionError, ValueError):  # The bot was killed in mid-sentence.
             return web.Response(status=HTTPStatus.BAD_REQUEST)
-        arrived = time.perf_counter()
-        subject, *rest = path.strip("/").split("/")
-        self.requests[subject] += 1
-        failure = self._take_failure(f"{request.method} {path}")
-        if failure is None or failure.carried_out:
-            status, answer = self._carry_out(request, path, body, files)
-            awaited = self._awaited.get(int(rest[0])) if subject == "interactions" else None
-            if awaited and not awaited.done():
-                awaited.set_result(arrived)
+        left_at, line = time.perf_counter(), f"{request.method} {path}"
+        await self.network.cross()
+        self.requests[path.split("/")[1]] += 1
+        verdict = self.rate_limits.spend(line)
+        failure = None if verdict.refusal else self._take_failure(line)
+        status, answer = int(HTTPStatus.TOO_MANY_REQUESTS), verdict.refusal
+        if not verdict.refusal and (failure is None or failure.carried_out):
+            try:
+                answer = self._carry_out(request, body, files, left_at)
+                status = HTTPStatus.NO_CONTENT if answer is None else HTTPStatus.OK
+            except errors.BackendError as error:
+                status, answer = error.status, error.to_json()
         if failure:
             status = failure.status
             answer = {"code": failure.code, "message": "Injected"}
             answer["retry_after"] = RETRY_AFTER_SECONDS
-        if answer is None:
-            return web.Response(status=status)
+        data = None if answer is None else json.dumps(answer).encode()
+        await self.network.cross()
         # discord.py takes a 429 without `Via` for a ban, and reads JSON only without a charset.
-        headers = {"Via": "1.1 loopback", "Content-Type": "application/json"}
-        return web.Response(status=status, body=json.dumps(answer).encode(), headers=headers)
+        kind = {"Content-Type": "application/json"} if data else {}
+        headers = {"Via": "1.1 loopback", **kind, **verdict.headers}
+        return web.Response(status=status, body=data, headers=headers)
 
     def _take_failure(self, request_line: str) -> Failure | None:
         for failure in self.failures:
@@ -141,74 +178,35 @@ class LoopbackDiscord:
         return None
 
     def _carry_out(
-        self, request: web.Request, path: str, body: Any, files: list[discord.File]
-    ) -> tuple[int, Any]:
+        self, request: web.Request, body: Any, files: list[discord.File], left_at: float
+    ) -> Any:
+        path = request.match_info["path"]
         if path == "/gateway/bot":
-            return HTTPStatus.OK, {"url": self._gateway_url, "shards": 1, "session_start_limit": {}}
-        if path == "/users/@me":
-            return HTTPStatus.OK, interactions.bot_user(self.env)
-        is_edit = path.endswith("/callback") and body["type"] == UPDATE_MESSAGE
-        if is_edit and not self._check_edits:
-            return HTTPStatus.OK, interactions.update_unchecked(
-                self.env, int(path.split("/")[2]), body
-            )
-        # Discord answers a repeated nonce with the first message, which simcord leaves out.
-        nonce = body.get("nonce") if isinstance(body, dict) and body.get("enforce_nonce") else None
-        if (path, nonce) in self._by_nonce:
-            return HTTPStatus.OK, self._by_nonce[path, nonce]
-        status, answer = interactions.call_api(
-            self.env, request.method, path, body, dict(request.query), files
-        )
-        interactions.forget_history(self.env)
-        if nonce is not None and status == HTTPStatus.OK:
-            self._by_nonce[path, nonce] = answer
-        return status, answer
+            starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
+            return {"url": self.gateway.url, "shards": 1, "session_start_limit": starts}
+        number = int(path.split("/")[2]) if path.endswith("/callback") else 0
+        timing, now = self._timings.get(number), time.perf_counter()
+        if timing is None or (timing.answered.is_set() and not timing.late):
+            return self._apply(request, body, files)
+        timing.own, timing.total = left_at - timing.delivered_at, now - timing.sent_at
+        if timing.total > self.answer_seconds:
+            self.late_answers += not timing.late
+            timing.late = True
+            timing.answered.set()
+            raise errors.unknown_interaction()
+        if body["type"] == UPDATE_MESSAGE and not self._check_edits:
+            self._rules.check(request.method, path, body, files)
+            answer = interactions.update_unchecked(self.env, number, body)
+        else:
+            answer = self._apply(request, body, files)
+        timing.answered.set()
+        return answer
 
-    async def _gateway(self, request: web.Request) -> web.WebSocketResponse:
-        socket = web.WebSocketResponse(compress=False)
-        await socket.prepare(request)
-        session = _Session((0, 1))
-        writer = asyncio.create_task(_write(session.outbox, socket))
-        hello = {"op": HELLO, "d": {"heartbeat_interval": HEARTBEAT_MILLISECONDS}}
-        session.outbox.put_nowait(json.dumps(hello))
-        try:
-            async for message in socket:
-                sent: Any = message.json() if message.type is web.WSMsgType.TEXT else {"op": None}
-                if sent["op"] == HEARTBEAT:
-                    session.outbox.put_nowait(json.dumps({"op": HEARTBEAT_ACK}))
-                elif sent["op"] == RESUME:
-                    session.outbox.put_nowait(json.dumps({"op": INVALID_SESSION, "d": False}))
-                elif sent["op"] == IDENTIFY and self.close_code:
-                    await socket.close(code=self.close_code)
-                elif sent["op"] == IDENTIFY:
-                    session.shard = tuple(sent["d"]["shard"])
-                    self._welcome(session)
-        finally:
-            writer.cancel()
-            self.sessions = [each for each in self.sessions if each is not session]
-        return socket
-
-    def _welcome(self, session: _Session) -> None:
-        guilds = [guild for guild in interactions.guilds(self.env) if session.serves(guild["id"])]
-        ready = {
-            "user": interactions.bot_user(self.env),
-            "guilds": [{"id": guild["id"], "unavailable": True} for guild in guilds],
-            "session_id": "loopback",
-            "resume_gateway_url": self._gateway_url,
-            "shard": session.shard,
-            "application": {"id": str(self.env.backend.application_id), "flags": 0},
-        }
-        session.send("READY", ready)
-        for guild in guilds:
-            session.send("GUILD_CREATE", {**guild, "unavailable": False})
-        self.sessions.append(session)
-        self.logins += 1
-
-
-async def _write(outbox: asyncio.Queue[str], socket: web.WebSocketResponse) -> None:
-    with suppress(ConnectionError):
-        while True:
-            await socket.send_str(await outbox.get())
+    def _apply(self, request: web.Request, body: Any, files: list[discord.File]) -> Any:
+        if not self._history:
+            interactions.forget_history(self.env)
+        path, query = request.match_info["path"], dict(request.query)
+        return self._rules.carry_out(request.method, path, json=body, params=query, files=files)
 
 
 async def _read(request: web.Request) -> tuple[Any, list[discord.File]]:

@@ -1,8 +1,8 @@
-"""`wallgo run`, with Discord's addresses turned to a port on loopback and a clock that may race."""
+"""`wallgo`, with Discord's addresses turned to a port on loopback and the simulation's clock."""
 
 import sys
-import time
 from datetime import UTC, datetime
+from pathlib import Path
 
 import discord
 import yarl
@@ -10,20 +10,17 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot import cli
+from bot.simulation.shared_clock import SharedClock
 from bot.tools import run
 
 
-def main(port: str, origin: str, speed: str, *flags: str) -> int:
-    def utcnow() -> datetime:
-        return datetime.fromtimestamp(
-            float(origin) + (time.time() - float(origin)) * float(speed), UTC
-        )
-
+def main(port: str, clock_file: str, *arguments: str) -> int:
+    clock = SharedClock(Path(clock_file))
     Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
-    discord.utils.utcnow = utcnow
-    run.FIRST_PAUSE_SECONDS /= float(speed)
-    return cli.main(["run", *flags])
+    discord.utils.utcnow = lambda: datetime.fromtimestamp(clock.host_time(), UTC)
+    run.FIRST_PAUSE_SECONDS /= clock.speed
+    return cli.main(list(arguments))
 
 
 if __name__ == "__main__":

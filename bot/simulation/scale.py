@@ -24,6 +24,8 @@ from bot.storage.database import Database
 from bot.storage.schedule import Shards
 from engine.registry import GAMES
 
+PACE = 1000
+"""Only the bot's own time is compared, so the way to Discord may take next to none."""
 MATCHES_IN_A_SERVER = 10
 SAMPLED_SHARE = 0.1
 """Of the small database's live matches: as many are played through Discord in each."""
@@ -41,7 +43,10 @@ class Size:
 async def compare(sizes: Sequence[Size], rounds: int) -> list[Timings]:
     sampled = max(1, int(sizes[0].live * SAMPLED_SHARE))
     async with AsyncExitStack() as stack:
-        sites = [_Site(await stack.enter_async_context(LoopbackDiscord()), sampled) for _ in sizes]
+        sites = [
+            _Site(await stack.enter_async_context(LoopbackDiscord(pace=PACE)), sampled)
+            for _ in sizes
+        ]
         for site, size in zip(sites, sizes, strict=True):
             await site.open(size, stack)
         for _ in range(rounds):
@@ -91,8 +96,8 @@ class _Site:
         self.timings["sweep"].append(time.perf_counter() - started)
 
     async def _time(self, name: str, sent: InteractionResult) -> None:
-        seconds = await self._discord.answer_time(sent, PATIENCE_SECONDS)
-        self.timings[name].append(PATIENCE_SECONDS if seconds is None else seconds)
+        timing = await self._discord.timing(sent, PATIENCE_SECONDS)
+        self.timings[name].append(timing.own if timing else PATIENCE_SECONDS)
 
     def _add_server(self, guild_id: int, known: list[int]) -> None:
         others = islice(self._strangers, PLAYERS_IN_A_SERVER - len(known))

@@ -3,8 +3,12 @@ import asyncio
 import pytest
 
 from bot.app import create_bot
+from bot.simulation.host import Host
+from bot.simulation.loopback import LoopbackDiscord
+from bot.simulation.rules import strict
 from bot.workers.ai_worker import AiWorker
 from tests.e2e.club import Club
+from tests.e2e.live import LiveClub
 
 RUN_A_JOB = AiWorker.run
 
@@ -46,11 +50,41 @@ def simcord_bot(request, monkeypatch, sweep_seconds):
 
 
 @pytest.fixture
-async def club(simcord_env):
+def world(simcord_env):
+    """Discord's rules that cost no time, and the places and troubles that simcord lacks."""
+    with strict(simcord_env) as world:
+        yield world
+
+
+@pytest.fixture
+async def club(simcord_env, world):
     """The real bot in a simulated server. Ask for `any_database_url` too to run on both kinds."""
     simcord_env.settle_timeout = 200
     yield Club(simcord_env)
     await simcord_env.bot.close()
+
+
+@pytest.fixture
+def clock_speed():
+    """How many seconds pass for the `live` bot in a real one."""
+    return 10
+
+
+@pytest.fixture
+async def live(request, database_url, clock_speed):
+    """The strict Discord on loopback, where `await live.start()` starts a real bot process."""
+    for other in ("postgres_url", "any_database_url"):
+        if other in request.fixturenames:
+            database_url = request.getfixturevalue(other)
+    async with (
+        LoopbackDiscord(pace=10, history=True) as discord,
+        Host(discord, database_url, speed=clock_speed, WARM_UP="false") as host,
+    ):
+        # A busy machine must not fail a test that is about something else.
+        discord.answer_seconds = 60
+        yield LiveClub(host)
+    if not request.node.get_closest_marker("logs_errors"):
+        assert not [line for line in host.log if " ERROR " in line]
 
 
 @pytest.fixture(autouse=True)

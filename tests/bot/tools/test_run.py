@@ -14,8 +14,8 @@ async def test_it_outlasts_an_outage_prints_its_link_and_stops_on_sigterm(host):
     host.discord.failures.append(Failure("GET /users/@me", 503, times=2))
     bot = await host.start(SHARD_COUNT="4", SHARD_IDS="2", LOG_LEVEL="debug")
     assert [session.shard for session in host.discord.sessions] == [(2, 4)]
-    assert await until(lambda: bot.workers), "the warm-up starts by itself"
-    worker = bot.workers
+    assert await until(lambda: bot.worker), "the warm-up starts by itself"
+    worker = bot.worker
     assert await bot.stop() == 0
     assert not worker.is_running()
     [invite] = [line for line in host.log if not line[:4].isdigit()]
@@ -42,7 +42,7 @@ async def test_what_cannot_work_gets_one_line_and_no_second_try(host):
 
 
 async def test_shards_that_the_gateway_rejects(host):
-    host.discord.close_code = 4011
+    host.discord.gateway.close_code = 4011
     bot = await host.launch(WARM_UP="false")
     assert await bot.wait() == 1
     assert "raise SHARD_COUNT" in host.log[-1]
