@@ -2,34 +2,26 @@
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import discord
-from discord.ext import tasks
 
-from bot.accounts.preferences import Preferences
+from bot.boards.model import Board
 from bot.chat import routes
-from bot.chat.channel_boards import DiscordStage
+from bot.chat.channel_boards import ChannelBoards
 from bot.chat.command_tree import Commands
+from bot.chat.connection import Connection
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.permissions import INVITE_PERMISSIONS
 from bot.chat.screens.pictures import painter, warm_up_pictures
-from bot.coach.service import Coach
-from bot.matches.model import Match
-from bot.matches.service import Steward
-from bot.matches.store import MatchStore
-from bot.matches.sweep import Sweep
 from bot.services import Services
 from bot.settings import Settings, load_settings
-from bot.storage.database import Database, StorageError
-from bot.storage.schedule import Shards
-from bot.workers.ai_worker import AiWorker
 
 log = logging.getLogger(__name__)
 
 _LONGEST_RATE_LIMIT_WAIT = 30.0
-_LAST_ANSWERS_SECONDS = 3.0
 
 
 def create_bot(settings: Settings | None = None, *, auto_shard: bool = False) -> "WallGoBot":
@@ -46,6 +38,7 @@ def invite_url(application_id: int) -> str:
 
 class WallGoBot(discord.AutoShardedClient):
     services: Services
+    surface: ChannelBoards
 
     def __init__(self, settings: Settings, *, auto_shard: bool) -> None:
         shards: dict[str, Any] = {
@@ -65,27 +58,31 @@ class WallGoBot(discord.AutoShardedClient):
         self._connection.parsers["MESSAGE_UPDATE"] = lambda _data: None
         self.settings = settings
         self.tree = Commands(self)
-        self._connected: set[int] = set()
-        self._sweeping = asyncio.Lock()
-        self._sweeper = tasks.loop(seconds=settings.sweep_seconds)(self.sweep)
+        self._unavailable: set[int] = set()
         self._shutdown: asyncio.Task[None] | None = None
 
     async def setup_hook(self) -> None:
-        db = await Database.open(self.settings.database_url)
-        store = MatchStore(db, lambda: discord.utils.utcnow().timestamp())
-        preferences, worker = Preferences(db), AiWorker(bot_is_busy=lambda: painter.is_busy)
-        stage = DiscordStage(self, preferences)
-        steward = Steward(store, worker, stage)
-        self.services = Services(db, store, preferences, worker, stage, steward, Coach(db, worker))
-        self._sweep = Sweep(store, steward, self.settings.sweep_seconds)
+        self.services = services = await Services.open(
+            self.settings,
+            now=lambda: discord.utils.utcnow().timestamp(),
+            sleep=self.idle,
+            is_busy=lambda: painter.is_busy,
+        )
+        self.surface = ChannelBoards(self, services)
+        self.connection = Connection(self, services)
+        services.delivery.attach(self.surface)
         if self.settings.warm_up:
-            worker.start_warm_up()
             warm_up_pictures()
         try:
-            await self.tree.sync_if_changed(db)
+            await self.tree.sync_if_changed(services.db)
         except DISCORD_FAILURES as error:
             log.warning("the slash commands stay as Discord knows them: %s", error)
-        self._sweeper.start()
+        await services.start()
+
+    async def idle(self, seconds: float) -> None:
+        """A monotonic timer, unlike `tasks.loop`, and one that the simulated Discord can skip."""
+        with suppress(TimeoutError):
+            await self.wait_for("socket_event_type", check=lambda _name: False, timeout=seconds)
 
     async def close(self) -> None:
         self._shutdown = self._shutdown or asyncio.create_task(self._close_services())
@@ -95,38 +92,21 @@ class WallGoBot(discord.AutoShardedClient):
             await super().close()
 
     async def _close_services(self) -> None:
-        self._connected.clear()
         # No new taps come in, and those in hand are answered while there is still a database.
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
-        async with self._sweeping:
-            self._sweeper.cancel()
         if hasattr(self, "services"):
-            await self.services.coach.close()
-            if self.services.answering:
-                await asyncio.wait(self.services.answering, timeout=_LAST_ANSWERS_SECONDS)
-            await self.services.steward.close()
-            await self.services.worker.close()
+            await self.services.close()
             painter.stop_process()
-            await self.services.db.close()
-
-    async def sweep(self) -> None:
-        async with self._sweeping:
-            try:
-                await self._sweep.run(Shards(tuple(sorted(self._connected)), self.shard_count or 1))
-            except StorageError as error:
-                log.warning("the sweep will try again: %s", error)
-            except Exception:
-                log.exception("the sweep will try again")
 
     async def on_shard_ready(self, shard_id: int) -> None:
         if self._shutdown is None:
-            self._connected.add(shard_id)
-            await self.sweep()
+            self.connection.up(shard_id)
+            self.services.background.spawn("the sweep", self.services.sweep())
 
     on_shard_resumed = on_shard_ready
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self._connected.discard(shard_id)
+        self.connection.down(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         if interaction.type in (
@@ -137,17 +117,39 @@ class WallGoBot(discord.AutoShardedClient):
 
     async def on_message(self, message: discord.Message) -> None:
         if not message.flags.ephemeral:
-            self.services.stage.heard(message)
+            self.surface.heard(message)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._close_matches(await self.services.store.open_in(channel.id))
+        self._for_boards(self.services.delivery.lose, channel_id=channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._close_matches(await self.services.store.open_in(event.thread_id))
+        self._for_boards(self.services.delivery.lose, channel_id=event.thread_id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._close_matches(await self.services.store.open_in_guild(guild.id))
+        self._for_boards(self.services.delivery.lose, guild_id=guild.id)
 
-    async def _close_matches(self, matches: Iterable[Match]) -> None:
-        for match in matches:
-            await self.services.steward.close_gone(match)
+    async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
+        self._for_boards(self.services.delivery.recheck, channel_id=event.thread_id)
+
+    async def on_guild_channel_update(
+        self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
+    ) -> None:
+        if before.overwrites != after.overwrites:
+            self._for_boards(self.services.delivery.recheck, channel_id=after.id)
+
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._unavailable.add(guild.id)
+        self._for_boards(self.services.delivery.recheck, guild_id=guild.id)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        # Every server becomes available at each start, which calls for no look at its boards.
+        if guild.id in self._unavailable:
+            self._unavailable.discard(guild.id)
+            self._for_boards(self.services.delivery.recheck, guild_id=guild.id)
+
+    def _for_boards(self, act: Callable[[Board], Coroutine[Any, Any, None]], **where: int) -> None:
+        async def find() -> None:
+            for board in await self.services.boards.open_boards(**where):
+                self.services.background.spawn(f"a board of match {board.match_id}", act(board))
+
+        self.services.background.spawn("a change in Discord", find())

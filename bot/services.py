@@ -1,37 +1,129 @@
-"""The parts of a running bot that commands and buttons work with."""
+"""Everything below the front ends, built with no Discord client."""
 
 import asyncio
-from dataclasses import dataclass, field
+import time
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Self
 
+from bot.accounts.identities import Accounts
 from bot.accounts.preferences import Preferences
-from bot.chat.channel_boards import DiscordStage
+from bot.background import Background, Sleep, logged
+from bot.boards.delivery import Delivery
+from bot.boards.store import BoardStore
+from bot.boards.watchers import Watchers
+from bot.boards.witness import BoardWitness
+from bot.club.ratings import Ratings
+from bot.coach import fair_play
 from bot.coach.service import Coach
-from bot.matches.clocks import HOUR, MINUTE
-from bot.matches.limits import (
-    AI_GAMES_PER_HOUR,
-    CHALLENGES_PER_HOUR,
-    POSTS_PER_HOUR,
-    TAPS_PER_MINUTE,
-    Allowance,
-)
-from bot.matches.service import Steward
-from bot.matches.store import MatchStore
+from bot.matches.ai_seats import AiSeats
+from bot.matches.changes import Changes
+from bot.matches.endings import Endings
+from bot.matches.limits import POSTS_PER_HOUR, TAPS_PER_MINUTE, Allowance
+from bot.matches.outages import Outages
+from bot.matches.service import MatchService
+from bot.matches.store import MatchStore, Now
+from bot.matches.sweep import ClockSweep
+from bot.matches.time_controls import HOUR, MINUTE
+from bot.settings import Settings
 from bot.storage.database import Database
+from bot.storage.notices import Notices
 from bot.workers.ai_worker import AiWorker
 
+_LAST_ANSWERS_SECONDS = 3.0
+_POLL_SECONDS = 1.0
 
-@dataclass(frozen=True, slots=True)
+
 class Services:
-    db: Database
-    store: MatchStore
-    preferences: Preferences
-    worker: AiWorker
-    stage: DiscordStage
-    steward: Steward
-    coach: Coach
-    taps: Allowance = field(default_factory=lambda: Allowance(TAPS_PER_MINUTE, MINUTE))
-    ai_games: Allowance = field(default_factory=lambda: Allowance(AI_GAMES_PER_HOUR, HOUR))
-    challenges: Allowance = field(default_factory=lambda: Allowance(CHALLENGES_PER_HOUR, HOUR))
-    posts: Allowance = field(default_factory=lambda: Allowance(POSTS_PER_HOUR, HOUR))
-    answering: set[asyncio.Future[None]] = field(default_factory=set)
-    """One for each tap or command in hand, which a shutdown waits for."""
+    """A front end says which ways in it serves (`outages.vouch_for`), and then calls `start`."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        db: Database,
+        now: Now = time.time,
+        sleep: Sleep = asyncio.sleep,
+        is_busy: Callable[[], bool] = lambda: False,
+    ) -> None:
+        self.settings, self.db, self.now = settings, db, now
+        self.background = background = Background(sleep)
+        self.notices = Notices(db)
+        self.worker = AiWorker(bot_is_busy=is_busy)
+        self.accounts = Accounts(db, now)
+        self.preferences = Preferences(db)
+        self.coach = Coach(db, self.worker)
+
+        self.changes = Changes(self.notices.send)
+        self.endings = Endings(db, background)
+        self.ratings = Ratings(db)
+        self.store = store = MatchStore(db, now, self.ratings, self.changes, self.endings)
+        self.outages = Outages(store, settings.sweep_seconds)
+        guard = partial(fair_play.check_may_study, store)
+        self.matches = MatchService(store, self.preferences, self.outages, guard)
+        self.ai_seats = AiSeats(store, self.worker, background)
+
+        self.boards = BoardStore(db, now)
+        self.watchers = Watchers(store)
+        self.delivery = Delivery(store, self.boards, self.watchers, background)
+        witness = BoardWitness(self.boards, self.delivery, self.watchers, self.outages, now)
+        self.clocks = ClockSweep(
+            store, self.outages, witness, self.ai_seats, background, settings.sweep_seconds
+        )
+        for listener in (self.ai_seats, self.delivery, self.clocks, self.endings):
+            self.changes.subscribe(listener.on_change)
+        self.chores: dict[str, Callable[[], Awaitable[None]]] = {
+            "the boards": self.delivery.sweep,
+            "the open pages": self.watchers.poll,
+            "ended matches": self.endings.sweep,
+        }
+        """Each runs after every sweep of the clocks, unless its last run is still under way."""
+        self._at_work: dict[str, asyncio.Task[None]] = {}
+
+        self.taps = Allowance(TAPS_PER_MINUTE, MINUTE)
+        self.posts = Allowance(POSTS_PER_HOUR, HOUR)
+        self.answering: set[asyncio.Future[None]] = set()
+        """One for each request in hand, which a shutdown waits for."""
+
+    @classmethod
+    async def open(
+        cls,
+        settings: Settings,
+        now: Now = time.time,
+        sleep: Sleep = asyncio.sleep,
+        is_busy: Callable[[], bool] = lambda: False,
+    ) -> Self:
+        return cls(settings, await Database.open(settings.database_url), now, sleep, is_busy)
+
+    async def start(self) -> None:
+        await self.notices.start(self.changes.on_notice)
+        if self.settings.warm_up:
+            self.worker.start_warm_up()
+        self.background.every(self.settings.sweep_seconds, "the sweep", self.sweep)
+        if not (self.db.address.file or self.notices.listening):
+            self.background.every(_POLL_SECONDS, "the poll", self._poll)
+
+    async def sweep(self) -> None:
+        await logged("the clocks", self.clocks.run())
+        self._do(*self.chores)
+
+    async def close(self) -> None:
+        await self.coach.close()
+        if self.answering:
+            await asyncio.wait(self.answering, timeout=_LAST_ANSWERS_SECONDS)
+        await self.background.close()
+        await self.worker.close()
+        await self.notices.close()
+        await self.db.close()
+
+    async def _poll(self) -> None:
+        """Stands in for the notices of other processes, which a pooler does not pass on."""
+        if not self.notices.listening:
+            self._do("the boards", "the open pages")
+
+    def _do(self, *names: str) -> None:
+        async def run(name: str) -> None:
+            await self.chores[name]()
+
+        for name in names:
+            if name not in self._at_work or self._at_work[name].done():
+                self._at_work[name] = self.background.spawn(name, run(name))

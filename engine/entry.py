@@ -35,6 +35,8 @@ class Game:
     """The ways to divide a record's text into moves, the likeliest first."""
     other_habit: Callable[[Setup, Sequence[Move], int], RefusalError | None] = _no_known_habit
     """Tells whether moves, of which only so many can be played, follow another convention."""
+    late_moves: Callable[[State], list[Move]] | None = None
+    """What the `tv` clock may play for a late player. None for a game without that clock."""
 
     @property
     def has_breaker(self) -> bool:

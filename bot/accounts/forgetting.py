@@ -9,17 +9,16 @@ from bot.accounts.preferences import Preferences
 from bot.matches import codec, lobby, turns
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, Status
-from bot.matches.service import Steward
-from bot.matches.store import readable
+from bot.matches.store import MatchStore, readable
 from bot.storage import forget_rows
-from bot.storage.database import Database
 
 # Small enough that other players' taps get their turn at the database.
 _BATCH = 25
 
 
-async def forget(db: Database, steward: Steward, preferences: Preferences, user_id: int) -> None:
+async def forget(store: MatchStore, preferences: Preferences, user_id: int) -> None:
     """If this is cut short, calling it again finishes the work."""
+    db = store.db
     while True:
         async with db.read() as conn:
             rows = await forget_rows.matches_of(conn, user_id, _BATCH)
@@ -28,7 +27,7 @@ async def forget(db: Database, steward: Steward, preferences: Preferences, user_
         still_open = readable(row for row in rows if row["ended_at"] is None)
         to_leave = [match.id for match in still_open if match.seat_of(user_id)]
         for match_id in to_leave:
-            await _withdraw(steward, match_id, user_id)
+            await _withdraw(store, match_id, user_id)
         async with db.write() as conn:
             for row in rows:
                 if row["id"] not in to_leave:
@@ -39,12 +38,11 @@ async def forget(db: Database, steward: Steward, preferences: Preferences, user_
     preferences.drop_cached(user_id)
 
 
-async def _withdraw(steward: Steward, match_id: int, user_id: int) -> None:
+async def _withdraw(store: MatchStore, match_id: int, user_id: int) -> None:
     """Two changes, so that the opponents are rated against the user's real rating."""
-    match = await steward.apply(match_id, lambda stored, now: _leave(stored, user_id, now))
-    # A direct message is left to the next batch, which removes its channel too.
-    if match.seat_of(user_id) and (match.guild_id is not None or match.ended_at is None):
-        await steward.apply(
+    match = await store.change(match_id, lambda stored, now: _leave(stored, user_id, now))
+    if match.seat_of(user_id):
+        await store.change(
             match_id, lambda stored, now: _nameless(_leave(stored, user_id, now), user_id)
         )
 

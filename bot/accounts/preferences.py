@@ -4,9 +4,10 @@ import time
 from enum import StrEnum
 from typing import TypeVar
 
+from cachetools import LRUCache
 from pydantic import BaseModel, ValidationError
 
-from bot.lru import Lru
+from bot.matches.time_controls import StoredClock
 from bot.storage import key_values
 from bot.storage.database import Database
 from bot.storage.tables.accounts import preferences
@@ -32,7 +33,7 @@ class PlayerPreferences(BaseModel, frozen=True):
 
 class ServerPreferences(BaseModel, frozen=True):
     rules: str | None = None
-    clock: int | None = None
+    clock: StoredClock = None
     threads: bool = False
     language: str | None = None
 
@@ -45,7 +46,7 @@ _SERVER_DEFAULTS = ServerPreferences()
 class Preferences:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._cache: Lru[int, tuple[BaseModel, float]] = Lru(_OWNERS_REMEMBERED)
+        self._cache: LRUCache[int, tuple[BaseModel, float]] = LRUCache(_OWNERS_REMEMBERED)
 
     async def of_player(self, user_id: int | None) -> PlayerPreferences:
         return await self._get(user_id, _PLAYER_DEFAULTS)
@@ -58,7 +59,7 @@ class Preferences:
         self.drop_cached(owner_id)
 
     def drop_cached(self, owner_id: int) -> None:
-        self._cache.pop(owner_id)
+        self._cache.pop(owner_id, None)
 
     async def _get(self, owner_id: int | None, defaults: P) -> P:
         if owner_id is None:
@@ -71,5 +72,5 @@ class Preferences:
             chosen = defaults.model_validate_json(stored) if stored else defaults
         except ValidationError:
             chosen = defaults
-        self._cache.put(owner_id, (chosen, time.monotonic()))
+        self._cache[owner_id] = (chosen, time.monotonic())
         return chosen

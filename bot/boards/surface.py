@@ -1,29 +1,41 @@
-"""What the match flow needs from the place where matches are seen."""
+"""What boards need from the front end that shows them."""
 
 from typing import Protocol
 
+from bot.boards.model import Board
 from bot.matches.model import Match, News
 
 
-class StageUnavailable(Exception):
+class BoardFailed(Exception):
     """It did not work this time, and may later."""
 
 
-class StageGone(Exception):
+class BoardBarred(BoardFailed):
+    """Nobody can use the board until something changes, such as a lock or a server's outage."""
+
+
+class BoardMissing(BoardBarred):
+    """Nobody can use the board, but showing it afresh will mend that."""
+
+
+class BoardGone(BoardBarred):
     """The channel no longer exists, or the bot has left its server."""
 
 
-class Stage(Protocol):
-    async def show(self, match: Match) -> int:
+class Surface(Protocol):
+    async def show(self, board: Board, match: Match) -> int:
         """Bring the board up to date. Returns its message, which is new if it had to move."""
 
-    async def remove(self, channel_id: int, message_id: int) -> None:
-        """Take an old board away, if that can be done."""
+    async def remove(self, board: Board, message_id: int) -> None:
+        """Take an old message of the board away, if that can be done."""
 
-    async def open_thread(self, match: Match) -> int | None:
+    async def open_thread(self, board: Board, match: Match) -> int | None:
         """Start a thread on the board. Returns it, or None if the match has to stay."""
 
-    async def announce(self, match: Match, news: News) -> None: ...
+    async def announce(self, board: Board, match: Match, news: News) -> None: ...
 
-    async def check(self, match: Match) -> None:
-        """Raise unless the board's channel can be reached."""
+    async def check(self, board: Board) -> None:
+        """Raise unless a player can use the board."""
+
+    async def point_elsewhere(self, board: Board, match: Match) -> None:
+        """Tell the players of a barred or lost board how to go on, if they can be reached."""

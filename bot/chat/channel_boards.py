@@ -1,25 +1,26 @@
-"""Boards and announcements, sent through the channel: nothing here needs an interaction's token."""
+"""Boards sent through their channel: nothing here needs an interaction's token."""
 
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 import discord
+from cachetools import LRUCache
 
-from bot.accounts.preferences import Notices, Preferences
-from bot.boards.surface import StageGone, StageUnavailable
+from bot.boards.model import Board
+from bot.boards.surface import BoardBarred, BoardFailed, BoardGone, BoardMissing
 from bot.chat import failures, wording
+from bot.chat.announcements import Announcer, nonce, pinging
 from bot.chat.failures import DISCORD_FAILURES, code_of
 from bot.chat.layout import Screen, build
 from bot.chat.screens.match import board_language, match_screen, with_display_names
 from bot.i18n import _, speaking
-from bot.lru import Lru
-from bot.matches import clocks, lobby
-from bot.matches.model import Match, News, NewsKind, Status
+from bot.matches import lobby
+from bot.matches.model import Match, News, Status
+from bot.services import Services
 
 BURIED_UNDER = 8
 """This many messages push a board off a phone's screen."""
-_CHANNELS_WATCHED = 20_000
+_REMEMBERED = 20_000
 _LONGEST_THREAD_NAME = 100
 _NEEDS_NEW_MESSAGE = (
     failures.UNKNOWN_MESSAGE,
@@ -28,148 +29,152 @@ _NEEDS_NEW_MESSAGE = (
 )
 
 
-def pinging(user_id: int | None) -> discord.AllowedMentions:
-    users = [discord.Object(user_id)] if user_id else []
-    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
-
-
-def who_is_challenged(match: Match) -> int | None:
+def who_is_challenged(board: Board, match: Match) -> int | None:
     """The person to ping when this match's message is first posted."""
     seat = lobby.invitee(match)
-    is_new = match.status is Status.LOBBY and match.message_id is None
+    is_new = match.status is Status.LOBBY and board.message_id is None
     return match.player(seat).user_id if seat and is_new else None
 
 
-class DiscordStage:
-    def __init__(self, client: discord.Client, preferences: Preferences) -> None:
+class ChannelBoards:
+    def __init__(self, client: discord.Client, services: Services) -> None:
         self._client = client
-        self._preferences = preferences
-        self._latest_talk: Lru[int, tuple[int, ...]] = Lru(_CHANNELS_WATCHED)
+        self._services = services
+        self._announcer = Announcer(client, services.preferences)
+        self._latest_talk: LRUCache[int, tuple[int, ...]] = LRUCache(_REMEMBERED)
+        self.half_made: LRUCache[int, tuple[int, str]] = LRUCache(_REMEMBERED)
+        """By board: a position, and the part of a move chosen in it, which a redraw keeps."""
 
     def heard(self, message: discord.Message) -> None:
-        latest = self._latest_talk.get(message.channel.id) or ()
-        self._latest_talk.put(message.channel.id, (*latest, message.id)[-BURIED_UNDER:])
+        latest = self._latest_talk.get(message.channel.id, ())
+        self._latest_talk[message.channel.id] = (*latest, message.id)[-BURIED_UNDER:]
 
-    def is_buried(self, match: Match) -> bool:
+    def is_buried(self, board: Board, match: Match) -> bool:
         if not _is_news(match):
             return False
-        latest = self._latest_talk.get(match.channel_id) or ()
-        return len(latest) == BURIED_UNDER and latest[0] > (match.message_id or 0)
+        latest = self._latest_talk.get(board.channel_id, ())
+        return len(latest) == BURIED_UNDER and latest[0] > (board.message_id or 0)
 
-    async def show(self, match: Match) -> int:
-        screen = await match_screen(self._preferences, match)
-        channel = self._client.get_partial_messageable(match.channel_id)
-        with self._reported(match):
+    async def screen(self, board: Board, match: Match) -> Screen:
+        position, step = self.half_made.get(board.id, (0, ""))
+        return await match_screen(
+            self._services.preferences, board, match, step if position == match.position else ""
+        )
+
+    async def show(self, board: Board, match: Match) -> int:
+        self._check_what_is_known(board)
+        screen = await self.screen(board, match)
+        channel = self._client.get_partial_messageable(board.channel_id)
+        with self._reported(board):
             # A thread has the id of the message that it grew from, which stays outside it.
-            has_board = match.message_id not in (None, match.channel_id)
-            if match.message_id and has_board and not self.is_buried(match):
+            has_board = board.message_id not in (None, board.channel_id)
+            if board.message_id and has_board and not self.is_buried(board, match):
                 view, files = build(screen)
                 try:
-                    await channel.get_partial_message(match.message_id).edit(
+                    await channel.get_partial_message(board.message_id).edit(
                         view=view, attachments=files
                     )
-                    return match.message_id
+                    return board.message_id
                 except (discord.HTTPException, discord.RateLimited) as error:
                     # With a long wait, discord.py reports the cap on old edits without its code.
                     if code_of(error) not in (None, *_NEEDS_NEW_MESSAGE):
                         raise
                     if not _is_news(match):
-                        return match.message_id
+                        return board.message_id
             view, files = build(screen)
-            nonce = _nonce(match.id, match.revision, match.message_id)
-            mentions = pinging(who_is_challenged(match))
-            return (
-                await channel.send(view=view, files=files, nonce=nonce, allowed_mentions=mentions)
-            ).id
+            sent = await channel.send(
+                view=view,
+                files=files,
+                nonce=nonce(board.id, match.revision, board.message_id),
+                allowed_mentions=pinging(who_is_challenged(board, match)),
+            )
+            return sent.id
 
-    async def remove(self, channel_id: int, message_id: int) -> None:
-        if message_id != channel_id:
+    async def remove(self, board: Board, message_id: int) -> None:
+        async def delete() -> None:
             with suppress(*DISCORD_FAILURES):
-                await self._message(channel_id, message_id).delete()
+                await self._message(board, message_id).delete()
 
-    async def open_thread(self, match: Match) -> int | None:
-        if match.message_id is None:
+        if message_id != board.channel_id:
+            self._services.background.spawn("an old board", delete())
+
+    async def open_thread(self, board: Board, match: Match) -> int | None:
+        if board.message_id is None or board.guild_id is None:
             return None
-        named = await with_display_names(self._preferences, match)
-        with speaking(await board_language(self._preferences, match)):
+        preferences = self._services.preferences
+        named = await with_display_names(preferences, match)
+        with speaking(await board_language(preferences, board)):
             title = wording.versus(named)
             signpost = _("This match is played in {thread}.").format(
-                thread=f"<#{match.message_id}>"
+                thread=f"<#{board.message_id}>"
             )
+        message = self._message(board, board.message_id)
         try:
-            await self._client.http.start_thread_with_message(
-                match.channel_id,
-                match.message_id,
-                name=title[:_LONGEST_THREAD_NAME],
-                auto_archive_duration=4320,
+            await message.create_thread(
+                name=title[:_LONGEST_THREAD_NAME], auto_archive_duration=4320
             )
-        except DISCORD_FAILURES as error:
+        except (*DISCORD_FAILURES, ValueError) as error:
             if code_of(error) != failures.THREAD_EXISTS:
                 return None
         view, _files = build(Screen([signpost]))
         with suppress(*DISCORD_FAILURES):
-            await self._message(match.channel_id, match.message_id).edit(view=view, attachments=[])
-        return match.message_id
+            await message.edit(view=view, attachments=[])
+        return board.message_id
 
-    async def announce(self, match: Match, news: News) -> None:
-        user_id = match.player(news.seat).user_id
-        chosen = await self._preferences.of_player(user_id)
-        is_notice = news.kind is NewsKind.YOUR_TURN
-        if user_id is None or (
-            is_notice and (chosen.notices is Notices.OFF or match.turn != news.seat)
-        ):
-            return
-        language = await board_language(self._preferences, match)
-        if is_notice and chosen.notices is Notices.DIRECT:
-            # Closed direct messages fall through to the channel.
-            with suppress(*DISCORD_FAILURES), speaking(chosen.language or language):
-                direct = await self._client.create_dm(discord.Object(user_id))
-                await direct.send(_news_text(match, news))
-                return
-        with speaking(language), self._reported(match):
-            mentions = pinging(None if chosen.notices is Notices.OFF else user_id)
-            channel = self._client.get_partial_messageable(match.channel_id)
-            nonce = _nonce(match.id, match.position, news.kind, news.seat)
-            await channel.send(_news_text(match, news), nonce=nonce, allowed_mentions=mentions)
+    async def announce(self, board: Board, match: Match, news: News) -> None:
+        with self._reported(board):
+            await self._announcer.announce(board, match, news)
 
-    async def check(self, match: Match) -> None:
-        with self._reported(match):
-            await self._client.http.get_channel(match.channel_id)
+    async def point_elsewhere(self, board: Board, match: Match) -> None:
+        await self._announcer.point_elsewhere(board, match)
 
-    def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
-        return self._client.get_partial_messageable(channel_id).get_partial_message(message_id)
+    async def check(self, board: Board) -> None:
+        self._check_what_is_known(board)
+        with self._reported(board):
+            channel = await self._client.fetch_channel(board.channel_id)
+            if isinstance(channel, discord.Thread) and channel.locked:
+                raise BoardBarred("its thread is locked")
+            if isinstance(channel, discord.Thread) and channel.archived:
+                raise BoardMissing("its thread is archived")
+            if board.message_id is None:
+                raise BoardMissing("it was never posted")
+            # Reading a message takes a permission that playing does not.
+            with suppress(discord.Forbidden):
+                await self._message(board, board.message_id).fetch()
+
+    def _check_what_is_known(self, board: Board) -> None:
+        """In both cases a request of ours may well succeed, while no player's tap does."""
+        guild = self._client.get_guild(board.guild_id or 0)
+        if guild and guild.unavailable:
+            raise BoardBarred("its server is unavailable")
+        thread = guild.get_thread(board.channel_id) if guild else None
+        if thread and thread.locked:
+            raise BoardBarred("its thread is locked")
+
+    def _message(self, board: Board, message_id: int) -> discord.PartialMessage:
+        channel = self._client.get_partial_messageable(board.channel_id, guild_id=board.guild_id)
+        return channel.get_partial_message(message_id)
 
     @contextmanager
-    def _reported(self, match: Match) -> Iterator[None]:
+    def _reported(self, board: Board) -> Iterator[None]:
         try:
             yield
         except DISCORD_FAILURES as error:
             removed = (
                 code_of(error) == failures.MISSING_ACCESS
-                and match.guild_id is not None
+                and board.guild_id is not None
                 and self._client.is_ready()
-                and self._client.get_guild(match.guild_id) is None
+                and self._services.delivery.shards.own(board.guild_id)
+                and self._client.get_guild(board.guild_id) is None
             )
-            gone = removed or code_of(error) == failures.UNKNOWN_CHANNEL
-            raise (StageGone if gone else StageUnavailable)(str(error)) from error
+            if removed or code_of(error) == failures.UNKNOWN_CHANNEL:
+                raise BoardGone(str(error)) from error
+            if code_of(error) == failures.UNKNOWN_MESSAGE:
+                raise BoardMissing(str(error)) from error
+            barred = code_of(error) in failures.KEPT_OUT
+            raise (BoardBarred if barred else BoardFailed)(str(error)) from error
 
 
 def _is_news(match: Match) -> bool:
     """A closed lobby or scorecard is neither moved down nor posted again."""
     return match.status is Status.LOBBY or (match.started_at is not None and not match.dismissed)
-
-
-def _nonce(*facts: object) -> int:
-    """Discord drops a repeat of the same nonce, as after a retry or from a second process."""
-    return zlib.crc32(repr(facts).encode())
-
-
-def _news_text(match: Match, news: News) -> str:
-    link = f"[{wording.title(match)}]({wording.board_link(match)})"
-    facts = {"player": f"<@{match.player(news.seat).user_id}>", "match": link}
-    if news.kind is NewsKind.OUT_OF_TIME:
-        return "⏰ " + _("{player} ran out of time in {match}.").format(**facts)
-    text = _("{player}, it is your turn in {match}.").format(**facts)
-    if match.options.clock and (deadline := clocks.deadline(match)):
-        text += " " + _("Time runs out {when}.").format(when=wording.timestamp(deadline))
-    return text

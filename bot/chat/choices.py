@@ -1,9 +1,29 @@
 """Options that several commands share."""
 
 from discord import app_commands
+from discord.app_commands import Choice
 
+from bot.i18n import N_
+from bot.matches.time_controls import clocks_for
 from engine.record import MAX_RECORD_LENGTH
 from engine.registry import GAMES
 
 GAME_CHOICES = [app_commands.Choice(name=game.title, value=game.name) for game in GAMES.values()]
 RecordText = app_commands.Range[str, 1, MAX_RECORD_LENGTH]
+
+CLOCK_CHOICES = [
+    Choice(name=N_("No clock"), value="off"),
+    Choice(name=N_("Live: 30 seconds"), value="30s"),
+    Choice(name=N_("Live: 90 seconds"), value="90s"),
+    Choice(name=N_("Live: as on TV, 90 seconds and then a random move"), value="tv"),
+    Choice(name=N_("Live: 5 minutes"), value="5m"),
+    Choice(name=N_("Whole game: 3 minutes, plus 2 seconds a move"), value="3+2"),
+    Choice(name=N_("Whole game: 5 minutes, plus 3 seconds a move"), value="5+3"),
+    Choice(name=N_("Whole game: 10 minutes, plus 5 seconds a move"), value="10+5"),
+    Choice(name=N_("Slow: 1 day"), value="1d"),
+    Choice(name=N_("Slow: 2 days"), value="2d"),
+]
+
+
+def clock_choices(game: str) -> list[Choice[str]]:
+    return [choice for choice in CLOCK_CHOICES if choice.value in clocks_for(game)]

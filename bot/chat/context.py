@@ -10,14 +10,17 @@ from typing import Any, TypeVar
 import discord
 
 from bot.accounts.preferences import PlayerPreferences
+from bot.boards.model import Board
 from bot.chat import wording
-from bot.chat.channel_boards import pinging
+from bot.chat.announcements import pinging
+from bot.chat.channel_boards import ChannelBoards
 from bot.chat.errors import Denied
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.layout import Screen, build
 from bot.i18n import _, language_of, speaking
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Player
+from bot.matches.service import Caller
 from bot.refusals import Refused
 from bot.services import Services
 from bot.storage.database import StorageError
@@ -39,6 +42,7 @@ class Context:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
         self.services: Services = interaction.client.services
+        self.surface: ChannelBoards = interaction.client.surface
         self.user_id = interaction.user.id
         self.preferences = PlayerPreferences()
         self.answered = False
@@ -48,6 +52,10 @@ class Context:
     @property
     def player(self) -> Player:
         return Player(self.user_id, self.interaction.user.display_name)
+
+    @property
+    def caller(self) -> Caller:
+        return Caller(self.user_id, self.interaction.user.display_name, self.fingerprint)
 
     @property
     def channel_id(self) -> int:
@@ -72,6 +80,22 @@ class Context:
     def on_private_message(self) -> bool:
         message = self.interaction.message
         return message is not None and message.flags.ephemeral
+
+    def new_board(self, *, wants_thread: bool = False) -> Board:
+        """A board for this channel. In a direct message, it is the caller's own."""
+        interaction = self.interaction
+        return Board(
+            guild_id=interaction.guild_id,
+            channel_id=self.channel_id,
+            user_id=None if interaction.guild_id else self.user_id,
+            language=language_of(interaction.guild_locale or interaction.locale),
+            wants_thread=wants_thread,
+        )
+
+    async def sign_in(self) -> None:
+        """For someone who takes a seat."""
+        user = self.interaction.user
+        await self.services.accounts.of_discord_user(user.id, user.global_name or user.name)
 
     def choice_from(self, choices: Mapping[str, T]) -> T:
         """What the one value picked in a menu stands for."""

@@ -2,93 +2,104 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 import discord
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.boards.model import Board
 from bot.chat import wording
 from bot.chat.channel_boards import who_is_challenged
 from bot.chat.context import Context, outdated_button
 from bot.chat.errors import Denied
 from bot.chat.failures import ALREADY_ANSWERED, DISCORD_FAILURES, code_of
 from bot.chat.layout import Button, Screen
-from bot.chat.screens.match import match_screen, with_display_names
+from bot.chat.screens.match import with_display_names
 from bot.i18n import _
 from bot.matches.model import Match, Status
-from bot.matches.store import Change
+from bot.matches.requests import Request
+from bot.matches.service import Caller
 from bot.refusals import Outdated
 
 _MOST_CHOICES = 15
-_CAUSES_KEPT = 4
+
+Action = Callable[[Caller, int], Awaitable[Match]]
+"""A call on the match service, given who asks and for which match."""
 
 
-def check_here(ctx: Context, match: Match) -> Match:
-    """A button acts only in its match's own channel, so a forged one reaches no other."""
-    if match.channel_id != ctx.channel_id:
+async def boards_here(ctx: Context, match_id: int) -> tuple[Board, list[Board]]:
+    """The match's board in this channel, and its others. So a forged button reaches no match."""
+    boards = await ctx.services.boards.of_match(match_id)
+    here = [board for board in boards if board.channel_id == ctx.channel_id]
+    if not here:
         raise outdated_button()
-    return match
+    board = max(here, key=lambda board: (is_on_board(ctx, board), board.serves(ctx.user_id)))
+    return board, [other for other in boards if other is not board]
 
 
 async def load_here(ctx: Context, match_id: int) -> Match:
-    return check_here(ctx, await ctx.services.store.load(match_id))
+    await boards_here(ctx, match_id)
+    return await ctx.services.store.load(match_id)
 
 
 async def running_here(ctx: Context) -> list[Match]:
     """The matches that the caller is playing in this channel, oldest first."""
-    store = ctx.services.store
-    return (await store.of_user(ctx.user_id, [Status.PLAYING], channel_id=ctx.channel_id))[::-1]
+    boards = ctx.services.boards
+    return (await boards.matches_of_user_in(ctx.channel_id, ctx.user_id, [Status.PLAYING]))[::-1]
 
 
-def is_on_board(ctx: Context, match: Match) -> bool:
+def is_on_board(ctx: Context, board: Board) -> bool:
     tapped = ctx.interaction.message
-    return tapped is not None and tapped.id == match.message_id
+    return tapped is not None and tapped.id == board.message_id
+
+
+async def open_here(ctx: Context, request: Request, *, thread: bool = False) -> None:
+    """Open a match, and answer with its board."""
+    services, made = ctx.services, []
+
+    async def add_board(conn: AsyncConnection, match: Match) -> None:
+        board = ctx.new_board(wants_thread=thread)
+        made.append(await services.boards.add(conn, match, board, leased=True))
+
+    await ctx.sign_in()
+    match = await services.matches.open(ctx.caller, request, add_board)
+    # With none made, an overlapping process got the same command and opened the match first.
+    board = made[0] if made else (await boards_here(ctx, match.id))[0]
+    with services.delivery.answering(board):
+        if made or board.message_id is None:
+            await services.delivery.answer(board, [], match, partial(answer_with_board, ctx, True))
 
 
 async def act(
-    ctx: Context, match_id: int, change: Change, done: Callable[[Match], str] | None = None
+    ctx: Context, match_id: int, action: Action, done: Callable[[Match], str] | None = None
 ) -> None:
     """Commit a change and show it. Away from the board, the caller is told `done`."""
-
-    async def confirm(match: Match) -> None:
-        if not is_on_board(ctx, match):
+    board, others = await boards_here(ctx, match_id)
+    delivery = ctx.services.delivery
+    try:
+        if is_on_board(ctx, board):
+            with delivery.answering(board):
+                match = await action(ctx.caller, match_id)
+                anew = ctx.surface.is_buried(board, match)
+                await delivery.answer(board, others, match, partial(answer_with_board, ctx, anew))
+        else:
+            match = await action(ctx.caller, match_id)
             with suppress(*DISCORD_FAILURES):
                 await ctx.show_privately(done(match) if done else _("Done."))
-
-    async def show(match: Match) -> int:
-        if is_on_board(ctx, match):
-            return await answer_with_board(ctx, match, anew=ctx.services.stage.is_buried(match))
-        return await ctx.services.stage.show(match)
-
-    try:
-        await ctx.services.steward.apply(match_id, _once(ctx, change), show, confirm)
     except Outdated as outdated:
         await lead_to_board(ctx, match_id, outdated)
 
 
-def _once(ctx: Context, change: Change) -> Change:
-    """Processes that overlap during a deploy each get every tap. Only one may act on it."""
-    cause = ctx.fingerprint
-
-    def change_once(match: Match, now: float) -> Match:
-        changed = match if cause in match.causes else change(check_here(ctx, match), now)
-        if changed is match:
-            return match
-        return replace(changed, causes=(*match.causes, cause)[-_CAUSES_KEPT:])
-
-    return change_once
-
-
-async def answer_with_board(ctx: Context, match: Match, *, anew: bool) -> int:
+async def answer_with_board(ctx: Context, anew: bool, board: Board, match: Match) -> int:
     """Make the board the answer itself, in one request. Should that fail, use the channel."""
-    screen = await match_screen(ctx.services.preferences, match)
+    screen = await ctx.surface.screen(board, match)
     with suppress(*DISCORD_FAILURES):
-        if anew or match.message_id is None:
-            return await _post_board(ctx, match, screen)
+        if anew or board.message_id is None:
+            return await _post_board(ctx, board, match, screen)
         await ctx.update(screen)
-        return match.message_id
+        return board.message_id
     await ctx.defer()
-    message_id = await ctx.services.stage.show(match)
+    message_id = await ctx.surface.show(board, match)
     if ctx.interaction.message is None:
         # A deferred command would otherwise show "thinking" for ever.
         with suppress(*DISCORD_FAILURES):
@@ -96,9 +107,9 @@ async def answer_with_board(ctx: Context, match: Match, *, anew: bool) -> int:
     return message_id
 
 
-async def _post_board(ctx: Context, match: Match, screen: Screen) -> int:
+async def _post_board(ctx: Context, board: Board, match: Match, screen: Screen) -> int:
     try:
-        return await ctx.post(screen, ping=who_is_challenged(match))
+        return await ctx.post(screen, ping=who_is_challenged(board, match))
     except discord.HTTPException as error:
         if code_of(error) != ALREADY_ANSWERED:
             raise
@@ -118,13 +129,13 @@ def _is_board_of(match: Match, message: discord.Message) -> bool:
 
 
 async def lead_to_board(ctx: Context, match_id: int, outdated: Outdated) -> None:
-    match = await ctx.services.store.load(match_id)
-    if match.shown != match.revision and is_on_board(ctx, match):
-        # The board is behind, perhaps as the channel refuses edits. The tap's answer still works.
-        await ctx.services.steward.apply(
-            match_id, lambda stored, _now: stored, partial(answer_with_board, ctx, anew=False)
-        )
-    link = Button(_("Go to the board"), wording.board_link(match))
+    (board, others), delivery = await boards_here(ctx, match_id), ctx.services.delivery
+    if board.is_behind and is_on_board(ctx, board) and not delivery.is_answering(board):
+        # Perhaps the channel refuses edits, or keeps one waiting. The tap's answer still works.
+        with delivery.answering(board):
+            match = await ctx.services.store.load(match_id)
+            await delivery.answer(board, others, match, partial(answer_with_board, ctx, False))
+    link = Button(_("Go to the board"), wording.board_link(board))
     await ctx.show_privately(Screen([wording.refused(outdated), [link]]))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import discord
 from discord.app_commands import Choice
 
+from bot.boards.model import Board
 from bot.chat import wording
 from bot.chat.context import Context
 from bot.chat.errors import Denied
@@ -40,7 +41,7 @@ async def chosen_match(ctx: Context, text: str | None) -> Match:
 async def visible_match(ctx: Context, match_id: int) -> Match:
     """An ended match that the caller played, or could have watched in this server."""
     match = await ctx.services.store.load(match_id)
-    if not (match.seat_of(ctx.user_id) or await _can_watch(ctx.interaction, match)):
+    if not (match.seat_of(ctx.user_id) or await can_watch(ctx, match)):
         # The same words as for an unused number, so that nothing is learnt about the match.
         raise Denied(_("There is no such match."))
     if match.ended_at is None:
@@ -72,16 +73,23 @@ async def _recently_played(services: Services, user_id: int) -> list[Match]:
     return [match for match in recent if len(match.moves) > len(match.options.opening)]
 
 
-async def _can_watch(interaction: discord.Interaction[Any], match: Match) -> bool:
+async def can_watch(ctx: Context, match: Match) -> bool:
+    for board in await ctx.services.boards.of_match(match.id):
+        if await _can_see(ctx.interaction, board):
+            return True
+    return False
+
+
+async def _can_see(interaction: discord.Interaction[Any], board: Board) -> bool:
     guild, member = interaction.guild, interaction.user
-    if guild is None or guild.id != match.guild_id or not isinstance(member, discord.Member):
+    if guild is None or guild.id != board.guild_id or not isinstance(member, discord.Member):
         return False
-    if match.channel_id == interaction.channel_id:
+    if board.channel_id == interaction.channel_id:
         return True
     with suppress(*DISCORD_FAILURES, discord.ClientException):
         # An archived thread is not in the cache.
-        channel = guild.get_channel_or_thread(match.channel_id) or await guild.fetch_channel(
-            match.channel_id
+        channel = guild.get_channel_or_thread(board.channel_id) or await guild.fetch_channel(
+            board.channel_id
         )
         allowed = channel.permissions_for(member)
         is_private = isinstance(channel, discord.Thread) and channel.is_private()

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 
+from bot.boards.model import Board
 from bot.i18n import N_, _, ngettext
-from bot.matches.clocks import DAY, MINUTE
 from bot.matches.model import Match, Player
+from bot.matches.time_controls import DAY, MINUTE, Clock
 from bot.refusals import Refused
 from engine.errors import InvalidMoveError, RecordMoveError, RefusalError, SetupError
 from engine.game import Seat, Setup
@@ -92,9 +93,16 @@ def setup_words(setup: Setup) -> list[str]:
     return [*words, _("Breaker on")] if setup.breaker else words
 
 
-def clock(seconds: int | None) -> str:
-    if seconds is None:
+def clock(chosen: Clock | None) -> str:
+    if chosen is None:
         return _("No clock")
+    seconds = chosen.seconds
+    if chosen.plays_on:
+        return _("TV clock: {count} seconds, then a random move").format(count=seconds)
+    if chosen.is_whole_game:
+        return _("{minutes} minutes, plus {seconds} seconds a move").format(
+            minutes=seconds // MINUTE, seconds=chosen.increment
+        )
     if seconds % DAY == 0:
         days = seconds // DAY
         return ngettext("{count} day a move", "{count} days a move", days).format(count=days)
@@ -108,9 +116,13 @@ def timestamp(moment: float, style: str = "R") -> str:
     return f"<t:{round(moment)}:{style}>"
 
 
-def board_link(match: Match) -> str:
-    link = f"https://discord.com/channels/{match.guild_id or '@me'}/{match.channel_id}"
-    return f"{link}/{match.message_id}" if match.message_id else link
+def board_link(board: Board) -> str:
+    link = f"https://discord.com/channels/{board.guild_id or '@me'}/{board.channel_id}"
+    return f"{link}/{board.message_id}" if board.message_id else link
+
+
+def time_left(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), MINUTE))
 
 
 def refused(error: Refused) -> str:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from bot.matches import codec
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, Result
+from bot.matches.time_controls import Clock, clock_name
 from bot.storage import history_rows
 from bot.storage.database import Database
 from engine.game import Setup
@@ -36,11 +37,13 @@ async def finished_matches(db: Database) -> AsyncIterator[Entry | UnreadableMatc
 
 def _entry(match: Match, result: Result) -> Entry:
     """It names no person, server or channel, so an export can be shared."""
+    clock = match.options.clock
     return {
         "id": match.id,
         "version": match.version,
         "setup": _setup(match.setup),
-        "clock": match.options.clock,
+        "clock": clock.seconds if clock and not clock.is_whole_game else None,
+        **({"clock_name": clock_name(clock)} if clock and clock != Clock(clock.seconds) else {}),
         "rated": match.rated,
         "ai": [player.level for player in match.players],
         "allies": [seat for seat, player in enumerate(match.players, 1) if player.allied],

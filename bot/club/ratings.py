@@ -20,7 +20,18 @@ def displayed(skill: PlackettLuceRating) -> int:
     return round(NEWCOMER_RATING + _POINTS_PER_MU * skill.ordinal())
 
 
-async def count_result(db: Database, conn: AsyncConnection, match: Match) -> Match:
+class Ratings:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def set_terms(self, conn: AsyncConnection, match: Match) -> Match:
+        return match
+
+    async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
+        return await _count_result(self._db, conn, match)
+
+
+async def _count_result(db: Database, conn: AsyncConnection, match: Match) -> Match:
     """Update the players' ratings, in the transaction that stores the result, and so only once."""
     if not (match.rated and match.result and match.guild_id):
         return match

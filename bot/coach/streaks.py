@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.matches.clocks import DAY, HOUR
+from bot.matches.time_controls import DAY, HOUR
 from bot.storage import coach_rows
 from bot.storage.database import Database
 

@@ -1,21 +1,14 @@
-"""Everything that happens because time has passed: deadlines, expiry and turn notices."""
+"""How much time the person to move has, and the stopping and starting of their clock."""
 
 from dataclasses import replace
 
-from bot.matches import results, turns
-from bot.matches.model import Departure, Match, MatchEnding, News, NewsKind, Status
-
-MINUTE = 60
-HOUR = 60 * MINUTE
-DAY = 24 * HOUR
-
-CLOCKS = {"off": None, "30s": 30, "90s": 90, "5m": 5 * MINUTE, "1d": DAY, "2d": 2 * DAY}
-"""The clocks on offer, by the name that commands and buttons use, in seconds for each move."""
+from bot.matches.model import Match, Status
+from bot.matches.time_controls import DAY, HOUR, MINUTE
 
 ABANDONED_AFTER = 72 * HOUR
 IDLE_AFTER = 10 * MINUTE
-AWAY_AFTER = 2 * MINUTE
-BETWEEN_NOTICES = 15 * MINUTE
+FIRST_MOVE_SECONDS = 90
+"""Until everyone has moved, a whole-game clock does not run and a move has this long."""
 
 
 def invitation_lifetime(match: Match) -> int:
@@ -23,62 +16,81 @@ def invitation_lifetime(match: Match) -> int:
     clock = match.options.clock
     if clock is None:
         return HOUR
-    return DAY if clock >= DAY else 10 * MINUTE
+    return 10 * MINUTE if clock.is_live else DAY
+
+
+def allowed(match: Match) -> float:
+    """The seconds that the seat to move had when its turn began."""
+    clock = match.options.clock
+    if clock is None:
+        return ABANDONED_AFTER
+    if not clock.is_whole_game:
+        return clock.seconds
+    return match.banks[(match.turn or 1) - 1] if match.banks else FIRST_MOVE_SECONDS
+
+
+def used(match: Match, now: float) -> float:
+    until = now if match.stopped_at is None else match.stopped_at
+    return max(0.0, until - match.turn_started_at)
+
+
+def left(match: Match, now: float) -> float:
+    return max(0.0, allowed(match) - used(match, now))
 
 
 def deadline(match: Match) -> float | None:
-    """When the lobby expires, or the person to move is out of time."""
+    """When the lobby expires, or the person to move is out of time. None for a stopped clock."""
     if match.status is Status.LOBBY:
         return match.turn_started_at + invitation_lifetime(match)
-    if match.turn is None or match.ai_to_move:
+    if match.mover is None or match.stopped_at is not None:
         return None
-    return match.turn_started_at + (match.options.clock or ABANDONED_AFTER)
-
-
-def is_idle(match: Match, now: float) -> bool:
-    """Whether the others may hand the seat to move to the AI."""
-    untimed_group = match.options.clock is None and len(match.players) > 2
-    return untimed_group and not match.ai_to_move and now >= match.turn_started_at + IDLE_AFTER
-
-
-def notice_time(match: Match) -> float | None:
-    """When the person to move seems to be away. Nobody is told twice about one turn."""
-    if match.turn is None or match.ai_to_move or match.noticed_position == match.position:
-        return None
-    clock = match.options.clock
-    if clock is None and len(match.people) == 1:
-        return None
-    away_at = match.turn_started_at + min(AWAY_AFTER, (clock or ABANDONED_AFTER) / 2)
-    noticed_at = match.player(match.turn).noticed_at
-    return away_at if noticed_at is None else max(away_at, noticed_at + BETWEEN_NOTICES)
-
-
-def next_alarm(match: Match) -> float | None:
-    return min((at for at in (deadline(match), notice_time(match)) if at is not None), default=None)
+    return match.turn_started_at + allowed(match)
 
 
 def has_passed(moment: float | None, now: float) -> bool:
     return moment is not None and moment <= now
 
 
-def enforce_deadline(match: Match, now: float) -> Match:
-    if not has_passed(deadline(match), now):
+def is_idle(match: Match, now: float) -> bool:
+    """Whether the others may hand the seat to move to the AI."""
+    untimed_group = match.options.clock is None and len(match.players) > 2
+    return untimed_group and not match.ai_to_move and used(match, now) >= IDLE_AFTER
+
+
+def restart(match: Match, now: float) -> Match:
+    return replace(match, turn_started_at=now, stopped_at=None)
+
+
+def give_back(match: Match, since: float, now: float) -> Match:
+    """Do not count the time from `since` until now."""
+    if match.stopped_at is not None:
         return match
-    seat = match.turn
-    if seat is None:
-        return results.close(match, MatchEnding.EXPIRED, now)
-    match = replace(match, news=(*match.news, News(NewsKind.OUT_OF_TIME, seat)))
-    return turns.depart(match, seat, Departure.OUT_OF_TIME, now)
+    return replace(match, turn_started_at=now - used(match, since))
 
 
-def give_notice(match: Match, now: float) -> Match:
-    return with_notice(match, now) if has_passed(notice_time(match), now) else match
+def stop(match: Match, since: float, now: float) -> Match:
+    """The person to move has had no way to move since then."""
+    if match.mover is None or match.stopped_at is not None:
+        return match
+    return replace(give_back(match, since, now), stopped_at=now)
 
 
-def with_notice(match: Match, now: float) -> Match:
-    seat = match.turn or 1
-    return replace(
-        match.with_player(seat, replace(match.player(seat), noticed_at=now)),
-        noticed_position=match.position,
-        news=(*match.news, News(NewsKind.YOUR_TURN, seat)),
-    )
+def resume(match: Match, now: float) -> Match:
+    return match if match.stopped_at is None else restart(match, now - used(match, now))
+
+
+def charge(match: Match, now: float, *, moved: bool) -> Match:
+    """End a person's turn on a whole-game clock. Only a move earns the increment."""
+    clock, seat = match.options.clock, match.turn
+    if not (clock and match.banks and seat and match.mover):
+        return match
+    bank = round(left(match, now) + moved * (clock.increment or 0), 3)
+    return replace(match, banks=(*match.banks[: seat - 1], bank, *match.banks[seat:]))
+
+
+def with_banks(match: Match) -> Match:
+    """Start a whole-game clock, once everyone has moved."""
+    clock = match.options.clock
+    if clock and clock.is_whole_game and not match.banks and match.everyone_has_moved:
+        return replace(match, banks=(float(clock.seconds),) * len(match.players))
+    return match

@@ -15,9 +15,8 @@ LEFT = "left"
 WIN, DRAW, LOSS = "win", "draw", "loss"
 
 _ADAPTER = TypeAdapter(Match)
-_COLUMNS = ("guild_id", "channel_id", "status", "revision", "shown", "turn_started_at", "ended_at")
-# A board can move without a new revision, so `message_id` is read here but written on its own.
-_READ_COLUMNS = ("id", "message_id", *_COLUMNS)
+_COLUMNS = ("guild_id", "status", "revision", "turn_started_at", "stopped_at", "ended_at")
+_READ_COLUMNS = ("id", *_COLUMNS)
 _NOT_IN_DETAILS = {*_READ_COLUMNS, "moves"}
 
 
@@ -25,7 +24,7 @@ def match_values(match: Match) -> dict[str, Any]:
     return {
         **{name: getattr(match, name) for name in _COLUMNS},
         "game": match.setup.game,
-        "clock": match.options.clock,
+        "clock": match.options.clock and match.options.clock.seconds,
         "plies": len(match.moves),
         "moves": " ".join(match.moves),
         "details": _ADAPTER.dump_json(match, exclude=_NOT_IN_DETAILS).decode(),
@@ -54,7 +53,6 @@ def participant_values(match: Match) -> list[dict[str, Any]]:
             "level": player.own_level,
             "name": player.name,
             "guild_id": match.guild_id,
-            "channel_id": match.channel_id,
             "game": match.setup.game,
             "players": len(match.players),
             "status": _seat_status(match, seat),

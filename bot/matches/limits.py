@@ -2,7 +2,7 @@
 
 import time
 
-from bot.lru import Lru
+from cachetools import LRUCache
 
 MAX_OPEN_MATCHES = 20
 MAX_MOVE_LENGTH = 60
@@ -20,7 +20,7 @@ class Allowance:
     def __init__(self, count: int, seconds: float) -> None:
         self._count = count
         self._per_second = count / seconds
-        self._buckets: Lru[int, tuple[float, float]] = Lru(_USERS_REMEMBERED)
+        self._buckets: LRUCache[int, tuple[float, float]] = LRUCache(_USERS_REMEMBERED)
 
     def spend(self, user_id: int) -> bool:
         # Real time, since this guards real work: a simulated clock may stand still.
@@ -28,5 +28,5 @@ class Allowance:
         tokens, then = self._buckets.get(user_id) or (self._count, now)
         tokens = min(self._count, tokens + (now - then) * self._per_second)
         allowed = tokens >= 1
-        self._buckets.put(user_id, (tokens - allowed, now))
+        self._buckets[user_id] = (tokens - allowed, now)
         return allowed

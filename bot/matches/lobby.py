@@ -4,9 +4,10 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from bot.matches import clocks, results, turns
-from bot.matches.model import First, Match, MatchEnding, Options, Player, Status
+from bot.matches import reminders, results, turns
+from bot.matches.model import First, Match, MatchEnding, Options, Origin, Player, Status
 from bot.matches.reasons import Reason
+from bot.matches.time_controls import suits
 from bot.refusals import Refused
 from bot.version import VERSION
 from engine.game import Seat
@@ -15,17 +16,24 @@ from engine.search.levels import Level
 
 
 def draft(
-    guild_id: int | None, channel_id: int, options: Options, players: Sequence[Player], now: float
+    guild_id: int | None,
+    options: Options,
+    players: Sequence[Player],
+    now: float,
+    origin: Origin = Origin.LOBBY,
+    origin_id: int | None = None,
 ) -> Match:
     return Match(
         guild_id=guild_id,
-        channel_id=channel_id,
+        origin=origin,
+        origin_id=origin_id,
         options=options,
         players=tuple(players),
-        setup=make_setup(options.game, options.players or 2, options.rules, options.breaker),
+        setup=make_setup(
+            options.game, options.players or 2, options.rules, options.breaker, options.position
+        ),
         version=VERSION,
         created_at=now,
-        changed_at=now,
         turn_started_at=now,
     )
 
@@ -107,8 +115,10 @@ def ally(match: Match, user_id: int, seats: Collection[Seat], now: float) -> Mat
 def configure(match: Match, user_id: int, options: Options, now: float) -> Match:
     _check_host(match, user_id)
     old = match.options
-    if old.opening and (options.rules, options.breaker) != (old.rules, old.breaker):
+    if old.is_practice and (options.rules, options.breaker) != (old.rules, old.breaker):
         raise Refused(Reason.RULES_FIXED)
+    if not suits(options.clock, options.game):
+        raise Refused(Reason.NO_SUCH_CLOCK)
     return _touched(replace(match, options=options), now)
 
 
@@ -137,28 +147,28 @@ def sequel(match: Match, now: float) -> Match:
     players = [Player(p.user_id, p.name, p.own_level, p.allied) for p in match.players]
     if match.status is Status.FINISHED:
         players = players[1:] + players[:1]
-    options = replace(match.options, players=len(players), thread=False)
-    return _begin(draft(match.guild_id, match.channel_id, options, players, now), players, now)
+    options = replace(match.options, players=len(players))
+    return _begin(draft(match.guild_id, options, players, now, match.origin), players, now)
 
 
 def _start_by(match: Match, user_id: int | None, now: float) -> Match:
     """A first mover who was kept waiting may have looked away, and their clock now runs."""
     started = start(match, now)
-    waited = now >= match.turn_started_at + clocks.AWAY_AFTER
+    waited = now >= match.turn_started_at + reminders.AWAY_AFTER
     if not (waited and match.options.clock and started.turn in started.people):
         return started
-    return started if started.is_turn_of(user_id or 0) else clocks.with_notice(started, now)
+    return started if started.is_turn_of(user_id or 0) else reminders.with_notice(started, now)
 
 
 def _begin(match: Match, players: Sequence[Player], now: float) -> Match:
     among_people = all(player.level is None for player in players)
+    has_a_pool = match.guild_id is not None or match.origin is Origin.SEEK
     started = replace(
         match,
         status=Status.PLAYING,
         players=tuple(players),
         moves=match.options.opening,
-        rated=among_people and match.guild_id is not None and not match.options.opening,
-        wants_thread=match.options.thread,
+        rated=among_people and has_a_pool and not match.options.is_practice,
         started_at=now,
     )
     return turns.begin_turn(started, now)
@@ -176,7 +186,7 @@ def _touched(match: Match, now: float) -> Match:
     options = match.options
     counts = GAMES[options.game].player_counts
     players = options.players or min(count for count in counts if count >= len(match.players))
-    setup = make_setup(options.game, players, options.rules, options.breaker)
+    setup = make_setup(options.game, players, options.rules, options.breaker, options.position)
     return replace(match, setup=setup, turn_started_at=now)
 
 

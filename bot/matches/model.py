@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Self
 
 from bot.matches import positions
+from bot.matches.time_controls import StoredClock
 from engine.game import Ending, Seat, Setup, State
 from engine.record import Record
 from engine.search.levels import Level
@@ -20,6 +21,13 @@ class Status(StrEnum):
     """Ended with a result."""
     CLOSED = "closed"
     """Ended without one."""
+
+
+class Origin(StrEnum):
+    CHALLENGE = "challenge"
+    LOBBY = "lobby"
+    SEEK = "seek"
+    TOURNAMENT = "tournament"
 
 
 class First(StrEnum):
@@ -44,6 +52,7 @@ class MatchEnding(StrEnum):
     DRAW_AGREED = "draw_agreed"
 
     ABORTED = "aborted"
+    NOT_BEGUN = "not_begun"
     RESTARTED = "restarted"
     ENDED_BY_MODERATOR = "ended_by_moderator"
     UNREACHABLE = "unreachable"
@@ -64,6 +73,14 @@ class OfferKind(StrEnum):
 class NewsKind(StrEnum):
     YOUR_TURN = "your_turn"
     OUT_OF_TIME = "out_of_time"
+    MOVED_FOR = "moved_for"
+
+
+_NEWS_KEPT = 8
+_OFFERS_ALLOWED = {
+    Origin.SEEK: frozenset(OfferKind) - {OfferKind.HAND_OVER},
+    Origin.TOURNAMENT: frozenset({OfferKind.DRAW}),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +97,10 @@ class Player:
     departure: Departure | None = None
     departure_order: int = 0
     noticed_at: float | None = None
+    late_turns: int = 0
+    """The turns in a row that the `tv` clock has played for them."""
+    absent: bool = False
+    """That clock has made all their moves so far."""
 
     @property
     def is_person_playing(self) -> bool:
@@ -99,13 +120,15 @@ class Options:
     rules: str | None = None
     breaker: bool | None = None
     first: First = First.RANDOM
-    clock: int | None = None
-    """Seconds for each move."""
-    thread: bool = False
+    clock: StoredClock = None
     opening: tuple[str, ...] = ()
     """The moves of a pasted record."""
-    language: str | None = None
-    """Discord's language where the match began, for when no setting names one."""
+    position: str | None = None
+    """A set position to start from."""
+
+    @property
+    def is_practice(self) -> bool:
+        return bool(self.opening or self.position)
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,11 +143,11 @@ class Offer:
 
 @dataclass(frozen=True, slots=True)
 class News:
-    """Something still to be announced in a message of its own."""
+    """Something to announce in a message of its own. Each board notes how far it has got."""
 
     kind: NewsKind
     seat: Seat
-    tries: int = 0
+    serial: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,8 +172,10 @@ class Result:
 class Match:
     id: int = 0
     guild_id: int | None
-    channel_id: int
-    message_id: int | None = None
+    """The server whose club it belongs to, if any. Where it is shown is its boards' business."""
+    origin: Origin = Origin.LOBBY
+    origin_id: int | None = None
+    """The tournament that opened it."""
     status: Status = Status.LOBBY
     options: Options
     players: tuple[Player, ...]
@@ -162,14 +187,16 @@ class Match:
     taken_back_at: int = 0
     """The position that the latest takeback led to."""
     revision: int = 1
-    shown: int = 0
-    """The revision that the board shows, or 0 if the last try to show it failed."""
     rated: bool = False
-    wants_thread: bool = False
+    banks: tuple[float, ...] = ()
+    """Each seat's seconds on a whole-game clock when this turn began. Empty until it starts."""
+    called_off_by: Seat | None = None
+    """Who aborted it, or left it before everyone had moved."""
     offer: Offer | None = None
     offered: tuple[tuple[Seat, OfferKind], ...] = ()
     """The offers made in this position. Each redraws the board, so none may be repeated."""
     news: tuple[News, ...] = ()
+    """The latest, oldest first."""
     noticed_position: int | None = None
     reposted_position: int | None = None
     """Where someone other than the mover last brought the board down."""
@@ -182,11 +209,11 @@ class Match:
     """Fingerprints of the latest taps and commands that changed the match."""
     version: str
     created_at: float
-    changed_at: float
-    """Stands still while the board cannot be shown, and so tells for how long."""
     started_at: float | None = None
     turn_started_at: float
-    """In a lobby, the time of its last change."""
+    """Moved on by any time that was given back. In a lobby, the time of its last change."""
+    stopped_at: float | None = None
+    """Set while the person to move has no way to, and so their clock stands still."""
     ended_at: float | None = None
 
     @property
@@ -218,6 +245,26 @@ class Match:
     def ai_to_move(self) -> bool:
         return self.turn is not None and not self.player(self.turn).is_person_playing
 
+    @property
+    def mover(self) -> Player | None:
+        """The person to move. None when an AI is, or nobody."""
+        return None if self.turn is None or self.ai_to_move else self.player(self.turn)
+
+    @property
+    def first_round_is_over(self) -> bool:
+        return len(self.moves) - len(self.options.opening) >= len(self.players)
+
+    @property
+    def everyone_has_moved(self) -> bool:
+        return self.first_round_is_over and not any(player.absent for player in self.players)
+
+    @property
+    def allows_abort(self) -> bool:
+        return self.origin is not Origin.TOURNAMENT
+
+    def allows(self, kind: OfferKind) -> bool:
+        return kind in _OFFERS_ALLOWED.get(self.origin, frozenset(OfferKind))
+
     def player(self, seat: Seat) -> Player:
         return self.players[seat - 1]
 
@@ -229,3 +276,7 @@ class Match:
 
     def with_player(self, seat: Seat, player: Player) -> Self:
         return replace(self, players=(*self.players[: seat - 1], player, *self.players[seat:]))
+
+    def with_news(self, kind: NewsKind, seat: Seat) -> Self:
+        serial = self.news[-1].serial + 1 if self.news else 0
+        return replace(self, news=(*self.news, News(kind, seat, serial))[-_NEWS_KEPT:])

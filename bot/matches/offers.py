@@ -15,6 +15,10 @@ SEQUEL_WANTED = 0
 
 def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> Reason | None:
     """Why that seat cannot make this offer now, if it cannot."""
+    if not match.allows(kind):
+        return Reason.NOT_ALLOWED_HERE
+    if kind is OfferKind.DRAW and not (match.allows_abort or match.everyone_has_moved):
+        return Reason.TOO_EARLY_TO_DRAW
     if kind is OfferKind.TAKEBACK and _last_choice(match, seat) is None:
         return Reason.NOTHING_TO_TAKE_BACK
     if kind is OfferKind.DRAW and len(match.people) < 2:
@@ -101,15 +105,18 @@ def _advance(match: Match, offer: Offer, now: float) -> Match:
     if offer.waiting_for:
         return replace(match, offer=offer)
     match = replace(match, offer=None)
+    if offer.kind is OfferKind.DRAW and not match.everyone_has_moved:
+        return results.call_off(match, MatchEnding.NOT_BEGUN, None, now)
     if offer.kind is OfferKind.DRAW:
         return results.shared_by_those_in(match, MatchEnding.DRAW_AGREED, now)
     if offer.kind is OfferKind.TAKEBACK:
+        match = clocks.charge(match, now, moved=False)
         moves = match.moves[: _last_choice(match, offer.by)]
         match = replace(match, moves=moves, rated=False, taken_back_at=match.position + 1)
         return turns.begin_turn(match, now)
     if offer.kind is OfferKind.HAND_OVER and match.turn:
         handed_over = replace(match.player(match.turn), level=Level.NORMAL, handed_over=True)
-        return replace(match.with_player(match.turn, handed_over), rated=False, turn_started_at=now)
+        return clocks.restart(replace(match.with_player(match.turn, handed_over), rated=False), now)
     return replace(results.close(match, MatchEnding.RESTARTED, now), sequel_id=SEQUEL_WANTED)
 
 

@@ -1,6 +1,7 @@
 """The position after a list of moves, remembered so that a tap need not replay the game."""
 
-from bot.lru import Lru
+from cachetools import LRUCache
+
 from engine.game import Setup, State
 from engine.registry import start
 
@@ -9,8 +10,8 @@ _MATCHES_REMEMBERED = 3000
 _ENDS_REMEMBERED = 50
 """Kept apart: no later move takes them out, so they would fill the room of the running ones."""
 
-_known: Lru[tuple[Setup, str], State] = Lru(_MATCHES_REMEMBERED)
-_ends: Lru[tuple[Setup, str], State] = Lru(_ENDS_REMEMBERED)
+_known: LRUCache[tuple[Setup, str], State] = LRUCache(_MATCHES_REMEMBERED)
+_ends: LRUCache[tuple[Setup, str], State] = LRUCache(_ENDS_REMEMBERED)
 
 
 def after(setup: Setup, moves: tuple[str, ...]) -> State:
@@ -18,8 +19,8 @@ def after(setup: Setup, moves: tuple[str, ...]) -> State:
     if state := _known.get(key) or _ends.get(key):
         return state
     # The position one move earlier is taken out, which leaves one entry for each match.
-    state = _known.pop((setup, " ".join(moves[:-1]))) or start(setup)
+    state = _known.pop((setup, " ".join(moves[:-1])), None) or start(setup)
     for move in moves[state.ply :]:
         state = state.play(state.parse_move(move))
-    (_ends if state.outcome else _known).put(key, state)
+    (_ends if state.outcome else _known)[key] = state
     return state

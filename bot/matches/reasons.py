@@ -47,3 +47,19 @@ class Reason(Enum):
     TAKEN_BACK_ALREADY = N_("A move was taken back already. Open More again to take back another.")
     OFFER_GONE = N_("That offer no longer stands.")
     NOT_ASKED = N_("This offer is not waiting for your answer.")
+    NOT_ALLOWED_HERE = N_("This kind of match does not allow that.")
+    TOO_EARLY_TO_DRAW = N_("A draw can be offered once everyone has moved.")
+    MOVE_TOO_LONG = N_("A move has at most {limit} characters.")
+    MODERATOR_HAS_A_STAKE = N_("Another moderator has to end a rated match that you play in.")
+    NO_SUCH_CLOCK = N_("This game is not played with that clock.")
+    CHALLENGED_ONESELF = N_("You cannot challenge yourself. To practise, use the option `ai`.")
+    NO_SEAT_FOR_THE_AI = N_("You and your opponent fill both seats, so there is none for the AI.")
+    TOO_MANY_AI_GAMES = N_(
+        "You can start {limit} games against the AI in an hour. Try again in a minute."
+    )
+    TOO_MANY_CHALLENGES = N_("You can send {limit} challenges in an hour. Try again in a minute.")
+    RECORD_OF_ANOTHER_GAME = N_("That record is of another game. Use `/{game}` for it.")
+    OPTION_AGAINST_RECORD = N_(
+        "The option `{option}` disagrees with the record, which says `{setup}`."
+    )
+    RECORD_IS_OVER = N_("That game is over. Leave out its last moves to play on from earlier.")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.matches.model import Match, MatchEnding, Result, Status
-from engine.game import Ending, Outcome
+from engine.game import Ending, Outcome, Seat
 
 
 def by_the_rules(match: Match, outcome: Outcome, now: float) -> Match:
@@ -25,6 +25,10 @@ def close(match: Match, ending: MatchEnding, now: float) -> Match:
     return replace(
         match, status=Status.CLOSED, result=Result(ending), rated=False, offer=None, ended_at=now
     )
+
+
+def call_off(match: Match, ending: MatchEnding, seat: Seat | None, now: float) -> Match:
+    return replace(close(match, ending, now), called_off_by=seat)
 
 
 def _ranks(match: Match, standings: Sequence[tuple[int, ...]]) -> tuple[int, ...]:

@@ -1,170 +1,177 @@
-"""The work that follows a change: show the board, announce news, and let the AI move."""
+"""What a player can do with a match. Each front end turns a request into one call here."""
 
-import asyncio
-import logging
-import zlib
-from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
-from weakref import WeakValueDictionary
 
-from bot.boards.presenter import Presenter, Show
-from bot.boards.surface import Stage
-from bot.matches import clocks, turns
-from bot.matches.errors import UnreadableMatch
-from bot.matches.model import Match
-from bot.matches.store import LEASE_SECONDS, Change, MatchStore
-from bot.refusals import Outdated
-from bot.storage import schedule
-from bot.storage.database import StorageError
-from bot.workers.ai_worker import AiWorker, WorkerError
-from engine.search.levels import Level, SearchOptions
-from engine.search.player import choose_move
+from bot.accounts.preferences import Preferences
+from bot.matches import clocks, limits, lobby, offers, requests, results, turns
+from bot.matches.limits import Allowance
+from bot.matches.model import Match, MatchEnding, OfferKind, Player, Status
+from bot.matches.outages import Outages
+from bot.matches.reasons import Reason
+from bot.matches.requests import Request
+from bot.matches.store import Alongside, Change, MatchStore
+from bot.matches.time_controls import HOUR
+from bot.refusals import Refused
+from engine.game import Seat, State
+from engine.search.levels import Level
 
-log = logging.getLogger(__name__)
+StudyGuard = Callable[[int, Sequence[State]], Awaitable[None]]
+"""Refuses a line that would help that player in a running match between people."""
+
+_CAUSES_KEPT = 4
 
 
-class Steward:
-    """Whatever is cut short here stays marked in the database, and a sweep brings it back."""
+@dataclass(frozen=True, slots=True)
+class Caller:
+    user_id: int
+    """Their account."""
+    name: str = ""
+    """What they are called in this match now. Empty leaves the name as it is."""
+    cause: int | None = None
+    """A fingerprint of the request. One that arrives twice is acted on once."""
 
-    def __init__(self, store: MatchStore, worker: AiWorker, stage: Stage) -> None:
+    @property
+    def player(self) -> Player:
+        return Player(self.user_id, self.name)
+
+
+class MatchService:
+    """Every method commits and publishes, or raises `Refused` or the engine's `RefusalError`."""
+
+    def __init__(
+        self, store: MatchStore, preferences: Preferences, outages: Outages, guard: StudyGuard
+    ) -> None:
         self._store = store
-        self._worker = worker
-        self._presenter = Presenter(store, stage)
-        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._thinking: dict[int, tuple[int, asyncio.Task[None]]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._closing = False
+        self._preferences = preferences
+        self._outages = outages
+        self._guard = guard
+        self.ai_games = Allowance(limits.AI_GAMES_PER_HOUR, HOUR)
+        self.challenges = Allowance(limits.CHALLENGES_PER_HOUR, HOUR)
 
-    def lock(self, match_id: int) -> asyncio.Lock:
-        """Held from a change until its board is sent, so that boards arrive in order."""
-        return self._locks.setdefault(match_id, asyncio.Lock())
-
-    async def open(self, draft: Match, show: Show, origin: int) -> Match:
-        match = await self._store.create(draft, origin)
-        async with self.lock(match.id):
-            await self._follow_up(match, show)
-        return match
-
-    async def apply(
-        self,
-        match_id: int,
-        change: Change,
-        show: Show | None = None,
-        committed: Callable[[Match], Awaitable[None]] | None = None,
+    async def open(
+        self, who: Caller, request: Request, alongside: Alongside | None = None
     ) -> Match:
-        """Commit a change, tell `committed`, and only then let everyone see it."""
-        async with self.lock(match_id):
-            match = await self._store.change(match_id, change)
-            try:
-                if committed:
-                    await committed(match)
-            finally:
-                await self._follow_up(match, show)
-        return match
+        server = await self._preferences.of_server(request.guild_id)
+        match = requests.draft(who.player, request, server, self._store.now())
+        if request.record:
+            await self._guard(who.user_id, list(request.record.states()))
+        if request.opponent and not self.challenges.spend(who.user_id):
+            raise Refused(Reason.TOO_MANY_CHALLENGES, limit=limits.CHALLENGES_PER_HOUR)
+        if request.ai:
+            self._spend_ai_game(who)
+        return await self._store.create(match, who.cause, alongside)
 
-    async def close_gone(self, match: Match) -> None:
-        async with self.lock(match.id):
-            await self._presenter.close_gone(match)
+    async def accept(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, now: lobby.accept(m, who.player, now))
 
-    def attend(self, match_id: int) -> asyncio.Task[None]:
-        """Do, in the background, whatever the match is owed or its clock calls for."""
-        return self._spawn(match_id, self._attend(match_id))
+    async def join(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, now: lobby.join(m, who.player, now))
 
-    async def close(self) -> None:
-        self._closing = True
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+    async def leave(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, now: lobby.leave(m, who.user_id, now))
 
-    async def _attend(self, match_id: int) -> None:
-        async with self.lock(match_id):
-            if match := await self._ring_alarms(await self._store.load(match_id)):
-                await self._follow_up(match)
-
-    async def _ring_alarms(self, match: Match) -> Match | None:
-        """None when a deadline has to wait, as nobody loses in a channel that may be gone."""
-        now, deadline = self._store.now(), clocks.deadline(match)
-        if match.shown != match.revision and match.turn:
-            # Nobody loses on time to a board that they could not see.
-            if match.shown or now - match.changed_at < LEASE_SECONDS:
-                return match
-            return await self._store.change(
-                match.id, lambda stored, now: replace(stored, turn_started_at=now)
-            )
-        if deadline is not None and deadline <= now:
-            if not await self._presenter.can_reach(match, deadline):
-                return None
-            return await self._store.change(match.id, clocks.enforce_deadline)
-        if clocks.has_passed(clocks.notice_time(match), now):
-            return await self._store.change(match.id, clocks.give_notice, quietly=True)
-        return match
-
-    async def _follow_up(self, match: Match, show: Show | None = None) -> None:
-        self._think(match)
-        try:
-            await self._presenter.present(match, show)
-        except StorageError as error:
-            # The change itself is safe, so its author must not be told that it failed.
-            log.warning("match %s: left to the sweep: %s", match.id, error)
-        if match.sequel_id and match.shown != match.revision:
-            self.attend(match.sequel_id)
-
-    def _think(self, match: Match) -> None:
-        """Have the AI think about this position if it is to move, and about no other."""
-        position, task = self._thinking.get(match.id, (None, None))
-        if task and not task.done() and task is not asyncio.current_task():
-            if match.ai_to_move and position == match.position:
-                return
-            task.cancel()
-        self._thinking.pop(match.id, None)
-        if match.ai_to_move and not self._closing:
-            task = self._spawn(match.id, self._move_for_ai(match))
-            self._thinking[match.id] = (match.position, task)
-
-    async def _move_for_ai(self, match: Match) -> None:
-        choice = await self._worker.run(
-            choose_move,
-            match.state,
-            _search_options(match),
-            setup=match.setup,
-            owner=match.player(match.people[0]).user_id or 0,
-            live=True,
+    async def add_ai(self, who: Caller, match_id: int, level: Level) -> Match:
+        return await self.act(
+            who, match_id, lambda m, now: lobby.add_ai(m, who.user_id, level, now)
         )
-        try:
-            await self.apply(
-                match.id, lambda stored, now: turns.play(stored, match.position, choice.move, now)
-            )
-        except Outdated:
-            self._thinking.pop(match.id, None)
 
-    def _spawn(self, match_id: int, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        task = asyncio.create_task(self._logged(match_id, work))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
-        # A task that is cancelled before it starts would leave its work never awaited.
-        task.add_done_callback(lambda _task: work.close())
-        return task
+    async def remove_ai(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, now: lobby.remove_ai(m, who.user_id, now))
 
-    async def _logged(self, match_id: int, work: Awaitable[None]) -> None:
-        try:
-            try:
-                await work
-            except UnreadableMatch as error:
-                log.error("%s, and is set aside until the next start", error)
-                async with self._store.db.write() as conn:
-                    await schedule.set_aside(conn, match_id)
-        except (StorageError, WorkerError) as error:
-            log.warning("match %s: left to the sweep: %s", match_id, error)
-        except Exception:
-            log.exception("match %s: left to the sweep", match_id)
+    async def ally(self, who: Caller, match_id: int, seats: Collection[Seat]) -> Match:
+        return await self.act(who, match_id, lambda m, now: lobby.ally(m, who.user_id, seats, now))
+
+    async def configure(self, who: Caller, match_id: int, **options: Any) -> Match:
+        def change(match: Match, now: float) -> Match:
+            return lobby.configure(match, who.user_id, replace(match.options, **options), now)
+
+        return await self.act(who, match_id, change)
+
+    async def start(self, who: Caller, match_id: int) -> Match:
+        def change(match: Match, now: float) -> Match:
+            started = lobby.start_by(match, who.user_id, now)
+            if any(player.level for player in started.players):
+                self._spend_ai_game(who)
+            return started
+
+        return await self.act(who, match_id, change)
+
+    async def move(self, who: Caller, match_id: int, position: int, text: str) -> Match:
+        """`position` is the match's counter as the player saw it, so no move is played twice."""
+        if len(text) > limits.MAX_MOVE_LENGTH:
+            raise Refused(Reason.MOVE_TOO_LONG, limit=limits.MAX_MOVE_LENGTH)
+
+        def change(match: Match, now: float) -> Match:
+            # The first move after an outage may arrive before the sweep has given the time back.
+            if match.banks and (since := self._outages.in_doubt_since()) is not None:
+                match = clocks.give_back(match, min(since, now), now)
+            return turns.play_typed(match, who.user_id, position, text, now)
+
+        return await self.act(who, match_id, change)
+
+    async def offer(self, who: Caller, match_id: int, kind: OfferKind, position: int) -> Match:
+        def change(match: Match, now: float) -> Match:
+            if kind is OfferKind.TAKEBACK:
+                offers.check_not_taken_back_since(match, position)
+            changed = offers.propose(match, who.user_id, kind, now)
+            if changed.sequel_id != match.sequel_id and any(p.own_level for p in match.players):
+                self._spend_ai_game(who)
+            return changed
+
+        return await self.act(who, match_id, change)
+
+    async def answer(self, who: Caller, match_id: int, serial: int, agrees: bool) -> Match:
+        return await self.act(
+            who, match_id, lambda m, now: offers.answer(m, who.user_id, serial, agrees, now)
+        )
+
+    async def resign(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, now: turns.resign(m, who.user_id, now))
+
+    async def abort(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, now: turns.abort(m, who.user_id, now))
+
+    async def dismiss(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, _now: offers.dismiss(m, who.user_id))
+
+    async def end_as_moderator(self, who: Caller, match_id: int) -> Match:
+        """The front end answers for the caller's being one."""
+
+        def change(match: Match, now: float) -> Match:
+            turns.check_running(match)
+            if turns.has_a_stake(match, who.user_id):
+                raise Refused(Reason.MODERATOR_HAS_A_STAKE)
+            return results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
+
+        return await self.act(who, match_id, change)
+
+    async def act(self, who: Caller, match_id: int, change: Change) -> Match:
+        """Commit a change once for this request, and keep the caller's name up to date."""
+
+        def once(match: Match, now: float) -> Match:
+            # Processes that overlap during a deploy each get every tap.
+            if who.cause in match.causes:
+                return match
+            renamed = _renamed(match, who)
+            changed = change(renamed, now)
+            if changed is renamed:
+                return match
+            if who.cause is None:
+                return changed
+            return replace(changed, causes=(*match.causes, who.cause)[-_CAUSES_KEPT:])
+
+        return await self._store.change(match_id, once)
+
+    def _spend_ai_game(self, who: Caller) -> None:
+        if not self.ai_games.spend(who.user_id):
+            raise Refused(Reason.TOO_MANY_AI_GAMES, limit=limits.AI_GAMES_PER_HOUR)
 
 
-def _search_options(match: Match) -> SearchOptions:
-    player = match.player(match.turn or 1)
-    return SearchOptions(
-        level=player.level or Level.NORMAL,
-        seed=zlib.crc32(f"{match.id} {match.created_at} {match.position}".encode()),
-        allies=match.allies,
-        departed=match.departed,
-    )
+def _renamed(match: Match, who: Caller) -> Match:
+    seat = match.seat_of(who.user_id)
+    if seat is None or match.status is not Status.PLAYING:
+        return match
+    player = match.player(seat)
+    return match.with_player(seat, replace(player, name=who.name)) if who.name else match

@@ -1,34 +1,45 @@
 """Matches in the database. Every change is committed on condition that nothing came between."""
 
 import logging
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from dataclasses import replace
+from typing import Protocol
 
 from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club import ratings
-from bot.matches import codec, lobby
+from bot.matches import codec, deadlines, lobby
+from bot.matches.changes import Changed, Changes
+from bot.matches.endings import Endings
 from bot.matches.errors import UnreadableMatch
 from bot.matches.limits import MAX_OPEN_MATCHES
-from bot.matches.model import Match, Status
+from bot.matches.model import Match, Origin, Status
 from bot.matches.offers import SEQUEL_WANTED
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
-from bot.storage import match_rows
+from bot.storage import board_rows, match_rows
 from bot.storage.database import Database
 
 log = logging.getLogger(__name__)
 
-Clock = Callable[[], float]
+Now = Callable[[], float]
 Change = Callable[[Match, float], Match]
 """Takes the stored match and the time. It may run again, should another change get in first."""
-
-LEASE_SECONDS = 20
-"""How long a process has for the work that follows a change, before a sweep takes it over."""
+Alongside = Callable[[AsyncConnection, Match], Awaitable[object]]
+"""Writes what belongs with a new match, such as its board, in the same transaction."""
 
 OPEN = (Status.LOBBY, Status.PLAYING, codec.LEFT)
 ENDED = (Status.FINISHED, Status.CLOSED)
+
+
+class Scorer(Protocol):
+    """Ratings, which are written in the transaction of the change that causes them."""
+
+    async def set_terms(self, conn: AsyncConnection, match: Match) -> Match:
+        """For a lobby at each change, and for a match as it starts."""
+
+    async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
+        """For a match as it ends, with or without a result."""
 
 
 class _Overtaken(Exception):
@@ -36,9 +47,19 @@ class _Overtaken(Exception):
 
 
 class MatchStore:
-    def __init__(self, db: Database, now: Clock) -> None:
+    def __init__(
+        self,
+        db: Database,
+        now: Now,
+        scorer: Scorer | None = None,
+        changes: Changes | None = None,
+        endings: Endings | None = None,
+    ) -> None:
         self.db = db
         self.now = now
+        self.changes = changes or Changes()
+        self._scorer = scorer
+        self._endings = endings
 
     async def load(self, match_id: int) -> Match:
         async with self.db.read() as conn:
@@ -47,81 +68,99 @@ class MatchStore:
             raise Refused(Reason.NO_SUCH_MATCH)
         return codec.read_match(row)
 
-    async def open_in(self, channel_id: int) -> list[Match]:
-        async with self.db.read() as conn:
-            rows = await match_rows.open_in(conn, channel_id)
-        return sorted(readable(rows), key=lambda match: match.id)
-
-    async def open_in_guild(self, guild_id: int) -> list[Match]:
-        async with self.db.read() as conn:
-            rows = await match_rows.open_in_guild(conn, guild_id)
-        return readable(rows)
-
     async def of_user(
-        self,
-        user_id: int,
-        statuses: Collection[str],
-        *,
-        channel_id: int | None = None,
-        limit: int | None = None,
+        self, user_id: int, statuses: Collection[str], *, limit: int | None = None
     ) -> list[Match]:
         """The matches in which the user's seat has one of these statuses, latest ended first."""
         async with self.db.read() as conn:
-            rows = await match_rows.of_user(
-                conn, user_id, statuses, channel_id=channel_id, limit=limit
-            )
-        return readable(rows)
+            return readable(await match_rows.of_user(conn, user_id, statuses, limit=limit))
 
-    async def create(self, match: Match, origin: int | None = None) -> Match:
-        """Given the `origin` of a match that is open already, it returns that one instead."""
+    async def create(
+        self, match: Match, cause: int | None = None, alongside: Alongside | None = None
+    ) -> Match:
+        """Given the `cause` of a match that is open already, it returns that one instead."""
         async with self.db.write() as conn:
-            return await self._insert(conn, match, origin)
+            made = await self._insert(conn, match, cause)
+            if made is None:
+                return codec.read_match(await match_rows.by_cause(conn, cause))
+            if alongside:
+                await alongside(conn, made)
+        self.publish(made)
+        return made
+
+    async def insert(self, conn: AsyncConnection, match: Match) -> Match:
+        """Add a match in the caller's transaction. Call `publish` once that is committed."""
+        made = await self._insert(conn, match, None)
+        assert made
+        return made
+
+    def publish(self, match: Match) -> None:
+        self.changes.publish(Changed(match.id, match.revision, match))
 
     async def change(self, match_id: int, change: Change, *, quietly: bool = False) -> Match:
-        """Apply and commit a change. A quiet one does not call for a new board."""
+        """Apply, commit and publish a change. A quiet one does not call for a new board."""
         while True:
             old, now = await self.load(match_id), self.now()
             new = change(old, now)
             if new is old:
                 return old
-            changed_at = old.changed_at if old.shown == 0 else now
-            new = replace(new, revision=old.revision + 1, changed_at=changed_at)
-            if quietly and old.shown == old.revision:
-                new = replace(new, shown=new.revision)
+            new = replace(new, revision=old.revision + 1)
             try:
                 async with self.db.write() as conn:
-                    return await self._update(conn, old, new)
+                    new, sequel = await self._update(conn, old, new)
+                    behind: board_rows.Behind = []
+                    if not quietly or new.news != old.news:
+                        behind = await board_rows.owe(conn, new.id, new.revision, now, not quietly)
             except _Overtaken:
                 continue
+            self.changes.publish(Changed(new.id, new.revision, new, behind))
+            if sequel:
+                self.changes.publish(sequel)
+            return new
 
-    async def _insert(
-        self, conn: AsyncConnection, match: Match, origin: int | None = None
-    ) -> Match:
+    async def _insert(self, conn: AsyncConnection, match: Match, cause: int | None) -> Match | None:
         await _check_room(conn, None, match)
-        match_id = await match_rows.add(self.db, conn, self._values(match) | {"origin": origin})
+        if self._scorer:
+            match = await self._scorer.set_terms(conn, match)
+        match_id = await match_rows.add(self.db, conn, self._values(match) | {"cause": cause})
         if match_id is None:
-            return codec.read_match(await match_rows.by_origin(conn, origin))
+            return None
         match = replace(match, id=match_id)
         await match_rows.set_participants(conn, match.id, codec.participant_values(match))
         return match
 
-    async def _update(self, conn: AsyncConnection, old: Match, new: Match) -> Match:
+    async def _update(
+        self, conn: AsyncConnection, old: Match, new: Match
+    ) -> tuple[Match, Changed | None]:
+        ends = new.ended_at is not None and old.ended_at is None
+        has_sequel = new.sequel_id == SEQUEL_WANTED
+        # What follows writes other rows, which only the process that holds this one may do.
+        if (ends or has_sequel) and not await match_rows.hold(conn, old.id, old.revision):
+            raise _Overtaken
         await _check_room(conn, old, new)
-        if new.status is Status.FINISHED and old.status is not Status.FINISHED:
-            new = await ratings.count_result(self.db, conn, new)
-        if new.sequel_id == SEQUEL_WANTED:
+        if self._scorer and ends:
+            new = await self._scorer.count_result(conn, new)
+        elif self._scorer and old.status is Status.LOBBY:
+            new = await self._scorer.set_terms(conn, new)
+        sequel = None
+        if has_sequel:
             # A restart frees its players' places before the next match takes them.
             await match_rows.set_participants(conn, new.id, codec.participant_values(new))
-            sequel = await self._insert(conn, lobby.sequel(new, self.now()))
-            new = replace(new, sequel_id=sequel.id)
+            made = await self.insert(conn, lobby.sequel(new, self.now()))
+            boards = await board_rows.copy(conn, new.id, made.id, self.now())
+            sequel = Changed(made.id, made.revision, made, boards)
+            new = replace(new, sequel_id=made.id)
         if not await match_rows.replace(conn, old.id, old.revision, self._values(new)):
             raise _Overtaken
         if (rows := codec.participant_values(new)) != codec.participant_values(old):
             await match_rows.set_participants(conn, new.id, rows)
-        return new
+        if self._endings and ends:
+            await self._endings.note(conn, new)
+        return new, sequel
 
     def _values(self, match: Match) -> dict[str, object]:
-        return codec.match_values(match) | {"owed": True, "wake_at": self.now() + LEASE_SECONDS}
+        schedule = {"owed": match.ai_to_move, "due_at": deadlines.next_look(match, self.now())}
+        return codec.match_values(match) | schedule
 
 
 def readable(rows: Iterable[RowMapping], *, replay: bool = True) -> list[Match]:
@@ -139,6 +178,8 @@ async def _check_room(conn: AsyncConnection, old: Match | None, new: Match) -> N
     """Lobbies count apart from running matches, so an unanswered challenge blocks no game."""
     if new.ended_at is not None or (old and old.status is Status.PLAYING):
         return
+    if new.origin is Origin.TOURNAMENT:
+        return  # One player's other matches must not hold up a whole round.
     starting = new.status is Status.PLAYING
     for player in new.players:
         seated_before = old is not None and player in old.players

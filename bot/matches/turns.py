@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.matches import results
-from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Status
+from bot.matches import clocks, results
+from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Origin, Status
 from bot.matches.reasons import Reason
 from bot.refusals import Outdated, Refused
 from engine.game import PASS, Move, Seat
@@ -41,6 +41,8 @@ def check_turn(match: Match, user_id: int, position: int) -> None:
 
 def play_typed(match: Match, user_id: int, position: int, text: str, now: float) -> Match:
     check_turn(match, user_id, position)
+    if (mover := match.mover) and match.turn and mover.late_turns:
+        match = match.with_player(match.turn, replace(mover, late_turns=0, absent=False))
     return play(match, position, match.state.parse_move(text), now)
 
 
@@ -48,7 +50,7 @@ def play(match: Match, position: int, move: Move, now: float) -> Match:
     """Play for the seat to move. The rules refuse an illegal move, a person's or an AI's."""
     check_position(match, position)
     match.state.play(move)
-    offer = match.offer
+    match, offer = clocks.charge(match, now, moved=True), match.offer
     # Moving on declines an offer, and a takeback must not reach past a newer move.
     if offer and not match.ai_to_move:
         overtaken = offer.kind in (OfferKind.TAKEBACK, OfferKind.HAND_OVER)
@@ -60,7 +62,8 @@ def begin_turn(match: Match, now: float) -> Match:
     """Hand the turn to the next seat with a choice, or end the match."""
     while match.state.must_pass():
         match = replace(match, moves=(*match.moves, str(PASS)))
-    match = replace(match, position=match.position + 1, turn_started_at=now, offered=())
+    match = replace(match, position=match.position + 1, offered=())
+    match = clocks.restart(clocks.with_banks(match), now)
     outcome = match.state.outcome
     return results.by_the_rules(match, outcome, now) if outcome else match
 
@@ -82,20 +85,31 @@ def depart(match: Match, seat: Seat, departure: Departure, now: float) -> Match:
     order = len(match.departed) + 1
     player = replace(match.player(seat), departure=departure, departure_order=order)
     match = replace(match.with_player(seat, player), offer=None)
+    if not match.everyone_has_moved:
+        if match.origin is not Origin.TOURNAMENT:
+            return results.call_off(match, MatchEnding.NOT_BEGUN, seat, now)
+        # A forfeit: it scores in the tournament, and says nothing about anyone's strength.
+        match = replace(match, rated=False)
     if len(match.players) - len(match.departed) == 1:
         return results.shared_by_those_in(match, MatchEnding.LAST_SEAT_IN, now)
     if not match.people:
         return results.shared_by_those_in(match, MatchEnding.ONLY_AI_LEFT, now)
-    return replace(match, turn_started_at=now) if seat == match.turn else match
+    return clocks.restart(match, now) if seat == match.turn else match
+
+
+def has_a_stake(match: Match, user_id: int) -> bool:
+    counts = match.rated or match.origin is Origin.TOURNAMENT
+    return counts and match.seat_of(user_id) is not None
 
 
 def can_abort(match: Match) -> bool:
-    played = len(match.moves) - len(match.options.opening)
-    return played < len(match.players) and not match.departed
+    return match.allows_abort and not match.everyone_has_moved and not match.departed
 
 
 def abort(match: Match, user_id: int, now: float) -> Match:
-    seat_in_play(match, user_id)
+    seat = seat_in_play(match, user_id)
+    if not match.allows_abort:
+        raise Refused(Reason.NOT_ALLOWED_HERE)
     if not can_abort(match):
         raise Refused(Reason.TOO_LATE_TO_ABORT)
-    return results.close(match, MatchEnding.ABORTED, now)
+    return results.call_off(match, MatchEnding.ABORTED, seat, now)

@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import RowMapping, select
 
 from bot.matches import codec
 from bot.matches.model import Match, Status
 from bot.simulation.crowd import Tap, read_board
 from bot.storage.database import Database
+from bot.storage.tables.boards import boards
 from bot.storage.tables.club import ratings
 from bot.storage.tables.matches import matches
 from engine.game import PASS
@@ -21,6 +22,13 @@ _OUT_OF_TIME = re.compile(r"<@\d+> ran out of time in \[[^\]]*\]")
 async def stored_matches(db: Database) -> list[Match]:
     async with db.read() as conn:
         return [codec.read_match(row) for row in (await conn.execute(select(matches))).mappings()]
+
+
+async def stored_boards(db: Database) -> dict[int, RowMapping]:
+    """Each match's first board, by the match's id."""
+    async with db.read() as conn:
+        rows = (await conn.execute(select(boards).order_by(boards.c.id.desc()))).mappings()
+        return {row["match_id"]: row for row in rows}
 
 
 class Audit:

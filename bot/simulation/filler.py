@@ -8,11 +8,13 @@ from typing import Any
 
 from sqlalchemy import func, select, text
 
-from bot.matches import clocks, codec, lobby, turns
+from bot.matches import codec, deadlines, lobby, turns
 from bot.matches.model import Match, Options, Player
+from bot.matches.time_controls import DAY, Clock
 from bot.simulation.midgame import random_record
 from bot.storage.database import Database
 from bot.storage.tables import matches as match_tables
+from bot.storage.tables.boards import boards
 from bot.storage.tables.club import ratings
 from engine.registry import GAMES, make_setup
 
@@ -20,7 +22,7 @@ TEMPLATES = 15
 BATCH = 50_000
 SQLITE_CACHE_KIB = 500_000
 PLAYERS_IN_A_SERVER = 50
-YEAR = 365 * clocks.DAY
+YEAR = 365 * DAY
 
 Server = tuple[int, Sequence[int]]
 """Its id, and those of its players."""
@@ -40,7 +42,7 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
             for number in range(first, min(first + BATCH, count)):
                 (match, seats), (guild_id, users) = random.choice(rows), random.choice(servers)
                 ended_at = match["ended_at"] and now - YEAR * (1 - number / count)
-                shared = {"guild_id": guild_id, "channel_id": guild_id, "ended_at": ended_at}
+                shared = {"guild_id": guild_id, "ended_at": ended_at}
                 matches.append(match | shared | {"id": next_id})
                 for seat, user_id in zip(seats, random.sample(users, len(seats)), strict=True):
                     participants.append(seat | shared | {"match_id": next_id, "user_id": user_id})
@@ -50,6 +52,7 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
                     await conn.execute(text(f"PRAGMA cache_size=-{SQLITE_CACHE_KIB}"))
                 await conn.execute(match_tables.matches.insert(), matches)
                 await conn.execute(match_tables.participants.insert(), participants)
+                await conn.execute(boards.insert(), list(map(_board_row, matches)))
     async with db.write() as conn:
         await conn.execute(ratings.insert(), _rating_rows(servers, random))
         if conn.dialect.name == "postgresql":
@@ -60,14 +63,27 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
 
 def _running(game: str, random: Random, now: float) -> Match:
     opening = tuple(map(str, random_record(make_setup(game), random).moves))
-    options = Options(game, players=2, clock=clocks.DAY, opening=opening)
+    options = Options(game, players=2, clock=Clock(DAY), opening=opening)
     players = [Player(1, "first"), Player(2, "second")]
-    match = lobby.start(lobby.draft(1, 1, options, players, now), now)
-    return replace(match, shown=match.revision, noticed_position=match.position)
+    match = lobby.start(lobby.draft(1, options, players, now), now)
+    return replace(match, noticed_position=match.position)
 
 
 def _match_row(match: Match) -> dict[str, Any]:
-    return codec.match_values(match) | {"owed": False, "wake_at": clocks.next_alarm(match)}
+    return codec.match_values(match) | {
+        "owed": False,
+        "due_at": deadlines.next_look(match, time.time()),
+    }
+
+
+def _board_row(match: dict[str, Any]) -> dict[str, Any]:
+    place = {
+        "match_id": match["id"],
+        "guild_id": match["guild_id"],
+        "channel_id": match["guild_id"],
+    }
+    counts = dict.fromkeys(("shown", "wanted", "owed", "position", "told", "news_tries"), 1)
+    return place | counts | {"is_copy": False, "wants_thread": False}
 
 
 def _rating_rows(servers: Sequence[Server], random: Random) -> list[dict[str, Any]]:

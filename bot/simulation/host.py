@@ -72,7 +72,6 @@ class Host:
             "PYTHONUNBUFFERED": "1",
             "DISCORD_TOKEN": TOKEN,
             "DATABASE_URL": database_url,
-            "SWEEP_SECONDS": str(Settings.model_fields["sweep_seconds"].default / speed),
             **settings,
         }
 

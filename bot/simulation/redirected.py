@@ -10,6 +10,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot import cli
+from bot.app import WallGoBot
 from bot.simulation.shared_clock import SharedClock
 from bot.tools import run
 
@@ -19,6 +20,8 @@ def main(port: str, clock_file: str, *arguments: str) -> int:
     Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     discord.utils.utcnow = lambda: datetime.fromtimestamp(clock.host_time(), UTC)
+    idle = WallGoBot.idle
+    WallGoBot.idle = lambda self, seconds: idle(self, seconds / clock.speed)  # type: ignore[method-assign]
     run.FIRST_PAUSE_SECONDS /= clock.speed
     return cli.main(list(arguments))
 

@@ -7,21 +7,19 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from itertools import count, islice
 from random import Random
-from unittest.mock import create_autospec
 
 from simcord.results import InteractionResult
 
-from bot.matches.service import Steward
-from bot.matches.store import MatchStore
-from bot.matches.sweep import Sweep
+from bot.services import Services
+from bot.settings import Settings
 from bot.simulation import interactions
 from bot.simulation.crowd import Crowd
 from bot.simulation.filler import PLAYERS_IN_A_SERVER, Server, fill
 from bot.simulation.host import Host
 from bot.simulation.loopback import LoopbackDiscord
 from bot.simulation.midgame import PATIENCE_SECONDS, open_midgame
+from bot.storage.board_rows import Shards
 from bot.storage.database import Database
-from bot.storage.schedule import Shards
 from engine.registry import GAMES
 
 PACE = 1000
@@ -81,8 +79,9 @@ class _Site:
         for table in self._tables:
             await open_midgame(self._discord, table, self._random, clock="1d")
         # The bot's own sweep cannot be timed from outside, so this one runs beside it.
-        store = MatchStore(db, time.time)
-        self._sweep = Sweep(store, create_autospec(Steward, instance=True), PATIENCE_SECONDS)
+        self._services = Services(Settings.model_validate({"sweep_seconds": PATIENCE_SECONDS}), db)
+        self._services.outages.vouch_for(0)
+        self._services.delivery.shards = Shards((0,))
 
     async def time_one_round(self) -> None:
         table = self._random.choice(self._tables)
@@ -92,7 +91,8 @@ class _Site:
             asked = interactions.slash(self._discord.env, table.people[0], table.channel, command)
             await self._time(f"/{command}", asked)
         started = time.perf_counter()
-        await self._sweep.run(Shards())
+        await self._services.clocks.run()
+        await self._services.delivery.sweep()
         self.timings["sweep"].append(time.perf_counter() - started)
 
     async def _time(self, name: str, sent: InteractionResult) -> None:

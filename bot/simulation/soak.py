@@ -11,7 +11,7 @@ from simcord.results import InteractionResult
 
 from bot.matches.model import Match, Status
 from bot.simulation import interactions
-from bot.simulation.audit import Audit, stored_matches
+from bot.simulation.audit import Audit, stored_boards, stored_matches
 from bot.simulation.crowd import Crowd, Table
 from bot.simulation.faults import Fault, Saboteur
 from bot.simulation.host import Host, until
@@ -165,15 +165,20 @@ class _Soak:
         def is_stuck(match: Match) -> bool:
             if match.ended_at is None:
                 return match.position == before.get(match.id, 0)
-            on_show = self._crowd.tables[match.channel_id].boards
-            return match.shown != match.revision or bool(match.started_at and match.id in on_show)
+            board = boards[match.id]
+            on_show = self._crowd.tables[board["channel_id"]].boards
+            return board["shown"] < board["wanted"] or bool(
+                match.started_at and match.id in on_show
+            )
 
         deadline = time.perf_counter() + LONGEST_WAIT_SECONDS
-        while stuck := list(filter(is_stuck, await stored_matches(db))):
+        while True:
+            stored, boards = await stored_matches(db), await stored_boards(db)
+            if not (stuck := list(filter(is_stuck, stored))):
+                return
             if time.perf_counter() > deadline:
                 self._report.problems += [
-                    f"stuck: {match}, seen as {self._crowd.tables[match.channel_id].boards}"
-                    for match in stuck
+                    f"stuck: {match}, shown on {dict(boards[match.id])}" for match in stuck
                 ]
                 return
             await asyncio.sleep(POLL_SECONDS)
@@ -190,7 +195,7 @@ class _Soak:
                 "time-outs announced": len(self._audit.announced),
             }
         )
-        opened = Counter(match.channel_id for match in stored)
+        opened = Counter(board["channel_id"] for board in (await stored_boards(db)).values())
         report.problems += [
             *saboteur.problems,
             *await self._audit.problems(db),

@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import RowMapping, case, delete, select, update
+from sqlalchemy import RowMapping, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.tables import metadata
 from bot.storage.tables.accounts import preferences
 from bot.storage.tables.matches import matches, participants
-
-NO_CHANNEL = 0
-"""Stands for a direct-message channel, whose id would lead back to its user."""
 
 
 async def matches_of(conn: AsyncConnection, user_id: int, limit: int) -> Sequence[RowMapping]:
@@ -25,13 +22,7 @@ async def matches_of(conn: AsyncConnection, user_id: int, limit: int) -> Sequenc
 
 async def blank_seat(conn: AsyncConnection, row: RowMapping, user_id: int, details: str) -> None:
     """Take the user out of a match without calling for a new board, unless it has just changed."""
-    revision = row["revision"] + 1
-    shown = case((matches.c.shown == matches.c.revision, revision), else_=matches.c.shown)
-    values = {"details": details, "revision": revision, "shown": shown}
-    is_direct = row["guild_id"] is None
-    if is_direct:
-        values |= {"channel_id": NO_CHANNEL, "message_id": None}
-        values |= {"shown": revision, "owed": False, "wake_at": None}
+    values = {"details": details, "revision": row["revision"] + 1}
     unchanged = update(matches).where(
         matches.c.id == row["id"], matches.c.revision == row["revision"]
     )
@@ -39,8 +30,6 @@ async def blank_seat(conn: AsyncConnection, row: RowMapping, user_id: int, detai
         return
     seats = update(participants).where(participants.c.match_id == row["id"])
     await conn.execute(seats.where(participants.c.user_id == user_id).values(user_id=None, name=""))
-    if is_direct:
-        await conn.execute(seats.values(channel_id=NO_CHANNEL))
 
 
 async def delete_own_rows(conn: AsyncConnection, user_id: int) -> None:

@@ -22,14 +22,9 @@ async def by_id(conn: AsyncConnection, match_id: int) -> RowMapping | None:
     return (await conn.execute(_BY_ID, {"match": match_id})).mappings().first()
 
 
-async def open_in(conn: AsyncConnection, channel_id: int) -> Sequence[RowMapping]:
-    query = select(matches).where(matches.c.channel_id == channel_id, matches.c.ended_at.is_(None))
-    return (await conn.execute(query)).mappings().all()
-
-
-async def open_in_guild(conn: AsyncConnection, guild_id: int) -> Sequence[RowMapping]:
-    query = select(matches).where(matches.c.guild_id == guild_id, matches.c.ended_at.is_(None))
-    return (await conn.execute(query)).mappings().all()
+async def revisions(conn: AsyncConnection, match_ids: Collection[int]) -> list[tuple[int, int]]:
+    query = select(matches.c.id, matches.c.revision).where(matches.c.id.in_(match_ids))
+    return [(row.id, row.revision) for row in await conn.execute(query)]
 
 
 async def of_user(
@@ -37,7 +32,6 @@ async def of_user(
     user_id: int,
     statuses: Collection[str],
     *,
-    channel_id: int | None = None,
     limit: int | None = None,
 ) -> Sequence[RowMapping]:
     """The matches in which the user's seat has one of these statuses, latest ended first."""
@@ -48,8 +42,6 @@ async def of_user(
         .order_by(participants.c.ended_at.desc(), participants.c.match_id.desc())
         .limit(limit)
     )
-    if channel_id is not None:
-        query = query.where(participants.c.channel_id == channel_id)
     return (await conn.execute(query)).mappings().all()
 
 
@@ -61,16 +53,16 @@ async def count_of_user(conn: AsyncConnection, user_id: int, status: str) -> int
 
 
 async def add(db: Database, conn: AsyncConnection, values: Values) -> int | None:
-    """The new match's id, or None if an open match has the same origin."""
+    """The new match's id, or None if an open match has the same cause."""
     query = db.insert(matches).on_conflict_do_nothing(
-        index_elements=["origin"], index_where=matches.c.ended_at.is_(None)
+        index_elements=["cause"], index_where=matches.c.ended_at.is_(None)
     )
     match_id: int | None = await conn.scalar(query.returning(matches.c.id), values)
     return match_id
 
 
-async def by_origin(conn: AsyncConnection, origin: int | None) -> RowMapping:
-    query = select(matches).where(matches.c.origin == origin, matches.c.ended_at.is_(None))
+async def by_cause(conn: AsyncConnection, cause: int | None) -> RowMapping:
+    query = select(matches).where(matches.c.cause == cause, matches.c.ended_at.is_(None))
     return (await conn.execute(query)).mappings().one()
 
 
@@ -80,16 +72,32 @@ async def replace(conn: AsyncConnection, match_id: int, revision: int, values: V
     return result.rowcount == 1
 
 
-async def move_board(
-    conn: AsyncConnection, match_id: int, old_message_id: int | None, message_id: int
-) -> bool:
-    """Point the match at a new board, unless another process has just done so."""
-    result = await conn.execute(
-        update(matches)
-        .where(matches.c.id == match_id, matches.c.message_id.is_not_distinct_from(old_message_id))
-        .values(message_id=message_id)
+async def hold(conn: AsyncConnection, match_id: int, revision: int) -> bool:
+    """Lock the row until the transaction ends, if the match is still at that revision."""
+    return await replace(conn, match_id, revision, {"owed": False})
+
+
+async def set_aside(conn: AsyncConnection, match_id: int) -> None:
+    """Leave the match alone until the next start."""
+    query = update(matches).where(matches.c.id == match_id)
+    await conn.execute(query.values(due_at=None, owed=True))
+
+
+async def claim_due(conn: AsyncConnection, now: float, until: float, limit: int) -> list[int]:
+    """Take the matches that are due, so that no other process does before `until`."""
+    due = matches.c.due_at <= now
+    earliest = select(matches.c.id).where(due).order_by(matches.c.due_at).limit(limit)
+    query = update(matches).where(matches.c.id.in_(earliest), due).values(due_at=until)
+    return list((await conn.execute(query.returning(matches.c.id))).scalars())
+
+
+async def due_soon(
+    conn: AsyncConnection, now: float, within: float, clock_under: int
+) -> list[tuple[int, float]]:
+    query = select(matches.c.id, matches.c.due_at).where(
+        matches.c.due_at > now, matches.c.due_at < now + within, matches.c.clock < clock_under
     )
-    return result.rowcount == 1
+    return [(row.id, row.due_at) for row in await conn.execute(query)]
 
 
 async def set_participants(conn: AsyncConnection, match_id: int, rows: Sequence[Values]) -> None:

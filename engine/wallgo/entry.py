@@ -1,6 +1,7 @@
 """Wall Go's entry in the registry."""
 
 from engine.entry import Game
+from engine.wallgo.late import late_moves
 from engine.wallgo.position import POSITIONS
 from engine.wallgo.refusals import WallGoRefusal
 from engine.wallgo.rules import FREE, SHOW, WallGoState
@@ -15,4 +16,5 @@ WALLGO = Game(
     refusals=WallGoRefusal,
     start=WallGoState.start,
     positions=POSITIONS,
+    late_moves=late_moves,
 )

@@ -1,9 +1,13 @@
 """Matches put straight into the store, for tests that need more than can be tapped out."""
 
 import random
+from copy import copy
 from dataclasses import replace
 
+from bot.boards.model import Board
+from bot.boards.store import BoardStore
 from bot.matches import lobby, turns
+from bot.matches.changes import Changes
 from bot.matches.model import Departure, First, Options, Player
 from engine.search.levels import Level
 from tests.e2e.test_whole_games import choose_move
@@ -17,7 +21,7 @@ def player(seat):
 async def begin(store, guild_id, channel_id, game, seats, moves=0, seed=0):
     """A running match after some random moves, or a finished one if they run out first."""
     options = Options(game, players=len(seats), first=First.ME)
-    draft = lobby.draft(guild_id, channel_id, options, list(map(player, seats)), store.now())
+    draft = lobby.draft(guild_id, options, list(map(player, seats)), store.now())
     started = replace(lobby.start(draft, store.now()), players=draft.players)
 
     def play(match, now):
@@ -26,13 +30,27 @@ async def begin(store, guild_id, channel_id, game, seats, moves=0, seed=0):
             match = turns.play(match, match.position, choose_move(match.state, rng), now)
         return match
 
-    return await store.change((await store.create(started)).id, play)
+    async def add_board(conn, match):
+        owner = None if guild_id else next(p.user_id for p in match.players if p.user_id)
+        board = Board(guild_id=guild_id, channel_id=channel_id, user_id=owner)
+        await BoardStore(store.db, store.now).add(conn, match, board, leased=True)
+
+    return await unheard(store).change(
+        (await unheard(store).create(started, None, add_board)).id, play
+    )
+
+
+def unheard(store):
+    """The same store with no listeners, so that no board is drawn and no AI moves."""
+    quiet = copy(store)
+    quiet.changes = Changes()
+    return quiet
 
 
 async def end(store, match, *losers):
     """These seats resign, in this order."""
     for seat in losers:
-        match = await store.change(
+        match = await unheard(store).change(
             match.id, lambda m, now, seat=seat: turns.depart(m, seat, Departure.RESIGNED, now)
         )
     return match

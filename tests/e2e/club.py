@@ -66,6 +66,11 @@ class Club:
         await self.slash(host, game, opponent=guest, **{"first": "me", **options})
         await self.tap(guest, "Accept")
 
+    async def under_way(self, game, **options):
+        """A challenge in which both have moved, so that it will have a result. Ann is to move."""
+        await self.challenge(game, **options)
+        await self.play(*OPENINGS[game])
+
     async def gather(self, game, people, ais=(), **options):
         """A running match from a lobby, seated in the order given."""
         await self.slash(people[0], game, **{"first": "me", **options})

@@ -162,7 +162,7 @@ async def test_forged_buttons_change_nothing(club, game):
     ]
     forged = [
         ":".join([name, *rng.choices(words, k=rng.randint(0, 4))])
-        for name in [*routes._routes, "", "nothing"]
+        for name in [*sorted(routes._routes.keys() - {"board"}), "", "nothing"]
         for _ in range(6)
     ]
     elsewhere = club.guild.create_text_channel("elsewhere")
@@ -181,8 +181,8 @@ async def test_forged_buttons_change_nothing(club, game):
 
 async def test_taps_and_ai_games_past_their_limits_are_refused(club):
     services = club.env.bot.services
-    object.__setattr__(services, "ai_games", Allowance(1, 3600))
-    object.__setattr__(services, "taps", Allowance(2, 3600))
+    services.matches.ai_games = Allowance(1, 3600)
+    services.taps = Allowance(2, 3600)
     await club.slash(club.ann, "korridor", ai="easy", first="me")
     assert "in an hour" in club.text(await club.slash(club.ann, "korridor", ai="easy"))
     assert "too fast" in club.text(await club.tap(club.ann, "e2"))
@@ -192,13 +192,13 @@ async def test_taps_and_ai_games_past_their_limits_are_refused(club):
 
 async def test_the_time_that_a_board_takes_to_arrive_is_given_back(club, monkeypatch):
     await club.challenge("korridor", clock="30s")
-    stage, delays = club.env.bot.services.stage, [15]
+    stage, delays = club.env.bot.surface, [15]
     show = stage.show
 
-    async def rate_limited(match):
+    async def rate_limited(board, match):
         if delays:
             await club.env.external_wait(asyncio.sleep(delays.pop()), reason="a rate limit")
-        return await show(match)
+        return await show(board, match)
 
     monkeypatch.setattr(stage, "show", rate_limited)
     await club.play("e2")
@@ -216,7 +216,7 @@ async def test_a_refused_announcement_is_sent_later_and_once(club):
 
 
 async def test_a_failed_look_at_the_channel_grants_no_new_clock(club):
-    await club.challenge("korridor", clock="90s")
+    await club.under_way("korridor", clock="90s")
     club.env.inject_error("GET", "/channels/*", times=2)
     await club.env.advance_time(115)
     assert "**bob** wins" in club.text()

@@ -51,8 +51,10 @@ async def test_nothing_is_left_and_opponents_keep_their_history(
     await club.slash(zoe, "wallgo")
     await club.tap(cat, "Join")
     lobby = club.board
-    group = await running(club, "wallgo", bob, cat, zoe)
+    group = await running(club, "wallgo", bob, cat, zoe, moves=6)
     await club.challenge("korridor", host=zoe)
+    await club.tap(zoe, "e2")
+    await club.tap(bob, "e8")
     duel = club.board
     await services.preferences.save(zoe.id, PlayerPreferences(display_name="Nickname"))
     async with services.db.write() as conn:
@@ -60,7 +62,15 @@ async def test_nothing_is_left_and_opponents_keep_their_history(
         await conn.execute(insert(daily_puzzles).values(tried))
     traces = (zoe.id, direct.id, *TRACES)
     await club.tap(zoe, "Cancel", await club.slash(zoe, "forget"))
-    holding = {"matches", "participants", "ratings", "preferences", "daily_puzzles"}
+    holding = {
+        "accounts",
+        "boards",
+        "matches",
+        "participants",
+        "ratings",
+        "preferences",
+        "daily_puzzles",
+    }
     assert await tables_that_hold(club, *traces) == holding
 
     await forget(club, zoe)
@@ -89,7 +99,9 @@ async def test_a_seat_that_was_handed_over_is_still_played(club):
         handed_over = replace(match.player(3), level=Level.NORMAL, handed_over=True)
         return replace(match.with_player(3, handed_over), rated=False)
 
-    over, playing = [await running(club, "wallgo", club.ann, club.bob, zoe) for _ in range(2)]
+    over, playing = [
+        await running(club, "wallgo", club.ann, club.bob, zoe, moves=6) for _ in range(2)
+    ]
     for match in (over, playing):
         await store.change(match.id, hand_over)
     await end(store, over, 2, 1)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.matches.clocks import HOUR
+from bot.matches.time_controls import HOUR
 from bot.simulation import interactions
 from tests.e2e.archive import end, finished, running
 
@@ -21,7 +21,7 @@ def numbers(club, answer):
 async def test_games_puts_your_turn_first_and_pages(club, any_database_url):
     ann, bob = club.ann, club.bob
     over = await finished(club, "wallgo", ann, bob)
-    out = await running(club, "wallgo", bob, ann, club.cat)
+    out = await running(club, "wallgo", bob, ann, club.cat, moves=3)
     await end(club.env.bot.services.store, out, 2)
     await club.slash(ann, "korridor")
     lobby = out.id + 1

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.usefixtures("shared_worker")
 
 
 async def test_the_resign_button_asks_first(club, game):
-    await club.challenge(game)
+    await club.under_way(game)
     await club.tap(club.bob, "Cancel", await club.more(club.bob, "Resign"))
     assert club.mover() is club.ann
     await club.tap(club.bob, "Yes, resign", await club.more(club.bob, "Resign"))
@@ -20,6 +20,7 @@ async def test_the_resign_button_asks_first(club, game):
 
 async def test_the_ais_share_the_win_when_the_last_person_leaves(club, game):
     await club.slash(club.ann, game, ai="easy", players=4, first="me")
+    await club.play(GROUP_OPENINGS[game][0])
     await club.slash(club.ann, "resign")
     assert "share the win" in club.text() and "`4` 🔴 **ann**" in club.text()
 
@@ -28,8 +29,9 @@ async def test_a_seat_that_left_cannot_win_on_the_board(club):
     one_step_from_goal = (
         "e2 a4 d9 i4 e3 a5 e9 i5 e4 a6 d9 i6 e5 a7 c9 i7 e6 a8 b9 i8 e7 a7 c9 i7 e8"
     )
-    record = f"korridor 4: {one_step_from_goal} b7 b9 h7"
+    record = f"korridor 4: {one_step_from_goal.removesuffix(' e8')}"
     await club.gather("korridor", [club.ann, club.bob, club.cat, club.dan], **{"from": record})
+    await club.play("e8", "b7", "b9", "h7")
     await club.slash(club.ann, "resign")
     assert (await club.moves(club.bob))[-1] != "e9"
     assert club.mover() is club.bob
@@ -64,8 +66,10 @@ async def test_a_double_tap_takes_back_one_turn(club):
 
 async def test_a_draw_needs_every_other_person(any_database_url, club, game):
     await club.gather(game, [club.ann, club.bob, club.cat, club.dan])
+    await club.play(*GROUP_OPENINGS[game])
     await club.more(club.ann, "Offer draw")
-    await club.play(GROUP_OPENINGS[game][0])
+    if game == "korridor":
+        await club.play("e3")
     for person in (club.bob, club.cat):
         await club.tap(person, "Accept")
     assert "Waiting for **dan**" in club.text()
@@ -112,7 +116,7 @@ async def test_a_restart_keeps_the_seats_and_the_settings(club, game):
 
 
 async def test_play_again_needs_consent_and_rotates_who_starts(any_database_url, club, game):
-    await club.challenge(game)
+    await club.under_way(game)
     await club.slash(club.bob, "resign")
     scorecard = club.board
     assert "watching" in club.text(await club.tap(club.cat, "Play again"))
@@ -129,13 +133,14 @@ async def test_play_again_needs_consent_and_rotates_who_starts(any_database_url,
 
 async def test_play_again_against_the_ai_starts_at_once(club, game):
     await club.slash(club.ann, game, ai="easy", first="me")
+    await club.play(OPENINGS[game][0])
     await club.slash(club.ann, "resign")
     await club.tap(club.ann, "Play again")
     assert "🟦 **ann** to move" in club.text()
 
 
 async def test_close_puts_the_buttons_away_and_keeps_the_breakdown(club, game):
-    await club.challenge(game)
+    await club.under_way(game)
     await club.slash(club.bob, "resign")
     breakdown = club.text()
     await club.tap(club.bob, "Close")
@@ -155,7 +160,7 @@ async def test_a_declined_offer_waits_for_the_next_move(club):
 
 @pytest.mark.parametrize("sweep_seconds", [600])
 async def test_a_late_yes_to_a_rematch_starts_no_clock_on_someone_who_has_gone(club):
-    await club.challenge("korridor", clock="30s")
+    await club.under_way("korridor", clock="30s")
     await club.slash(club.bob, "resign")
     await club.tap(club.bob, "Play again")
     await club.env.advance_time(1200)
@@ -166,6 +171,7 @@ async def test_a_late_yes_to_a_rematch_starts_no_clock_on_someone_who_has_gone(c
 @pytest.mark.parametrize("sweep_seconds", [600])
 async def test_one_player_cannot_void_a_rating_by_handing_over_the_other(club):
     await club.gather("wallgo", [club.ann, club.bob, club.cat])
+    await club.play("a1", "g7", "d4", "a7", "g1", "d3")
     await club.slash(club.cat, "resign")
     await club.env.advance_time(1200)
     assert "Hand idle seat to AI" not in club.buttons(await club.tap(club.bob, "More"))

@@ -6,12 +6,12 @@ from random import Random
 from sqlalchemy import update
 
 from bot.simulation import interactions
-from bot.simulation.audit import Audit, stored_matches
+from bot.simulation.audit import Audit, stored_boards, stored_matches
 from bot.simulation.crowd import Crowd
 from bot.simulation.host import Host, until
 from bot.simulation.loopback import Failure, LoopbackDiscord
 from bot.storage.database import Database
-from bot.storage.tables.matches import matches
+from bot.storage.tables.boards import boards
 
 
 async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
@@ -45,7 +45,8 @@ async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
         assert await until(lambda: audit.announced)
 
         assert [await bot.stop() for bot in bots] == [0, 0]
-        kept = {m.channel_id: m for m in await stored_matches(db)}
+        places = await stored_boards(db)
+        kept = {places[m.id]["channel_id"]: m for m in await stored_matches(db)}
         assert len(await stored_matches(db)) == 3
         assert len(kept[lobby.channel.id].players) == 2
         assert kept[timed.channel.id].result.ratings
@@ -54,7 +55,9 @@ async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
             public = [
                 m for m in env.backend.messages[table.channel.id].values() if not m.is_ephemeral
             ]
-            assert [m.id for m in public if m.components] == [kept[table.channel.id].message_id]
+            assert [m.id for m in public if m.components] == [
+                places[kept[table.channel.id].id]["message_id"]
+            ]
         assert sum("Migrated" in line for line in host.log) == 1
         assert not [line for line in host.log if " ERROR " in line]
         await db.close()
@@ -79,11 +82,13 @@ async def test_each_process_does_the_owed_work_of_its_own_shards_only(postgres_u
 
         db = await Database.open(postgres_url)
         async with db.write() as conn:
-            await conn.execute(update(matches).values(shown=0, owed=True, wake_at=0))
+            await conn.execute(update(boards).values(shown=0, due_at=0))
         edits = discord.requests["channels"]
         assert await until(lambda: discord.requests["channels"] > edits)
         await bots[1].stop()
         assert discord.requests["channels"] == 1
-        assert {m.guild_id: m.shown for m in await stored_matches(db)}[guilds[0].id] == 0
+        assert {b["guild_id"]: b["shown"] for b in (await stored_boards(db)).values()}[
+            guilds[0].id
+        ] == 0
         assert [len(discord.env.backend.messages[t.channel.id]) for t in tables] == [1, 1]
         await db.close()

@@ -187,6 +187,7 @@ async def test_putting_a_buried_message_away_leaves_it_where_it_is(club, label):
     await club.slash(club.ann, "korridor", opponent=club.bob)
     if label == "Close":
         await club.tap(club.bob, "Accept")
+        await club.play("e2", "e8")
         await club.slash(club.ann, "resign")
     buried = club.board.id
     for _ in range(BURIED_UNDER):

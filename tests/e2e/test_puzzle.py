@@ -5,7 +5,7 @@ import pytest
 from bot.chat.coach.attempt import Attempt
 from bot.coach import streaks
 from bot.coach.streaks import DayStatus, Standing
-from bot.matches.clocks import DAY, HOUR
+from bot.matches.time_controls import DAY, HOUR
 from engine.coach import puzzles
 from engine.coach.puzzles import Result
 from engine.coach.puzzles.answers import begin

@@ -48,7 +48,7 @@ async def test_leaderboard_ranks_one_game_of_one_server(club, any_database_url):
 async def test_leaderboard_shares_places_and_finds_the_caller_on_another_page(club):
     people = [club.member(f"p{number}") for number in range(12)]
     for winner, loser in zip(people[:6], people[6:], strict=True):
-        await finished(club, "wallgo", winner, loser, moves=0)
+        await finished(club, "wallgo", winner, loser, moves=2)
 
     answer = await club.slash(people[-1], "leaderboard")
 

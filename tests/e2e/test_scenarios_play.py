@@ -76,7 +76,7 @@ async def test_two_matches_in_one_channel_stay_apart(club, game):
         "Yes, resign",
         await club.tap(club.ann, "Resign", await club.tap(club.ann, "More", with_bob)),
     )
-    assert "**bob** wins" in club.text(with_bob)
+    assert "**ann** (Red, resigned)" in club.text(with_bob)
     assert club.mover(with_cat) is club.cat
 
 
@@ -124,7 +124,7 @@ async def test_a_missing_permission_is_named_before_a_match_is_made(club, game, 
     club.channel = club.guild.create_text_channel("shut", overwrites={club.env.bot.user: overwrite})
     answer = await club.slash(club.ann, game, ai="easy")
     assert answer.ephemeral and f"**{name}**" in club.text(answer)
-    assert await club.env.bot.services.store.open_in(club.channel.id) == []
+    assert await club.env.bot.services.boards.open_matches_in(club.channel.id) == []
 
 
 async def test_seats_are_told_apart_without_colour(club, game):

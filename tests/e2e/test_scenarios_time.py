@@ -10,11 +10,12 @@ from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 pytestmark = pytest.mark.usefixtures("shared_worker")
 
 MINUTE, HOUR = 60, 3600
+UNTIL_BOB = {"wallgo": ["d2", "d6", "b4", "f4", "f4g4n"], "korridor": ["e3"]}
 hourly = pytest.mark.parametrize("sweep_seconds", [HOUR])
 
 
 async def test_downtime_is_given_back(any_database_url, club, game):
-    await club.challenge(game, clock="90s")
+    await club.under_way(game, clock="90s")
     await club.env.advance_time(30)
     await club.restart(downtime=HOUR)
     assert club.deadline() == pytest.approx(60, abs=6)
@@ -26,7 +27,7 @@ async def test_downtime_is_given_back(any_database_url, club, game):
 
 @hourly
 async def test_downtime_is_given_back_to_a_slow_clock(club, game):
-    await club.challenge(game, clock="1d")
+    await club.under_way(game, clock="1d")
     await club.restart(downtime=30 * HOUR)
     await club.env.advance_time(23 * HOUR)
     assert club.mover() is club.ann
@@ -46,7 +47,7 @@ async def test_time_out_is_announced_once(any_database_url, club, game):
 
 async def test_three_play_on_when_the_fourth_runs_out_of_time(club, game):
     await club.gather(game, [club.ann, club.bob, club.cat, club.dan], clock="30s")
-    await club.play(GROUP_OPENINGS[game][0])
+    await club.play(*GROUP_OPENINGS[game], *UNTIL_BOB[game])
     await club.env.advance_time(40)
     assert club.mover() is club.cat
     assert "an AI plays your seat" in club.text(

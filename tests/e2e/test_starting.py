@@ -185,7 +185,7 @@ async def test_a_late_accept_calls_the_challenger_whose_clock_it_starts(club, fi
 
 
 async def test_challenges_past_the_limit_ping_nobody(club):
-    object.__setattr__(club.env.bot.services, "challenges", Allowance(1, 3600))
+    club.env.bot.services.matches.challenges = Allowance(1, 3600)
     await club.slash(club.ann, "korridor", opponent=club.bob)
     refusal = await club.slash(club.ann, "korridor", opponent=club.bob)
     assert "challenges in an hour" in club.text(refusal) and len(club.boards()) == 1

@@ -14,7 +14,7 @@ from bot.chat.screens.scorecard import ENDINGS
 from bot.coach import streaks
 from bot.coach.streaks import DayStatus, Standing
 from bot.i18n import N_, _, ngettext
-from bot.matches.clocks import DAY
+from bot.matches.time_controls import DAY
 from engine.coach.hints import Reason
 from engine.coach.puzzles import Difficulty, Result, Verdict
 from engine.game import Ending, State

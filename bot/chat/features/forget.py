@@ -34,5 +34,5 @@ async def forget_command(interaction: discord.Interaction[Any]) -> None:
 @route("forget")
 async def confirm(ctx: Context) -> None:
     services = ctx.services
-    await forget(services.db, services.steward, services.preferences, ctx.user_id)
+    await forget(services.store, services.preferences, ctx.user_id)
     await ctx.show_privately(_("Done. Your id and name are no longer stored."))

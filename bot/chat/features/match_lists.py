@@ -91,7 +91,9 @@ async def _show_list(ctx: Context, heading: str, cards: list[Card], paging: list
 
 async def _game_card(ctx: Context, match: Match) -> Card:
     match = await with_display_names(ctx.services.preferences, match)
-    link = f"[{wording.title(match)}]({wording.board_link(match)})"
+    link = wording.title(match)
+    if board := await ctx.services.boards.best_for(match.id, ctx.user_id):
+        link = f"[{link}]({wording.board_link(board)})"
     if match.started_at is None:
         players = ", ".join(wording.as_text(wording.plain_name(p)) for p in match.players)
     else:

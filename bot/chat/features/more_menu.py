@@ -1,5 +1,6 @@
 """The More menu: offers, aborting, resigning, and a moderator's ending of a match."""
 
+from functools import partial
 from typing import Any
 
 import discord
@@ -7,14 +8,13 @@ from discord import app_commands
 
 from bot.chat.context import Context, serve
 from bot.chat.errors import Denied
-from bot.chat.features.new_match import spend_ai_game
 from bot.chat.layout import Button, Screen, Style, address, in_rows
 from bot.chat.match_actions import act, load_here, running_here, with_one_of
 from bot.chat.permissions import check_can_play
 from bot.chat.routes import route
 from bot.i18n import N_, _
-from bot.matches import offers, results, turns
-from bot.matches.model import Match, MatchEnding, OfferKind
+from bot.matches import offers, turns
+from bot.matches.model import Match, OfferKind
 
 _OFFER_LABELS = {
     OfferKind.TAKEBACK: N_("Take back"),
@@ -40,7 +40,7 @@ async def more(ctx: Context, match_id: int) -> None:
         if turns.can_abort(match):
             buttons.append(Button(_("Abort"), address("abort", match_id)))
         buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))
-    if _is_moderator(ctx) and not _has_a_stake(ctx, match):
+    if _is_moderator(ctx) and not turns.has_a_stake(match, ctx.user_id):
         buttons.append(Button(_("End match"), address("ask-end", match_id), Style.danger))
     await ctx.tell(Screen([_("More for match #{id}").format(id=match_id), *in_rows(buttons, 2)]))
 
@@ -58,35 +58,29 @@ async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> 
     if kind in (OfferKind.RESTART, OfferKind.REMATCH):
         check_can_play(ctx)
 
-    def change(match: Match, now: float) -> Match:
-        if kind is OfferKind.TAKEBACK:
-            offers.check_not_taken_back_since(match, position)
-        changed = offers.propose(match, ctx.user_id, kind, now)
-        if changed.sequel_id != match.sequel_id and any(p.own_level for p in match.players):
-            spend_ai_game(ctx)
-        return changed
-
     def done(match: Match) -> str:
         return _("Asked. The others answer under the board.") if match.offer else _("Done.")
 
-    await act(ctx, match_id, change, done)
+    await act(
+        ctx, match_id, partial(ctx.services.matches.offer, kind=kind, position=position), done
+    )
 
 
 @route("answer")
 async def answer(ctx: Context, match_id: int, serial: int, agrees: int) -> None:
     await act(
-        ctx, match_id, lambda m, now: offers.answer(m, ctx.user_id, serial, bool(agrees), now)
+        ctx, match_id, partial(ctx.services.matches.answer, serial=serial, agrees=bool(agrees))
     )
 
 
 @route("dismiss")
 async def dismiss(ctx: Context, match_id: int) -> None:
-    await act(ctx, match_id, lambda match, _now: offers.dismiss(match, ctx.user_id))
+    await act(ctx, match_id, ctx.services.matches.dismiss)
 
 
 @route("abort")
 async def abort(ctx: Context, match_id: int) -> None:
-    await act(ctx, match_id, lambda match, now: turns.abort(match, ctx.user_id, now))
+    await act(ctx, match_id, ctx.services.matches.abort)
 
 
 @route("ask-resign")
@@ -101,7 +95,7 @@ async def resign(ctx: Context, match_id: int) -> None:
     await act(
         ctx,
         match_id,
-        lambda m, now: turns.resign(m, ctx.user_id, now),
+        ctx.services.matches.resign,
         lambda _m: _("You resigned."),
     )
 
@@ -127,14 +121,7 @@ async def ask_end(ctx: Context, match_id: int) -> None:
 @route("end")
 async def end(ctx: Context, match_id: int) -> None:
     _check_moderator(ctx)
-
-    def change(match: Match, now: float) -> Match:
-        turns.check_running(match)
-        if _has_a_stake(ctx, match):
-            raise Denied(_("Another moderator has to end a rated match that you play in."))
-        return results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
-
-    await act(ctx, match_id, change)
+    await act(ctx, match_id, ctx.services.matches.end_as_moderator)
 
 
 @route("never-mind")
@@ -157,10 +144,6 @@ async def _ask(ctx: Context, question: str, confirm: Button) -> None:
 
 def _is_moderator(ctx: Context) -> bool:
     return ctx.interaction.guild_id is not None and ctx.interaction.permissions.manage_messages
-
-
-def _has_a_stake(ctx: Context, match: Match) -> bool:
-    return match.rated and match.seat_of(ctx.user_id) is not None
 
 
 def _check_moderator(ctx: Context) -> None:

@@ -1,6 +1,7 @@
 """Making a move, by buttons or by `/move`."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
@@ -14,9 +15,9 @@ from bot.chat.games.base import PLAY, UnknownStep
 from bot.chat.layout import address
 from bot.chat.match_actions import (
     act,
+    boards_here,
     is_on_board,
     lead_to_board,
-    load_here,
     running_here,
     with_one_of,
 )
@@ -27,7 +28,7 @@ from bot.matches import turns
 from bot.matches.limits import MAX_MOVE_LENGTH
 from bot.matches.model import Match
 from bot.matches.reasons import Reason
-from bot.refusals import Outdated
+from bot.refusals import Outdated, Refused
 from bot.storage.database import StorageError
 from engine.errors import RefusalError
 from engine.game import Move
@@ -41,13 +42,19 @@ async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
     if step.startswith(PLAY):
         await _play(ctx, match_id, position, step.removeprefix(PLAY))
         return
+    services = ctx.services
     try:
-        async with ctx.services.steward.lock(match_id):
-            match = await load_here(ctx, match_id)
-            turns.check_turn(match, ctx.user_id, position)
-            if not is_on_board(ctx, match):
-                raise Outdated(Reason.BOARD_MOVED)
-            await ctx.update(await match_screen(ctx.services.preferences, match, step))
+        board, _others = await boards_here(ctx, match_id)
+        match = await services.store.load(match_id)
+        turns.check_turn(match, ctx.user_id, position)
+        if not is_on_board(ctx, board):
+            raise Outdated(Reason.BOARD_MOVED)
+        screen = await match_screen(services.preferences, board, match, step)
+        ctx.surface.half_made[board.id] = (position, step)
+        await ctx.update(screen)
+        if services.changes.latest(match_id) > match.revision:
+            # This answer may have landed on top of a newer board.
+            await services.delivery.redraw(board)
     except Outdated as outdated:
         await lead_to_board(ctx, match_id, outdated)
     except UnknownStep:
@@ -66,7 +73,7 @@ async def move_command(interaction: discord.Interaction[Any], move: str | None =
             raise Denied(_usage(waiting[0]))
         typed = move or ""
         if len(typed) > MAX_MOVE_LENGTH:
-            raise Denied(_("A move has at most {limit} characters.").format(limit=MAX_MOVE_LENGTH))
+            raise Refused(Reason.MOVE_TOO_LONG, limit=MAX_MOVE_LENGTH)
         moves = _readings(waiting, typed)
         await with_one_of(
             ctx,
@@ -107,7 +114,7 @@ async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:
     await act(
         ctx,
         match_id,
-        lambda match, now: turns.play_typed(match, ctx.user_id, position, move, now),
+        partial(ctx.services.matches.move, position=position, text=move),
         lambda _match: _("You played `{move}`.").format(move=move),
     )
 

@@ -14,7 +14,7 @@ from bot.chat.coach.review_screen import progress_text, review_screen
 from bot.chat.coach.waiting import at_work
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.errors import Denied
-from bot.chat.features.new_match import Request, open_match
+from bot.chat.features.new_match import Command, open_match
 from bot.chat.past_matches import chosen_match, suggest_matches, visible_match
 from bot.chat.routes import route
 from bot.chat.screens.match import with_display_names
@@ -59,7 +59,7 @@ async def try_from_here(ctx: Context, digest: str, ply: int) -> None:
     if record is None or ply >= len(record.moves):
         raise outdated_button()
     opening = str(replace(record, moves=record.moves[:ply]))
-    await open_match(ctx, Request(record.setup.game, ai=Level.HARD, first=First.ME, record=opening))
+    await open_match(ctx, Command(record.setup.game, ai=Level.HARD, first=First.ME, record=opening))
 
 
 async def _review_match(ctx: Context, match: Match) -> None:

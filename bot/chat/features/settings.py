@@ -16,8 +16,8 @@ from bot.chat.layout import Button, Card, Divider, Menu, Part, Screen, Style, ad
 from bot.chat.names import LONGEST_NAME, clean_name, server_name
 from bot.chat.routes import route
 from bot.i18n import LANGUAGES, N_, _, speaking
-from bot.matches import clocks
 from bot.matches.model import Status
+from bot.matches.time_controls import CLOCKS
 
 Choices = Mapping[str, tuple[object, str]]
 """By the value that a menu sends: what is stored, and its label."""
@@ -55,7 +55,7 @@ def _rules() -> Choices:
 
 
 def _clocks() -> Choices:
-    return {key: (seconds, wording.clock(seconds)) for key, seconds in clocks.CLOCKS.items()}
+    return {name: (clock, wording.clock(clock)) for name, clock in CLOCKS.items()}
 
 
 Form = Mapping[str, Switch | Pick]
@@ -162,11 +162,12 @@ async def _change_player(ctx: Context, field: str, value: object) -> None:
         await player_settings(ctx)
     if ctx.preferences == before:
         return
-    # Other boards follow with their next move: a redraw would wipe a move being chosen there.
     for match in await services.store.of_user(ctx.user_id, [Status.PLAYING]):
         shows = field in _SEEN_ON_BOARDS or (field == "language" and match.guild_id is None)
         if shows and match.is_turn_of(ctx.user_id):
-            await services.steward.apply(match.id, lambda stored, _now: stored, services.stage.show)
+            for board in await services.boards.of_match(match.id):
+                if board.serves(ctx.user_id):
+                    await services.delivery.redraw(board)
 
 
 def _value(ctx: Context, form: Form, field: str, switch: str) -> object:

@@ -12,7 +12,7 @@ from bot.chat.choices import GAME_CHOICES
 from bot.chat.coach import parts
 from bot.chat.coach.lessons import COURSES, Lesson
 from bot.chat.context import Context, outdated_button, serve
-from bot.chat.features.new_match import Request, open_match
+from bot.chat.features.new_match import Command, open_match
 from bot.chat.games.base import PLAY, Prompt
 from bot.chat.layout import Button, Part, Screen, Style, address
 from bot.chat.routes import route
@@ -55,7 +55,7 @@ async def teach(ctx: Context, game: str, name: str, step: str) -> None:
 async def play_easy(ctx: Context, game: str) -> None:
     if game not in GAMES:
         raise outdated_button()
-    await open_match(ctx, Request(game, ai=Level.EASY, first=First.ME))
+    await open_match(ctx, Command(game, ai=Level.EASY, first=First.ME))
 
 
 async def _task(lesson: Lesson, text: str, prompt: Prompt) -> Screen:

@@ -51,6 +51,8 @@ def _whose_turn(match: Match) -> str:
         if not match.player(match.turn or 1).own_level:
             return _("The AI is thinking for {player}…").format(player=player)
         return _("{player} is thinking…").format(player=player)
+    if match.options.clock and match.stopped_at is not None:
+        return _("{player} to move. The clock is stopped.").format(player=player)
     deadline = clocks.deadline(match)
     if match.options.clock and deadline:
         return _("{player} to move. Time runs out {when}.").format(

@@ -37,6 +37,8 @@ def seat_label(match: Match, seat: Seat) -> str:
         notes.append(_(_DEPARTURES[player.departure]))
     elif player.handed_over:
         notes.append(_("played by the AI"))
+    if match.banks and match.turn and player.is_person_playing:
+        notes.append(f"⏱ {wording.time_left(match.banks[seat - 1])}")
     if player.allied:
         notes.append(_("allied"))
     return f"{wording.seated_name(match, seat)} ({', '.join(notes)})"

@@ -6,6 +6,7 @@ from bot.chat.screens.scorecard import ending_text
 from bot.i18n import N_, _
 from bot.matches import clocks, lobby
 from bot.matches.model import First, Match, MatchEnding, Result
+from bot.matches.time_controls import clock_name, clocks_for
 from engine.registry import GAMES
 from engine.search.levels import Level
 
@@ -31,7 +32,7 @@ def lobby_screen(match: Match) -> Screen:
     return Screen(
         [
             f"### {title}\n{_seats(match)}",
-            _("From a pasted record") if match.options.opening else "",
+            _("From a pasted record") if match.options.is_practice else "",
             [
                 Button(
                     _("Join"), address("join", match.id), Style.primary, disabled=_is_full(match)
@@ -84,7 +85,7 @@ def _terms(match: Match) -> str:
         wording.clock(options.clock),
         _(_FIRST[options.first]),
     ]
-    return " · ".join(terms + ([_("From a pasted record")] if options.opening else []))
+    return " · ".join(terms + ([_("From a pasted record")] if options.is_practice else []))
 
 
 def _answers(match: Match) -> list[Button]:
@@ -125,12 +126,10 @@ def _option_buttons(match: Match) -> list[Button]:
     if setup.rules:
         following = game.rule_sets[game.rule_sets.index(setup.rules) - 1]
         label = _(wording.RULE_SET_NAMES[setup.rules])
-        buttons.append(switch(label, "rules", following, fixed=bool(options.opening)))
+        buttons.append(switch(label, "rules", following, fixed=options.is_practice))
     if game.has_breaker:
         label = _("Breaker on") if setup.breaker else _("Breaker off")
-        buttons.append(
-            switch(label, "breaker", int(not setup.breaker), fixed=bool(options.opening))
-        )
+        buttons.append(switch(label, "breaker", int(not setup.breaker), fixed=options.is_practice))
     order = list(_FIRST)
     following = order[(order.index(options.first) + 1) % len(order)]
     buttons.append(switch(_(_FIRST[options.first]), "first", following))
@@ -140,6 +139,6 @@ def _option_buttons(match: Match) -> list[Button]:
 
 
 def _clock_menu(match: Match) -> Menu:
-    chosen = tuple(key for key, seconds in clocks.CLOCKS.items() if seconds == match.options.clock)
-    choices = {key: wording.clock(seconds) for key, seconds in clocks.CLOCKS.items()}
+    chosen = (clock_name(match.options.clock),)
+    choices = {name: wording.clock(clock) for name, clock in clocks_for(match.setup.game).items()}
     return Menu(address("clock", match.id), _("Clock"), choices, chosen)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.accounts.preferences import Preferences
+from bot.boards.model import Board
 from bot.chat.layout import Screen
 from bot.chat.screens.board import board_screen
 from bot.chat.screens.lobby import lobby_screen
@@ -11,9 +12,11 @@ from bot.i18n import speaking
 from bot.matches.model import Match
 
 
-async def match_screen(preferences: Preferences, match: Match, step: str = "") -> Screen:
+async def match_screen(
+    preferences: Preferences, board: Board, match: Match, step: str = ""
+) -> Screen:
     match = await with_display_names(preferences, match)
-    with speaking(await board_language(preferences, match)):
+    with speaking(await board_language(preferences, board)):
         if match.started_at is None:
             return lobby_screen(match)
         if match.result:
@@ -33,10 +36,9 @@ async def with_display_names(preferences: Preferences, match: Match) -> Match:
     return replace(match, players=tuple(players))
 
 
-async def board_language(preferences: Preferences, match: Match) -> str | None:
-    if match.guild_id is not None:
-        chosen = (await preferences.of_server(match.guild_id)).language
+async def board_language(preferences: Preferences, board: Board) -> str | None:
+    if board.user_id is None:
+        chosen = (await preferences.of_server(board.guild_id)).language
     else:
-        user_id = next((player.user_id for player in match.players if player.user_id), None)
-        chosen = (await preferences.of_player(user_id)).language
-    return chosen or match.options.language
+        chosen = (await preferences.of_player(board.user_id)).language
+    return chosen or board.language

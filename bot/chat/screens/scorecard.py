@@ -26,6 +26,7 @@ ENDINGS = {
     MatchEnding.BEST_REMAINING: N_("The best result among the players still in decides it."),
     MatchEnding.DRAW_AGREED: N_("The players agreed to a draw."),
     MatchEnding.ABORTED: N_("The match was aborted."),
+    MatchEnding.NOT_BEGUN: N_("The match ended before everyone had moved."),
     MatchEnding.RESTARTED: N_("The match was restarted."),
     MatchEnding.ENDED_BY_MODERATOR: N_("A moderator ended the match."),
     MatchEnding.UNREACHABLE: N_("The match was closed because its channel could not be reached."),
@@ -111,7 +112,7 @@ def _buttons(match: Match) -> list[list[Button]]:
     ]
     return [
         [
-            *([again] if match.sequel_id is None else []),
+            *([again] if match.sequel_id is None and match.allows(OfferKind.REMATCH) else []),
             Button(_("Close"), address("dismiss", match.id)),
         ],
         studies if match.moves else [],

@@ -4,7 +4,7 @@ from sqlalchemy import BigInteger, Column, Double, Integer, Table, Text
 
 from bot.storage.tables.base import metadata
 
-# When each shard was last seen alive, to give downtime back to the clocks.
+# When each shard, or the web as number -1, last worked, to give downtime back to the clocks.
 heartbeats = Table(
     "heartbeats",
     metadata,

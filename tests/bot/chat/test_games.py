@@ -73,7 +73,7 @@ async def test_the_fullest_board_fits_in_a_message():
     record = read_record("wallgo free 2 breaker: a1 a7 g1 b7 a2 f7 d4 g7")
     players = [Player(1, "ann"), Player(level=Level.EASY)]
     match = replace(
-        lobby.draft(1, 1, Options("wallgo", 2, "free", True), players, 0),
+        lobby.draft(1, Options("wallgo", 2, "free", True), players, 0),
         id=10**15 - 1,
         status=Status.PLAYING,
         moves=tuple(map(str, record.moves)),

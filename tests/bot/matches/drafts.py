@@ -9,7 +9,7 @@ ANN, BOB, CAT, DAN = (
 
 
 def gathering(*seated, game="korridor", **options):
-    return lobby.draft(7, 8, Options(game, first=First.ME, **options), seated, 0)
+    return lobby.draft(7, Options(game, first=First.ME, **options), seated, 0)
 
 
 def running(*players, moves="", **options):

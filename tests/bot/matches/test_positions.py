@@ -1,13 +1,14 @@
 """Which positions are remembered."""
 
-from bot.lru import Lru
+from cachetools import LRUCache
+
 from bot.matches import positions
 from engine.game import Setup
 from tests.engine.games import random_game
 
 
 def test_finished_games_do_not_take_the_room_of_a_running_one(monkeypatch):
-    monkeypatch.setattr(positions, "_known", Lru(2))
+    monkeypatch.setattr(positions, "_known", LRUCache(2))
     running = positions.after(Setup("korridor"), ("e2",))
 
     for seed in range(3):

@@ -16,7 +16,7 @@ def match_from(text):
     setup = record.setup
     options = Options(setup.game, setup.players, setup.rules, setup.breaker, First.ME)
     players = [Player(seat, f"p{seat}") for seat in setup.seats]
-    match = lobby.start(lobby.draft(1, 1, options, players, 0), 0)
+    match = lobby.start(lobby.draft(1, options, players, 0), 0)
     return replace(match, moves=tuple(map(str, record.moves)))
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from bot.matches import clocks, lobby, offers, turns
+from bot.matches import deadlines, lobby, offers, turns
 from bot.matches.model import Departure, MatchEnding, OfferKind, Player, Status
+from bot.matches.time_controls import HOUR, Clock
 from bot.refusals import Outdated, Refused
 from engine.errors import IllegalMoveError
 from engine.search.levels import Level
@@ -104,11 +105,11 @@ def test_a_rematch_lets_the_next_player_start():
 
 
 def test_the_deadline_counts_from_the_last_move():
-    match = after(running(moves="e2", clock=30), "e8", now=20)
-    assert clocks.enforce_deadline(match, 49) is match
-    late = clocks.enforce_deadline(match, 50)
+    match = after(running(moves="e2", clock=Clock(30)), "e8", now=20)
+    assert deadlines.enforce(match, 49) is match
+    late = deadlines.enforce(match, 50)
     assert (late.player(1).departure, late.result.winners) == (Departure.OUT_OF_TIME, {2})
 
 
 def test_a_lobby_expires():
-    assert clocks.enforce_deadline(gathering(ANN), clocks.HOUR).result.ending == "expired"
+    assert deadlines.enforce(gathering(ANN), HOUR).result.ending == "expired"

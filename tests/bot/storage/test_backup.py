@@ -16,11 +16,9 @@ from bot.storage.tables.matches import matches
 
 MATCH = {
     "guild_id": 2**62 + 1,
-    "channel_id": 2**62 + 2,
     "game": "wallgo",
     "status": "playing",
     "revision": 3,
-    "shown": 2,
     "owed": True,
     "turn_started_at": 1767225600.123456,
     "plies": 1,
@@ -91,7 +89,7 @@ async def test_a_live_database_is_copied_as_of_one_instant(any_database_url, tmp
 async def test_a_target_with_data_is_left_untouched(any_database_url, tmp_path):
     source = f"sqlite:///{tmp_path}/source.db"
     await insert(source, matches, MATCH)
-    await insert(any_database_url, preferences, {"owner_id": 1, "settings": "{}"})
+    await insert(any_database_url, preferences, {"owner_id": 1, "chosen": "{}"})
     before = await contents(any_database_url)
     with pytest.raises(StorageError, match="not empty"):
         await backup.copy_database(Address.parse(source), Address.parse(any_database_url))

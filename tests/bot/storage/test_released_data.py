@@ -8,6 +8,7 @@ from bot.accounts.preferences import Notices, Preferences
 from bot.matches import turns
 from bot.matches.model import MatchEnding, OfferKind, Status
 from bot.matches.store import MatchStore
+from bot.matches.time_controls import Clock
 from bot.storage.database import Database
 from engine.search.levels import Level
 
@@ -23,7 +24,10 @@ async def test_a_database_of_the_first_version(tmp_path):
         finished, running, lobby = [await store.load(match_id) for match_id in (1, 2, 3)]
 
         assert str(finished.record) == "wallgo show 2: d5 d3 e4 c3 b2c2n"
-        assert (finished.options.clock, finished.result.ending) == (86400, MatchEnding.LAST_SEAT_IN)
+        assert (finished.options.clock, finished.result.ending) == (
+            Clock(86400),
+            MatchEnding.LAST_SEAT_IN,
+        )
         assert finished.result.ratings == ((1000, 1138), (1000, 927))
         assert (lobby.status, lobby.setup.rules) == (Status.LOBBY, "free")
         assert [(p.name, p.level) for p in lobby.players] == [("cat", None), ("", Level.HARD)]
@@ -34,6 +38,6 @@ async def test_a_database_of_the_first_version(tmp_path):
         assert ended.result.ranks == (2, 1)
         player, server = await preferences.of_player(DAN), await preferences.of_server(SERVER)
         assert (player.language, player.marks, player.notices) == ("ko", False, Notices.OFF)
-        assert (server.rules, server.clock) == ("free", 90)
+        assert (server.rules, server.clock) == ("free", Clock(90))
     finally:
         await db.close()

@@ -6,6 +6,7 @@ from sqlalchemy import update
 
 from bot.cli import main
 from bot.club import export
+from bot.club.ratings import Ratings
 from bot.matches.store import MatchStore
 from bot.storage.database import Database
 from bot.storage.tables.matches import matches
@@ -18,10 +19,10 @@ ANN, BOB = SimpleNamespace(id=7001, name="ann"), SimpleNamespace(id=7002, name="
 
 async def fill(url, *, broken=None):
     db = await Database.open(url)
-    store = MatchStore(db, lambda: 1_800_000_000)
+    store = MatchStore(db, lambda: 1_800_000_000, Ratings(db))
     await begin(store, 8001, 9001, "wallgo", [ANN, BOB], moves=200)
     await begin(store, 8001, 9001, "wallgo", [ANN, BOB], moves=2)
-    group = await begin(store, None, 9002, "korridor", ["easy", ANN, "hard", "hard"], moves=3)
+    group = await begin(store, None, 9002, "korridor", ["easy", ANN, "hard", "hard"], moves=4)
     await end(store, group, 2)
     async with db.write() as conn:
         await conn.execute(update(matches).where(matches.c.id == broken).values(details="{"))

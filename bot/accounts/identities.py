@@ -1,0 +1,51 @@
+"""Accounts. A Discord user signs in to the one with their own id, and a guest gets a new one."""
+
+import secrets
+from dataclasses import dataclass
+
+from bot.matches.store import Now
+from bot.storage import account_rows
+from bot.storage.database import Database
+
+_GUEST_IDS = 2**52
+"""Guests count down from 0, where Discord has no ids, and stay exact as JavaScript numbers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    id: int
+    """What every `user_id` holds."""
+    name: str
+    """The name that is the same in every server."""
+
+    @property
+    def is_guest(self) -> bool:
+        return is_guest(self.id)
+
+
+def is_guest(user_id: int) -> bool:
+    return user_id < 0
+
+
+class Accounts:
+    def __init__(self, db: Database, now: Now) -> None:
+        self._db = db
+        self._now = now
+
+    async def get(self, user_id: int) -> Account | None:
+        async with self._db.read() as conn:
+            name = await account_rows.name_of(conn, user_id)
+        return None if name is None else Account(user_id, name)
+
+    async def of_discord_user(self, user_id: int, name: str) -> Account:
+        """Made when they first take a seat or sign in, so that onlookers leave nothing behind."""
+        account = Account(user_id, name)
+        return account if await self.get(user_id) == account else await self.save(account)
+
+    async def new_guest(self, name: str) -> Account:
+        return await self.save(Account(-1 - secrets.randbelow(_GUEST_IDS), name))
+
+    async def save(self, account: Account) -> Account:
+        async with self._db.write() as conn:
+            await account_rows.save(self._db, conn, account.id, account.name, self._now())
+        return account

@@ -1,0 +1,62 @@
+"""One place where a match is shown."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.matches.model import Match
+
+
+class Trouble(StrEnum):
+    FAILING = "failing"
+    """The last request failed. What the board shows may still be usable."""
+    BARRED = "barred"
+    """Nobody can use it for now, as in a locked thread."""
+    GONE = "gone"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Board:
+    id: int = 0
+    match_id: int = 0
+    guild_id: int | None
+    channel_id: int
+    message_id: int | None = None
+    parent_id: int | None = None
+    """For a board that moved into a thread of its own: the channel that has the signpost."""
+    user_id: int | None = None
+    """The one player whom it is for. None for a board that all the players share."""
+    language: str | None = None
+    """For when no setting names one."""
+    is_copy: bool = False
+    """One more way to move for a player who has a board already. It announces nothing."""
+    wants_thread: bool = False
+    shown: int = 0
+    """The revision that it shows, or 0 if that is unknown."""
+    wanted: int = 1
+    """The latest revision that changed what it should show."""
+    owed: int = 1
+    """The latest revision that gave it anything to do, news included."""
+    position: int = 0
+    """The position that a player can move in here, or 0."""
+    told: int = -1
+    """The serial of the latest news that was taken up here."""
+    news_tries: int = 0
+    due_at: float | None = None
+    """When a sweep takes it up. None while nothing is owed."""
+    worked_at: float | None = None
+    trouble: Trouble | None = None
+    trouble_since: float | None = None
+
+    @property
+    def is_behind(self) -> bool:
+        return self.shown < self.wanted
+
+    def serves(self, user_id: int | None) -> bool:
+        return self.user_id in (None, user_id)
+
+    def serves_mover(self, match: Match) -> bool:
+        return match.mover is not None and self.serves(match.mover.user_id)
+
+    def lets_move(self, match: Match) -> bool:
+        """Whether, as far as is known, the person to move can do so here."""
+        return self.serves_mover(match) and self.position == match.position

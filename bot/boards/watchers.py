@@ -1,0 +1,43 @@
+"""Open web pages. They have no rows, and each asks for the whole position when it connects."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.matches.changes import Changed
+from bot.matches.store import MatchStore
+from bot.storage import match_rows
+
+
+class Watchers:
+    def __init__(self, store: MatchStore) -> None:
+        self._store = store
+        self._pages: dict[int, Counter[int | None]] = {}
+
+    @contextmanager
+    def watching(self, match_id: int, user_id: int | None) -> Iterator[None]:
+        """A player with an open page has a way to move, whatever their boards do."""
+        pages = self._pages.setdefault(match_id, Counter())
+        pages[user_id] += 1
+        try:
+            yield
+        finally:
+            pages -= Counter([user_id])
+            if not pages:
+                del self._pages[match_id]
+
+    def is_watched(self, match_id: int) -> bool:
+        return match_id in self._pages
+
+    def is_watching(self, match_id: int, user_id: int | None) -> bool:
+        return user_id is not None and user_id in self._pages.get(match_id, ())
+
+    async def poll(self) -> None:
+        """Publish the changes that no notice told of, as behind a pooler or after an outage."""
+        if not self._pages:
+            return
+        async with self._store.db.read() as conn:
+            revisions = await match_rows.revisions(conn, list(self._pages))
+        for match_id, revision in revisions:
+            if revision > self._store.changes.latest(match_id):
+                self._store.changes.publish(Changed(match_id, revision))

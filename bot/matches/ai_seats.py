@@ -1,0 +1,68 @@
+"""Has the AI move whenever a seat of its own, or one that a person left, is to move."""
+
+import asyncio
+import zlib
+from contextlib import suppress
+
+from bot.background import Background
+from bot.matches import turns
+from bot.matches.changes import Changed
+from bot.matches.model import Match
+from bot.matches.store import MatchStore
+from bot.refusals import Outdated
+from bot.workers.ai_worker import AiWorker
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move
+
+
+class AiSeats:
+    def __init__(self, store: MatchStore, worker: AiWorker, background: Background) -> None:
+        self._store = store
+        self._worker = worker
+        self._background = background
+        self._thinking: dict[int, tuple[int, asyncio.Task[None]]] = {}
+
+    def on_change(self, changed: Changed) -> None:
+        if changed.match:
+            self.think(changed.match)
+
+    def think(self, match: Match) -> None:
+        """Have the AI think about this position if it is to move, and about no earlier one."""
+        if match.id in self._thinking:
+            position, task = self._thinking[match.id]
+            if position > match.position or (match.ai_to_move and position == match.position):
+                return
+            del self._thinking[match.id]
+            task.cancel()
+        if match.ai_to_move:
+            task = self._background.spawn(f"the AI's move in match {match.id}", self._move(match))
+            self._thinking[match.id] = (match.position, task)
+
+    async def _move(self, match: Match) -> None:
+        try:
+            choice = await self._worker.run(
+                choose_move,
+                match.state,
+                _search_options(match),
+                setup=match.setup,
+                owner=match.player(match.people[0]).user_id or 0,
+                live=True,
+            )
+        finally:
+            # From here on nothing cancels this task, so a commit is never cut in half.
+            if self._thinking.get(match.id) == (match.position, asyncio.current_task()):
+                del self._thinking[match.id]
+        with suppress(Outdated):
+            await self._store.change(
+                match.id, lambda stored, now: turns.play(stored, match.position, choice.move, now)
+            )
+
+
+def _search_options(match: Match) -> SearchOptions:
+    player = match.player(match.turn or 1)
+    return SearchOptions(
+        level=player.level or Level.NORMAL,
+        seed=zlib.crc32(f"{match.id} {match.created_at} {match.position}".encode()),
+        allies=match.allies,
+        departed=match.departed,
+    )

@@ -1,0 +1,94 @@
+"""From what a player asked for to the draft of a match: defaults, a pasted record, the seats."""
+
+from dataclasses import dataclass, replace
+
+from bot.accounts.preferences import ServerPreferences
+from bot.matches import lobby
+from bot.matches.model import First, Match, Options, Origin, Player
+from bot.matches.reasons import Reason
+from bot.matches.time_controls import CLOCKS, Clock, suits
+from bot.refusals import Refused
+from engine.record import Record
+from engine.registry import GAMES, make_setup
+from engine.search.levels import Level
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request:
+    """What is left out comes from the server's settings, or from the game's own defaults."""
+
+    game: str
+    guild_id: int | None = None
+    opponent: Player | None = None
+    ai: Level | None = None
+    """Fills every seat that no person has."""
+    players: int | None = None
+    first: First = First.RANDOM
+    clock: str | None = None
+    """A name in `CLOCKS`."""
+    rules: str | None = None
+    breaker: bool | None = None
+    record: Record | None = None
+
+
+def draft(host: Player, request: Request, server: ServerPreferences, now: float) -> Match:
+    """A lobby, a challenge, or a match against the AI that has begun."""
+    options, players = _options(request, server), [host]
+    if request.opponent:
+        if request.opponent.user_id == host.user_id:
+            raise Refused(Reason.CHALLENGED_ONESELF)
+        players.append(replace(request.opponent, invited=True))
+    if request.opponent or request.ai:
+        both = request.opponent and request.ai
+        fewest = min(n for n in GAMES[request.game].player_counts if n > (2 if both else 1))
+        options = replace(options, players=options.players or fewest)
+    if request.ai and options.players:
+        if options.players == len(players):
+            raise Refused(Reason.NO_SEAT_FOR_THE_AI)
+        players += [Player(level=request.ai)] * (options.players - len(players))
+    origin = Origin.CHALLENGE if request.opponent or request.ai else Origin.LOBBY
+    match = lobby.draft(request.guild_id, options, players, now, origin)
+    return lobby.start(match, now) if request.ai and not request.opponent else match
+
+
+def chosen_clock(name: str | None, game: str, server: ServerPreferences) -> Clock | None:
+    if name is None:
+        usual = server.clock
+        return replace(usual, plays_on=False) if usual and not suits(usual, game) else usual
+    if name not in CLOCKS or not suits(CLOCKS[name], game):
+        raise Refused(Reason.NO_SUCH_CLOCK)
+    return CLOCKS[name]
+
+
+def _options(request: Request, server: ServerPreferences) -> Options:
+    make_setup(request.game, request.players or 2, request.rules, request.breaker)
+    usual_rules = server.rules if server.rules in GAMES[request.game].rule_sets else None
+    options = Options(
+        game=request.game,
+        players=request.players,
+        rules=request.rules or usual_rules,
+        breaker=request.breaker,
+        first=request.first,
+        clock=chosen_clock(request.clock, request.game, server),
+    )
+    return _from_record(request, request.record, options) if request.record else options
+
+
+def _from_record(request: Request, record: Record, options: Options) -> Options:
+    setup = record.setup
+    if setup.game != request.game:
+        raise Refused(Reason.RECORD_OF_ANOTHER_GAME, game=setup.game)
+    for option in ("players", "rules", "breaker"):
+        if getattr(request, option) not in (None, getattr(setup, option)):
+            raise Refused(Reason.OPTION_AGAINST_RECORD, option=option, setup=setup)
+    if record.final_state().outcome:
+        raise Refused(Reason.RECORD_IS_OVER)
+    opening = tuple(map(str, record.moves))
+    return replace(
+        options,
+        players=setup.players,
+        rules=setup.rules,
+        breaker=setup.breaker,
+        opening=opening,
+        position=setup.position,
+    )

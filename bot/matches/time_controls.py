@@ -1,0 +1,62 @@
+"""The clocks on offer."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from engine.registry import GAMES
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    seconds: int
+    """For each move or, with an increment, for the whole game."""
+    increment: int | None = None
+    plays_on: bool = False
+    """A late player gets a random move, as on the show, instead of losing at once."""
+
+    @property
+    def is_whole_game(self) -> bool:
+        return self.increment is not None
+
+    @property
+    def is_live(self) -> bool:
+        return self.seconds < HOUR
+
+
+CLOCKS: dict[str, Clock | None] = {
+    "off": None,
+    "30s": Clock(30),
+    "90s": Clock(90),
+    "tv": Clock(90, plays_on=True),
+    "5m": Clock(5 * MINUTE),
+    "3+2": Clock(3 * MINUTE, 2),
+    "5+3": Clock(5 * MINUTE, 3),
+    "10+5": Clock(10 * MINUTE, 5),
+    "1d": Clock(DAY),
+    "2d": Clock(2 * DAY),
+}
+"""By the name that commands and buttons use."""
+
+StoredClock = Annotated[
+    Clock | None, BeforeValidator(lambda kept: Clock(kept) if isinstance(kept, int) else kept)
+]
+"""Revision 0002 stored a clock as its seconds for each move."""
+
+
+def clocks_for(game: str) -> dict[str, Clock | None]:
+    return {name: clock for name, clock in CLOCKS.items() if suits(clock, game)}
+
+
+def suits(clock: Clock | None, game: str) -> bool:
+    return not (clock and clock.plays_on and GAMES[game].late_moves is None)
+
+
+def clock_name(clock: Clock | None) -> str:
+    unlisted = f"{clock.seconds}s" if clock else ""
+    return next((name for name, listed in CLOCKS.items() if listed == clock), unlisted)
