@@ -50,7 +50,8 @@ class ChannelBoards:
         self._latest_talk[message.channel.id] = (*latest, message.id)[-BURIED_UNDER:]
 
     def is_buried(self, board: Board, match: Match) -> bool:
-        if not _is_news(match):
+        # The next match is posted at the same moment, and must not end up above this one.
+        if not _is_news(match) or match.sequel_id is not None:
             return False
         latest = self._latest_talk.get(board.channel_id, ())
         return len(latest) == BURIED_UNDER and latest[0] > (board.message_id or 0)

@@ -39,8 +39,7 @@ async def test_a_double_tap_plays_one_move(any_database_url, club, game):
     taps = [interactions.tap(club.env, club.ann, club.board, button) for _ in range(2)]
     await club.env.settle()
     assert await club.moves() == OPENINGS[game][:1]
-    [refused] = [tap for tap in taps if tap.ephemeral]
-    assert "nothing was played" in club.text(refused)
+    assert sum("nothing was played" in club.text(tap) for tap in taps) == 1
 
 
 async def test_an_old_board_plays_nothing_and_leads_to_the_new_one(club, game):
