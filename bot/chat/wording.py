@@ -1,35 +1,30 @@
-"""Words and names that many messages share."""
+"""The shared wording, and what Discord adds to it: Markdown, emoji, timestamps and links."""
 
 import re
-import unicodedata
 
 from bot.boards.model import Board
-from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match, Player
-from bot.matches.time_controls import DAY, MINUTE, Clock
 from bot.refusals import Refused
-from engine.errors import InvalidMoveError, RecordMoveError, RefusalError, SetupError
-from engine.game import Seat, Setup
-from engine.registry import GAMES
-from engine.search.levels import Level
+from bot.wording import refusals
+from bot.wording.words import LEVEL_NAMES as LEVEL_NAMES
+from bot.wording.words import RULE_SET_NAMES as RULE_SET_NAMES
+from bot.wording.words import ai_name as ai_name
+from bot.wording.words import clock as clock
+from bot.wording.words import colour as colour
+from bot.wording.words import game_title as game_title
+from bot.wording.words import level_name as level_name
+from bot.wording.words import one_line as one_line
+from bot.wording.words import plain_name as plain_name
+from bot.wording.words import rating_change as rating_change
+from bot.wording.words import setup_words as setup_words
+from bot.wording.words import time_left as time_left
+from bot.wording.words import title as title
+from bot.wording.words import versus as versus
+from engine.errors import RefusalError
+from engine.game import Seat
 from rendering.seats import SEAT_STYLES
 
-LEVEL_NAMES = {
-    Level.EASY: N_("Easy"),
-    Level.NORMAL: N_("Normal"),
-    Level.HARD: N_("Hard"),
-    Level.CHALLENGER: N_("Challenger"),
-}
-RULE_SET_NAMES = {"show": N_("TV rules"), "free": N_("Free rules")}
-
 _MARKUP = re.compile(r"([\\*_~`|\[\]<>:#/]|^[-+]|(?<=[0-9])\.(?= ))")
-_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
-
-
-def one_line(text: str) -> str:
-    """Users' text without line breaks, or controls that would reorder what follows it."""
-    text = _DIRECTION_CONTROLS.sub("", text)
-    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
 
 
 def as_text(text: str) -> str:
@@ -37,33 +32,8 @@ def as_text(text: str) -> str:
     return _MARKUP.sub(r"\\\1", one_line(text)).replace("@", "@\u200b")
 
 
-def game_title(game: str) -> str:
-    return _(GAMES[game].title)
-
-
-def colour(seat: Seat) -> str:
-    return _(SEAT_STYLES[seat - 1].name)
-
-
 def emoji(seat: Seat) -> str:
     return SEAT_STYLES[seat - 1].emoji
-
-
-def level_name(level: Level) -> str:
-    if level in LEVEL_NAMES:
-        return _(LEVEL_NAMES[level])
-    return _("Level {number}").format(number=level.number)
-
-
-def ai_name(level: Level) -> str:
-    return _("{level} AI").format(level=level_name(level))
-
-
-def plain_name(player: Player) -> str:
-    """For labels and other places that take no Markdown."""
-    if player.user_id is not None:
-        return one_line(player.name) or _("Player")
-    return ai_name(player.own_level) if player.own_level else _("Former player")
 
 
 def name(player: Player) -> str:
@@ -72,43 +42,6 @@ def name(player: Player) -> str:
 
 def seated_name(match: Match, seat: Seat) -> str:
     return f"{emoji(seat)} {name(match.player(seat))}"
-
-
-def title(match: Match) -> str:
-    return f"{game_title(match.setup.game)} #{match.id}"
-
-
-def rating_change(before: int, after: int) -> str:
-    return _("rating {rating} ({change})").format(rating=after, change=f"{after - before:+}")
-
-
-def versus(match: Match) -> str:
-    """The match in one plain line, to tell it from others."""
-    names = " · ".join(plain_name(player) for player in match.players)
-    return f"{title(match)}: {names}"
-
-
-def setup_words(setup: Setup) -> list[str]:
-    words = [_(RULE_SET_NAMES[setup.rules])] if setup.rules else []
-    return [*words, _("Breaker on")] if setup.breaker else words
-
-
-def clock(chosen: Clock | None) -> str:
-    if chosen is None:
-        return _("No clock")
-    seconds = chosen.seconds
-    if chosen.plays_on:
-        return _("TV clock: {count} seconds, then a random move").format(count=seconds)
-    if chosen.is_whole_game:
-        return _("{minutes} minutes, plus {seconds} seconds a move").format(
-            minutes=seconds // MINUTE, seconds=chosen.increment
-        )
-    if seconds % DAY == 0:
-        days = seconds // DAY
-        return ngettext("{count} day a move", "{count} days a move", days).format(count=days)
-    if seconds % MINUTE == 0:
-        return _("{count} minutes a move").format(count=seconds // MINUTE)
-    return _("{count} seconds a move").format(count=seconds)
 
 
 def timestamp(moment: float, style: str = "R") -> str:
@@ -121,32 +54,13 @@ def board_link(board: Board) -> str:
     return f"{link}/{board.message_id}" if board.message_id else link
 
 
-def time_left(seconds: float) -> str:
-    return "{}:{:02}".format(*divmod(int(seconds), MINUTE))
-
-
 def refused(error: Refused) -> str:
-    details = {
-        key: name(value) if isinstance(value, Player) else as_text(str(value))
-        for key, value in error.details.items()
-    }
-    return _(error.reason.value).format(**details)
+    return refusals.refused(error, name, as_text)
 
 
 def reason(error: RefusalError) -> str:
-    details = {key: as_text(str(value)) for key, value in error.details.items()}
-    if isinstance(seat := error.details.get("seat"), int):
-        details["seat"] = f"{seat} ({colour(seat)})"
-    return _(error.reason.value).format(**details)
+    return refusals.reason(error, as_text)
 
 
 def refusal(error: RefusalError) -> str:
-    if isinstance(error, RecordMoveError):
-        return _("That record stops at move {number}, {move}: {reason}.").format(
-            number=error.number, move=as_text(error.text), reason=reason(error)
-        )
-    if isinstance(error, SetupError):
-        return _("That set-up does not work: {reason}.").format(reason=reason(error))
-    if isinstance(error, InvalidMoveError):
-        return _("That is not a move: {reason}.").format(reason=reason(error))
-    return _("That move is not allowed: {reason}.").format(reason=reason(error))
+    return refusals.refusal(error, as_text)

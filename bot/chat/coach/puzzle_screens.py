@@ -10,11 +10,11 @@ from bot.chat.games import INTERFACES
 from bot.chat.games.base import PLAY
 from bot.chat.layout import Button, Card, Part, Picture, Screen, Style, address
 from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly
-from bot.chat.screens.scorecard import ENDINGS
 from bot.coach import streaks
 from bot.coach.streaks import DayStatus, Standing
 from bot.i18n import N_, _, ngettext
 from bot.matches.time_controls import DAY
+from bot.wording.endings import ENDINGS
 from engine.coach.hints import Reason
 from engine.coach.puzzles import Difficulty, Result, Verdict
 from engine.game import Ending, State

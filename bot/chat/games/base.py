@@ -1,12 +1,13 @@
 """What the interface needs from each game: a way to pick a move, and words for its positions."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from bot.chat.layout import Button, Style
 from bot.i18n import _
+from bot.wording.games import GameWords
 from engine.game import Move, Seat, State
 from rendering.marks import Marks
 
@@ -51,25 +52,10 @@ def back_to(step: str) -> Button:
     return Button(_("Back"), step, emoji="↩️")
 
 
-class GameInterface(ABC, Generic[S]):
+class GameInterface(GameWords[S]):
     @abstractmethod
     def prompt(self, state: S, step: str) -> Prompt:
         """The choices after `step`, which is empty at first. Raises UnknownStep."""
-
-    @abstractmethod
-    def standing(self, state: S, seat: Seat, *, projected: bool = True) -> str:
-        """How the seat stands during play."""
-
-    @abstractmethod
-    def final_standing(self, state: S, seat: Seat) -> str:
-        """The seat's line on the scorecard."""
-
-    @abstractmethod
-    def score_name(self) -> str:
-        """What the figures of `State.scores` count."""
-
-    @abstractmethod
-    def describe_move(self, move: Move) -> str: ...
 
     @abstractmethod
     def describe_pieces(self, state: S, seat: Seat) -> str:

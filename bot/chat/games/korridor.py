@@ -2,35 +2,16 @@
 
 from bot.chat.games import korridor_picker
 from bot.chat.games.base import GameInterface, Prompt, RulesPage
-from bot.i18n import _, ngettext
-from engine.game import Move, Seat
-from engine.korridor.moves import GRID, Fence, Step
+from bot.i18n import _
+from bot.wording.games import KorridorWords
+from engine.game import Seat
+from engine.korridor.moves import GRID
 from engine.korridor.rules import KorridorState
 
 
-class KorridorInterface(GameInterface[KorridorState]):
+class KorridorInterface(KorridorWords, GameInterface[KorridorState]):
     def prompt(self, state: KorridorState, step: str) -> Prompt:
         return korridor_picker.prompt(state, step)
-
-    def standing(self, state: KorridorState, seat: Seat, *, projected: bool = True) -> str:
-        steps, fences = state.scores()[seat - 1], state.fences_left[seat - 1]
-        way = ngettext("{count} step to go", "{count} steps to go", steps).format(count=steps)
-        left = ngettext("{count} fence left", "{count} fences left", fences).format(count=fences)
-        return f"{way if steps else _('at the goal')} · {left}"
-
-    def final_standing(self, state: KorridorState, seat: Seat) -> str:
-        return self.standing(state, seat)
-
-    def score_name(self) -> str:
-        return _("steps to go")
-
-    def describe_move(self, move: Move) -> str:
-        if isinstance(move, Step):
-            return _("pawn to {square}").format(square=move)
-        if not isinstance(move, Fence):
-            return _("pass")
-        text = _("fence above {square}") if move.horizontal else _("fence right of {square}")
-        return text.format(square=GRID.name(move.square))
 
     def describe_pieces(self, state: KorridorState, seat: Seat) -> str:
         fences = [str(fence) for fence, builder in state.fences if builder == seat]

@@ -2,54 +2,20 @@
 
 from bot.chat.games import wallgo_picker
 from bot.chat.games.base import GameInterface, Prompt, RulesPage
-from bot.i18n import _, ngettext
-from engine.game import Move, Seat
-from engine.grid import squares_of
-from engine.wallgo.moves import GRID, Placement, Turn
-from engine.wallgo.rules import WallGoState, placement_order
+from bot.i18n import _
+from bot.wording.games import WallGoWords
+from engine.game import Seat
+from engine.grid import Side, squares_of
+from engine.wallgo.moves import GRID
+from engine.wallgo.rules import WallGoState
 
 
-class WallGoInterface(GameInterface[WallGoState]):
+class WallGoInterface(WallGoWords, GameInterface[WallGoState]):
     def prompt(self, state: WallGoState, step: str) -> Prompt:
         return wallgo_picker.prompt(state, step)
 
-    def standing(self, state: WallGoState, seat: Seat, *, projected: bool = True) -> str:
-        if state.placing:
-            left = placement_order(state.setup)[state.ply :].count(seat)
-            placing = ngettext("{count} pawn to place", "{count} pawns to place", left)
-            facts = [placing.format(count=left)]
-        else:
-            facts = [_("{count} secured").format(count=state.scores()[seat - 1])]
-            if projected:
-                nearest = state.projected()[seat - 1].bit_count()
-                facts.append(_("{count} projected").format(count=nearest))
-        if state.setup.breaker:
-            facts.append(_("breaker available") if state.breakers[seat - 1] else _("breaker used"))
-        return " · ".join(facts)
-
-    def final_standing(self, state: WallGoState, seat: Seat) -> str:
-        sizes = [squares.bit_count() for squares in state.territories()[seat - 1]]
-        if not sizes:
-            return _("no territory")
-        return _("total **{total}** · largest {largest} · territories {sizes}").format(
-            total=sum(sizes), largest=sizes[0], sizes=" + ".join(map(str, sizes))
-        )
-
-    def score_name(self) -> str:
-        return _("territory")
-
-    def describe_move(self, move: Move) -> str:
-        if isinstance(move, Placement):
-            return _("pawn on {square}").format(square=move)
-        if not isinstance(move, Turn):
-            return _("pass")
-        start, end = GRID.name(move.start), GRID.name(move.end)
-        walk = _("stays on {square}").format(square=end) if start == end else f"{start} → {end}"
-        text = _("{walk}, wall {side}").format(walk=walk, side=wallgo_picker.SIDES[move.side][0])
-        if move.broken:
-            between = "|".join(map(GRID.name, move.broken.squares))
-            return _("breaks {wall}, then {turn}").format(wall=between, turn=text)
-        return text
+    def side_name(self, side: Side) -> str:
+        return wallgo_picker.SIDES[side][0]
 
     def describe_pieces(self, state: WallGoState, seat: Seat) -> str:
         return " ".join(map(GRID.name, squares_of(state.pawns[seat - 1])))

@@ -6,7 +6,8 @@ from bot.chat import wording
 from bot.chat.games import INTERFACES
 from bot.chat.layout import Button, Part, Style, address
 from bot.i18n import N_, _
-from bot.matches.model import Departure, Match, OfferKind
+from bot.matches.model import Match, OfferKind
+from bot.wording.endings import DEPARTURES
 from engine.game import PASS, Seat, State
 
 _OFFERS = {
@@ -18,7 +19,6 @@ _OFFERS = {
     ),
     OfferKind.REMATCH: N_("{player} wants to play again."),
 }
-_DEPARTURES = {Departure.RESIGNED: N_("resigned"), Departure.OUT_OF_TIME: N_("out of time")}
 
 
 def caption(match: Match) -> str:
@@ -34,7 +34,7 @@ def seat_label(match: Match, seat: Seat) -> str:
     player = match.player(seat)
     notes = [wording.colour(seat)]
     if player.departure:
-        notes.append(_(_DEPARTURES[player.departure]))
+        notes.append(_(DEPARTURES[player.departure]))
     elif player.handed_over:
         notes.append(_("played by the AI"))
     if match.banks and match.turn and player.is_person_playing:

@@ -5,55 +5,23 @@ from bot.chat.games import INTERFACES
 from bot.chat.layout import Button, Picture, Screen, Style, address
 from bot.chat.screens import common
 from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly, painter
-from bot.i18n import N_, _, ngettext
-from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Result
-from engine.game import Ending, Seat
+from bot.i18n import _, ngettext
+from bot.matches.model import Match, OfferKind, Result
+from bot.wording import endings
+from engine.game import Seat
 from rendering.animation import render_victory
 from rendering.marks import Marks
 from rendering.seats import SEAT_STYLES
 
-ENDINGS = {
-    Ending.MOST_TERRITORY: N_("The most territory decides it."),
-    Ending.LARGEST_TERRITORY: N_(
-        "The totals are level, so the largest single territory decides it."
-    ),
-    Ending.TIED_TERRITORY: N_("The totals are level, and so are the largest territories."),
-    Ending.GOAL_REACHED: N_("First to reach the goal."),
-    Ending.REPETITION: N_("The same position stood for the third time."),
-    Ending.MOVE_LIMIT: N_("Nobody reached their goal in 300 moves."),
-    MatchEnding.LAST_SEAT_IN: N_("Everyone else resigned or ran out of time."),
-    MatchEnding.ONLY_AI_LEFT: N_("Only AI seats are left."),
-    MatchEnding.BEST_REMAINING: N_("The best result among the players still in decides it."),
-    MatchEnding.DRAW_AGREED: N_("The players agreed to a draw."),
-    MatchEnding.ABORTED: N_("The match was aborted."),
-    MatchEnding.NOT_BEGUN: N_("The match ended before everyone had moved."),
-    MatchEnding.RESTARTED: N_("The match was restarted."),
-    MatchEnding.ENDED_BY_MODERATOR: N_("A moderator ended the match."),
-    MatchEnding.UNREACHABLE: N_("The match was closed because its channel could not be reached."),
-    MatchEnding.DECLINED: N_("The challenge was declined."),
-    MatchEnding.CANCELLED: N_("The invitation was withdrawn."),
-    MatchEnding.EXPIRED: N_("The invitation has expired."),
-}
-
 
 def ending_text(match: Match, result: Result) -> str:
-    if result.ending is MatchEnding.LAST_SEAT_IN and len(match.players) == 2:
-        left = match.player(min(match.departed))
-        resigned = left.departure is Departure.RESIGNED
-        words = _("{player} resigned.") if resigned else _("{player} ran out of time.")
-        return words.format(player=wording.name(left))
-    return _(ENDINGS[result.ending])
+    return endings.ending_text(match, result, wording.name)
 
 
 def headline(match: Match, result: Result) -> str:
-    names = ", ".join(wording.seated_name(match, seat) for seat in sorted(result.winners))
-    if not result.winners:
-        return _("No result")
-    if result.is_draw:
-        return _("Draw between {players}").format(players=names)
-    if len(result.winners) > 1:
-        return "🏆 " + _("{players} share the win!").format(players=names)
-    return "🏆 " + _("{player} wins!").format(player=names)
+    names = [wording.seated_name(match, seat) for seat in sorted(result.winners)]
+    trophy = "🏆 " if result.winners and not result.is_draw else ""
+    return trophy + endings.headline(result, names)
 
 
 async def scorecard_screen(match: Match, result: Result) -> Screen:

@@ -1,0 +1,1 @@
+"""What every front end says alike, as plain text in the language being spoken."""

@@ -1,0 +1,107 @@
+"""Each game's moves and standings."""
+
+from abc import ABC, abstractmethod
+from typing import Any, Generic, TypeVar
+
+from bot.i18n import N_, _, ngettext
+from engine.game import Move, Seat, State
+from engine.grid import Side
+from engine.korridor import moves as korridor_moves
+from engine.korridor.moves import Fence, Step
+from engine.korridor.rules import KorridorState
+from engine.wallgo.moves import GRID, Placement, Turn
+from engine.wallgo.rules import WallGoState, placement_order
+
+S = TypeVar("S", bound=State)
+
+SIDE_NAMES = {
+    Side.NORTH: N_("North"),
+    Side.SOUTH: N_("South"),
+    Side.WEST: N_("West"),
+    Side.EAST: N_("East"),
+}
+
+
+class GameWords(ABC, Generic[S]):
+    @abstractmethod
+    def standing(self, state: S, seat: Seat, *, projected: bool = True) -> str:
+        """How the seat stands during play."""
+
+    @abstractmethod
+    def final_standing(self, state: S, seat: Seat) -> str:
+        """The seat's line on the scorecard."""
+
+    @abstractmethod
+    def score_name(self) -> str:
+        """What the figures of `State.scores` count."""
+
+    @abstractmethod
+    def describe_move(self, move: Move) -> str: ...
+
+
+class WallGoWords(GameWords[WallGoState]):
+    def standing(self, state: WallGoState, seat: Seat, *, projected: bool = True) -> str:
+        if state.placing:
+            left = placement_order(state.setup)[state.ply :].count(seat)
+            placing = ngettext("{count} pawn to place", "{count} pawns to place", left)
+            facts = [placing.format(count=left)]
+        else:
+            facts = [_("{count} secured").format(count=state.scores()[seat - 1])]
+            if projected:
+                nearest = state.projected()[seat - 1].bit_count()
+                facts.append(_("{count} projected").format(count=nearest))
+        if state.setup.breaker:
+            facts.append(_("breaker available") if state.breakers[seat - 1] else _("breaker used"))
+        return " · ".join(facts)
+
+    def final_standing(self, state: WallGoState, seat: Seat) -> str:
+        sizes = [squares.bit_count() for squares in state.territories()[seat - 1]]
+        if not sizes:
+            return _("no territory")
+        return _("total **{total}** · largest {largest} · territories {sizes}").format(
+            total=sum(sizes), largest=sizes[0], sizes=" + ".join(map(str, sizes))
+        )
+
+    def score_name(self) -> str:
+        return _("territory")
+
+    def describe_move(self, move: Move) -> str:
+        if isinstance(move, Placement):
+            return _("pawn on {square}").format(square=move)
+        if not isinstance(move, Turn):
+            return _("pass")
+        start, end = GRID.name(move.start), GRID.name(move.end)
+        walk = _("stays on {square}").format(square=end) if start == end else f"{start} → {end}"
+        text = _("{walk}, wall {side}").format(walk=walk, side=self.side_name(move.side))
+        if move.broken:
+            between = "|".join(map(GRID.name, move.broken.squares))
+            return _("breaks {wall}, then {turn}").format(wall=between, turn=text)
+        return text
+
+    def side_name(self, side: Side) -> str:
+        return _(SIDE_NAMES[side])
+
+
+class KorridorWords(GameWords[KorridorState]):
+    def standing(self, state: KorridorState, seat: Seat, *, projected: bool = True) -> str:
+        steps, fences = state.scores()[seat - 1], state.fences_left[seat - 1]
+        way = ngettext("{count} step to go", "{count} steps to go", steps).format(count=steps)
+        left = ngettext("{count} fence left", "{count} fences left", fences).format(count=fences)
+        return f"{way if steps else _('at the goal')} · {left}"
+
+    def final_standing(self, state: KorridorState, seat: Seat) -> str:
+        return self.standing(state, seat)
+
+    def score_name(self) -> str:
+        return _("steps to go")
+
+    def describe_move(self, move: Move) -> str:
+        if isinstance(move, Step):
+            return _("pawn to {square}").format(square=move)
+        if not isinstance(move, Fence):
+            return _("pass")
+        text = _("fence above {square}") if move.horizontal else _("fence right of {square}")
+        return text.format(square=korridor_moves.GRID.name(move.square))
+
+
+GAME_WORDS: dict[str, GameWords[Any]] = {"wallgo": WallGoWords(), "korridor": KorridorWords()}

@@ -1,0 +1,39 @@
+"""Why a request or a move was refused."""
+
+from collections.abc import Callable
+
+from bot.i18n import _
+from bot.matches.model import Player
+from bot.refusals import Refused
+from bot.wording.words import Naming, colour, one_line, plain_name
+from engine.errors import InvalidMoveError, RecordMoveError, RefusalError, SetupError
+
+Quoting = Callable[[str], str]
+"""Makes users' text safe for the place where it will stand."""
+
+
+def refused(error: Refused, name: Naming = plain_name, as_text: Quoting = one_line) -> str:
+    details = {
+        key: name(value) if isinstance(value, Player) else as_text(str(value))
+        for key, value in error.details.items()
+    }
+    return _(error.reason.value).format(**details)
+
+
+def reason(error: RefusalError, as_text: Quoting = one_line) -> str:
+    details = {key: as_text(str(value)) for key, value in error.details.items()}
+    if isinstance(seat := error.details.get("seat"), int):
+        details["seat"] = f"{seat} ({colour(seat)})"
+    return _(error.reason.value).format(**details)
+
+
+def refusal(error: RefusalError, as_text: Quoting = one_line) -> str:
+    if isinstance(error, RecordMoveError):
+        return _("That record stops at move {number}, {move}: {reason}.").format(
+            number=error.number, move=as_text(error.text), reason=reason(error, as_text)
+        )
+    if isinstance(error, SetupError):
+        return _("That set-up does not work: {reason}.").format(reason=reason(error, as_text))
+    if isinstance(error, InvalidMoveError):
+        return _("That is not a move: {reason}.").format(reason=reason(error, as_text))
+    return _("That move is not allowed: {reason}.").format(reason=reason(error, as_text))

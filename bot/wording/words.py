@@ -1,0 +1,98 @@
+"""Names of games, players, levels and clocks."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+from bot.i18n import N_, _, ngettext
+from bot.matches.model import Match, Player
+from bot.matches.time_controls import DAY, MINUTE, Clock
+from engine.game import Seat, Setup
+from engine.registry import GAMES
+from engine.search.levels import Level
+from rendering.seats import SEAT_STYLES
+
+Naming = Callable[[Player], str]
+"""Writes a player's name as a front end shows it."""
+
+LEVEL_NAMES = {
+    Level.EASY: N_("Easy"),
+    Level.NORMAL: N_("Normal"),
+    Level.HARD: N_("Hard"),
+    Level.CHALLENGER: N_("Challenger"),
+}
+RULE_SET_NAMES = {"show": N_("TV rules"), "free": N_("Free rules")}
+
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def one_line(text: str) -> str:
+    """Users' text without line breaks, or controls that would reorder what follows it."""
+    text = _DIRECTION_CONTROLS.sub("", text)
+    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
+
+
+def game_title(game: str) -> str:
+    return _(GAMES[game].title)
+
+
+def colour(seat: Seat) -> str:
+    return _(SEAT_STYLES[seat - 1].name)
+
+
+def level_name(level: Level) -> str:
+    if level in LEVEL_NAMES:
+        return _(LEVEL_NAMES[level])
+    return _("Level {number}").format(number=level.number)
+
+
+def ai_name(level: Level) -> str:
+    return _("{level} AI").format(level=level_name(level))
+
+
+def plain_name(player: Player) -> str:
+    """For labels and other places that take no Markdown."""
+    if player.user_id is not None:
+        return one_line(player.name) or _("Player")
+    return ai_name(player.own_level) if player.own_level else _("Former player")
+
+
+def title(match: Match) -> str:
+    return f"{game_title(match.setup.game)} #{match.id}"
+
+
+def rating_change(before: int, after: int) -> str:
+    return _("rating {rating} ({change})").format(rating=after, change=f"{after - before:+}")
+
+
+def versus(match: Match) -> str:
+    """The match in one plain line, to tell it from others."""
+    names = " · ".join(plain_name(player) for player in match.players)
+    return f"{title(match)}: {names}"
+
+
+def setup_words(setup: Setup) -> list[str]:
+    words = [_(RULE_SET_NAMES[setup.rules])] if setup.rules else []
+    return [*words, _("Breaker on")] if setup.breaker else words
+
+
+def clock(chosen: Clock | None) -> str:
+    if chosen is None:
+        return _("No clock")
+    seconds = chosen.seconds
+    if chosen.plays_on:
+        return _("TV clock: {count} seconds, then a random move").format(count=seconds)
+    if chosen.is_whole_game:
+        return _("{minutes} minutes, plus {seconds} seconds a move").format(
+            minutes=seconds // MINUTE, seconds=chosen.increment
+        )
+    if seconds % DAY == 0:
+        days = seconds // DAY
+        return ngettext("{count} day a move", "{count} days a move", days).format(count=days)
+    if seconds % MINUTE == 0:
+        return _("{count} minutes a move").format(count=seconds // MINUTE)
+    return _("{count} seconds a move").format(count=seconds)
+
+
+def time_left(seconds: float) -> str:
+    return "{}:{:02}".format(*divmod(int(seconds), MINUTE))
