@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Self
 
+from bot.accounts.blocks import Blocks
 from bot.accounts.identities import Accounts
 from bot.accounts.preferences import Preferences
 from bot.background import Background, Sleep, logged
@@ -25,6 +26,7 @@ from bot.matches.service import MatchService
 from bot.matches.store import MatchStore, Now
 from bot.matches.sweep import ClockSweep
 from bot.matches.time_controls import HOUR, MINUTE
+from bot.seeks.service import Seeks
 from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.notices import Notices
@@ -51,6 +53,7 @@ class Services:
         self.worker = AiWorker(bot_is_busy=is_busy)
         self.accounts = Accounts(db, now)
         self.preferences = Preferences(db)
+        self.blocks = Blocks(db)
         self.coach = Coach(db, self.worker)
 
         self.changes = Changes(self.notices.send)
@@ -59,12 +62,13 @@ class Services:
         self.store = store = MatchStore(db, now, self.ratings, self.changes, self.endings)
         self.outages = Outages(store, settings.sweep_seconds)
         guard = partial(fair_play.check_may_study, store)
-        self.matches = MatchService(store, self.preferences, self.outages, guard)
+        self.matches = MatchService(store, self.preferences, self.blocks, self.outages, guard)
         self.ai_seats = AiSeats(store, self.worker, background)
 
         self.boards = BoardStore(db, now)
         self.watchers = Watchers(store)
         self.delivery = Delivery(store, self.boards, self.watchers, background)
+        self.seeks = Seeks(store, self.boards, self.preferences, self.accounts, self.blocks)
         witness = BoardWitness(self.boards, self.delivery, self.watchers, self.outages, now)
         self.clocks = ClockSweep(
             store, self.outages, witness, self.ai_seats, background, settings.sweep_seconds
@@ -75,6 +79,7 @@ class Services:
             "the boards": self.delivery.sweep,
             "the open pages": self.watchers.poll,
             "ended matches": self.endings.sweep,
+            "the seeks": self.seeks.sweep,
         }
         """Each runs after every sweep of the clocks, unless its last run is still under way."""
         self._at_work: dict[str, asyncio.Task[None]] = {}

@@ -6,9 +6,9 @@ from dataclasses import replace
 from sqlalchemy import RowMapping
 
 from bot.accounts.preferences import Preferences
-from bot.matches import codec, lobby, turns
+from bot.matches import codec, lobby, results, turns
 from bot.matches.errors import UnreadableMatch
-from bot.matches.model import Match, Status
+from bot.matches.model import Match, MatchEnding, Status
 from bot.matches.store import MatchStore, readable
 from bot.storage import forget_rows
 
@@ -49,6 +49,8 @@ async def _withdraw(store: MatchStore, match_id: int, user_id: int) -> None:
 
 def _leave(match: Match, user_id: int, now: float) -> Match:
     seat = match.seat_of(user_id)
+    if seat and match.seek:
+        return results.close(match, MatchEnding.CANCELLED, now)
     if seat and match.status is Status.LOBBY:
         return lobby.leave(match, user_id, now)
     if match.status is Status.PLAYING and seat in match.people:
@@ -61,6 +63,8 @@ def _nameless(match: Match, user_id: int) -> Match:
     if seat is None:
         return match
     player = replace(match.player(seat), user_id=None, name="", noticed_at=None)
+    if match.seek:
+        match = replace(match, seek=replace(match.seek, public_name="", rating=0))
     # No rematch can follow.
     offer = match.offer if match.ended_at is None else None
     return replace(match.with_player(seat, player), offer=offer)

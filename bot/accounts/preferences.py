@@ -35,6 +35,8 @@ class ServerPreferences(BaseModel, frozen=True):
     rules: str | None = None
     clock: StoredClock = None
     threads: bool = False
+    seek_role_id: int | None = None
+    plays_anywhere: bool = True
     language: str | None = None
 
 

@@ -1,9 +1,14 @@
 """One place where a match is shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.matches.model import Match
+
+_PLACE = (
+    *("guild_id", "channel_id", "parent_id", "user_id", "language", "wants_thread"),
+    *("reach", "token", "token_until", "token_message_id"),
+)
 
 
 class Trouble(StrEnum):
@@ -12,6 +17,16 @@ class Trouble(StrEnum):
     BARRED = "barred"
     """Nobody can use it for now, as in a locked thread."""
     GONE = "gone"
+
+
+class Reach(StrEnum):
+    """How the bot gets at a board."""
+
+    CHANNEL = "channel"
+    TOKEN = "token"
+    """Only through the latest interaction there, as where a player carried the commands."""
+    PRIVATE_TOKEN = "private_token"
+    """The same, in a server that lets nobody else see the answers."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,6 +61,22 @@ class Board:
     worked_at: float | None = None
     trouble: Trouble | None = None
     trouble_since: float | None = None
+    reach: Reach = Reach.CHANNEL
+    token: str | None = field(default=None, repr=False)
+    token_until: float | None = None
+    token_message_id: int | None = None
+    """The message that the token's own answer is, which it edits as `@original`."""
+
+    @property
+    def is_public(self) -> bool:
+        return self.reach is not Reach.PRIVATE_TOKEN
+
+    def can_be_reached(self, now: float) -> bool:
+        return self.reach is Reach.CHANNEL or now < (self.token_until or 0)
+
+    def afresh(self) -> "Board":
+        """A board that is yet to be posted, in the same place."""
+        return Board(**{name: getattr(self, name) for name in _PLACE})
 
     @property
     def is_behind(self) -> bool:

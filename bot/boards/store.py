@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.boards.model import Board, Trouble
+from bot.boards.model import Board, Reach, Trouble
 from bot.matches.model import Match
 from bot.matches.store import Now, readable
 from bot.storage import board_rows
@@ -40,21 +40,11 @@ class BoardStore:
             await board_rows.save(conn, board.id, **values)
         return replace(board, **values)
 
-    async def move(self, board: Board, guild_id: int | None, channel_id: int) -> Board:
-        """Give it a new place, where the caller is about to post it."""
-        return await self.save(
-            board,
-            guild_id=guild_id,
-            channel_id=channel_id,
-            message_id=None,
-            parent_id=None,
-            wants_thread=False,
-            shown=0,
-            position=0,
-            trouble=None,
-            trouble_since=None,
-            due_at=self._now() + board_rows.LEASE_SECONDS,
-        )
+    async def move(self, board: Board, place: Board) -> Board:
+        """Give it the place of that new board, where the caller is about to post it."""
+        kept = ("id", "match_id", "user_id", "language", "wanted", "owed", "told")
+        values = {name: value for name, value in asdict(place).items() if name not in kept}
+        return await self.save(board, **values | {"due_at": self._now() + board_rows.LEASE_SECONDS})
 
     async def of_match(self, match_id: int) -> list[Board]:
         async with self._db.read() as conn:
@@ -87,4 +77,9 @@ class BoardStore:
 
 
 def _boards(rows: Iterable[RowMapping]) -> list[Board]:
-    return [Board(**{**row, "trouble": row["trouble"] and Trouble(row["trouble"])}) for row in rows]
+    return [
+        Board(
+            **{**row, "trouble": (t := row["trouble"]) and Trouble(t), "reach": Reach(row["reach"])}
+        )
+        for row in rows
+    ]

@@ -14,6 +14,8 @@ FIRST_MOVE_SECONDS = 90
 def invitation_lifetime(match: Match) -> int:
     """Short with a live clock, or a late Accept would start it on someone who has gone."""
     clock = match.options.clock
+    if match.seek:
+        return 10 * MINUTE if clock is None or clock.is_live else 7 * DAY
     if clock is None:
         return HOUR
     return 10 * MINUTE if clock.is_live else DAY

@@ -25,6 +25,7 @@ def match_values(match: Match) -> dict[str, Any]:
         **{name: getattr(match, name) for name in _COLUMNS},
         "game": match.setup.game,
         "clock": match.options.clock and match.options.clock.seconds,
+        "seeking": match.created_at if match.seek and match.status is Status.LOBBY else None,
         "plies": len(match.moves),
         "moves": " ".join(match.moves),
         "details": _ADAPTER.dump_json(match, exclude=_NOT_IN_DETAILS).decode(),

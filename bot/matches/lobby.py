@@ -197,6 +197,8 @@ def _check_open(match: Match) -> None:
         raise Refused(Reason.INVITATION_EXPIRED)
     if match.status is not Status.LOBBY:
         raise Refused(Reason.INVITATION_CLOSED)
+    if match.seek:
+        raise Refused(Reason.A_SEEK)
 
 
 def _check_host(match: Match, user_id: int) -> None:

@@ -60,6 +60,7 @@ class MatchEnding(StrEnum):
     DECLINED = "declined"
     CANCELLED = "cancelled"
     EXPIRED = "expired"
+    PAIRED = "paired"
 
 
 class OfferKind(StrEnum):
@@ -74,6 +75,7 @@ class NewsKind(StrEnum):
     YOUR_TURN = "your_turn"
     OUT_OF_TIME = "out_of_time"
     MOVED_FOR = "moved_for"
+    OPPONENT_FOUND = "opponent_found"
 
 
 _NEWS_KEPT = 8
@@ -151,6 +153,32 @@ class News:
 
 
 @dataclass(frozen=True, slots=True)
+class Said:
+    """A set phrase, and when it was sent."""
+
+    seat: Seat
+    phrase: str
+    position: int
+    after_the_end: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Seek:
+    """What makes a lobby of one a seek."""
+
+    anywhere: bool
+    rating: int
+    public_name: str
+    """What a stranger would see."""
+    present_at: float
+    """When the seeker was last known to be there."""
+    partner_id: int | None = None
+    """The seek that it is kept for, while one of the two has yet to confirm."""
+    confirm_by: float | None = None
+    called_role_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     ending: Ending | MatchEnding
     ranks: tuple[int, ...] = ()
@@ -197,12 +225,16 @@ class Match:
     """The offers made in this position. Each redraws the board, so none may be repeated."""
     news: tuple[News, ...] = ()
     """The latest, oldest first."""
+    said: tuple[Said, ...] = ()
+    seek: Seek | None = None
+    invitation: str | None = None
+    """The secret of a code that seats whoever brings it."""
     noticed_position: int | None = None
     reposted_position: int | None = None
     """Where someone other than the mover last brought the board down."""
     result: Result | None = None
     sequel_id: int | None = None
-    """The restart or rematch that followed."""
+    """The restart or rematch that followed, or the match that a seek led to."""
     dismissed: bool = False
     """The scorecard's buttons were put away."""
     causes: tuple[int, ...] = ()
@@ -257,6 +289,11 @@ class Match:
     @property
     def everyone_has_moved(self) -> bool:
         return self.first_round_is_over and not any(player.absent for player in self.players)
+
+    @property
+    def among_strangers(self) -> bool:
+        """Its players learn each other's display name, and nothing else."""
+        return self.origin is Origin.SEEK and self.guild_id is None
 
     @property
     def allows_abort(self) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from bot.accounts.preferences import ServerPreferences
-from bot.matches import lobby
+from bot.matches import invitations, lobby
 from bot.matches.model import First, Match, Options, Origin, Player
 from bot.matches.reasons import Reason
 from bot.matches.time_controls import CLOCKS, Clock, suits
@@ -29,6 +29,8 @@ class Request:
     rules: str | None = None
     breaker: bool | None = None
     record: Record | None = None
+    by_code: bool = False
+    """The others take their seats with an invitation's code."""
 
 
 def draft(host: Player, request: Request, server: ServerPreferences, now: float) -> Match:
@@ -48,7 +50,9 @@ def draft(host: Player, request: Request, server: ServerPreferences, now: float)
         players += [Player(level=request.ai)] * (options.players - len(players))
     origin = Origin.CHALLENGE if request.opponent or request.ai else Origin.LOBBY
     match = lobby.draft(request.guild_id, options, players, now, origin)
-    return lobby.start(match, now) if request.ai and not request.opponent else match
+    if request.ai and not request.opponent:
+        return lobby.start(match, now)
+    return invitations.with_code(match) if request.by_code else match
 
 
 def chosen_clock(name: str | None, game: str, server: ServerPreferences) -> Clock | None:

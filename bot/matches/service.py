@@ -4,8 +4,19 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bot.accounts.blocks import Blocks
 from bot.accounts.preferences import Preferences
-from bot.matches import clocks, limits, lobby, offers, requests, results, turns
+from bot.matches import (
+    clocks,
+    invitations,
+    limits,
+    lobby,
+    offers,
+    phrases,
+    requests,
+    results,
+    turns,
+)
 from bot.matches.limits import Allowance
 from bot.matches.model import Match, MatchEnding, OfferKind, Player, Status
 from bot.matches.outages import Outages
@@ -41,10 +52,16 @@ class MatchService:
     """Every method commits and publishes, or raises `Refused` or the engine's `RefusalError`."""
 
     def __init__(
-        self, store: MatchStore, preferences: Preferences, outages: Outages, guard: StudyGuard
+        self,
+        store: MatchStore,
+        preferences: Preferences,
+        blocks: Blocks,
+        outages: Outages,
+        guard: StudyGuard,
     ) -> None:
         self._store = store
         self._preferences = preferences
+        self._blocks = blocks
         self._outages = outages
         self._guard = guard
         self.ai_games = Allowance(limits.AI_GAMES_PER_HOUR, HOUR)
@@ -57,6 +74,8 @@ class MatchService:
         match = requests.draft(who.player, request, server, self._store.now())
         if request.record:
             await self._guard(who.user_id, list(request.record.states()))
+        if request.opponent and await self._blocks.between(who.user_id, [request.opponent]):
+            raise Refused(Reason.BLOCKED)
         if request.opponent and not self.challenges.spend(who.user_id):
             raise Refused(Reason.TOO_MANY_CHALLENGES, limit=limits.CHALLENGES_PER_HOUR)
         if request.ai:
@@ -66,7 +85,25 @@ class MatchService:
     async def accept(self, who: Caller, match_id: int) -> Match:
         return await self.act(who, match_id, lambda m, now: lobby.accept(m, who.player, now))
 
+    async def use_invitation(
+        self, who: Caller, code: str, alongside: Alongside | None = None
+    ) -> Match:
+        match_id, secret = invitations.read(code)
+        try:
+            lobby_now = await self._store.load(match_id)
+        except Refused:
+            raise Refused(Reason.NO_SUCH_INVITATION) from None
+
+        def change(match: Match, now: float) -> Match:
+            return invitations.use(match, secret, who.player, now)
+
+        # Tried first, so that a wrong code learns nothing of who sits there.
+        change(lobby_now, self._store.now())
+        await self._check_not_blocked(who, match_id)
+        return await self.act(who, match_id, change, alongside)
+
     async def join(self, who: Caller, match_id: int) -> Match:
+        await self._check_not_blocked(who, match_id)
         return await self.act(who, match_id, lambda m, now: lobby.join(m, who.player, now))
 
     async def leave(self, who: Caller, match_id: int) -> Match:
@@ -111,7 +148,22 @@ class MatchService:
 
         return await self.act(who, match_id, change)
 
+    async def say(self, who: Caller, match_id: int, phrase: str) -> Match:
+        await self._check_not_blocked(who, match_id)
+        return await self.act(who, match_id, lambda m, _now: phrases.say(m, who.user_id, phrase))
+
+    async def block(self, who: Caller, match_id: int, seat: Seat) -> Player:
+        """Block someone whom the caller has met in that match."""
+        match = await self._store.load(match_id)
+        if match.seat_of(who.user_id) is None or not 1 <= seat <= len(match.players):
+            raise Refused(Reason.ONLY_WATCHING)
+        await self._blocks.add(who.user_id, match.player(seat))
+        return match.player(seat)
+
     async def offer(self, who: Caller, match_id: int, kind: OfferKind, position: int) -> Match:
+        if kind is OfferKind.REMATCH:
+            await self._check_not_blocked(who, match_id)
+
         def change(match: Match, now: float) -> Match:
             if kind is OfferKind.TAKEBACK:
                 offers.check_not_taken_back_since(match, position)
@@ -147,7 +199,9 @@ class MatchService:
 
         return await self.act(who, match_id, change)
 
-    async def act(self, who: Caller, match_id: int, change: Change) -> Match:
+    async def act(
+        self, who: Caller, match_id: int, change: Change, alongside: Alongside | None = None
+    ) -> Match:
         """Commit a change once for this request, and keep the caller's name up to date."""
 
         def once(match: Match, now: float) -> Match:
@@ -162,7 +216,11 @@ class MatchService:
                 return changed
             return replace(changed, causes=(*match.causes, who.cause)[-_CAUSES_KEPT:])
 
-        return await self._store.change(match_id, once)
+        return await self._store.change(match_id, once, alongside=alongside)
+
+    async def _check_not_blocked(self, who: Caller, match_id: int) -> None:
+        if await self._blocks.between(who.user_id, (await self._store.load(match_id)).players):
+            raise Refused(Reason.BLOCKED)
 
     def _spend_ai_game(self, who: Caller) -> None:
         if not self.ai_games.spend(who.user_id):
@@ -171,7 +229,8 @@ class MatchService:
 
 def _renamed(match: Match, who: Caller) -> Match:
     seat = match.seat_of(who.user_id)
-    if seat is None or match.status is not Status.PLAYING:
+    # A nickname would tell a stranger about the server that it is from.
+    if seat is None or match.status is not Status.PLAYING or match.among_strangers:
         return match
     player = match.player(seat)
     return match.with_player(seat, replace(player, name=who.name)) if who.name else match

@@ -1,7 +1,8 @@
 """Matches in the database. Every change is committed on condition that nothing came between."""
 
 import logging
-from collections.abc import Awaitable, Callable, Collection, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from typing import Protocol
 
@@ -42,7 +43,7 @@ class Scorer(Protocol):
         """For a match as it ends, with or without a result."""
 
 
-class _Overtaken(Exception):
+class Overtaken(Exception):
     """Rolls the transaction back when another process changed the match first."""
 
 
@@ -97,26 +98,35 @@ class MatchStore:
     def publish(self, match: Match) -> None:
         self.changes.publish(Changed(match.id, match.revision, match))
 
-    async def change(self, match_id: int, change: Change, *, quietly: bool = False) -> Match:
+    async def change(
+        self,
+        match_id: int,
+        change: Change,
+        *,
+        quietly: bool = False,
+        alongside: Alongside | None = None,
+    ) -> Match:
         """Apply, commit and publish a change. A quiet one does not call for a new board."""
         while True:
-            old, now = await self.load(match_id), self.now()
-            new = change(old, now)
+            old = await self.load(match_id)
+            new = change(old, self.now())
             if new is old:
                 return old
-            new = replace(new, revision=old.revision + 1)
-            try:
-                async with self.db.write() as conn:
-                    new, sequel = await self._update(conn, old, new)
-                    behind: board_rows.Behind = []
-                    if not quietly or new.news != old.news:
-                        behind = await board_rows.owe(conn, new.id, new.revision, now, not quietly)
-            except _Overtaken:
-                continue
-            self.changes.publish(Changed(new.id, new.revision, new, behind))
-            if sequel:
-                self.changes.publish(sequel)
-            return new
+            with suppress(Overtaken):
+                async with self.together() as transaction:
+                    new = await transaction.update(old, new, quietly=quietly)
+                    if alongside:
+                        await alongside(transaction.conn, new)
+                return new
+
+    @asynccontextmanager
+    async def together(self) -> AsyncIterator["Transaction"]:
+        """Commit several changes or none, and then publish them. May raise `Overtaken`."""
+        async with self.db.write() as conn:
+            transaction = Transaction(self, conn)
+            yield transaction
+        for changed in transaction.made:
+            self.changes.publish(changed)
 
     async def _insert(self, conn: AsyncConnection, match: Match, cause: int | None) -> Match | None:
         await _check_room(conn, None, match)
@@ -136,7 +146,7 @@ class MatchStore:
         has_sequel = new.sequel_id == SEQUEL_WANTED
         # What follows writes other rows, which only the process that holds this one may do.
         if (ends or has_sequel) and not await match_rows.hold(conn, old.id, old.revision):
-            raise _Overtaken
+            raise Overtaken
         await _check_room(conn, old, new)
         if self._scorer and ends:
             new = await self._scorer.count_result(conn, new)
@@ -151,7 +161,7 @@ class MatchStore:
             sequel = Changed(made.id, made.revision, made, boards)
             new = replace(new, sequel_id=made.id)
         if not await match_rows.replace(conn, old.id, old.revision, self._values(new)):
-            raise _Overtaken
+            raise Overtaken
         if (rows := codec.participant_values(new)) != codec.participant_values(old):
             await match_rows.set_participants(conn, new.id, rows)
         if self._endings and ends:
@@ -161,6 +171,28 @@ class MatchStore:
     def _values(self, match: Match) -> dict[str, object]:
         schedule = {"owed": match.ai_to_move, "due_at": deadlines.next_look(match, self.now())}
         return codec.match_values(match) | schedule
+
+
+class Transaction:
+    def __init__(self, store: MatchStore, conn: AsyncConnection) -> None:
+        self._store = store
+        self.conn = conn
+        self.made: list[Changed] = []
+
+    async def hold(self, match: Match) -> None:
+        """Keep the match as it is until the transaction ends."""
+        if not await match_rows.hold(self.conn, match.id, match.revision):
+            raise Overtaken
+
+    async def update(self, old: Match, new: Match, *, quietly: bool = False) -> Match:
+        new = replace(new, revision=old.revision + 1)
+        new, sequel = await self._store._update(self.conn, old, new)
+        behind: board_rows.Behind = []
+        if not quietly or new.news != old.news:
+            now = self._store.now()
+            behind = await board_rows.owe(self.conn, new.id, new.revision, now, not quietly)
+        self.made += filter(None, (Changed(new.id, new.revision, new, behind), sequel))
+        return new
 
 
 def readable(rows: Iterable[RowMapping], *, replay: bool = True) -> list[Match]:

@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.storage.tables import metadata
 from bot.storage.tables.accounts import preferences
 from bot.storage.tables.matches import matches, participants
+from bot.storage.tables.seeks import blocks
 
 
 async def matches_of(conn: AsyncConnection, user_id: int, limit: int) -> Sequence[RowMapping]:
@@ -35,6 +36,7 @@ async def blank_seat(conn: AsyncConnection, row: RowMapping, user_id: int, detai
 async def delete_own_rows(conn: AsyncConnection, user_id: int) -> None:
     """Any table with a `user_id` is cleared of the user, so a new one cannot be overlooked."""
     await conn.execute(delete(preferences).where(preferences.c.owner_id == user_id))
+    await conn.execute(delete(blocks).where(blocks.c.blocked_id == user_id))
     for table in metadata.sorted_tables:
         if "user_id" in table.c and table is not participants:
             await conn.execute(delete(table).where(table.c.user_id == user_id))

@@ -29,6 +29,7 @@ ENDINGS = {
     MatchEnding.DECLINED: N_("The challenge was declined."),
     MatchEnding.CANCELLED: N_("The invitation was withdrawn."),
     MatchEnding.EXPIRED: N_("The invitation has expired."),
+    MatchEnding.PAIRED: N_("An opponent was found."),
 }
 
 

@@ -97,7 +97,7 @@ async def _move_here_if_stranded(ctx: Context, match_id: int) -> None:
         return
     if board.message_id:
         await ctx.surface.remove(board, board.message_id)
-    await ctx.services.boards.move(board, ctx.interaction.guild_id, ctx.channel_id)
+    await ctx.services.boards.move(board, ctx.new_board())
     if match.mover and not match.is_turn_of(ctx.user_id):
         # Their clock is about to run again, in a place that they know nothing of.
         await ctx.services.store.change(match_id, reminders.with_notice, quietly=True)

@@ -26,6 +26,9 @@ matches = Table(
     Column("details", Text, nullable=False),
     # A fingerprint of the command that opened it, which overlapping processes both get.
     Column("cause", BigInteger),
+    # For a seek that waits: since when.
+    Column("seeking", Double),
+    partial_index("matches_seeking", "seeking", where="seeking IS NOT NULL"),
     partial_index("matches_by_cause", "cause", where="ended_at IS NULL", unique=True),
     partial_index("matches_due", "due_at", where="due_at IS NOT NULL"),
     partial_index("matches_owed", "id", where="owed"),

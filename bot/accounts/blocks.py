@@ -1,0 +1,41 @@
+"""Two people of whom one has blocked the other are not paired, and hear nothing of each other."""
+
+from collections.abc import Collection
+
+from bot.matches.model import Player
+from bot.matches.reasons import Reason
+from bot.refusals import Refused
+from bot.storage import block_rows
+from bot.storage.database import Database
+
+MAX_BLOCKS = 200
+
+
+class Blocks:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    async def add(self, user_id: int, player: Player) -> None:
+        if player.user_id is None or player.user_id == user_id:
+            raise Refused(Reason.CANNOT_BLOCK)
+        if len(await self.of_user(user_id)) >= MAX_BLOCKS:
+            raise Refused(Reason.TOO_MANY_BLOCKS, limit=MAX_BLOCKS)
+        async with self._db.write() as conn:
+            await block_rows.add(self._db, conn, user_id, player.user_id, player.name)
+
+    async def remove(self, user_id: int, block_id: int) -> None:
+        async with self._db.write() as conn:
+            await block_rows.remove(conn, user_id, block_id)
+
+    async def of_user(self, user_id: int) -> dict[int, str]:
+        """The names by the blocks' ids, latest first."""
+        async with self._db.read() as conn:
+            return await block_rows.of_user(conn, user_id)
+
+    async def among(self, user_ids: Collection[int]) -> set[frozenset[int]]:
+        async with self._db.read() as conn:
+            return set(map(frozenset, await block_rows.among(conn, set(user_ids))))
+
+    async def between(self, user_id: int, others: Collection[Player]) -> bool:
+        pairs = await self.among([user_id, *(p.user_id for p in others if p.user_id)])
+        return any(user_id in pair for pair in pairs)

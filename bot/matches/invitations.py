@@ -1,0 +1,40 @@
+"""A code that seats whoever brings it, for friends who share no channel with the bot."""
+
+import re
+import secrets
+import unicodedata
+from dataclasses import replace
+
+from bot.matches import lobby
+from bot.matches.model import Match, Player
+from bot.matches.reasons import Reason
+from bot.refusals import Refused
+
+_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"
+"""Without I, L and O, which people read as digits."""
+_LENGTH = 8
+_CODE = re.compile(rf"(?<![0-9])([0-9]{{1,15}})[\W_]*([A-Z]{{{_LENGTH}}})(?![A-Z])")
+
+
+def with_code(match: Match) -> Match:
+    return replace(match, invitation="".join(secrets.choice(_LETTERS) for _ in range(_LENGTH)))
+
+
+def code(match: Match) -> str:
+    return f"{match.id}-{match.invitation}"
+
+
+def read(text: str) -> tuple[int, str]:
+    """The match and the secret in a code, which may come pasted with the sentence around it."""
+    found = _CODE.findall(unicodedata.normalize("NFKC", text).upper())
+    if not found:
+        raise Refused(Reason.NOT_A_CODE)
+    return int(found[-1][0]), found[-1][1]
+
+
+def use(match: Match, secret: str, player: Player, now: float) -> Match:
+    if not (match.invitation and secrets.compare_digest(match.invitation, secret)):
+        raise Refused(Reason.NO_SUCH_INVITATION)
+    if lobby.invitee(match):
+        return lobby.accept(match, player, now)
+    return lobby.join(match, player, now)

@@ -1,0 +1,43 @@
+"""The set phrases that players can send. Each reader gets them in their own language."""
+
+from dataclasses import replace
+
+from bot.i18n import N_
+from bot.matches.model import Match, Said
+from bot.matches.reasons import Reason
+from bot.refusals import Refused
+
+PHRASES = {
+    "hello": N_("Hello!"),
+    "luck": N_("Good luck!"),
+    "nice": N_("Nice move!"),
+    "oops": N_("Oops!"),
+    "moment": N_("One moment, please."),
+    "thanks": N_("Thank you!"),
+    "good-game": N_("Good game!"),
+    "bye": N_("I have to go. Bye!"),
+}
+"""By the name that is stored, and that buttons carry."""
+
+PHRASES_A_TURN = 2
+_KEPT = 8
+
+
+def say(match: Match, user_id: int, phrase: str) -> Match:
+    seat = match.seat_of(user_id)
+    if seat is None:
+        raise Refused(Reason.ONLY_WATCHING)
+    if match.started_at is None:
+        raise Refused(Reason.NOT_STARTED)
+    if phrase not in PHRASES:
+        raise Refused(Reason.NO_SUCH_PHRASE)
+    now = Said(seat, phrase, match.position, match.ended_at is not None)
+    if sum(replace(said, phrase=phrase) == now for said in match.said) >= PHRASES_A_TURN:
+        raise Refused(Reason.SAID_ENOUGH)
+    return replace(match, said=(*match.said, now)[-_KEPT:])
+
+
+def fresh(match: Match) -> list[Said]:
+    """Each seat's latest phrase, until everyone has had a turn to read it."""
+    recent = (said for said in match.said if match.position - said.position < len(match.players))
+    return list({said.seat: said for said in recent}.values())

@@ -1,0 +1,252 @@
+"""What a player can do with a seek, and the sweep that pairs those who wait."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from bot.accounts.blocks import Blocks
+from bot.accounts.identities import Accounts, is_guest
+from bot.accounts.preferences import Preferences
+from bot.boards.store import BoardStore
+from bot.club.ratings import NEWCOMER_RATING
+from bot.matches import lobby, requests
+from bot.matches.limits import Allowance
+from bot.matches.model import Match, Options, Origin, Seek, Status
+from bot.matches.reasons import Reason
+from bot.matches.service import Caller
+from bot.matches.store import Alongside, MatchStore, Overtaken, readable
+from bot.matches.time_controls import CLOCKS, HOUR, MINUTE, clock_name, suits
+from bot.refusals import Refused
+from bot.seeks import rules
+from bot.seeks.meeting import Found, Meetings, cancel
+from bot.seeks.reasons import SeekReason
+from bot.storage import seek_rows, standing_rows
+from engine.registry import GAMES
+
+SEEKS_PER_HOUR = 60
+USUAL_CLOCK = "90s"
+BETWEEN_ROLE_PINGS = 30 * MINUTE
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Wish:
+    """With no game or no clock, that of someone who waits already will do."""
+
+    game: str | None = None
+    clock: str | None = None
+    guild_id: int | None = None
+    anywhere: bool = False
+    live_only: bool = False
+    """For a place where the bot could not say, days later, that a match has begun."""
+
+
+class Seeks:
+    def __init__(
+        self,
+        store: MatchStore,
+        boards: BoardStore,
+        preferences: Preferences,
+        accounts: Accounts,
+        blocks: Blocks,
+    ) -> None:
+        self._store = store
+        self._preferences = preferences
+        self._accounts = accounts
+        self._blocks = blocks
+        self._meetings = Meetings(store, boards)
+        self._allowance = Allowance(SEEKS_PER_HOUR, HOUR)
+        # Only to spare retries when many arrive together. The revisions keep pairing safe.
+        self._pairing = asyncio.Lock()
+
+    async def open(self, who: Caller, wish: Wish, alongside: Alongside | None = None) -> Found:
+        """Pair the caller at once, or else leave a seek in place of their last."""
+        return await self._open(who, wish, alongside, None)
+
+    async def take(self, who: Caller, seek_id: int, alongside: Alongside | None = None) -> Found:
+        """Answer a seek that was seen in a channel, whatever the two ratings are."""
+        taken = await self._still_open(seek_id)
+        if rules.seeker(taken) == who.user_id:
+            raise Refused(SeekReason.YOUR_OWN)
+        blocked = await self._blocks.among([who.user_id, rules.seeker(taken)])
+        if blocked or rules.terms(taken).partner_id is not None:
+            raise Refused(SeekReason.TAKEN)
+        wish = Wish(
+            game=taken.options.game,
+            clock=clock_name(taken.options.clock),
+            guild_id=taken.guild_id,
+            anywhere=taken.guild_id is None,
+        )
+        return await self._open(who, wish, alongside, seek_id)
+
+    async def confirm(self, who: Caller, seek_id: int) -> Found:
+        """The seeker is still there, so the match may begin."""
+        await self._own(who, seek_id)
+
+        def change(seek: Match, now: float) -> Match:
+            return rules.confirm(seek, now) if seek.status is Status.LOBBY else seek
+
+        async with self._pairing:
+            await self._store.change(seek_id, change)
+            return await self._pair(seek_id, None)
+
+    async def cancel(self, who: Caller, seek_id: int) -> Match:
+        await self._own(who, seek_id)
+        seek = await self._store.change(seek_id, cancel)
+        if seek.sequel_id is not None:
+            raise Refused(Reason.STARTED_ALREADY)
+        return seek
+
+    async def waiting(self) -> list[Match]:
+        async with self._store.db.read() as conn:
+            return readable(await seek_rows.waiting(conn), replay=False)
+
+    async def sweep(self) -> None:
+        async with self._pairing:
+            waiting = await self._tidy(await self.waiting())
+            if len(waiting) < 2:
+                return
+            blocked = await self._blocks.among([rules.seeker(seek) for seek in waiting])
+            agreed = [
+                (seek, other)
+                for seek in waiting
+                if (other := self._ready_partner(seek, waiting)) and seek.id < other.id
+            ]
+            for seek, other in agreed + rules.pairs(waiting, blocked, self._store.now()):
+                with suppress(Overtaken):
+                    await self._meetings.meet(seek, other, waiting)
+
+    async def _open(
+        self, who: Caller, wish: Wish, alongside: Alongside | None, taken_id: int | None
+    ) -> Found:
+        if is_guest(who.user_id):
+            raise Refused(SeekReason.GUEST)
+        if not self._allowance.spend(who.user_id):
+            raise Refused(SeekReason.TOO_MANY, limit=SEEKS_PER_HOUR)
+        async with self._pairing:
+            waiting = await self.waiting()
+            seek = await self._store.create(
+                await self._draft(who, wish, waiting), who.cause, alongside
+            )
+            for earlier in waiting:
+                if rules.competes(seek, earlier):
+                    await self._store.change(earlier.id, cancel)
+            found = await self._pair(seek.id, taken_id)
+        is_alone = found.match.seek and found.match.seek.partner_id is None
+        return await self._call_the_role(found) if is_alone else found
+
+    async def _draft(self, who: Caller, wish: Wish, waiting: Sequence[Match]) -> Match:
+        server, now = await self._preferences.of_server(wish.guild_id), self._store.now()
+        if wish.anywhere and not server.plays_anywhere:
+            raise Refused(SeekReason.SERVER_KEEPS_OUT)
+        anywhere = wish.anywhere or wish.guild_id is None
+        wish = await self._filled_in(who, replace(wish, anywhere=anywhere), waiting)
+        game = wish.game or next(
+            name for name in GAMES if suits(CLOCKS.get(wish.clock or USUAL_CLOCK), name)
+        )
+        # Across servers, everyone who names no clock must end up in the same queue.
+        usual = None if server.clock and not anywhere else USUAL_CLOCK
+        options = Options(game, 2, clock=requests.chosen_clock(wish.clock or usual, game, server))
+        account = await self._accounts.get(who.user_id)
+        rating = await self._rating_of(None if anywhere else wish.guild_id, game, who.user_id)
+        terms = Seek(anywhere, rating, account.name if account else who.name, present_at=now)
+        draft = lobby.draft(wish.guild_id, options, [who.player], now, Origin.SEEK)
+        if wish.live_only and not rules.is_live(draft):
+            raise Refused(SeekReason.LIVE_ONLY)
+        return replace(draft, seek=terms)
+
+    async def _rating_of(self, guild_id: int | None, game: str, user_id: int) -> int:
+        async with self._store.db.read() as conn:
+            rows = await standing_rows.of_user(conn, user_id, guild_id)
+        return next((row["rating"] for row in rows if row["game"] == game), NEWCOMER_RATING)
+
+    async def _filled_in(self, who: Caller, wish: Wish, waiting: Sequence[Match]) -> Wish:
+        if wish.game and wish.clock:
+            return wish
+        for seek in waiting:
+            game, clock = seek.options.game, clock_name(seek.options.clock)
+            same_server = wish.guild_id is not None and seek.guild_id == wish.guild_id
+            if (
+                (same_server or (wish.anywhere and rules.terms(seek).anywhere))
+                and wish.game in (None, game)
+                and (wish.clock == clock or (wish.clock is None and rules.is_live(seek)))
+                and rules.seeker(seek) != who.user_id
+                and rules.terms(seek).partner_id is None
+                and not await self._blocks.among([who.user_id, rules.seeker(seek)])
+            ):
+                return replace(wish, game=game, clock=clock)
+        return wish
+
+    async def _pair(self, seek_id: int, taken_id: int | None) -> Found:
+        while True:
+            waiting = await self._tidy(await self.waiting())
+            seek = next((seek for seek in waiting if seek.id == seek_id), None)
+            if seek is None:
+                # Another process was quicker.
+                ended = await self._store.load(seek_id)
+                return Found(await self._store.load(ended.sequel_id) if ended.sequel_id else ended)
+            blocked = await self._blocks.among([rules.seeker(seek) for seek in waiting])
+            chosen = [o for o in waiting if o.id == taken_id and rules.may_meet(seek, o, blocked)]
+            other = (
+                self._ready_partner(seek, waiting)
+                or next(iter(chosen), None)
+                or rules.nearest(seek, waiting, blocked, self._store.now())
+            )
+            if other is None:
+                return Found(seek)
+            with suppress(Overtaken):
+                return await self._meetings.meet(seek, other, waiting, asked=True)
+
+    async def _tidy(self, waiting: Sequence[Match]) -> list[Match]:
+        """Let go of those who did not confirm, and of servers that have since closed their door."""
+        by_id = {seek.id: seek for seek in waiting}
+        # Those who were called come first, so that their partners are freed in the same pass.
+        for seek in sorted(waiting, key=lambda seek: rules.terms(seek).confirm_by is None):
+            now, terms = self._store.now(), rules.terms(seek)
+            tidied = rules.release(seek, by_id.get(terms.partner_id or 0), now)
+            if (
+                terms.anywhere
+                and not (await self._preferences.of_server(seek.guild_id)).plays_anywhere
+            ):
+                tidied = cancel(seek, now)
+            if tidied is not seek:
+                del by_id[seek.id]
+                with suppress(Overtaken):
+                    async with self._store.together() as change:
+                        tidied = await change.update(seek, tidied)
+                    if tidied.status is Status.LOBBY:
+                        by_id[seek.id] = tidied
+        return list(by_id.values())
+
+    def _ready_partner(self, seek: Match, waiting: Sequence[Match]) -> Match | None:
+        partner_id, now = rules.terms(seek).partner_id, self._store.now()
+        if partner_id is None or not rules.is_ready(seek, now):
+            return None
+        return next((o for o in waiting if o.id == partner_id and rules.is_ready(o, now)), None)
+
+    async def _call_the_role(self, found: Found) -> Found:
+        guild_id, db = found.match.guild_id, self._store.db
+        role_id = (await self._preferences.of_server(guild_id)).seek_role_id
+        if guild_id is None or role_id is None:
+            return found
+        async with db.write() as conn:
+            if not await seek_rows.claim_ping(
+                db, conn, guild_id, self._store.now(), BETWEEN_ROLE_PINGS
+            ):
+                return found
+
+        def call(seek: Match, _now: float) -> Match:
+            return replace(seek, seek=replace(rules.terms(seek), called_role_id=role_id))
+
+        return Found(await self._store.change(found.match.id, call))
+
+    async def _still_open(self, seek_id: int) -> Match:
+        seek = await self._store.load(seek_id)
+        if seek.seek is None or seek.status is not Status.LOBBY:
+            raise Refused(SeekReason.TAKEN if seek.sequel_id else SeekReason.CLOSED)
+        return seek
+
+    async def _own(self, who: Caller, seek_id: int) -> None:
+        seek = await self._store.load(seek_id)
+        if seek.seek is None or rules.seeker(seek) != who.user_id:
+            raise Refused(SeekReason.NOT_YOURS)

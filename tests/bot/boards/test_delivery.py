@@ -1,0 +1,57 @@
+import asyncio
+
+from bot.boards.surface import BoardFailed, BoardGone
+from bot.matches.model import MatchEnding, Status
+from tests.bot.house import ANN
+
+
+async def test_a_board_that_keeps_failing_holds_up_nothing(any_database_url, house):
+    house.wall.broken[2] = BoardFailed("500")
+    await house.challenge(1, 2, clock="30s")
+    for move in "e2 d9 e3 d8 e4 d7 e5 d6 e6 d5 e7 d4 e8 d3 e9".split():  # noqa: SIM905
+        match = await house.play(move)
+        assert house.wall.shown[1].moves == match.moves and match.stopped_at is None
+    assert match.result.winners == {1} and 2 not in house.wall.shown
+    await house.wait(10)
+    del house.wall.broken[2]
+    await house.wait(10)
+    assert house.wall.shown[2].result == match.result
+
+
+async def test_a_slow_board_skips_to_the_latest_position(house):
+    await house.challenge(1, 2)
+    gate = house.wall.held[2] = asyncio.Event()
+    match = await house.play("e2 e8 e3 e7", settle=False)
+    assert house.wall.shown[2].moves == ()
+    gate.set()
+    await house.settle()
+    assert house.wall.shown[1].moves == house.wall.shown[2].moves == match.moves
+
+
+async def test_an_old_edit_that_lands_on_a_newer_answer_is_mended(house):
+    await house.challenge(1)
+    gate = house.wall.held[1] = asyncio.Event()
+    await house.play("e2", settle=False)
+    while 1 in house.wall.held:  # noqa: ASYNC110
+        await asyncio.sleep(0.01)
+    delivery, [board] = (
+        house.services.delivery,
+        await house.services.boards.of_match(house.match_id),
+    )
+    with delivery.answering(board):
+        match = await house.play("e8", settle=False)
+        await delivery.answer(board, [], match, house.wall.show)
+    assert house.wall.shown[1].moves == ("e2", "e8")
+    gate.set()
+    await house.settle()
+    assert house.wall.shown[1].moves == ("e2", "e8")
+
+
+async def test_a_match_closes_only_when_its_last_board_is_gone(house):
+    await house.challenge(1, 2)
+    house.wall.broken[1] = BoardGone("deleted")
+    assert (await house.play("e2 e8")).status is Status.PLAYING
+    house.wall.broken[2] = BoardGone("deleted")
+    match = await house.play("e3")
+    assert match.result.ending is MatchEnding.UNREACHABLE and not match.result.ratings
+    assert not await house.services.store.of_user(ANN.user_id, [Status.PLAYING])
