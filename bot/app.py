@@ -15,13 +15,13 @@ from bot.chat.command_tree import Commands
 from bot.chat.connection import Connection
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.permissions import INVITE_PERMISSIONS
+from bot.chat.request_limits import RequestLimits
 from bot.chat.screens.pictures import painter, warm_up_pictures
+from bot.chat.threads import Threads
 from bot.services import Services
 from bot.settings import Settings, load_settings
 
 log = logging.getLogger(__name__)
-
-_LONGEST_RATE_LIMIT_WAIT = 30.0
 
 
 def create_bot(settings: Settings | None = None, *, auto_shard: bool = False) -> "WallGoBot":
@@ -46,12 +46,14 @@ class WallGoBot(discord.AutoShardedClient):
         }
         if settings.shard_ids:
             shards["shard_ids"] = settings.shard_ids
+        self.limits = RequestLimits()
+        self.threads = Threads(self.limits)
         super().__init__(
             # Messages are only counted, to tell when talk has buried a board.
             intents=discord.Intents(guilds=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            max_ratelimit_timeout=_LONGEST_RATE_LIMIT_WAIT,
+            http_trace=self.limits.trace,
             **shards,
         )
         # Discord echoes every edit of a board, and discord.py would parse each for nobody.
@@ -68,8 +70,8 @@ class WallGoBot(discord.AutoShardedClient):
             sleep=self.idle,
             is_busy=lambda: painter.is_busy,
         )
-        self.surface = ChannelBoards(self, services)
-        self.connection = Connection(self, services)
+        self.surface = ChannelBoards(self, services, self.threads)
+        self.connection = Connection(self, services, self.limits)
         services.delivery.attach(self.surface)
         if self.settings.warm_up:
             warm_up_pictures()

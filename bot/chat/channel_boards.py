@@ -13,6 +13,7 @@ from bot.chat.announcements import Announcer, nonce, pinging
 from bot.chat.failures import DISCORD_FAILURES, code_of
 from bot.chat.layout import Screen, build
 from bot.chat.screens.match import board_language, match_screen, with_display_names
+from bot.chat.threads import NoThread, Threads
 from bot.i18n import _, speaking
 from bot.matches import lobby
 from bot.matches.model import Match, News, Status
@@ -21,7 +22,6 @@ from bot.services import Services
 BURIED_UNDER = 8
 """This many messages push a board off a phone's screen."""
 _REMEMBERED = 20_000
-_LONGEST_THREAD_NAME = 100
 _NEEDS_NEW_MESSAGE = (
     failures.UNKNOWN_MESSAGE,
     failures.TOO_MANY_OLD_EDITS,
@@ -37,7 +37,8 @@ def who_is_challenged(board: Board, match: Match) -> int | None:
 
 
 class ChannelBoards:
-    def __init__(self, client: discord.Client, services: Services) -> None:
+    def __init__(self, client: discord.Client, services: Services, threads: Threads) -> None:
+        self._threads = threads
         self._client = client
         self._services = services
         self._announcer = Announcer(client, services.preferences)
@@ -104,19 +105,21 @@ class ChannelBoards:
             return None
         preferences = self._services.preferences
         named = await with_display_names(preferences, match)
+        message = self._message(board, board.message_id)
         with speaking(await board_language(preferences, board)):
-            title = wording.versus(named)
+            try:
+                await self._threads.start(message, wording.versus(named))
+            except NoThread as cause:
+                text = _("{match} gets no thread, and is played here. {cause}").format(
+                    match=f"[{wording.title(match)}]({wording.board_link(board)})", cause=cause
+                )
+                with suppress(*DISCORD_FAILURES):
+                    channel = self._client.get_partial_messageable(board.channel_id)
+                    await channel.send(text, nonce=nonce(board.id, "no thread"))
+                return None
             signpost = _("This match is played in {thread}.").format(
                 thread=f"<#{board.message_id}>"
             )
-        message = self._message(board, board.message_id)
-        try:
-            await message.create_thread(
-                name=title[:_LONGEST_THREAD_NAME], auto_archive_duration=4320
-            )
-        except (*DISCORD_FAILURES, ValueError) as error:
-            if code_of(error) != failures.THREAD_EXISTS:
-                return None
         view, _files = build(Screen([signpost]))
         with suppress(*DISCORD_FAILURES):
             await message.edit(view=view, attachments=[])

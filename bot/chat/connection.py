@@ -7,6 +7,7 @@ from functools import partial
 import discord
 
 from bot.chat.failures import DISCORD_FAILURES
+from bot.chat.request_limits import RequestLimits
 from bot.services import Services
 from bot.storage.board_rows import Shards
 
@@ -17,7 +18,10 @@ _PROBE_SECONDS = 3
 
 
 class Connection:
-    def __init__(self, client: discord.AutoShardedClient, services: Services) -> None:
+    def __init__(
+        self, client: discord.AutoShardedClient, services: Services, limits: RequestLimits
+    ) -> None:
+        self._limits = limits
         self._client = client
         self._services = services
         self._connected: set[int] = set()
@@ -42,12 +46,14 @@ class Connection:
         if shard_id not in self._connected or not thorough:
             return shard_id in self._connected
         try:
-            async with asyncio.timeout(_PROBE_SECONDS):
-                await asyncio.gather(self._ask_the_gateway(shard_id), self._ask_the_api())
+            await self._limits.within(_PROBE_SECONDS, self._ask(shard_id))
         except (*DISCORD_FAILURES, discord.ConnectionClosed, TimeoutError) as error:
             log.warning("shard %s does not answer, so its clocks wait: %r", shard_id, error)
             return False
         return True
+
+    async def _ask(self, shard_id: int) -> None:
+        await asyncio.gather(self._ask_the_gateway(shard_id), self._ask_the_api())
 
     async def _ask_the_gateway(self, shard_id: int) -> None:
         """Asking for members by id needs no privileged intent."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 import zlib
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
@@ -32,6 +33,8 @@ T = TypeVar("T")
 
 _DEFER_AFTER_SECONDS = 2.0
 """Discord wants a first answer within 3 seconds, whatever we are waiting for."""
+_LATEST_UPLOAD_SECONDS = 1.0
+_LARGEST_QUICK_UPLOAD_BYTES = 250_000
 
 
 def outdated_button() -> Denied:
@@ -48,6 +51,7 @@ class Context:
         self.answered = False
         """Whether the caller has seen anything more than a deferral."""
         self._sending = asyncio.Lock()
+        self._arrived_at = time.perf_counter()
 
     @property
     def player(self) -> Player:
@@ -71,6 +75,15 @@ class Context:
         return self.preferences.language or language_of(self.interaction.locale)
 
     @property
+    def public_language(self) -> str | None:
+        """For what everyone here sees: the server's in Discord if it chose one, or the caller's."""
+        guild, locale = self.interaction.guild, self.interaction.guild_locale
+        # Only a Community server can choose, and all others are reported as American English.
+        is_community = guild is not None and "COMMUNITY" in guild.features
+        chose = is_community or locale is not discord.Locale.american_english
+        return (language_of(locale) if chose else None) or self.language
+
+    @property
     def chosen(self) -> list[str]:
         """The values picked in a menu."""
         data: Any = self.interaction.data or {}
@@ -88,7 +101,7 @@ class Context:
             guild_id=interaction.guild_id,
             channel_id=self.channel_id,
             user_id=None if interaction.guild_id else self.user_id,
-            language=language_of(interaction.guild_locale or interaction.locale),
+            language=self.public_language,
             wants_thread=wants_thread,
         )
 
@@ -113,6 +126,7 @@ class Context:
 
     async def update(self, screen: Screen) -> None:
         """Replace the message that was tapped, or the one that answered the command."""
+        await self._defer_a_slow_upload(screen)
         async with self._sending:
             view, files = build(screen)
             if self.interaction.response.is_done():
@@ -134,18 +148,32 @@ class Context:
                 with suppress(*DISCORD_FAILURES):
                     await self.interaction.response.defer(ephemeral=True)
 
+    async def _defer_a_slow_upload(self, screen: Screen) -> None:
+        """Nothing can be deferred once an upload has begun, so a large or late one waits for it."""
+        size = screen.picture_bytes
+        is_late = time.perf_counter() - self._arrived_at > _LATEST_UPLOAD_SECONDS
+        if size > _LARGEST_QUICK_UPLOAD_BYTES or (size and is_late):
+            await self.defer()
+
     async def _send(self, message: str | Screen, *, private: bool, ping: int | None = None) -> int:
+        if isinstance(message, Screen):
+            await self._defer_a_slow_upload(message)
         async with self._sending:
             interaction = self.interaction
             content: dict[str, Any] = {"content": message}
             if isinstance(message, Screen):
                 view, files = build(message)
                 content = {"view": view, "files": files, "allowed_mentions": pinging(ping)}
+            is_thinking = not (self.answered or interaction.message)
             if not interaction.response.is_done():
                 response = await interaction.response.send_message(ephemeral=private, **content)
                 message_id = response.message_id or (await interaction.original_response()).id
+            elif private and is_thinking:
+                if "files" in content:
+                    content["attachments"] = content.pop("files")
+                message_id = (await interaction.edit_original_response(**content)).id
             else:
-                if not (private or self.answered or interaction.message):
+                if is_thinking:
                     # A deferral is private, and the first follow-up would take its place.
                     await interaction.edit_original_response(content="👇")
                 sent = await interaction.followup.send(ephemeral=private, wait=True, **content)

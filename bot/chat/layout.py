@@ -68,6 +68,11 @@ class Screen:
     parts: Sequence[Part]
     accent: tuple[int, ...] | None = None
 
+    @property
+    def picture_bytes(self) -> int:
+        shown = (part.beside if isinstance(part, Card) else part for part in self.parts)
+        return sum(len(each.data) for each in shown if isinstance(each, Picture))
+
 
 def address(route: str, *arguments: object) -> str:
     """The `custom_id` that calls the handler of this route with these arguments."""

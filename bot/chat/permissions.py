@@ -1,12 +1,17 @@
-"""The permissions that the bot asks for, and the check that it has them."""
+"""The permissions that the bot asks for, and the checks that a match can be played in a place."""
+
+from contextlib import suppress
 
 import discord
 
+from bot.chat import wording
 from bot.chat.context import Context
 from bot.chat.errors import Denied
+from bot.chat.failures import DISCORD_FAILURES, UNKNOWN_MEMBER, code_of
 from bot.i18n import N_, _
+from bot.matches.model import Player
 
-_NAMES = {
+NAMES = {
     "view_channel": N_("View Channel"),
     "send_messages": N_("Send Messages"),
     "send_messages_in_threads": N_("Send Messages in Threads"),
@@ -14,10 +19,10 @@ _NAMES = {
     "create_public_threads": N_("Create Public Threads"),
     "read_message_history": N_("Read Message History"),
 }
-INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(_NAMES, True))
+INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(NAMES, True))
 
 
-def check_can_play(ctx: Context, *, new_thread: bool = False) -> None:
+async def check_can_play(ctx: Context, *, new_thread: bool = False) -> None:
     interaction = ctx.interaction
     if interaction.guild_id is None:
         return
@@ -29,7 +34,7 @@ def check_can_play(ctx: Context, *, new_thread: bool = False) -> None:
     ]
     if new_thread:
         needed += ["create_public_threads", "send_messages_in_threads", "read_message_history"]
-    missing = [_(_NAMES[name]) for name in needed if not getattr(interaction.app_permissions, name)]
+    missing = [_(NAMES[name]) for name in needed if not getattr(interaction.app_permissions, name)]
     if missing:
         raise Denied(
             _(
@@ -37,3 +42,48 @@ def check_can_play(ctx: Context, *, new_thread: bool = False) -> None:
                 "Someone who manages this channel can grant them."
             ).format(permissions=", ".join(missing))
         )
+    if isinstance(interaction.channel, discord.Thread):
+        await _check_thread(interaction.client, interaction.channel, interaction.app_permissions)
+
+
+async def check_can_be_challenged(ctx: Context, member: discord.Member) -> None:
+    """Refuse a challenge that its target could never accept."""
+    permissions, channel = member.resolved_permissions, ctx.interaction.channel
+    name = wording.name(Player(member.id, member.display_name))
+    if permissions is not None and not permissions.view_channel:
+        text = _("{player} cannot see this channel. Challenge them in one that you both can see.")
+        raise Denied(text.format(player=name))
+    if member.is_timed_out():
+        raise Denied(
+            _("{player} is timed out in this server, and cannot play.").format(player=name)
+        )
+    sees_all_threads = permissions is not None and permissions.manage_threads
+    if isinstance(channel, discord.Thread) and channel.is_private() and not sees_all_threads:
+        try:
+            await channel.fetch_member(member.id)
+        except DISCORD_FAILURES as error:
+            if code_of(error) == UNKNOWN_MEMBER:
+                text = _(
+                    "{player} is not in this private thread. "
+                    "Mention them here to add them, then try again."
+                )
+                raise Denied(text.format(player=name)) from None
+
+
+async def _check_thread(
+    client: discord.Client, thread: discord.Thread, permissions: discord.Permissions
+) -> None:
+    """Commands arrive from threads in which the bot can neither post nor edit."""
+    if thread.locked:
+        raise Denied(_("This thread is locked, so no match can be played in it."))
+    # The gateway tells only of those private threads that the bot can enter.
+    if not thread.is_private() or permissions.manage_threads or client.get_channel(thread.id):
+        return
+    with suppress(*DISCORD_FAILURES):
+        try:
+            await client.fetch_channel(thread.id)
+        except discord.Forbidden:
+            text = _(
+                "I am not in this private thread. Mention {bot} here to add me, then try again."
+            )
+            raise Denied(text.format(bot=thread.guild.me.mention)) from None

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from bot.chat.context import Context
 from bot.chat.errors import Denied
 from bot.chat.layout import Screen
-from bot.i18n import _, language_of, speaking
+from bot.i18n import _, speaking
 from bot.matches.limits import POSTS_PER_HOUR
 
 
@@ -18,6 +18,6 @@ async def share(ctx: Context, make_screen: Callable[[], Awaitable[Screen]]) -> N
             )
         )
     server = await ctx.services.preferences.of_server(ctx.interaction.guild_id)
-    with speaking(server.language or language_of(ctx.interaction.guild_locale) or ctx.language):
+    with speaking(server.language or ctx.public_language):
         screen = await make_screen()
     await ctx.post(screen)

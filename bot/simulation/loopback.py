@@ -27,7 +27,7 @@ from simcord.results import InteractionResult
 
 from bot.simulation import interactions
 from bot.simulation.gateway import Gateway, Session
-from bot.simulation.network import REAL_ROUND_TRIP, Network
+from bot.simulation.network import Network
 from bot.simulation.rate_limits import RateLimits
 from bot.simulation.rules import Rules
 from bot.simulation.shared_clock import SharedClock
@@ -83,7 +83,7 @@ class LoopbackDiscord:
         self._cleanup.callback(self.clock.close)
         self.env = interactions.world_on_clock(self.clock.now)
         self.world = World(self.env)
-        self.network = Network((REAL_ROUND_TRIP[0] / pace, REAL_ROUND_TRIP[1] / pace))
+        self.network = Network(pace)
         self.rate_limits = RateLimits(pace)
         self.failures: list[Failure] = []
         self.requests: Counter[str] = Counter()
@@ -148,7 +148,7 @@ class LoopbackDiscord:
         except (ConnectionError, ValueError):  # The bot was killed in mid-sentence.
             return web.Response(status=HTTPStatus.BAD_REQUEST)
         left_at, line = time.perf_counter(), f"{request.method} {path}"
-        await self.network.cross()
+        await self.network.cross(self.network.one_way(len(await request.read())))
         self.requests[path.split("/")[1]] += 1
         verdict = self.rate_limits.spend(line)
         failure = None if verdict.refusal else self._take_failure(line)

@@ -7,11 +7,14 @@ from random import Random
 
 REAL_ROUND_TRIP = (0.15, 0.6)
 """The least and the most seconds."""
+REAL_UPLOAD_BYTES_A_SECOND = 1_000_000
 
 
 class Network:
-    def __init__(self, round_trip: tuple[float, float] = (0, 0)) -> None:
-        self.round_trip = round_trip
+    def __init__(self, pace: float = 1) -> None:
+        """Everything passes `pace` times as quickly as on the way to the real Discord."""
+        self.round_trip = (REAL_ROUND_TRIP[0] / pace, REAL_ROUND_TRIP[1] / pace)
+        self.upload_bytes_a_second = REAL_UPLOAD_BYTES_A_SECOND * pace
         self._random = Random(1)
         self._flowing = asyncio.Event()
         self._flowing.set()
@@ -20,8 +23,8 @@ class Network:
     def is_stalled(self) -> bool:
         return not self._flowing.is_set()
 
-    def one_way(self) -> float:
-        return self._random.uniform(*self.round_trip) / 2
+    def one_way(self, size: int = 0) -> float:
+        return self._random.uniform(*self.round_trip) / 2 + size / self.upload_bytes_a_second
 
     async def cross(self, seconds: float | None = None) -> None:
         if (seconds := self.one_way() if seconds is None else seconds) > 0:

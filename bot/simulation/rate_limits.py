@@ -49,7 +49,7 @@ class RateLimits:
     def __init__(self, speed: float = 1) -> None:
         """Every window passes `speed` times as quickly."""
         self.refused: Counter[str] = Counter()
-        self._speed = speed
+        self.speed = speed
         self._buckets: dict[tuple[str, str], _Bucket] = {}
 
     def spend(self, request_line: str) -> Verdict:
@@ -61,15 +61,15 @@ class RateLimits:
                     break
         return verdict
 
-    def exhaust(self, name: str, channel_id: int, seconds: float) -> None:
+    def exhaust(self, name: str, channel_id: int, seconds: float, but: int = 0) -> None:
         """Empty a bucket behind the bot's back, as a second process would."""
-        self._buckets[name, str(channel_id)] = _Bucket(time.monotonic() + seconds, 0)
+        self._buckets[name, str(channel_id)] = _Bucket(time.monotonic() + seconds, but)
 
     def _spend(self, limit: Limit, owner: str) -> Verdict:
         now = time.monotonic()
         bucket = self._buckets.get((limit.name, owner))
         if bucket is None or bucket.resets_at <= now:
-            bucket = _Bucket(now + limit.seconds / self._speed, limit.requests)
+            bucket = _Bucket(now + limit.seconds / self.speed, limit.requests)
             self._buckets[limit.name, owner] = bucket
         allowed, bucket.left = bucket.left > 0, max(0, bucket.left - 1)
         wait = math.ceil(1000 * (bucket.resets_at - now)) / 1000

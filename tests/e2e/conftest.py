@@ -54,6 +54,7 @@ def world(simcord_env):
     """Discord's rules that cost no time, and the places and troubles that simcord lacks."""
     with strict(simcord_env) as world:
         yield world
+    assert not world.deprecated
 
 
 @pytest.fixture
@@ -83,6 +84,7 @@ async def live(request, database_url, clock_speed):
         # A busy machine must not fail a test that is about something else.
         discord.answer_seconds = 60
         yield LiveClub(host)
+    assert not discord.world.deprecated
     if not request.node.get_closest_marker("logs_errors"):
         assert not [line for line in host.log if " ERROR " in line]
 

@@ -56,6 +56,9 @@ class LiveClub(Club):
         assert await until(lambda: not (sent.response and sent.response.flags.loading))
         return sent
 
+    async def until(self, condition, seconds=60):
+        assert await until(condition, seconds), self.host.log[-5:]
+
     async def sees(self, words, where=None, seconds=60):
         """Wait for a public message with these words, and return the latest."""
 

@@ -131,6 +131,7 @@ async def test_a_match_stays_put_when_its_thread_cannot_be_made(club):
     await club.challenge("korridor", thread=True)
     await club.play("e2")
     assert club.mover() is club.bob
+    assert len(club.notices("is played here. I lack the permission to create threads")) == 1
 
 
 async def test_a_servers_defaults_apply_unless_an_option_says_otherwise(club):

@@ -15,7 +15,7 @@ from engine.search.levels import Level
 
 @route("accept")
 async def accept(ctx: Context, match_id: int) -> None:
-    check_can_play(ctx)
+    await check_can_play(ctx)
     await act(ctx, match_id, ctx.services.matches.accept)
     await ctx.sign_in()
 
@@ -33,7 +33,7 @@ async def leave(ctx: Context, match_id: int) -> None:
 
 @route("start")
 async def start(ctx: Context, match_id: int) -> None:
-    check_can_play(ctx)
+    await check_can_play(ctx)
     await act(ctx, match_id, ctx.services.matches.start)
 
 

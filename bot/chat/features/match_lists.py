@@ -52,6 +52,7 @@ async def games_page(ctx: Context, number: int) -> None:
             _("You have no open match. Start one with `/wallgo` or `/korridor`.")
         )
         return
+    await ctx.defer()
     page = Page.nearest(number, count, _GAMES_ON_A_PAGE)
     matches = still_open[page.offset : page.offset + page.size]
     if (room := page.size - len(matches)) and count > len(still_open):

@@ -56,7 +56,7 @@ async def ask_restart(ctx: Context, match_id: int, position: int) -> None:
 @route("offer")
 async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> None:
     if kind in (OfferKind.RESTART, OfferKind.REMATCH):
-        check_can_play(ctx)
+        await check_can_play(ctx)
 
     def done(match: Match) -> str:
         return _("Asked. The others answer under the board.") if match.offer else _("Done.")

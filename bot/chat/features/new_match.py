@@ -12,7 +12,7 @@ from bot.chat.choices import RecordText, clock_choices
 from bot.chat.context import Context, serve
 from bot.chat.errors import Denied
 from bot.chat.match_actions import open_here
-from bot.chat.permissions import check_can_play
+from bot.chat.permissions import check_can_be_challenged, check_can_play
 from bot.i18n import N_, _
 from bot.matches.model import First, Player
 from bot.matches.requests import Request
@@ -111,11 +111,11 @@ async def open_match(ctx: Context, command: Command) -> None:
     server = await ctx.services.preferences.of_server(guild_id)
     can_have_thread = isinstance(ctx.interaction.channel, discord.TextChannel)
     thread = can_have_thread and (server.threads if command.thread is None else command.thread)
-    check_can_play(ctx, new_thread=thread)
+    await check_can_play(ctx, new_thread=thread)
     request = Request(
         game=command.game,
         guild_id=guild_id,
-        opponent=_invitee(ctx, command.opponent) if command.opponent else None,
+        opponent=await _invitee(ctx, command.opponent) if command.opponent else None,
         ai=Level(command.ai) if command.ai else None,
         players=command.players,
         first=First(command.first or First.RANDOM),
@@ -127,11 +127,13 @@ async def open_match(ctx: Context, command: Command) -> None:
     await open_here(ctx, request, thread=thread)
 
 
-def _invitee(ctx: Context, opponent: discord.User | discord.Member) -> Player:
+async def _invitee(ctx: Context, opponent: discord.User | discord.Member) -> Player:
     if opponent.bot:
         raise Denied(_("Bots cannot be challenged. To play me, use the option `ai`."))
     if opponent.id != ctx.user_id and ctx.interaction.guild_id is None:
         raise Denied(_("Challenge people in a server. Here you can play the AI."))
     if opponent.id != ctx.user_id and not isinstance(opponent, discord.Member):
         raise Denied(_("That person is not in this server."))
+    if isinstance(opponent, discord.Member):
+        await check_can_be_challenged(ctx, opponent)
     return Player(opponent.id, opponent.display_name)

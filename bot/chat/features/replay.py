@@ -65,6 +65,7 @@ async def post_replay(ctx: Context, match_id: int) -> None:
         raise Denied(_("To post it here I need the Attach Files permission."))
 
     async def screen() -> Screen:
+        await ctx.defer()
         record = match.record
         animation = await draw_slowly(lambda: render_replay(list(record.states())))
         top = [common.caption(match), summary.score_line(match, match.state.scores())]

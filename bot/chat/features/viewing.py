@@ -53,7 +53,7 @@ async def board_command(interaction: discord.Interaction[Any]) -> None:
 
 @route("board")
 async def bring_down(ctx: Context, match_id: int) -> None:
-    check_can_play(ctx)
+    await check_can_play(ctx)
     services = ctx.services
     await _move_here_if_stranded(ctx, match_id)
     board, others = await boards_here(ctx, match_id)
@@ -129,6 +129,7 @@ async def send_record(ctx: Context, match_id: int) -> None:
 @route("zoom")
 async def zoom(ctx: Context, match_id: int) -> None:
     match = await load_here(ctx, match_id)
+    await ctx.defer()
     marks = Marks(projected=ctx.preferences.projected)
     await ctx.tell(Screen([await board_picture(pictured_state(match), marks, _ZOOM_SIZE)]))
 
