@@ -66,8 +66,8 @@ def _nameless(match: Match, user_id: int) -> Match:
     if match.seek:
         match = replace(match, seek=replace(match.seek, public_name="", rating=0))
     # No rematch can follow.
-    offer = match.offer if match.ended_at is None else None
-    return replace(match.with_player(seat, player), offer=offer)
+    offers = match.offers if match.ended_at is None else ()
+    return replace(match.with_player(seat, player), offers=offers)
 
 
 def _blank_details(row: RowMapping, user_id: int) -> str:

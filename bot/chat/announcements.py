@@ -34,6 +34,8 @@ class Announcer:
         user_id = match.player(news.seat).user_id
         if user_id is None or not board.serves(user_id):
             return
+        if news.kind not in (NewsKind.YOUR_TURN, NewsKind.OUT_OF_TIME, NewsKind.MOVED_FOR):
+            return
         chosen = await self._preferences.of_player(user_id)
         is_notice = news.kind is NewsKind.YOUR_TURN
         if is_notice and (chosen.notices is Notices.OFF or match.turn != news.seat):

@@ -6,6 +6,7 @@ from bot.boards.model import Board
 from bot.matches.model import Match, Player
 from bot.refusals import Refused
 from bot.wording import refusals
+from bot.wording.names import isolated
 from bot.wording.words import LEVEL_NAMES as LEVEL_NAMES
 from bot.wording.words import RULE_SET_NAMES as RULE_SET_NAMES
 from bot.wording.words import ai_name as ai_name
@@ -29,7 +30,7 @@ _MARKUP = re.compile(r"([\\*_~`|\[\]<>:#/]|^[-+]|(?<=[0-9])\.(?= ))")
 
 def as_text(text: str) -> str:
     """Users' text, made safe to stand in Markdown: no formatting, links or mentions."""
-    return _MARKUP.sub(r"\\\1", one_line(text)).replace("@", "@\u200b")
+    return isolated(_MARKUP.sub(r"\\\1", one_line(text)).replace("@", "@\u200b"))
 
 
 def emoji(seat: Seat) -> str:

@@ -36,6 +36,8 @@ def read_match(row: Mapping[Any, Any], *, replay: bool = True) -> Match:
     """Decode a row. Lists that need no position are quicker without `replay`."""
     try:
         fields = json.loads(row["details"]) | {name: row[name] for name in _READ_COLUMNS}
+        if only_offer := fields.get("offer"):  # As revision 0002 stored it.
+            fields["offers"] = [only_offer]
         match = _ADAPTER.validate_python(fields | {"moves": row["moves"].split()})
         if replay and match.state.outcome and match.status is Status.PLAYING:
             raise ValueError("the game is over, but the match is not")

@@ -29,7 +29,8 @@ def enforce(match: Match, now: float) -> Match:
     if clock and clock.plays_on and match.player(seat).late_turns + 1 < LATE_TURNS_TO_LOSE:
         return _move_for_the_late(match, seat, now)
     match = match.with_news(NewsKind.OUT_OF_TIME, seat)
-    return turns.depart(match, seat, Departure.OUT_OF_TIME, now)
+    departed = turns.depart(match, seat, Departure.OUT_OF_TIME, now)
+    return reminders.tell_the_absent(match, departed, now)
 
 
 def _move_for_the_late(match: Match, seat: Seat, now: float) -> Match:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from bot.matches import reminders, results, turns
-from bot.matches.model import First, Match, MatchEnding, Options, Origin, Player, Status
+from bot.matches.model import First, Match, MatchEnding, NewsKind, Options, Origin, Player, Status
 from bot.matches.reasons import Reason
 from bot.matches.time_controls import suits
 from bot.refusals import Refused
@@ -42,6 +42,10 @@ def capacity(match: Match) -> int:
     return match.options.players or max(GAMES[match.options.game].player_counts)
 
 
+def is_full(match: Match) -> bool:
+    return len(match.players) >= capacity(match)
+
+
 def host(match: Match) -> Seat:
     return match.people[0]
 
@@ -70,9 +74,13 @@ def join(match: Match, player: Player, now: float) -> Match:
     _check_open(match)
     if player.user_id is not None and match.seat_of(player.user_id):
         raise Refused(Reason.SEATED_ALREADY)
-    if len(match.players) >= capacity(match):
+    if is_full(match):
         raise Refused(Reason.NO_FREE_SEAT)
-    return _touched(replace(match, players=(*match.players, player)), now)
+    joined = _touched(replace(match, players=(*match.players, player)), now)
+    is_called = any(news.kind is NewsKind.LOBBY_READY for news in match.news)
+    if player.user_id and can_start(joined) and (is_full(joined) or not is_called):
+        return joined.with_news(NewsKind.LOBBY_READY, host(joined))
+    return joined
 
 
 def leave(match: Match, user_id: int, now: float) -> Match:
@@ -123,7 +131,11 @@ def configure(match: Match, user_id: int, options: Options, now: float) -> Match
 
 
 def start_by(match: Match, user_id: int, now: float) -> Match:
-    _check_host(match, user_id)
+    """Once it is full, or its host has kept them waiting, anyone seated may start it."""
+    _check_open(match)
+    kept_waiting = now >= match.turn_started_at + reminders.AWAY_AFTER
+    if not (match.seat_of(user_id) and (is_full(match) or kept_waiting)):
+        _check_host(match, user_id)
     if not can_start(match):
         raise Refused(Reason.SEATS_EMPTY)
     return _start_by(match, user_id, now)
@@ -155,6 +167,8 @@ def _start_by(match: Match, user_id: int | None, now: float) -> Match:
     """A first mover who was kept waiting may have looked away, and their clock now runs."""
     started = start(match, now)
     waited = now >= match.turn_started_at + reminders.AWAY_AFTER
+    if match.origin is Origin.LOBBY and match.seat_of(user_id or 0) != host(match):
+        waited = True
     if not (waited and match.options.clock and started.turn in started.people):
         return started
     return started if started.is_turn_of(user_id or 0) else reminders.with_notice(started, now)

@@ -71,14 +71,30 @@ class OfferKind(StrEnum):
     REMATCH = "rematch"
 
 
+class Verdict(StrEnum):
+    """What became of an offer."""
+
+    ACCEPTED = "accepted"
+    DECLINED = "declined"
+    WITHDRAWN = "withdrawn"
+    LAPSED = "lapsed"
+    """The position or the players changed, so that it no longer meant the same."""
+
+
 class NewsKind(StrEnum):
     YOUR_TURN = "your_turn"
     OUT_OF_TIME = "out_of_time"
     MOVED_FOR = "moved_for"
     OPPONENT_FOUND = "opponent_found"
+    LAST_WARNING = "last_warning"
+    OFFERED = "offered"
+    ANSWERED = "answered"
+    ENDED = "ended"
+    LOBBY_READY = "lobby_ready"
 
 
 _NEWS_KEPT = 8
+_ANSWERS_KEPT = 3
 _OFFERS_ALLOWED = {
     Origin.SEEK: frozenset(OfferKind) - {OfferKind.HAND_OVER},
     Origin.TOURNAMENT: frozenset({OfferKind.DRAW}),
@@ -141,6 +157,16 @@ class Offer:
     """Carried by its buttons, so that a late Accept cannot agree to a newer offer."""
     waiting_for: tuple[Seat, ...]
     made_at: float
+    told: tuple[Seat, ...] = ()
+    """Who has had news of it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    kind: OfferKind
+    asker: Seat
+    verdict: Verdict
+    by: Seat | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +175,9 @@ class News:
 
     kind: NewsKind
     seat: Seat
+    """Whom it is for."""
     serial: int = 0
+    about: Offer | Answer | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,7 +248,10 @@ class Match:
     """Each seat's seconds on a whole-game clock when this turn began. Empty until it starts."""
     called_off_by: Seat | None = None
     """Who aborted it, or left it before everyone had moved."""
-    offer: Offer | None = None
+    offers: tuple[Offer, ...] = ()
+    """Those that wait for an answer, oldest first."""
+    answers: tuple[Answer, ...] = ()
+    """What became of the latest offers. They stay until the asker has moved again."""
     offered: tuple[tuple[Seat, OfferKind], ...] = ()
     """The offers made in this position. Each redraws the board, so none may be repeated."""
     news: tuple[News, ...] = ()
@@ -230,6 +261,9 @@ class Match:
     invitation: str | None = None
     """The secret of a code that seats whoever brings it."""
     noticed_position: int | None = None
+    warned_position: int | None = None
+    seen_at: tuple[float, ...] = ()
+    """By seat, once anyone has acted in the started match: when its player last did."""
     reposted_position: int | None = None
     """Where someone other than the mover last brought the board down."""
     result: Result | None = None
@@ -259,6 +293,11 @@ class Match:
     @property
     def turn(self) -> Seat | None:
         return self.state.turn if self.status is Status.PLAYING else None
+
+    @property
+    def offer(self) -> Offer | None:
+        """The latest that waits for an answer."""
+        return self.offers[-1] if self.offers else None
 
     @property
     def people(self) -> tuple[Seat, ...]:
@@ -314,6 +353,12 @@ class Match:
     def with_player(self, seat: Seat, player: Player) -> Self:
         return replace(self, players=(*self.players[: seat - 1], player, *self.players[seat:]))
 
-    def with_news(self, kind: NewsKind, seat: Seat) -> Self:
+    def with_news(self, kind: NewsKind, seat: Seat, about: Offer | Answer | None = None) -> Self:
         serial = self.news[-1].serial + 1 if self.news else 0
-        return replace(self, news=(*self.news, News(kind, seat, serial))[-_NEWS_KEPT:])
+        return replace(self, news=(*self.news, News(kind, seat, serial, about))[-_NEWS_KEPT:])
+
+    def with_answer(self, offer: Offer, verdict: Verdict, by: Seat | None = None) -> Self:
+        """An offer leaves only this way while the match goes on, so none vanishes unanswered."""
+        answers = (*self.answers, Answer(offer.kind, offer.by, verdict, by))[-_ANSWERS_KEPT:]
+        others = tuple(other for other in self.offers if other.serial != offer.serial)
+        return replace(self, offers=others, answers=answers)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.matches import clocks, results, turns
-from bot.matches.model import Match, MatchEnding, Offer, OfferKind, Status
+from bot.matches.model import Match, MatchEnding, Offer, OfferKind, Status, Verdict
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from engine.game import Seat
@@ -47,22 +47,20 @@ def propose(match: Match, user_id: int, kind: OfferKind, now: float) -> Match:
         asked = [other for other in match.people if other != idle]
     if reason := objection(match, kind, seat, now):
         raise Refused(reason)
-    offer = match.offer
-    if (
-        offer
-        and offer.kind is kind
-        and kind is not OfferKind.TAKEBACK
-        and seat in offer.waiting_for
-    ):
-        return answer(match, user_id, offer.serial, True, now)
-    if offer and offer.kind is kind and offer.by == seat:
-        raise Refused(Reason.ASKED_ALREADY)
+    for offer in match.offers:
+        if offer.kind is kind and kind is not OfferKind.TAKEBACK and seat in offer.waiting_for:
+            return answer(match, user_id, offer.serial, True, now)
+        if offer.kind is kind and (offer.by == seat or kind is not OfferKind.TAKEBACK):
+            raise Refused(Reason.ASKED_ALREADY)
     waiting_for = tuple(other for other in asked if other != seat)
     if waiting_for and kind is not OfferKind.REMATCH:
         if (seat, kind) in match.offered:
             raise Refused(Reason.ASK_AFTER_NEXT_MOVE)
         match = replace(match, offered=(*match.offered, (seat, kind)))
-    return _advance(match, Offer(kind, seat, match.revision, waiting_for, now), now)
+    serial = max([match.revision, *(offer.serial + 1 for offer in match.offers)])
+    earlier = tuple(a for a in match.answers if (a.kind, a.asker) != (kind, seat))
+    offer = Offer(kind, seat, serial, waiting_for, now)
+    return _advance(replace(match, answers=earlier), offer, seat, now)
 
 
 def check_not_taken_back_since(match: Match, position: int) -> None:
@@ -72,24 +70,26 @@ def check_not_taken_back_since(match: Match, position: int) -> None:
 
 
 def answer(match: Match, user_id: int, serial: int, agrees: bool, now: float) -> Match:
-    offer, seat = match.offer, match.seat_of(user_id)
-    if offer is None or offer.serial != serial:
+    offer = next((offer for offer in match.offers if offer.serial == serial), None)
+    seat = match.seat_of(user_id)
+    if offer is None:
         raise Refused(Reason.OFFER_GONE)
     if not agrees and seat is not None and seat in (offer.by, *offer.waiting_for, *match.people):
-        return replace(match, offer=None)
+        verdict = Verdict.WITHDRAWN if seat == offer.by else Verdict.DECLINED
+        return match.with_answer(offer, verdict, seat)
     if seat not in offer.waiting_for:
         raise Refused(Reason.NOT_ASKED)
     if offer.kind is OfferKind.REMATCH and now > offer.made_at + clocks.invitation_lifetime(match):
         # Those who agreed may be long gone, so they are asked again.
-        return propose(replace(match, offer=None), user_id, offer.kind, now)
+        return propose(replace(match, offers=()), user_id, offer.kind, now)
     waiting_for = tuple(other for other in offer.waiting_for if other != seat)
-    return _advance(match, replace(offer, waiting_for=waiting_for), now)
+    return _advance(match, replace(offer, waiting_for=waiting_for), seat, now)
 
 
 def dismiss(match: Match, user_id: int) -> Match:
     """Put the scorecard's buttons away."""
     seat_after_the_end(match, user_id)
-    return replace(match, dismissed=True, offer=None)
+    return replace(match, dismissed=True, offers=(), answers=())
 
 
 def seat_after_the_end(match: Match, user_id: int) -> Seat:
@@ -101,22 +101,32 @@ def seat_after_the_end(match: Match, user_id: int) -> Seat:
     return seat
 
 
-def _advance(match: Match, offer: Offer, now: float) -> Match:
+def unrates(match: Match, kind: OfferKind) -> bool:
+    """Whether agreeing costs the match its rating, which everyone must be told first."""
+    return match.rated and kind in (OfferKind.TAKEBACK, OfferKind.HAND_OVER)
+
+
+def _advance(match: Match, offer: Offer, seat: Seat, now: float) -> Match:
+    """`seat` has just made the offer, or agreed to it."""
     if offer.waiting_for:
-        return replace(match, offer=offer)
-    match = replace(match, offer=None)
+        by_serial = {pending.serial: pending for pending in (*match.offers, offer)}
+        return replace(match, offers=tuple(by_serial.values()))
+    if seat != offer.by:
+        match = match.with_answer(offer, Verdict.ACCEPTED, seat)
     if offer.kind is OfferKind.DRAW and not match.everyone_has_moved:
         return results.call_off(match, MatchEnding.NOT_BEGUN, None, now)
     if offer.kind is OfferKind.DRAW:
         return results.shared_by_those_in(match, MatchEnding.DRAW_AGREED, now)
     if offer.kind is OfferKind.TAKEBACK:
+        match = turns.without_offers(match, OfferKind.TAKEBACK, OfferKind.HAND_OVER)
         match = clocks.charge(match, now, moved=False)
         moves = match.moves[: _last_choice(match, offer.by)]
         match = replace(match, moves=moves, rated=False, taken_back_at=match.position + 1)
         return turns.begin_turn(match, now)
-    if offer.kind is OfferKind.HAND_OVER and match.turn:
-        handed_over = replace(match.player(match.turn), level=Level.NORMAL, handed_over=True)
-        return clocks.restart(replace(match.with_player(match.turn, handed_over), rated=False), now)
+    if offer.kind is OfferKind.HAND_OVER and (idle := match.turn):
+        match = turns.without_offers(match, *OfferKind)
+        handed_over = replace(match.player(idle), level=Level.NORMAL, handed_over=True)
+        return clocks.restart(replace(match.with_player(idle, handed_over), rated=False), now)
     return replace(results.close(match, MatchEnding.RESTARTED, now), sequel_id=SEQUEL_WANTED)
 
 

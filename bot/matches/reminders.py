@@ -1,17 +1,87 @@
-"""When to tell the person to move that it is their turn."""
+"""Who has to be told what: a turn, a last warning, an offer, its answer, and the end."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from bot.matches import clocks
-from bot.matches.model import Match, NewsKind
-from bot.matches.time_controls import MINUTE
+from bot.matches.model import Match, MatchEnding, News, NewsKind, Offer, Status, Verdict
+from bot.matches.time_controls import HOUR, MINUTE
+from engine.game import Seat
 
 AWAY_AFTER = 2 * MINUTE
 BETWEEN_NOTICES = 15 * MINUTE
+WARNING_BEFORE = 3 * HOUR
 _SHORTEST_ABSENCE = 15
 
 
+def is_slow(match: Match) -> bool:
+    """Whether it gives days for a move, so that nobody is expected to sit at the board."""
+    return match.options.clock is not None and not match.options.clock.is_live
+
+
 def notice_time(match: Match) -> float | None:
+    """When someone next has to be told something, should nothing happen until then."""
+    unheard = (offer.made_at + AWAY_AFTER for offer, _seat in _unheard(match))
+    moments = (_turn_notice_time(match), _warning_time(match), *unheard)
+    return min((moment for moment in moments if moment is not None), default=None)
+
+
+def give_notice(match: Match, now: float) -> Match:
+    for offer, seat in _unheard(match):
+        if clocks.has_passed(offer.made_at + AWAY_AFTER, now):
+            match = _told_of(match, offer, seat)
+    if clocks.has_passed(_warning_time(match), now):
+        warned = replace(match, warned_position=match.position, noticed_position=match.position)
+        return warned.with_news(NewsKind.LAST_WARNING, match.turn or 1)
+    return with_notice(match, now) if clocks.has_passed(_turn_notice_time(match), now) else match
+
+
+def with_notice(match: Match, now: float) -> Match:
+    seat = match.turn or 1
+    match = match.with_player(seat, replace(match.player(seat), noticed_at=now))
+    return replace(match, noticed_position=match.position).with_news(NewsKind.YOUR_TURN, seat)
+
+
+def tell_the_absent(before: Match, after: Match, now: float, user_id: int | None = None) -> Match:
+    """Add news of a change, which that user made, for those who are not there to see it."""
+    actor = None if user_id is None else after.seat_of(user_id)
+    seats = range(1, len(after.players) + 1)
+    away = [seat for seat in seats if seat != actor and _is_away(after, seat, now)]
+    for offer, seat in _unheard(after):
+        if seat in away:
+            after = _told_of(after, offer, seat)
+    for answer in after.answers:
+        is_new = answer not in before.answers and answer.verdict is not Verdict.WITHDRAWN
+        if is_new and answer.asker in away:
+            after = after.with_news(NewsKind.ANSWERED, answer.asker, answer)
+    if _ends_unannounced(before, after):
+        for seat in after.people:
+            if seat in away and after.player(seat).user_id:
+                after = after.with_news(NewsKind.ENDED, seat)
+    if actor is None or after.started_at is None:
+        return after
+    seen = after.seen_at or (after.started_at,) * len(after.players)
+    return replace(after, seen_at=(*seen[: actor - 1], now, *seen[actor:]))
+
+
+def is_spent(news: News, position: int, match: Match) -> bool:
+    """Whether news that was given in that position has nothing more to say."""
+    if news.kind is NewsKind.LOBBY_READY:
+        return match.status is not Status.LOBBY
+    if news.kind is NewsKind.OFFERED and isinstance(news.about, Offer):
+        waiting = {offer.serial: offer.waiting_for for offer in match.offers}
+        return news.seat not in waiting.get(news.about.serial, ())
+    if news.kind is NewsKind.ANSWERED:
+        return news.about not in match.answers
+    if news.kind in (NewsKind.YOUR_TURN, NewsKind.LAST_WARNING):
+        overtaken = news.kind is NewsKind.YOUR_TURN and match.warned_position == position
+        return overtaken or match.turn != news.seat or match.position != position
+    if news.kind is NewsKind.MOVED_FOR:
+        return match.turn is None or not match.player(news.seat).late_turns
+    return False
+
+
+def _turn_notice_time(match: Match) -> float | None:
     """When the person to move seems to be away. Nobody is told twice about one turn."""
     mover = match.mover
     if mover is None or match.stopped_at is not None or match.noticed_position == match.position:
@@ -23,11 +93,36 @@ def notice_time(match: Match) -> float | None:
     return away_at if mover.noticed_at is None else max(away_at, mover.noticed_at + BETWEEN_NOTICES)
 
 
-def give_notice(match: Match, now: float) -> Match:
-    return with_notice(match, now) if clocks.has_passed(notice_time(match), now) else match
+def _warning_time(match: Match) -> float | None:
+    deadline = clocks.deadline(match) if match.mover else None
+    has_days = is_slow(match) or (match.options.clock is None and len(match.people) > 1)
+    if deadline is None or not has_days or match.warned_position == match.position:
+        return None
+    return deadline - WARNING_BEFORE
 
 
-def with_notice(match: Match, now: float) -> Match:
-    seat = match.turn or 1
-    match = match.with_player(seat, replace(match.player(seat), noticed_at=now))
-    return replace(match, noticed_position=match.position).with_news(NewsKind.YOUR_TURN, seat)
+def _is_away(match: Match, seat: Seat, now: float) -> bool:
+    seen = match.seen_at[seat - 1] if match.seen_at else match.started_at or match.created_at
+    has_company = sum(player.user_id is not None for player in match.players) > 1
+    return has_company and (is_slow(match) or now - seen >= AWAY_AFTER)
+
+
+def _ends_unannounced(before: Match, after: Match) -> bool:
+    if before.result or after.result is None:
+        return False
+    if after.started_at is None:
+        return after.result.ending is MatchEnding.DECLINED
+    return True
+
+
+def _unheard(match: Match) -> Iterator[tuple[Offer, Seat]]:
+    for offer in match.offers:
+        yield from ((offer, seat) for seat in offer.waiting_for if seat not in offer.told)
+
+
+def _told_of(match: Match, offer: Offer, seat: Seat) -> Match:
+    offers = tuple(
+        replace(other, told=(*other.told, seat)) if other.serial == offer.serial else other
+        for other in match.offers
+    )
+    return replace(match, offers=offers).with_news(NewsKind.OFFERED, seat, offer)

@@ -22,9 +22,7 @@ def close(match: Match, ending: MatchEnding, now: float) -> Match:
     """End an open match or lobby with no winner and no loser."""
     if match.ended_at is not None:
         return match
-    return replace(
-        match, status=Status.CLOSED, result=Result(ending), rated=False, offer=None, ended_at=now
-    )
+    return replace(_ended(match, Result(ending), now), status=Status.CLOSED, rated=False)
 
 
 def call_off(match: Match, ending: MatchEnding, seat: Seat | None, now: float) -> Match:
@@ -44,4 +42,8 @@ def _finish(
     match: Match, ending: Ending | MatchEnding, ranks: tuple[int, ...], now: float
 ) -> Match:
     result = Result(ending, ranks, match.state.scores())
-    return replace(match, status=Status.FINISHED, result=result, offer=None, ended_at=now)
+    return replace(_ended(match, result, now), status=Status.FINISHED)
+
+
+def _ended(match: Match, result: Result, now: float) -> Match:
+    return replace(match, result=result, offers=(), answers=(), ended_at=now)

@@ -13,6 +13,7 @@ from bot.matches import (
     lobby,
     offers,
     phrases,
+    reminders,
     requests,
     results,
     turns,
@@ -212,6 +213,7 @@ class MatchService:
             changed = change(renamed, now)
             if changed is renamed:
                 return match
+            changed = reminders.tell_the_absent(match, changed, now, who.user_id)
             if who.cause is None:
                 return changed
             return replace(changed, causes=(*match.causes, who.cause)[-_CAUSES_KEPT:])
@@ -230,7 +232,7 @@ class MatchService:
 def _renamed(match: Match, who: Caller) -> Match:
     seat = match.seat_of(who.user_id)
     # A nickname would tell a stranger about the server that it is from.
-    if seat is None or match.status is not Status.PLAYING or match.among_strangers:
+    if seat is None or match.status is Status.LOBBY or match.among_strangers:
         return match
     player = match.player(seat)
     return match.with_player(seat, replace(player, name=who.name)) if who.name else match

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.matches import clocks, results
-from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Origin, Status
+from bot.matches import clocks, reminders, results
+from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Origin, Status, Verdict
 from bot.matches.reasons import Reason
 from bot.refusals import Outdated, Refused
 from engine.game import PASS, Move, Seat
@@ -50,12 +50,31 @@ def play(match: Match, position: int, move: Move, now: float) -> Match:
     """Play for the seat to move. The rules refuse an illegal move, a person's or an AI's."""
     check_position(match, position)
     match.state.play(move)
-    match, offer = clocks.charge(match, now, moved=True), match.offer
-    # Moving on declines an offer, and a takeback must not reach past a newer move.
-    if offer and not match.ai_to_move:
-        overtaken = offer.kind in (OfferKind.TAKEBACK, OfferKind.HAND_OVER)
-        offer = None if overtaken or match.turn in offer.waiting_for else offer
-    return begin_turn(replace(match, moves=(*match.moves, str(move)), offer=offer), now)
+    match = _moved_past_offers(clocks.charge(match, now, moved=True))
+    played = begin_turn(replace(match, moves=(*match.moves, str(move))), now)
+    return reminders.tell_the_absent(match, played, now) if match.ai_to_move else played
+
+
+def _moved_past_offers(match: Match) -> Match:
+    """Moving on declines an offer, and a takeback must not reach past a newer move."""
+    if match.ai_to_move or not (match.offers or match.answers):
+        return match
+    seat = match.turn
+    match = replace(match, answers=tuple(a for a in match.answers if a.asker != seat))
+    for offer in match.offers:
+        if seat in offer.waiting_for:
+            match = match.with_answer(offer, Verdict.DECLINED, seat)
+        elif offer.kind in (OfferKind.TAKEBACK, OfferKind.HAND_OVER):
+            match = match.with_answer(offer, Verdict.LAPSED)
+    return match
+
+
+def without_offers(match: Match, *kinds: OfferKind) -> Match:
+    """Let the offers of these kinds lapse."""
+    for offer in match.offers:
+        if offer.kind in kinds:
+            match = match.with_answer(offer, Verdict.LAPSED)
+    return match
 
 
 def begin_turn(match: Match, now: float) -> Match:
@@ -84,7 +103,7 @@ def resign(match: Match, user_id: int, now: float) -> Match:
 def depart(match: Match, seat: Seat, departure: Departure, now: float) -> Match:
     order = len(match.departed) + 1
     player = replace(match.player(seat), departure=departure, departure_order=order)
-    match = replace(match.with_player(seat, player), offer=None)
+    match = without_offers(match.with_player(seat, player), *OfferKind)
     if not match.everyone_has_moved:
         if match.origin is not Origin.TOURNAMENT:
             return results.call_off(match, MatchEnding.NOT_BEGUN, seat, now)

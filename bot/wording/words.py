@@ -1,12 +1,12 @@
 """Names of games, players, levels and clocks."""
 
-import re
-import unicodedata
 from collections.abc import Callable
 
 from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match, Player
 from bot.matches.time_controls import DAY, MINUTE, Clock
+from bot.wording.names import cleaned, isolated
+from bot.wording.names import one_line as one_line
 from engine.game import Seat, Setup
 from engine.registry import GAMES
 from engine.search.levels import Level
@@ -22,14 +22,6 @@ LEVEL_NAMES = {
     Level.CHALLENGER: N_("Challenger"),
 }
 RULE_SET_NAMES = {"show": N_("TV rules"), "free": N_("Free rules")}
-
-_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
-
-
-def one_line(text: str) -> str:
-    """Users' text without line breaks, or controls that would reorder what follows it."""
-    text = _DIRECTION_CONTROLS.sub("", text)
-    return " ".join("".join(" " if unicodedata.category(c) == "Cc" else c for c in text).split())
 
 
 def game_title(game: str) -> str:
@@ -53,7 +45,7 @@ def ai_name(level: Level) -> str:
 def plain_name(player: Player) -> str:
     """For labels and other places that take no Markdown."""
     if player.user_id is not None:
-        return one_line(player.name) or _("Player")
+        return isolated(cleaned(player.name)) or _("Player")
     return ai_name(player.own_level) if player.own_level else _("Former player")
 
 

@@ -137,7 +137,7 @@ async def test_seats_are_told_apart_without_colour(club, game):
     ):
         assert label in club.text()
     alt_text = club.board.attachments[0].description
-    assert f"Blue: {GROUP_OPENINGS[game][1]}" in alt_text
+    assert f" on {GROUP_OPENINGS[game][1]};" in alt_text.partition("Blue: ")[2]
 
 
 async def test_any_name_is_text_beside_the_picture_and_never_in_it(club, game):

@@ -15,13 +15,7 @@ from bot.chat.routes import route
 from bot.i18n import N_, _
 from bot.matches import offers, turns
 from bot.matches.model import Match, OfferKind
-
-_OFFER_LABELS = {
-    OfferKind.TAKEBACK: N_("Take back"),
-    OfferKind.DRAW: N_("Offer draw"),
-    OfferKind.RESTART: N_("Restart"),
-    OfferKind.HAND_OVER: N_("Hand idle seat to AI"),
-}
+from bot.wording.offers import OFFER_LABELS
 
 
 @route("more")
@@ -34,7 +28,7 @@ async def more(ctx: Context, match_id: int) -> None:
         now = ctx.services.store.now()
         buttons += [
             Button(_(label), _offer_address(match, kind))
-            for kind, label in _OFFER_LABELS.items()
+            for kind, label in OFFER_LABELS.items()
             if not offers.objection(match, kind, seat, now)
         ]
         if turns.can_abort(match):

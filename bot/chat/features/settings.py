@@ -13,11 +13,12 @@ from bot.chat import wording
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.errors import Denied
 from bot.chat.layout import Button, Card, Divider, Menu, Part, Screen, Style, address
-from bot.chat.names import LONGEST_NAME, clean_name, server_name
+from bot.chat.names import clean_name, server_name
 from bot.chat.routes import route
 from bot.i18n import LANGUAGES, N_, _, speaking
 from bot.matches.model import Status
 from bot.matches.time_controls import CLOCKS
+from bot.wording.names import LONGEST_NAME, cleaned
 
 Choices = Mapping[str, tuple[object, str]]
 """By the value that a menu sends: what is stored, and its label."""
@@ -85,7 +86,7 @@ async def settings_command(interaction: discord.Interaction[Any]) -> None:
 @route("settings")
 async def player_settings(ctx: Context) -> None:
     chosen = ctx.preferences.display_name or ctx.player.name
-    name = f"**{_('Display name')}**\n{wording.as_text(chosen)}"
+    name = f"**{_('Display name')}**\n{wording.as_text(cleaned(chosen))}"
     server = Button(_("Server settings"), address("server-settings"))
     parts: list[Part] = [
         f"### {_('Your settings')}",

@@ -8,7 +8,7 @@ from typing import TypeVar
 from bot.chat.layout import Button, Style
 from bot.i18n import _
 from bot.wording.games import GameWords
-from engine.game import Move, Seat, State
+from engine.game import Move, State
 from rendering.marks import Marks
 
 S = TypeVar("S", bound=State)
@@ -56,10 +56,6 @@ class GameInterface(GameWords[S]):
     @abstractmethod
     def prompt(self, state: S, step: str) -> Prompt:
         """The choices after `step`, which is empty at first. Raises UnknownStep."""
-
-    @abstractmethod
-    def describe_pieces(self, state: S, seat: Seat) -> str:
-        """Where the seat's pieces stand, for the picture's alt text."""
 
     @abstractmethod
     def rules_pages(self) -> list[RulesPage]: ...

@@ -4,18 +4,12 @@ from bot.chat.games import korridor_picker
 from bot.chat.games.base import GameInterface, Prompt, RulesPage
 from bot.i18n import _
 from bot.wording.games import KorridorWords
-from engine.game import Seat
-from engine.korridor.moves import GRID
 from engine.korridor.rules import KorridorState
 
 
 class KorridorInterface(KorridorWords, GameInterface[KorridorState]):
     def prompt(self, state: KorridorState, step: str) -> Prompt:
         return korridor_picker.prompt(state, step)
-
-    def describe_pieces(self, state: KorridorState, seat: Seat) -> str:
-        fences = [str(fence) for fence, builder in state.fences if builder == seat]
-        return " ".join([GRID.name(state.pawns[seat - 1]), *fences])
 
     def rules_pages(self) -> list[RulesPage]:
         return [

@@ -4,9 +4,7 @@ from bot.chat.games import wallgo_picker
 from bot.chat.games.base import GameInterface, Prompt, RulesPage
 from bot.i18n import _
 from bot.wording.games import WallGoWords
-from engine.game import Seat
-from engine.grid import Side, squares_of
-from engine.wallgo.moves import GRID
+from engine.grid import Side
 from engine.wallgo.rules import WallGoState
 
 
@@ -16,9 +14,6 @@ class WallGoInterface(WallGoWords, GameInterface[WallGoState]):
 
     def side_name(self, side: Side) -> str:
         return wallgo_picker.SIDES[side][0]
-
-    def describe_pieces(self, state: WallGoState, seat: Seat) -> str:
-        return " ".join(map(GRID.name, squares_of(state.pawns[seat - 1])))
 
     def rules_pages(self) -> list[RulesPage]:
         return [

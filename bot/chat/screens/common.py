@@ -5,20 +5,11 @@ from dataclasses import replace
 from bot.chat import wording
 from bot.chat.games import INTERFACES
 from bot.chat.layout import Button, Part, Style, address
-from bot.i18n import N_, _
-from bot.matches.model import Match, OfferKind
+from bot.i18n import _
+from bot.matches.model import Match
 from bot.wording.endings import DEPARTURES
+from bot.wording.offers import offer_text
 from engine.game import PASS, Seat, State
-
-_OFFERS = {
-    OfferKind.TAKEBACK: N_("{player} asks to take back their last move."),
-    OfferKind.DRAW: N_("{player} offers a draw."),
-    OfferKind.RESTART: N_("{player} asks to restart the match."),
-    OfferKind.HAND_OVER: N_(
-        "{player} asks to hand the idle seat to the AI, which makes the match unrated."
-    ),
-    OfferKind.REMATCH: N_("{player} wants to play again."),
-}
 
 
 def caption(match: Match) -> str:
@@ -54,7 +45,7 @@ def offer_parts(match: Match) -> list[Part]:
     offer = match.offer
     if offer is None:
         return []
-    asking = _(_OFFERS[offer.kind]).format(player=wording.name(match.player(offer.by)))
+    asking = offer_text(match, offer, wording.name)
     names = ", ".join(wording.name(match.player(seat)) for seat in offer.waiting_for)
     return [
         f"🤝 {asking} {_('Waiting for {players}.').format(players=names)}",

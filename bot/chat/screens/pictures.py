@@ -6,10 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
 
-from bot.chat import wording
-from bot.chat.games import INTERFACES
 from bot.chat.layout import Picture
-from bot.i18n import _
+from bot.wording.position import alt_text as alt_text
 from bot.workers.painter import Painter
 from engine.game import State
 from engine.registry import GAMES, make_setup, start
@@ -44,14 +42,3 @@ def warm_up_pictures() -> None:
     """The first picture of a game draws its sprites, which no player should wait for."""
     for game in GAMES:
         painter.warm_up(render_board, start(make_setup(game)))
-
-
-def alt_text(state: State) -> str:
-    interface = INTERFACES[state.setup.game]
-    pieces = "; ".join(
-        f"{wording.colour(seat)}: {interface.describe_pieces(state, seat) or '-'}"
-        for seat in state.setup.seats
-    )
-    return _("{game} board. {pieces}").format(
-        game=wording.game_title(state.setup.game), pieces=pieces
-    )

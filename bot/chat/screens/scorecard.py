@@ -4,10 +4,11 @@ from bot.chat import wording
 from bot.chat.games import INTERFACES
 from bot.chat.layout import Button, Picture, Screen, Style, address
 from bot.chat.screens import common
-from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly, painter
+from bot.chat.screens.pictures import board_picture, draw_slowly, painter
 from bot.i18n import _, ngettext
 from bot.matches.model import Match, OfferKind, Result
 from bot.wording import endings
+from bot.wording.position import alt_text
 from engine.game import Seat
 from rendering.animation import render_victory
 from rendering.marks import Marks

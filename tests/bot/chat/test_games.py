@@ -77,7 +77,7 @@ async def test_the_fullest_board_fits_in_a_message():
         id=10**15 - 1,
         status=Status.PLAYING,
         moves=tuple(map(str, record.moves)),
-        offer=Offer(OfferKind.RESTART, 1, 1, (2,), 0),
+        offers=(Offer(OfferKind.RESTART, 1, 1, (2,), 0),),
     )
     assert len(match.state.destinations(24)) == 13
     view, _files = build(await board_screen(match, PlayerPreferences()))
