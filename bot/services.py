@@ -16,6 +16,7 @@ from bot.boards.watchers import Watchers
 from bot.boards.witness import BoardWitness
 from bot.club.ratings import Ratings
 from bot.coach import fair_play
+from bot.coach.attempts import Puzzles
 from bot.coach.service import Coach
 from bot.matches.ai_seats import AiSeats
 from bot.matches.changes import Changes
@@ -54,12 +55,13 @@ class Services:
         self.accounts = Accounts(db, now)
         self.preferences = Preferences(db)
         self.blocks = Blocks(db)
-        self.coach = Coach(db, self.worker)
 
         self.changes = Changes(self.notices.send)
         self.endings = Endings(db, background)
         self.ratings = Ratings(db)
         self.store = store = MatchStore(db, now, self.ratings, self.changes, self.endings)
+        self.coach = Coach(store, self.worker)
+        self.puzzles = Puzzles(db, self.coach, now)
         self.outages = Outages(store, settings.sweep_seconds)
         guard = partial(fair_play.check_may_study, store)
         self.matches = MatchService(store, self.preferences, self.blocks, self.outages, guard)

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.errors import Cause, RefusalError
 from engine.game import Move, Setup, State
+from engine.grid import Barriers, Grid
 from engine.position import PositionFormat
 
 
@@ -30,6 +31,8 @@ class Game:
     refusals: type[Cause]
     start: Callable[[Setup], State]
     """The usual start."""
+    pieces: Callable[[Any], tuple[Grid, int, Barriers]]
+    """A state's board, the mask of all its pawns, and its closed edges."""
     positions: PositionFormat[Any]
     readings: Callable[[str], list[str]] = _as_written
     """The ways to divide a record's text into moves, the likeliest first."""

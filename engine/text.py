@@ -12,6 +12,7 @@ QUOTED_LENGTH = 24
 
 _DASHES = re.compile("[\u2010-\u2015\u2212\u30fc]")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
+_CONTROLS = re.compile("[\x01-\x08\x0e-\x19]")
 _MOVE_NUMBER = re.compile("^[0-9]{1,3}[.)]+")
 _MOVE_WRAPPING = " \t\r\n`'\"*.,;!?“”‘’"
 
@@ -26,6 +27,11 @@ def decode_text(data: bytes) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
         return data.decode("cp1252", errors="replace")
+
+
+def is_text(decoded: str) -> bool:
+    """False for what was a picture, an archive or a word processor's file."""
+    return not (decoded.startswith(("%PDF", "{\\rtf")) or _CONTROLS.search(decoded))
 
 
 def normalise(text: str) -> str:

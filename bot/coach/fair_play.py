@@ -1,9 +1,11 @@
 """The coach never helps in a running match between people.
 
-Positions are compared, not moves, so another order of the same moves hides nothing.
+Boards are compared, not moves: another order of moves, swapped colours, a mirror or a quarter turn
+hides nothing, and nor does an extra wall in a far corner.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from bot.coach.refusals import CoachRefusal
 from bot.matches import codec
@@ -11,9 +13,32 @@ from bot.matches.model import Match, Status
 from bot.matches.store import MatchStore
 from bot.refusals import Refused
 from engine.game import State
+from engine.likeness import Shape, closed_edges, difference, images_of, shape_of
+from engine.registry import start
 
 OPENING_ROUNDS = 4
 """Unrelated games often begin alike for this long."""
+_EDGES_FOR_EACH_CHANGE = 3
+_MOST_CHANGES = 4
+
+
+class _Running(NamedTuple):
+    """The boards of one match. The usual start is left out: it belongs to every game."""
+
+    every: set[Shape]
+    past_the_opening: set[Shape]
+    last_round: set[Shape]
+    present: set[Shape]
+
+    def is_met_by(self, boards: set[Shape]) -> bool:
+        if boards & self.past_the_opening:
+            return True
+        for present in self.present:
+            # The fuller a board, the less likely that another comes near it by chance.
+            changes = min(closed_edges(present) // _EDGES_FOR_EACH_CHANGE, _MOST_CHANGES)
+            if any(difference(board, present) <= changes for board in boards):
+                return True
+        return False
 
 
 def is_between_people(match: Match) -> bool:
@@ -22,36 +47,38 @@ def is_between_people(match: Match) -> bool:
 
 async def check_may_study(store: MatchStore, user_id: int, states: Sequence[State]) -> None:
     """Refuse a line that ends in one of the user's running matches, or passes through it."""
-    line, end = _keys(states), _keys(states[-1:])
-    for own in await _running_lines(store, user_id):
-        if end & _keys(own) or line & _telling(own):
-            raise _refusal()
+    if running := await _running(store, user_id, states[0]):
+        line, end = _seen_every_way(states), _seen_every_way(states[-1:])
+        if any(end & match.every or match.is_met_by(line) for match in running):
+            raise Refused(CoachRefusal.POSITION_IN_PLAY)
+
+
+async def check_may_analyse(store: MatchStore, user_id: int, states: Sequence[State]) -> None:
+    """For a board that asks again at each move: an opening that the match has left is free."""
+    if running := await _running(store, user_id, states[0]):
+        line, end = _seen_every_way(states), _seen_every_way(states[-1:])
+        if any(end & match.last_round or match.is_met_by(line) for match in running):
+            raise Refused(CoachRefusal.POSITION_IN_PLAY)
 
 
 async def check_may_hint(store: MatchStore, user_id: int, match: Match) -> None:
-    """A hint speaks of one position, so an opening that either game has left is no obstacle."""
+    """A hint speaks of one position, so the way that led there is no obstacle."""
     if is_between_people(match):
         raise Refused(CoachRefusal.NO_HINTS_BETWEEN_PEOPLE)
-    for own in await _running_lines(store, user_id):
-        if _keys([match.state]) & _telling(own):
-            raise _refusal()
+    await check_may_analyse(store, user_id, [match.state])
 
 
-async def _running_lines(store: MatchStore, user_id: int) -> list[list[State]]:
-    matches = await store.of_user(user_id, [Status.PLAYING, codec.LEFT])
-    return [list(match.record.states()) for match in matches if is_between_people(match)]
+async def _running(store: MatchStore, user_id: int, asked: State) -> list[_Running]:
+    found = []
+    for match in await store.of_user(user_id, [Status.PLAYING, codec.LEFT]):
+        setup = match.setup
+        if is_between_people(match) and setup.game == asked.setup.game:
+            shapes, usual = list(map(shape_of, match.record.states())), shape_of(start(setup.usual))
+            opening = 0 if setup.position else OPENING_ROUNDS * setup.players + 1
+            parts = shapes, shapes[opening:], shapes[-setup.players :], shapes[-1:]
+            found.append(_Running(*(set(part) - {usual} for part in parts)))
+    return found
 
 
-def _telling(line: Sequence[State]) -> set[Hashable]:
-    """The present position, and the earlier ones that no other game reaches by chance."""
-    opening = OPENING_ROUNDS * line[0].setup.players
-    return _keys([*line[opening + 1 :], line[-1]])
-
-
-def _keys(states: Iterable[State]) -> set[Hashable]:
-    """The start is left out: it belongs to every game."""
-    return {state.position_key() for state in states if state.ply}
-
-
-def _refusal() -> Refused:
-    return Refused(CoachRefusal.POSITION_IN_PLAY)
+def _seen_every_way(states: Iterable[State]) -> set[Shape]:
+    return {image for state in states for image in images_of(shape_of(state))}

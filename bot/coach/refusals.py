@@ -13,4 +13,9 @@ class CoachRefusal(Enum):
         "That position belongs to a match that you are playing with other people, "
         "so there is no help with it until the match is over."
     )
+    NO_SUCH_PUZZLE = N_("That puzzle is not on offer any more. `/puzzle` opens today's.")
+    NO_OTHER_PUZZLE = N_("There is no other puzzle of that difficulty.")
+    SOLVE_IT_FIRST = N_("Solve the daily puzzle first, and then you can share your result.")
+    SHARED_ALREADY = N_("You have shared this result already.")
+    LINE_EXPIRED = N_("An analysis is kept for {days} days. `/analyse` opens a new one.")
     RESTARTING = N_("The bot is restarting. Please ask again in a moment.")

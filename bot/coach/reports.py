@@ -1,14 +1,16 @@
-"""A review with the reasons for its better moves, stored under a digest of its record."""
+"""A review with the coach's notes on its mistakes, stored under a digest of its record."""
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from bot.storage import coach_rows
 from bot.storage.database import Database
-from engine.coach.hints import Reason, ReasonKind
-from engine.coach.review import Review
+from engine.coach.reason_codec import from_plain, to_plain
+from engine.coach.review import Note, Review
 from engine.record import Record, read_record
+from engine.registry import start
 
 _DIGEST_LENGTH = 32
 
@@ -17,31 +19,43 @@ _DIGEST_LENGTH = 32
 class Report:
     record: Record
     review: Review
-    reasons: tuple[Reason, ...]
-    """One for each turning point."""
+    notes: Mapping[int, Note] = field(default_factory=dict)
+    """By the mistake's ply. Each is written when someone first looks at its mistake."""
+
+    @property
+    def digest(self) -> str:
+        return digest_of(self.record, self.review.inherited)
 
 
-def digest_of(record: Record) -> str:
+def digest_of(record: Record, inherited: int = 0) -> str:
     """Short enough for a button, which a record is not."""
-    return hashlib.sha256(str(record).encode()).hexdigest()[:_DIGEST_LENGTH]
+    text = f"{record} from {inherited}" if inherited else str(record)
+    return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST_LENGTH]
 
 
 async def save(db: Database, report: Report) -> None:
-    reasons = [[reason.kind.name, reason.details] for reason in report.reasons]
-    text = json.dumps({"review": report.review.to_json(), "reasons": reasons})
-    await coach_rows.save_review(db, digest_of(report.record), str(report.record), text)
+    notes = {
+        ply: [list(map(str, note.punishment)), to_plain(note.reason)]
+        for ply, note in report.notes.items()
+    }
+    text = json.dumps({"review": report.review.to_json(), "notes": notes})
+    await coach_rows.save_review(db, report.digest, str(report.record), text)
 
 
-async def load(db: Database, record: Record) -> Report | None:
+async def load(db: Database, digest: str) -> Report | None:
     """None also for a review that this version cannot read, which is then made again."""
-    row = await coach_rows.review(db, digest_of(record))
+    row = await coach_rows.review(db, digest)
     if row is None:
         return None
     try:
-        stored = json.loads(row["review"])
-        reasons = tuple(Reason(ReasonKind[name], details) for name, details in stored["reasons"])
-        return Report(record, Review.from_json(stored["review"]), reasons)
-    except (ValueError, TypeError, LookupError):
+        record, stored = read_record(row["record"]), json.loads(row["review"])
+        read = start(record.setup).parse_move
+        notes = {
+            int(ply): Note(tuple(map(read, line)), from_plain(record.setup, reason))
+            for ply, (line, reason) in stored.get("notes", {}).items()
+        }
+        return Report(record, Review.from_json(stored["review"]), notes)
+    except (ValueError, TypeError, LookupError, AttributeError):
         return None
 
 

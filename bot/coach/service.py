@@ -1,34 +1,42 @@
-"""The coach's work in the AI worker: behind live moves, and one position at a time."""
+"""The coach's work in the AI worker: behind live moves, and one position at a time.
+
+Each method that could help in a match between people asks `fair_play` first.
+"""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
-from bot.coach import reports
+from cachetools import LRUCache
+
+from bot.coach import fair_play, reports
 from bot.coach.refusals import CoachRefusal
 from bot.coach.reports import Report
 from bot.i18n import N_
 from bot.matches.model import Match
+from bot.matches.store import MatchStore
 from bot.refusals import Refused
-from bot.storage.database import Database
 from bot.workers.ai_worker import AiWorker
-from engine.coach import puzzles
-from engine.coach.hints import Reason, explain
-from engine.coach.review import REVIEW_SECONDS, build_review, review_jobs
+from engine.coach import advice, puzzles, review
+from engine.coach.reasons import Reason
+from engine.coach.review import REVIEW_SECONDS, Job, Mistake, Note
 from engine.game import Move, Setup, State
 from engine.record import Record
-from engine.search.levels import Analysis, Level, SearchOptions
-from engine.search.player import analyse, choose_move
+from engine.search.levels import Analysis, Level, Line, SearchOptions
+from engine.search.player import analyse, best_lines, choose_move
 
 T = TypeVar("T")
 Progress = Callable[[int, int], Awaitable[None]]
 """Is told how many positions are done, and how many there are."""
 
 HINT_SECONDS = 1.0
+ANALYSIS_SECONDS = 0.8
+BEST_MOVES = 3
+_ANSWERS_REMEMBERED = 300
 _FAREWELL_SECONDS = 3.0
 
 
@@ -38,22 +46,33 @@ class Errand(Enum):
     HINT = N_("The coach is still thinking about your last hint.")
     REVIEW = N_("The coach is still reviewing a game for you. Ask again when it is done.")
     PUZZLE = N_("The coach is still checking your last move.")
+    ANALYSIS = N_("The coach is still thinking about your last position.")
+
+
+class Guess(NamedTuple):
+    """The verdict on a try at the better move."""
+
+    good: bool
+    chance: float
+    """The mover's chance to win after it."""
 
 
 @dataclass
 class _Draft:
     """A review under way. Players who ask for the same game share it."""
 
-    analyses: list[Analysis] = field(default_factory=list)
+    first: list[Analysis] = field(default_factory=list)
+    second: list[Analysis] = field(default_factory=list)
     turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Coach:
-    def __init__(self, db: Database, worker: AiWorker) -> None:
-        self._db = db
+    def __init__(self, store: MatchStore, worker: AiWorker) -> None:
+        self._store = store
         self._worker = worker
         self._errands: dict[tuple[int, Errand], asyncio.Task[Any]] = {}
-        self._drafts: WeakValueDictionary[Record, _Draft] = WeakValueDictionary()
+        self._drafts: WeakValueDictionary[str, _Draft] = WeakValueDictionary()
+        self._answers: LRUCache[Hashable, Any] = LRUCache(_ANSWERS_REMEMBERED)
         self._closing = False
 
     @contextmanager
@@ -80,39 +99,100 @@ class Coach:
                 task.cancel()
             _done, tasks = await asyncio.wait(tasks, timeout=_FAREWELL_SECONDS)
 
-    async def hint(self, user_id: int, match: Match) -> tuple[Move, Reason]:
-        options = SearchOptions(
-            Level.CHALLENGER, HINT_SECONDS, allies=match.allies, departed=match.departed
-        )
-        choice = await self._run(user_id, match.setup, choose_move, match.state, options)
-        return choice.move, await self.reason(user_id, match.state, choice.move)
+    async def hint(self, user_id: int, match: Match, move: Move | None = None) -> Reason:
+        """The best move is the first of the reason's line. With `move`, an earlier hint again."""
+        await fair_play.check_may_hint(self._store, user_id, match)
+        if move is None:
+            options = SearchOptions(
+                Level.CHALLENGER, HINT_SECONDS, allies=match.allies, departed=match.departed
+            )
+            move = (await self._run(user_id, match.setup, choose_move, match.state, options)).move
+        return await self._once(user_id, match.setup, advice.advise, match.state, move)
 
-    async def reason(self, user_id: int, state: State, move: Move) -> Reason:
-        return await self._run(user_id, state.setup, explain, state, move)
+    async def best_moves(self, user_id: int, record: Record) -> list[Line]:
+        """At the end of the record, best first. There are none once the game is over."""
+        state = await self._analysable(user_id, record)
+        if state.turn is None:
+            return []
+        asked = state, BEST_MOVES, ANALYSIS_SECONDS
+        return await self._once(user_id, record.setup, best_lines, *asked)
+
+    async def why(self, user_id: int, record: Record, move: Move) -> Reason:
+        """What speaks for a move at the end of the record."""
+        state = await self._analysable(user_id, record)
+        state.play(move)
+        return await self._once(user_id, record.setup, advice.advise, state, move)
 
     async def judge(
         self, user_id: int, puzzle: puzzles.Puzzle, line: tuple[Move, ...]
     ) -> puzzles.Verdict:
-        return await self._run(user_id, puzzle.state.setup, puzzles.respond, puzzle, line)
+        return await self._once(user_id, puzzle.state.setup, puzzles.respond, puzzle, line)
 
-    async def review(self, user_id: int, record: Record, progress: Progress) -> Report:
-        """Review the game, and store the report."""
-        jobs = review_jobs(record, REVIEW_SECONDS)
-        draft = self._drafts.setdefault(record, _Draft())
-        while len(draft.analyses) < len(jobs):
-            await progress(len(draft.analyses), len(jobs))
-            async with draft.turn:
-                if len(draft.analyses) < len(jobs):
-                    job = jobs[len(draft.analyses)]
-                    draft.analyses.append(await self._run(user_id, record.setup, analyse, *job))
-        review = build_review(record, draft.analyses)
-        reasons = [
-            await self.reason(user_id, jobs[point.ply].state, point.better)
-            for point in review.turning_points
-        ]
-        report = Report(record, review, tuple(reasons))
-        await reports.save(self._db, report)
+    async def solution(self, user_id: int, puzzle: puzzles.Puzzle) -> Reason:
+        return await self._once(user_id, puzzle.state.setup, puzzles.explain_solution, puzzle)
+
+    async def report(self, user_id: int, digest: str) -> Report | None:
+        """The stored review, if there is one."""
+        if report := await reports.load(self._store.db, digest):
+            await fair_play.check_may_study(self._store, user_id, list(report.record.states()))
         return report
+
+    async def review(
+        self, user_id: int, record: Record, progress: Progress, inherited: int = 0
+    ) -> Report:
+        """Review the game, but for the moves that its players inherited, and store the report."""
+        await fair_play.check_may_study(self._store, user_id, list(record.states()))
+        draft = self._drafts.setdefault(reports.digest_of(record, inherited), _Draft())
+
+        async def work(jobs: list[Job], done: list[Analysis], count: int) -> None:
+            while len(done) < len(jobs):
+                await progress(min(len(draft.first), count - 1), count)
+                async with draft.turn:
+                    if len(done) < len(jobs):
+                        job = jobs[len(done)]
+                        done.append(await self._run(user_id, record.setup, analyse, *job))
+
+        jobs = review.review_jobs(record, REVIEW_SECONDS, inherited)
+        await work(jobs, draft.first, len(jobs))
+        await work(review.second_looks(jobs, draft.first), draft.second, len(jobs))
+        report = Report(record, review.build_review(record, draft.first, draft.second, inherited))
+        await reports.save(self._store.db, report)
+        return report
+
+    async def note(self, user_id: int, report: Report, mistake: Mistake) -> Note:
+        """The line that punishes a mistake, and the reason for the better move."""
+        if note := report.notes.get(mistake.ply):
+            return note
+        state = report.record.until(mistake.ply).final_state()
+        note = await self._once(user_id, state.setup, advice.annotate, state, mistake)
+        await reports.save(
+            self._store.db, replace(report, notes={**report.notes, mistake.ply: note})
+        )
+        return note
+
+    async def guess(self, user_id: int, report: Report, mistake: Mistake, move: Move) -> Guess:
+        """Any move that is about as good as the coach's own is right."""
+        state = report.record.until(mistake.ply).final_state()
+        state.play(move)
+        best = report.review.chances[mistake.ply][mistake.seat - 1]
+        if move in (mistake.better, mistake.played):
+            loss = 0.0 if move == mistake.better else mistake.loss
+        else:
+            job = Job(state, ANALYSIS_SECONDS, move)
+            loss = review.loss_of(job, await self._once(user_id, state.setup, analyse, *job))
+        return Guess(loss < review.SMALL_LOSS, max(best - loss, 0.0))
+
+    async def _analysable(self, user_id: int, record: Record) -> State:
+        states = list(record.states())
+        await fair_play.check_may_analyse(self._store, user_id, states)
+        return states[-1]
+
+    async def _once(self, user_id: int, setup: Setup, job: Callable[..., T], *args: Hashable) -> T:
+        """Stepping through an answer asks for it again at each tap."""
+        answer: T | None = self._answers.get((job, args))
+        if answer is None:
+            answer = self._answers[job, args] = await self._run(user_id, setup, job, *args)
+        return answer
 
     async def _run(self, user_id: int, setup: Setup, job: Callable[..., T], *args: object) -> T:
         return await self._worker.run(job, *args, setup=setup, owner=user_id, live=False)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.coach.reasons import ReasonKind
+from engine.coach.games import explainer
+from engine.coach.reasons import Common
 from engine.errors import Refusal
 from engine.registry import GAMES
 from rendering.seats import SEAT_STYLES
@@ -11,6 +12,7 @@ from rendering.seats import SEAT_STYLES
 def messages_of_the_lower_layers() -> Iterator[str]:
     yield from (reason.value for reason in Refusal)
     yield from (reason.value for game in GAMES.values() for reason in game.refusals)
-    yield from (kind.value for kind in ReasonKind)
+    yield from (kind.value for kind in Common)
+    yield from (kind.value for game in GAMES for kind in explainer(game).KINDS)
     yield from (game.title for game in GAMES.values())
     yield from (style.name for style in SEAT_STYLES)

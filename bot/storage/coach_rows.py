@@ -1,11 +1,11 @@
-"""The rows of stored reviews and of players' daily puzzles."""
+"""The rows of stored reviews, of analysed lines and of players' daily puzzles."""
 
 from collections.abc import Sequence
 
 from sqlalchemy import RowMapping, select
 
 from bot.storage.database import Database
-from bot.storage.tables.coach import daily_puzzles, reviews
+from bot.storage.tables.coach import daily_puzzles, reviews, saved_lines
 
 OPEN = "open"
 
@@ -24,6 +24,34 @@ async def save_review(db: Database, digest: str, record: str, text: str) -> None
     )
     async with db.write() as conn:
         await conn.execute(upsert)
+
+
+async def line(db: Database, digest: str) -> str | None:
+    async with db.read() as conn:
+        found = await conn.execute(
+            select(saved_lines.c.record).where(saved_lines.c.digest == digest)
+        )
+    return found.scalar()
+
+
+async def save_line(db: Database, digest: str, record: str, now: float, drop_before: float) -> None:
+    upsert = (
+        db.insert(saved_lines)
+        .values(digest=digest, record=record, saved_at=now)
+        .on_conflict_do_update(index_elements=[saved_lines.c.digest], set_={"saved_at": now})
+    )
+    async with db.write() as conn:
+        await conn.execute(upsert)
+        await conn.execute(saved_lines.delete().where(saved_lines.c.saved_at < drop_before))
+
+
+async def mark_shared(db: Database, user_id: int, game: str, day: int, *, shared: bool) -> bool:
+    """Whether that changed anything. Of two who ask at once, only one is told so."""
+    row = daily_puzzles.c
+    own = row.user_id == user_id, row.game == game, row.day == day, row.shared != shared
+    async with db.write() as conn:
+        changed = await conn.execute(daily_puzzles.update().where(*own).values(shared=shared))
+    return bool(changed.rowcount)
 
 
 async def puzzle_days(db: Database, user_id: int, game: str) -> Sequence[RowMapping]:

@@ -8,6 +8,7 @@ from engine.tools.subcommands import add_subcommands
 BENCHMARKS = {
     "search": ("engine.tools.bench", "nodes a second, depth and a node count (the default)"),
     "review": ("engine.tools.bench_review", "how often the review names a planted blunder"),
+    "reasons": ("engine.tools.bench_reasons", "the share of hints and solutions with a reason"),
     "picture": ("bot.tools.bench_picture", "the time and size of the board pictures"),
     "load": ("bot.tools.bench_load", "the bot's answers while many matches are played"),
     "scale": ("bot.tools.bench_scale", "the database with many stored matches"),

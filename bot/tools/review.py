@@ -2,14 +2,16 @@
 
 import argparse
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
-from engine.coach.hints import explain
-from engine.coach.review import REVIEW_SECONDS, Review, build_review, review_jobs
+from bot.coach.wording import GRADE_NAMES, because
+from engine.coach.advice import annotate, review_game
+from engine.coach.review import REVIEW_SECONDS, Mistake, Note, Review
 from engine.game import Seat, State
-from engine.search.player import analyse, warm_up
+from engine.search.player import warm_up
 from engine.tools.arguments import RECORD_HELP, fail, record_argument, seconds_argument
 from rendering.charts import render_chance_chart
 from rendering.marks import Marks
@@ -48,10 +50,10 @@ def run(args: argparse.Namespace) -> int:
     if not output.parent.is_dir():
         return fail(f"cannot write {output}: there is no folder {output.parent}")
     warm_up(record.setup)
-    jobs = tqdm(review_jobs(record, args.seconds), unit="position", mininterval=1)
-    review = build_review(record, [analyse(*job) for job in jobs])
+    review = review_game(record, args.seconds, partial(tqdm, unit="position", mininterval=1))
     states = list(record.states())
-    print(*_report(review, states), sep="\n")
+    notes = {mistake: annotate(states[mistake.ply], mistake) for mistake in review.mistakes}
+    print(*_report(review, notes), sep="\n")
     try:
         output.write_bytes(_sheet(review, states))
     except OSError as error:
@@ -60,30 +62,27 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _report(review: Review, states: list[State]) -> Iterator[str]:
+def _report(review: Review, notes: dict[Mistake, Note]) -> Iterator[str]:
     for seat, accuracy in enumerate(review.accuracy, 1):
         verdict = "had no choice to make" if accuracy is None else f"accuracy {accuracy:.0f}%"
         yield f"Seat {seat}, {_colour(seat)}: {verdict}"
-    if not review.turning_points:
-        yield "No move gave anything away."
-    for number, point in enumerate(review.turning_points, 1):
-        why = explain(states[point.ply], point.better)
-        details = {
-            name: _colour(int(value)) if name == "seat" else value
-            for name, value in why.details.items()
-        }
+    if not notes:
+        yield "No real mistakes: no move gave away much of a chance to win."
+    for number, (mistake, note) in enumerate(notes.items(), 1):
         yield (
-            f"{number}. Move {point.ply + 1}: {_colour(point.seat)} played {point.played} "
-            f"(chance to win {-point.loss:+z.0%}). "
-            f"Better was {point.better}. {why.kind.value.format(**details)}"
+            f"{number}. Move {mistake.ply + 1}: {_colour(mistake.seat)} played {mistake.played} "
+            f"({GRADE_NAMES[mistake.grade].lower()}, chance to win {-mistake.loss:+z.0%}). "
+            f"Better was {mistake.better}. {because(note.reason)}"
         )
+        if replies := note.punishment[1:]:
+            yield f"   After {mistake.played}, it could go on: {' '.join(map(str, replies))}"
 
 
 def _sheet(review: Review, states: list[State]) -> bytes:
-    pictures = [render_chance_chart(review.chances, [p.ply + 1 for p in review.turning_points])]
-    for point in review.turning_points:
-        marks = Marks(mistake=point.played), Marks(suggested=point.better)
-        pictures.append(side_by_side([(states[point.ply], mark) for mark in marks]))
+    pictures = [render_chance_chart(review.chances, [m.ply + 1 for m in review.mistakes])]
+    for mistake in review.mistakes:
+        marks = Marks(mistake=mistake.played), Marks(suggested=mistake.better)
+        pictures.append(side_by_side([(states[mistake.ply], mark) for mark in marks]))
     return stack(pictures)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from typing import Protocol, cast
 
-from engine.coach.reasons import Reason
+from engine.coach.reasons import Fact, ReasonKind
 from engine.game import Move, Seat, State
 
 
@@ -15,7 +15,16 @@ class UndecidedError(Exception):
 class Explainer(Protocol):
     """What `engine.<game>.coach.hints` provides."""
 
-    def explain(self, before: State, move: Move, after: State) -> Reason: ...
+    KINDS: type[ReasonKind]
+    """The game's own sentences. One is named LINE_GAINS, and one BETTER_ANSWERED."""
+    BY_COUNT: frozenset[ReasonKind]
+    """Those that only tell of a better `lead`, and so say nothing against a move with as good."""
+
+    def facts(self, before: State, move: Move, after: State) -> Iterator[Fact]:
+        """Everything that speaks for the move, and nothing that speaks against it."""
+
+    def lead(self, state: State, seat: Seat) -> float:
+        """By counting alone, in squares or steps."""
 
 
 class Prover(Protocol):

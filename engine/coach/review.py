@@ -1,28 +1,45 @@
-"""A game review: who was ahead, how accurately each seat played, and where the game turned."""
+"""A game review: who was ahead, how accurately each seat played, and its real mistakes."""
 
 import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from engine.game import Move, Setup, State
+from engine.coach.reasons import Reason
+from engine.game import Move, Seat, Setup, State
 from engine.record import Record, read_record
 from engine.registry import start
 from engine.search.levels import Analysis
 
 FORMAT = 1
 REVIEW_SECONDS = 12.0
-"""A slow host may take twice as long, which still ends a review within half a minute."""
-TURNING_POINTS = 3
+"""For the first look at every position. Suspected mistakes then get a second, longer one."""
+MOST_MISTAKES = 12
+SMALL_LOSS = 0.05
+"""A move that gives away less than this is as good as the best."""
 
 _POSITIONS_IN_A_SHORT_GAME = 30
+_SECOND_LOOK = 2
 # Once a game is all but decided its chances stop moving, and lost ground still tells moves apart.
 _CHANCE_PER_POINT = 0.01
 _MOST_POINTS = 10.0
 _COST_THAT_HALVES_ACCURACY = 0.12
 _DIGITS = 4
+
+
+class Grade(Enum):
+    """Each value is the least chance to win that such a move gives away."""
+
+    BLUNDER = 0.35
+    MISTAKE = 0.2
+    INACCURACY = 0.1
+
+
+def grade_of(loss: float) -> Grade | None:
+    return next((grade for grade in Grade if loss >= grade.value), None)
 
 
 class Job(NamedTuple):
@@ -34,14 +51,27 @@ class Job(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class TurningPoint:
+class Mistake:
     ply: int
     """The number of moves before it, so it is move `ply + 1`."""
-    seat: int
+    seat: Seat
     played: Move
     better: Move
     loss: float
     """The chance to win that it gave away, from 0 to 1."""
+
+    @property
+    def grade(self) -> Grade:
+        return grade_of(self.loss) or Grade.INACCURACY
+
+
+class Note(NamedTuple):
+    """What the coach has to say on a mistake."""
+
+    punishment: tuple[Move, ...]
+    """The move that was played, and the best play after it."""
+    reason: Reason
+    """For the better move."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,17 +81,17 @@ class Review:
     """Each seat's chance to win: at the start, then after each move."""
     accuracy: tuple[float | None, ...]
     """From 0 to 100 for each seat, or None for one that never had a choice."""
-    turning_points: tuple[TurningPoint, ...]
-    """The costliest moves in the order played: three, unless fewer moves cost anything."""
+    mistakes: tuple[Mistake, ...]
+    """In the order played."""
+    inherited: int = 0
+    """So many moves were there before the players took over, and are not judged."""
 
     def to_json(self) -> str:
-        points = [
-            [point.ply, point.seat, str(point.played), str(point.better), point.loss]
-            for point in self.turning_points
-        ]
+        points = [[m.ply, m.seat, str(m.played), str(m.better), m.loss] for m in self.mistakes]
         fields = {"chances": self.chances, "accuracy": self.accuracy, "turning_points": points}
         return json.dumps(
-            {"format": FORMAT, "setup": str(self.setup), **fields}, separators=(",", ":")
+            {"format": FORMAT, "setup": str(self.setup), "inherited": self.inherited, **fields},
+            separators=(",", ":"),
         )
 
     @classmethod
@@ -73,51 +103,75 @@ class Review:
                 raise ValueError(f"a review in format {stored['format']}, not {FORMAT}")
             setup = read_record(f"{stored['setup']}:").setup
             read = start(setup).parse_move
-            points = tuple(
-                TurningPoint(ply, seat, read(played), read(better), loss)
+            # Older reviews list the three costliest moves, however little they cost.
+            mistakes = tuple(
+                Mistake(ply, seat, read(played), read(better), loss)
                 for ply, seat, played, better, loss in stored["turning_points"]
+                if grade_of(loss)
             )
-            chances = tuple(map(tuple, stored["chances"]))
-            return cls(setup, chances, tuple(stored["accuracy"]), points)
+            chances, accuracy = tuple(map(tuple, stored["chances"])), tuple(stored["accuracy"])
+            return cls(setup, chances, accuracy, mistakes, stored.get("inherited", 0))
         except (LookupError, TypeError) as error:
             raise ValueError("not a stored review") from error
 
 
-def review_jobs(record: Record, seconds: float = REVIEW_SECONDS) -> list[Job]:
+def review_jobs(record: Record, seconds: float = REVIEW_SECONDS, inherited: int = 0) -> list[Job]:
     """Every position with a player to move, in order. They share `seconds` between them."""
     states = [state for state in record.states() if not state.outcome]
     each = seconds / max(len(states), _POSITIONS_IN_A_SHORT_GAME)
-    played = (*record.moves, None)
+    played = (*[None] * inherited, *record.moves[inherited:], None)
     return [Job(state, each, played[state.ply]) for state in states]
 
 
-def build_review(record: Record, analyses: Sequence[Analysis]) -> Review:
-    """`analyses` answers `review_jobs(record)`, in the same order."""
-    seats = record.setup.seats
-    costs: dict[TurningPoint, float] = {}
-    for (state, _, played), analysis in zip(review_jobs(record), analyses, strict=True):
-        if state.turn and played and not state.must_pass():
-            loss, cost = _cost(analysis, state.turn, played)
-            costs[TurningPoint(state.ply, state.turn, played, analysis.best, loss)] = cost
+def second_looks(jobs: Sequence[Job], analyses: Sequence[Analysis]) -> list[Job]:
+    """Longer searches of the suspected mistakes, whose answers replace the first ones."""
+    suspects = _mistakes(jobs, analyses)
+    return [jobs[m.ply]._replace(seconds=jobs[m.ply].seconds * _SECOND_LOOK) for m in suspects]
+
+
+def build_review(
+    record: Record, analyses: Sequence[Analysis], second: Sequence[Analysis], inherited: int = 0
+) -> Review:
+    """`analyses` answers `review_jobs`, and `second` answers `second_looks`."""
+    seats, jobs = record.setup.seats, review_jobs(record, inherited=inherited)
+    suspects = second_looks(jobs, analyses)
+    again = {job.state.ply: each for job, each in zip(suspects, second, strict=True)}
+    analyses = [again.get(ply, analysis) for ply, analysis in enumerate(analyses)]
+    costs: dict[Seat, list[float]] = {seat: [] for seat in seats}
+    for job, analysis in zip(jobs, analyses, strict=True):
+        if job.state.turn and job.played and not job.state.must_pass():
+            costs[job.state.turn].append(_cost(job, analysis))
     chances = [tuple(round(float(c), _DIGITS) for c in analysis.chances) for analysis in analyses]
     if outcome := record.final_state().outcome:
         chances.append(tuple((seat in outcome.winners) / len(outcome.winners) for seat in seats))
-    worst = sorted((point for point in costs if costs[point]), key=lambda point: -costs[point])
-    return Review(
-        record.setup,
-        tuple(chances),
-        tuple(_accuracy([costs[point] for point in costs if point.seat == seat]) for seat in seats),
-        tuple(sorted(worst[:TURNING_POINTS], key=lambda point: point.ply)),
-    )
+    accuracy = tuple(_accuracy(costs[seat]) for seat in seats)
+    confirmed = tuple(_mistakes(suspects, second))
+    return Review(record.setup, tuple(chances), accuracy, confirmed, inherited)
 
 
-def _cost(analysis: Analysis, seat: int, played: Move) -> tuple[float, float]:
-    """The chance that the move lost, and that with the ground that it lost added."""
-    if played == analysis.best or analysis.played_chance is None:
-        return 0.0, 0.0
-    loss = round(max(0.0, float(analysis.chances[seat - 1] - analysis.played_chance)), _DIGITS)
-    points = min(max(0.0, analysis.played_loss or 0.0), _MOST_POINTS)
-    return loss, loss + _CHANCE_PER_POINT * points
+def loss_of(job: Job, analysis: Analysis) -> float:
+    """The chance to win that the job's move gives away."""
+    if job.played == analysis.best or analysis.played_chance is None or not job.state.turn:
+        return 0.0
+    best = analysis.chances[job.state.turn - 1]
+    return round(max(0.0, float(best - analysis.played_chance)), _DIGITS)
+
+
+def _mistakes(jobs: Sequence[Job], analyses: Sequence[Analysis]) -> list[Mistake]:
+    """The costliest ones, in the order played."""
+    found = [
+        Mistake(job.state.ply, job.state.turn, job.played, analysis.best, loss)
+        for job, analysis in zip(jobs, analyses, strict=True)
+        if job.state.turn and job.played and grade_of(loss := loss_of(job, analysis))
+    ]
+    worst = sorted(found, key=lambda mistake: -mistake.loss)[:MOST_MISTAKES]
+    return sorted(worst, key=lambda mistake: mistake.ply)
+
+
+def _cost(job: Job, analysis: Analysis) -> float:
+    """The chance that the move lost, with the ground that it lost added."""
+    points = 0.0 if job.played == analysis.best else analysis.played_loss or 0.0
+    return loss_of(job, analysis) + _CHANCE_PER_POINT * min(max(0.0, points), _MOST_POINTS)
 
 
 def _accuracy(costs: Sequence[float]) -> float | None:

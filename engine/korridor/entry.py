@@ -2,6 +2,7 @@
 
 from engine.entry import Game
 from engine.korridor import habits
+from engine.korridor.moves import GRID
 from engine.korridor.position import POSITIONS
 from engine.korridor.refusals import KorridorRefusal
 from engine.korridor.rules import KorridorState
@@ -13,6 +14,7 @@ KORRIDOR = Game(
     player_counts=(2, 4),
     refusals=KorridorRefusal,
     start=KorridorState.start,
+    pieces=lambda state: (GRID, sum(1 << pawn for pawn in state.pawns), state.barriers),
     positions=POSITIONS,
     readings=habits.readings,
     other_habit=habits.other_habit,

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from tqdm import tqdm
 
+from engine.coach.advice import review_game
 from engine.coach.games import new_prover
-from engine.coach.review import REVIEW_SECONDS, build_review, review_jobs
+from engine.coach.review import REVIEW_SECONDS
 from engine.game import Move, State
 from engine.record import Record
 from engine.registry import GAMES, KORRIDOR, WALLGO, make_setup
 from engine.search.levels import Level, SearchOptions
-from engine.search.player import analyse, choose_move, warm_up
+from engine.search.player import choose_move, warm_up
 from engine.tools.arguments import add_jobs, seconds_argument, whole_number
 from engine.tools.selfplay import SEEDS, play_out, random_opening
 from engine.tools.workers import in_parallel
@@ -88,6 +89,6 @@ def _try(trial: Trial) -> tuple[bool, float]:
     record, blunder = planted_game(trial.game, Random(trial.seed))
     warm_up(record.setup)
     started = time.perf_counter()
-    review = build_review(record, [analyse(*job) for job in review_jobs(record, trial.seconds)])
-    named = any(point.ply == blunder for point in review.turning_points)
+    review = review_game(record, trial.seconds)
+    named = any(mistake.ply == blunder for mistake in review.mistakes)
     return named, time.perf_counter() - started

@@ -2,6 +2,7 @@
 
 from engine.entry import Game
 from engine.wallgo.late import late_moves
+from engine.wallgo.moves import GRID
 from engine.wallgo.position import POSITIONS
 from engine.wallgo.refusals import WallGoRefusal
 from engine.wallgo.rules import FREE, SHOW, WallGoState
@@ -15,6 +16,7 @@ WALLGO = Game(
     breaker_from=3,
     refusals=WallGoRefusal,
     start=WallGoState.start,
+    pieces=lambda state: (GRID, state.occupied, state.barriers),
     positions=POSITIONS,
     late_moves=late_moves,
 )

@@ -44,3 +44,4 @@ async def answer_to(club, person, message, target):
 def hurry(monkeypatch):
     monkeypatch.setattr(service, "HINT_SECONDS", 0.05)
     monkeypatch.setattr(service, "REVIEW_SECONDS", 0.5)
+    monkeypatch.setattr(service, "ANALYSIS_SECONDS", 0.05)

@@ -27,9 +27,19 @@ async def test_a_hint_is_private_gives_a_reason_and_can_be_played(club, game):
     assert await club.picture(hint) != await club.picture()
     assert len(await club.moves()) == 6
 
+    drawn = await club.picture(hint)
+    await club.restart()
+    await club.tap(club.ann, "Show why", hint)
+    assert f"Try `{move}`" in club.text(hint) and "-# 1/" in club.text(hint)
+    assert await club.picture(hint) != drawn
+    while "Next" in club.buttons(hint):
+        await club.tap(club.ann, "Next", hint)
+    await club.tap(club.ann, "From the start", hint)
+
     stale = await club.slash(club.ann, "hint")
     assert "Try `" in club.text(stale)
     await club.tap(club.ann, "Play it", hint)
+    assert hint.response is None
     assert (await club.moves())[6] == move
     await club.tap(club.ann, "Play it", stale)
     assert "moved on" in club.text(stale)
@@ -52,10 +62,10 @@ async def test_a_game_against_the_ai_is_no_window_on_a_match_between_people(club
     await against_easy(club, game, LINES[game][:2])
     practice = club.board
     await club.challenge(game)
-    for number, move in enumerate(LINES[game][:3], 1):
+    for number, move in enumerate(LINES[game][:4], 1):
         match = await club.env.bot.services.store.load(2)
         await answer_to(club, club.mover(), club.board, f"pick:2:{match.position}:={move}")
-        if number == 2:
+        if number in (2, 3):
             assert NO_HELP in club.text(await club.tap(club.ann, "Hint", practice))
             assert NO_HELP in club.text(await club.slash(club.ann, "hint"))
     # Now the two games only share an opening.

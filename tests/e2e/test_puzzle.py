@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.chat.coach.attempt import Attempt
 from bot.coach import streaks
 from bot.coach.streaks import DayStatus, Standing
 from bot.matches.time_controls import DAY, HOUR
+from bot.refusals import Refused
 from engine.coach import puzzles
 from engine.coach.puzzles import Result
 from engine.coach.puzzles.answers import begin
@@ -17,10 +17,13 @@ def sweep_seconds():
     return HOUR
 
 
+pytestmark = pytest.mark.usefixtures("shared_worker")
+
+
 def attempt_on(club, page):
     target = next(each for each in club.all_buttons(page) if each.startswith("puzzle:"))
     _, puzzle_id, day, line, _ = target.split(":")
-    return Attempt.read(puzzle_id, int(day), line)
+    return club.env.bot.services.puzzles.read(puzzle_id, int(day), filter(None, line.split(",")))
 
 
 def winning_move(attempt):
@@ -73,6 +76,8 @@ async def test_a_wrong_try_is_refuted_and_the_solved_puzzle_is_shared(club, game
     assert not club.boards()
 
     await club.tap(club.ann, "Share", page)
+    assert "shared this result already" in club.text(await club.tap(club.ann, "Share", page))
+    assert len(club.boards()) == 1
     assert "**ann** solved the daily puzzle!\n❌✅" in club.text()
     assert "1 day in a row" in club.text()
     assert "`" not in club.text()
@@ -107,7 +112,12 @@ async def test_seeing_the_solution_ends_the_day_and_practice_never_counts(club, 
     page = await daily(club, club.ann, game)
     attempt = attempt_on(club, page)
     await club.tap(club.ann, "Give up", page)
+    assert "`" not in club.text(page)
+    await club.tap(club.ann, "Keep trying", page)
+    await club.tap(club.ann, "Give up", page)
+    await club.tap(club.ann, "Show solution", page)
     assert f"`{attempt.puzzle.solution}`" in club.text(page)
+    await club.tap(club.ann, "Show why", page)
     await club.tap(club.ann, "Play it", page)
     await solve(club, club.ann, page)
     assert "without seeing the solution" in club.text(page)
@@ -138,7 +148,18 @@ async def test_buttons_that_no_puzzle_has_are_refused(club):
         "daily:chess",
         "practice:wallgo:brutal:",
     ):
-        assert OUTDATED in await answer_to(club, club.ann, page, target), target
+        answer = await answer_to(club, club.ann, page, target)
+        assert OUTDATED in answer or "not on offer any more" in answer, target
+
+
+async def test_a_solver_cannot_choose_the_defence(club):
+    solving = club.env.bot.services.puzzles
+    puzzle = next(each for each in puzzles.shipped("korridor") if each.moves > 1)
+    [defence] = puzzles.respond(puzzle, (puzzle.solution,)).line
+    weak = next(m for m in puzzle.state.play(puzzle.solution).legal_moves()[::-1] if m != defence)
+    attempt = solving.read(puzzle.id, 0, map(str, (puzzle.solution, weak)))
+    with pytest.raises(Refused):
+        await solving.play(club.ann.id, attempt, attempt.state.legal_moves()[0])
 
 
 async def test_a_day_is_closed_once_and_forgotten_with_its_player(any_database_url, club):

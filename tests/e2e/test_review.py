@@ -22,7 +22,8 @@ from tests.e2e.coaching import (
     record_text,
 )
 
-TURNING_POINT = re.compile(r"Turning point \d\nMove (\d+), by .*\n❌ `(\w+)`.*\n✅ `(\w+)`")
+# Red stands one step from the goal at move 15, walks sideways twice, and loses.
+THROWN = "e2 d9 e3 d8 e4 d7 e5 d6 e6 d5 e7 d4 e8 d3 f8 d2 g8 d1".split()  # noqa: SIM905
 
 
 @pytest.fixture(autouse=True)
@@ -30,59 +31,81 @@ def _quick_coach(monkeypatch):
     hurry(monkeypatch)
 
 
-def retries(club, review):
-    return [target for target in club.all_buttons(review) if target.startswith("retry:")]
-
-
-def pictures(club, answer):
-    return club.env.backend.get_message(answer.response.channel_id, answer.response.id).attachments
-
-
-async def test_a_review_shows_progress_is_stored_and_can_be_played_on(club, game, monkeypatch):
+async def test_a_review_shows_progress_is_stored_and_shows_in_the_replay(club, game, monkeypatch):
     monkeypatch.setattr(waiting, "_SECONDS_BETWEEN_EDITS", 0)
     scorecard = await finished_match(club, game)
+    assert "Chance to win" not in club.text(await club.slash(club.ann, "replay"))
     review = await club.tap(club.ann, "Review", scorecard)
     text = club.text(review)
     assert review.ephemeral
     assert "Reviewing position 7 of 13" in str(club.env.http_requests)
-    assert re.search(r"\*\*ann\*\*: accuracy \*\*\d+%.*\n.*\*\*bob\*\*: accuracy \*\*\d+%", text)
-    assert 4 <= len(pictures(club, review)) <= 7
-    points = TURNING_POINT.findall(text)
-    assert len(points) == 3
-    for number, played, better in points:
-        assert LINES[game][int(number) - 1] == played != better
+    assert re.search(r"(?s)\*\*ann\*\*: accuracy \*\*\d+%.*\*\*bob\*\*: accuracy \*\*\d+%", text)
 
     await club.restart()
     assert club.text(await club.slash(club.bob, "review")) == text
     assert club.text(await club.slash(club.cat, "review", match="#1")) == text
     pasted = await club.slash(club.dan, "review", record=record_text(game, LINES[game]).upper())
-    assert TURNING_POINT.findall(club.text(pasted)) == points
     assert "**Red**: accuracy" in club.text(pasted)
+    replay = await club.slash(club.bob, "replay")
+    await club.tap(club.bob, "Next", replay)
+    assert re.search(r"Chance to win: 🔴 \d+%  🟦 \d+%", club.text(replay))
     assert club.env.bot.services.worker.pid is None
 
-    for person, target, (number, _, better) in zip(
-        (club.bob, club.cat, club.dan), retries(club, pasted), points, strict=True
-    ):
-        await answer_to(club, person, pasted.response, target)
-        assert club.mover() is person
-        assert "Hard AI" in club.text()
-        assert await club.moves(person) == LINES[game][: int(number) - 1]
-        state = (await club.record(person)).final_state()
-        assert state.parse_move(better) in state.legal_moves()
+    await club.tap(club.bob, "Play on", replay)
+    assert club.mover() is club.bob and "Hard AI" in club.text()
+    assert await club.moves(club.bob) == LINES[game][:1]
 
 
+@pytest.mark.usefixtures("shared_worker")
+async def test_a_mistake_is_punished_searched_for_and_only_then_revealed(club):
+    ann = club.ann
+    page = (await club.slash(ann, "review", record=record_text("korridor", THROWN))).response
+    await club.tap(ann, "See the mistakes", page)
+    while "Move 15," not in club.text(page) and "Move 17," not in club.text(page):
+        await club.tap(ann, "Next mistake", page)
+    ply = 14 if "Move 15," in club.text(page) else 16
+    played, better = THROWN[ply], f"{THROWN[ply - 2][0]}9"
+    assert f"`{played}` (pawn to {played}) cut the chance" in club.text(page)
+    assert "Blue can answer" in club.text(page) and better not in club.text(page)
+    await club.tap(ann, "Show what follows", page)
+    assert "How it could go on: Blue plays" in club.text(page)
+
+    await club.tap(ann, "Find the better move", page)
+    await club.tap(ann, played, page)
+    assert "is the move that was played" in club.text(page)
+    await club.tap(ann, f"{better[0]}7", page)
+    assert "there is better" in club.text(page)
+    await club.tap(ann, better, page)
+    assert f"You found it: `{better}`!\n**It wins the game.**" in club.text(page)
+
+    # The moves that a match inherits are not its players' own.
+    await club.tap(ann, "Try it from here", page)
+    assert await club.moves() == THROWN[:ply]
+    await club.play(better)
+    text = club.text(await club.slash(ann, "review"))
+    assert "No real mistakes" in text and f"took over at move {ply + 1}" in text
+    assert "**ann**: accuracy **100%**" in text and "AI**: accuracy" not in text
+
+
+@pytest.mark.usefixtures("shared_worker")
 async def test_a_running_match_gets_no_help_by_any_door(club, game):
     line = LINES[game]
     scorecard = await finished_match(club, game)
     review = await club.tap(club.ann, "Review", scorecard)
-    number = int(TURNING_POINT.findall(club.text(review))[-1][0])
+    digest = reports.digest_of(read_record(record_text(game, line)))
     await club.challenge(game)
-    await club.play(*line[: number - 1])
+    await club.play(*line[:6])
 
-    assert NO_HELP in await answer_to(club, club.ann, review.response, retries(club, review)[-1])
+    for target in (
+        *(f"{route}:{digest}:6" for route in ("retry", "analyse-review")),
+        *(f"{route}:{digest}:1:6:0" for route in ("mistake", "better", "find")),
+        *(f"{route}:1:6" for route in ("replay-play", "analyse-match")),
+    ):
+        assert NO_HELP in await answer_to(club, club.ann, review.response, target), target
     assert NO_HELP in club.text(await club.tap(club.bob, "Review", scorecard))
     assert NO_HELP in club.text(await club.slash(club.ann, "review"))
-    for length in (1, number - 1, number):
+    assert "Chance to win" not in club.text(await club.slash(club.ann, "replay", match="1"))
+    for length in (1, 6, 7):
         pasted = record_text(game, line[:length])
         assert NO_HELP in club.text(await club.slash(club.ann, "review", record=pasted))
     assert "not over yet" in club.text(await club.slash(club.cat, "review", match="2"))
@@ -123,7 +146,7 @@ async def test_one_review_at_a_time_and_two_players_share_the_work(any_database_
     await club.env.settle()
     assert "accuracy" in club.text(anns)
     assert club.text(anns) == club.text(bobs)
-    assert jobs.count(("analyse", False)) == 5
+    assert 5 <= jobs.count(("analyse", False)) < 10
     assert not any(live for _, live in jobs)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.chat.coach.lessons import COURSES
+from bot.coach.lessons import COURSES
 from tests.e2e.coaching import OUTDATED, answer_to, enter_move
 
 # For each lesson: a legal move that misses the point, and the labels tapped by a good pupil.

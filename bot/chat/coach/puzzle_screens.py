@@ -5,28 +5,26 @@ from itertools import accumulate
 from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.coach import parts
-from bot.chat.coach.attempt import PRACTICE, Attempt
+from bot.chat.coach.steps import stepper
 from bot.chat.games import INTERFACES
 from bot.chat.games.base import PLAY
 from bot.chat.layout import Button, Card, Part, Picture, Screen, Style, address
 from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly
 from bot.coach import streaks
+from bot.coach import wording as sentences
+from bot.coach.attempts import PRACTICE, Attempt
 from bot.coach.streaks import DayStatus, Standing
-from bot.i18n import N_, _, ngettext
+from bot.coach.wording import DIFFICULTY_NAMES
+from bot.i18n import _, ngettext
 from bot.matches.time_controls import DAY
 from bot.wording.endings import ENDINGS
-from engine.coach.hints import Reason
-from engine.coach.puzzles import Difficulty, Result, Verdict
+from engine.coach.evidence import frames_of
+from engine.coach.puzzles import Result, Verdict
+from engine.coach.reasons import Reason
 from engine.game import Ending, State
 from rendering.animation import render_replay
 from rendering.board import SMALL_SIZE
-from rendering.marks import Marks
 
-DIFFICULTY_NAMES = {
-    Difficulty.EASY: N_("Easy"),
-    Difficulty.MEDIUM: N_("Medium"),
-    Difficulty.HARD: N_("Hard"),
-}
 _MOST_MISSES_DRAWN = 8
 
 
@@ -34,7 +32,6 @@ async def task_screen(
     attempt: Attempt, step: str, looks: PlayerPreferences, standing: Standing | None
 ) -> Screen:
     state, interface = attempt.state, INTERFACES[attempt.puzzle.game]
-    prompt = parts.prompt_for(state, step)
     standings = [
         f"{parts.side(seat)}: {interface.standing(state, seat, projected=looks.projected)}"
         for seat in state.setup.seats
@@ -45,10 +42,10 @@ async def task_screen(
         attempt,
         standing,
         "\n".join([_task(attempt), *standings]),
-        *await parts.picker(state, prompt, looks, lambda step: attempt.address("puzzle", step)),
+        *await parts.picker(state, step, looks, lambda step: _address(attempt, "puzzle", step)),
         [
             *_share_button(attempt, standing),
-            Button(solution, address("solution", attempt.puzzle.id, attempt.day)),
+            Button(solution, _address(attempt, "give-up")),
         ],
     )
 
@@ -66,30 +63,45 @@ async def verdict_screen(
         # A wrong try is shown with its refutation as the last move.
         picture = await board_picture(states[1] if verdict.line and not solved else attempt.state)
     can_watch = verdict.line and not animated
-    watch = [Button(_("Watch"), attempt.address("sequel"), emoji="▶️")] if can_watch else []
+    watch = [Button(_("Watch"), _address(attempt, "sequel"), emoji="▶️")] if can_watch else []
     if solved:
         certain = "" if attempt.state.outcome else _("From here you win against any defence.")
         lines = [f"### 🎉 {_('Solved!')}", certain, _result(attempt, standing)]
         text = "\n".join(filter(None, lines))
-        rows = [[*_share_button(attempt, standing), *watch], *_more_puzzles(attempt)]
+        why = Button(_("Why?"), _solution_step(attempt, 0))
+        rows = [[*_share_button(attempt, standing), *watch, why], *_more_puzzles(attempt)]
     else:
-        text = f"### {_('Not this one')}\n{_refutation(attempt, verdict)}"
-        again = Button(_("Try again"), attempt.taken_back().address("puzzle", ""), Style.primary)
+        text = f"### {_('Not this one')}\n{sentences.refutation(attempt, verdict, parts.code)}"
+        again = Button(_("Try again"), _address(attempt.taken_back(), "puzzle", ""), Style.primary)
         rows = [[again, *watch]]
     return _page(attempt, standing, text, picture, _sequel(states), *rows)
 
 
-async def solution_screen(attempt: Attempt, reason: Reason, standing: Standing | None) -> Screen:
+def confirmation_screen(attempt: Attempt, standing: Standing) -> Screen:
+    """Give up stands right under the move buttons, where a thumb easily lands."""
+    question = (
+        _("Seeing the solution ends your streak. Give up?")
+        if standing.streak
+        else _("Once you have seen the solution, today's puzzle no longer counts. Give up?")
+    )
+    buttons = [
+        Button(_("Keep trying"), _address(attempt, "puzzle", ""), Style.primary),
+        Button(_("Show solution"), _solution_step(attempt, 0), Style.danger),
+    ]
+    return _page(attempt, standing, question, buttons)
+
+
+async def solution_screen(
+    attempt: Attempt, reason: Reason, standing: Standing | None, index: int
+) -> Screen:
     state, move = attempt.puzzle.state, attempt.puzzle.solution
     answer = _("The only winning move is {move}.").format(move=parts.move_words(state, move))
-    return _page(
-        attempt,
-        standing,
-        f"💡 {answer}\n**{parts.because(reason)}**",
-        await board_picture(state, Marks(suggested=move)),
-        [Button(_("Play it"), attempt.address("puzzle", f"{PLAY}{move}"), Style.success)],
-        *_more_puzzles(attempt),
+    play = Button(_("Play it"), _address(attempt, "puzzle", f"{PLAY}{move}"), Style.success)
+    steps = await stepper(
+        frames_of(state, reason), index, lambda index: _solution_step(attempt, index), [play]
     )
+    text = f"💡 {answer}\n{parts.because(reason)}"
+    return _page(attempt, standing, text, *steps, *_more_puzzles(attempt))
 
 
 async def shared_screen(attempt: Attempt, name: str, standing: Standing) -> Screen:
@@ -123,47 +135,24 @@ def _caption(attempt: Attempt, standing: Standing | None) -> str:
     return "\n".join(f"-# {line}" for line in lines)
 
 
+def _address(attempt: Attempt, route: str, *more: object) -> str:
+    return address(route, attempt.puzzle.id, attempt.day, ",".join(map(str, attempt.line)), *more)
+
+
+def _solution_step(attempt: Attempt, index: int) -> str:
+    return address("solution-step", attempt.puzzle.id, attempt.day, index)
+
+
 def _task(attempt: Attempt) -> str:
-    puzzle, state = attempt.puzzle, attempt.state
-    left = puzzle.within - attempt.moves_made if puzzle.within else None
-    if attempt.line:
-        title = f"✅ {_('Right! Keep going')}"
-        note = _("{player} answers {move}.").format(
-            player=wording.colour(state.last_mover or 1), move=f"`{attempt.line[-1]}`"
-        )
-    else:
-        title = f"🧩 {_('{colour} to move and win').format(colour=wording.colour(puzzle.solver))}"
-        note = _("Exactly one move wins.")
-    if left:
-        limit = ngettext(
-            "Reach your goal in {count} move.", "Reach your goal within {count} moves.", left
-        )
-        note = f"{note} {limit.format(count=left)}"
-    return f"### {title}\n{note}"
-
-
-def _refutation(attempt: Attempt, verdict: Verdict) -> str:
-    tried = f"`{attempt.line[-1]}`"
-    if not verdict.line:
-        return _("{move} does not win.").format(move=tried)
-    text = (
-        _("After {move}, {player} answers {answer}, and you cannot win in time.")
-        if attempt.puzzle.within
-        else _("After {move}, {player} answers {answer}, and the win is gone.")
-    )
-    defender = wording.colour(attempt.state.turn or 1)
-    return text.format(move=tried, player=defender, answer=f"`{verdict.line[0]}`")
+    title, note = sentences.puzzle_task(attempt, parts.code)
+    return f"### {'✅' if attempt.line else '🧩'} {title}\n{note}"
 
 
 def _sequel(states: list[State]) -> str:
     moves = [f"{wording.emoji(s.last_mover or 1)}\xa0`{s.last_move}`" for s in states[1:]]
     lines = [_("It could go on: {moves}").format(moves=" ".join(moves))] if moves[1:] else []
     if outcome := states[-1].outcome:
-        winner = parts.side(min(outcome.winners))
-        drawn = len(outcome.winners) > 1
-        lines.append(
-            _("The game is drawn.") if drawn else _("{player} wins!").format(player=winner)
-        )
+        lines.append(parts.outlook(states[-1]))
         if outcome.ending is Ending.LARGEST_TERRITORY:
             lines.append(_(ENDINGS[outcome.ending]))
     return f"-# {' · '.join(lines)}" if lines else ""

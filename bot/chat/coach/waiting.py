@@ -7,16 +7,18 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from bot.chat.context import Context
+from bot.chat.errors import Denied
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.layout import Screen, build
 from bot.coach.service import Errand
-from bot.i18n import _
+from bot.i18n import N_, _
 from bot.storage.database import StorageError
 from bot.workers.ai_worker import WorkerError
 
 log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_EDITS = 2.0
+_STOPPED = N_("The coach had to stop. Please ask again in a moment.")
 
 
 class Reply:
@@ -45,10 +47,25 @@ class Reply:
 
 
 @asynccontextmanager
+async def thinking(ctx: Context, errand: Errand) -> AsyncIterator[None]:
+    """For work that is too short for a message of its own."""
+    with ctx.services.coach.errand(ctx.user_id, errand):
+        try:
+            yield
+        except WorkerError as error:
+            log.error("%s", error)
+            raise Denied(_(_STOPPED)) from None
+        except asyncio.CancelledError:
+            with suppress(*DISCORD_FAILURES):
+                await ctx.tell(_(_STOPPED))
+            raise
+
+
+@asynccontextmanager
 async def at_work(ctx: Context, errand: Errand) -> AsyncIterator[Reply]:
     """Work that is cut short says so, in place of a progress bar that never ends."""
     reply = Reply(ctx)
-    stopped = Screen([_("The coach had to stop. Please ask again in a moment.")])
+    stopped = Screen([_(_STOPPED)])
     with ctx.services.coach.errand(ctx.user_id, errand):
         try:
             yield reply

@@ -1,24 +1,28 @@
 """`/hint` and the board's Hint button."""
 
+from contextlib import suppress
 from typing import Any
 
 import discord
 from discord import app_commands
 
 from bot.chat.coach import parts
-from bot.chat.coach.waiting import at_work
+from bot.chat.coach.steps import stepper
+from bot.chat.coach.waiting import at_work, thinking
 from bot.chat.context import Context, serve
 from bot.chat.errors import Denied
-from bot.chat.games.base import PLAY
-from bot.chat.layout import Button, Style, address
-from bot.chat.match_actions import load_here, running_here, with_one_of
+from bot.chat.failures import DISCORD_FAILURES
+from bot.chat.layout import Button, Screen, Style, address
+from bot.chat.match_actions import boards_here, lead_to_board, load_here, running_here, with_one_of
 from bot.chat.routes import route
-from bot.chat.screens.pictures import board_picture
 from bot.coach import fair_play
 from bot.coach.service import Errand
 from bot.i18n import N_, _
 from bot.matches import turns
-from rendering.marks import Marks
+from bot.matches.model import Match
+from bot.refusals import Outdated
+from engine.coach.evidence import frames_of
+from engine.coach.reasons import Reason
 
 
 @app_commands.command(
@@ -49,15 +53,46 @@ async def give_hint(ctx: Context, match_id: int) -> None:
     turns.check_turn(match, ctx.user_id, match.position)
     async with at_work(ctx, Errand.HINT) as reply:
         await reply.show_progress(f"💡 {_('The coach is thinking…')}")
-        move, reason = await ctx.services.coach.hint(ctx.user_id, match)
-        advice = _("Try {move}.").format(move=parts.move_words(match.state, move))
-        marks = Marks(projected=ctx.preferences.projected, suggested=move)
-        play = address("pick", match.id, match.position, f"{PLAY}{move}")
-        await reply.show(
-            parts.in_colour_of(
-                match.turn,
-                f"💡 {advice}\n**{parts.because(reason)}**",
-                await board_picture(match.state, marks),
-                [Button(_("Play it"), play, Style.success)],
-            )
-        )
+        await reply.show(await _screen(match, await ctx.services.coach.hint(ctx.user_id, match), 0))
+
+
+@route("hint-step")
+async def step_through(ctx: Context, match_id: int, position: int, move: str, index: int) -> None:
+    match = await load_here(ctx, match_id)
+    try:
+        turns.check_turn(match, ctx.user_id, position)
+    except Outdated as outdated:
+        await lead_to_board(ctx, match_id, outdated)
+        return
+    advised = parts.tapped_move(match.state, move)
+    async with thinking(ctx, Errand.HINT):
+        reason = await ctx.services.coach.hint(ctx.user_id, match, advised)
+    await ctx.show_privately(await _screen(match, reason, index))
+
+
+@route("hint-play")
+async def play_it(ctx: Context, match_id: int, position: int, move: str) -> None:
+    """The hint goes once it is played, or a few of them would push the board off the screen."""
+    await boards_here(ctx, match_id)
+    try:
+        await ctx.services.matches.move(ctx.caller, match_id, position, move)
+    except Outdated as outdated:
+        await lead_to_board(ctx, match_id, outdated)
+        return
+    await ctx.defer()
+    if ctx.on_private_message:
+        with suppress(*DISCORD_FAILURES):
+            await ctx.interaction.delete_original_response()
+
+
+async def _screen(match: Match, reason: Reason, index: int) -> Screen:
+    move = reason.line[0]
+    advice = _("Try {move}.").format(move=parts.move_words(match.state, move))
+    about = match.id, match.position, move
+    steps = await stepper(
+        frames_of(match.state, reason),
+        index,
+        lambda index: address("hint-step", *about, index),
+        [Button(_("Play it"), address("hint-play", *about), Style.success)],
+    )
+    return parts.in_colour_of(match.turn, f"💡 {advice}\n{parts.because(reason)}", *steps)

@@ -13,11 +13,11 @@ from bot.chat.context import Context, serve
 from bot.chat.errors import Denied
 from bot.chat.match_actions import open_here
 from bot.chat.permissions import check_can_be_challenged, check_can_play
+from bot.chat.records import FILE_OPTION, brought_record
 from bot.i18n import N_, _
 from bot.matches.model import First, Player
 from bot.matches.requests import Request
-from engine.record import read_record
-from engine.registry import KORRIDOR, WALLGO
+from engine.registry import KORRIDOR, WALLGO, make_setup
 from engine.search.levels import Level
 
 _DESCRIPTIONS = {
@@ -27,7 +27,8 @@ _DESCRIPTIONS = {
     "first": N_("When you move (random unless you choose)"),
     "clock": N_("The time for each move, or for the whole game"),
     "thread": N_("Play in a new thread"),
-    "record": N_("Start from this pasted game record"),
+    "record": N_("Start from this pasted game record or position"),
+    "file": FILE_OPTION,
 }
 _CHOICES = {
     "ai": [Choice(name=name, value=level.value) for level, name in wording.LEVEL_NAMES.items()],
@@ -53,6 +54,7 @@ class Command:
     record: str | None = None
     rules: str | None = None
     breaker: bool | None = None
+    file: discord.Attachment | None = None
 
 
 @app_commands.command(name="wallgo", description=N_("Play Wall Go with friends or the AI"))
@@ -78,10 +80,11 @@ async def wallgo(
     clock: str | None = None,
     thread: bool | None = None,
     record: RecordText | None = None,
+    file: discord.Attachment | None = None,
 ) -> None:
     async with serve(interaction) as ctx:
         shared = (opponent, ai, players, first, clock, thread, record)
-        await open_match(ctx, Command(WALLGO.name, *shared, rules, breaker))
+        await open_match(ctx, Command(WALLGO.name, *shared, rules, breaker, file))
 
 
 @app_commands.command(
@@ -100,9 +103,12 @@ async def korridor(
     clock: str | None = None,
     thread: bool | None = None,
     record: RecordText | None = None,
+    file: discord.Attachment | None = None,
 ) -> None:
     async with serve(interaction) as ctx:
-        command = Command(KORRIDOR.name, opponent, ai, players, first, clock, thread, record)
+        command = Command(
+            KORRIDOR.name, opponent, ai, players, first, clock, thread, record, file=file
+        )
         await open_match(ctx, command)
 
 
@@ -112,6 +118,7 @@ async def open_match(ctx: Context, command: Command) -> None:
     can_have_thread = isinstance(ctx.interaction.channel, discord.TextChannel)
     thread = can_have_thread and (server.threads if command.thread is None else command.thread)
     await check_can_play(ctx, new_thread=thread)
+    usual = make_setup(command.game, command.players or 2, command.rules, command.breaker)
     request = Request(
         game=command.game,
         guild_id=guild_id,
@@ -122,7 +129,7 @@ async def open_match(ctx: Context, command: Command) -> None:
         clock=command.clock,
         rules=command.rules,
         breaker=command.breaker,
-        record=read_record(command.record) if command.record else None,
+        record=await brought_record(command.record, command.file, usual),
     )
     await open_here(ctx, request, thread=thread)
 

@@ -1,6 +1,7 @@
 """`/replay`: stepping through a past match, and posting it as an animation."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +9,11 @@ import discord
 from discord import app_commands
 
 from bot.chat import wording
+from bot.chat.coach import parts
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.errors import Denied
 from bot.chat.games import INTERFACES
-from bot.chat.layout import Button, Menu, Picture, Screen, Style, address
+from bot.chat.layout import Button, Menu, Picture, Screen, address
 from bot.chat.past_matches import chosen_match, suggest_matches, visible_match
 from bot.chat.routes import route
 from bot.chat.screens import common, summary
@@ -19,8 +21,11 @@ from bot.chat.screens.match import with_display_names
 from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly
 from bot.chat.screens.scorecard import ending_text, headline
 from bot.chat.sharing import share
+from bot.coach import reports
+from bot.coach.wording import GRADE_NAMES, percent
 from bot.i18n import N_, _
 from bot.matches.model import Match
+from bot.refusals import Refused
 from rendering.animation import render_replay
 from rendering.marks import Marks
 
@@ -56,6 +61,11 @@ async def jump(ctx: Context, match_id: int) -> None:
     match = await visible_match(ctx, match_id)
     ply = ctx.choice_from({str(ply): ply for ply in range(len(match.moves) + 1)})
     await ctx.show_privately(await _step_screen(ctx, match, ply))
+
+
+@route("replay-play")
+async def play_on(ctx: Context, match_id: int, ply: int) -> None:
+    await parts.play_on(ctx, (await visible_match(ctx, match_id)).record.until(ply))
 
 
 @route("post-replay")
@@ -95,10 +105,20 @@ async def _step_screen(ctx: Context, match: Match, ply: int) -> Screen:
             "\n".join([common.caption(match), *standings]),
             await board_picture(common.pictured_state(then), Marks(projected=projected)),
             f"**{_stop_name(ply, last)}**\n{played}",
-            _steps(match, ply),
+            parts.move_steps(ply, last, lambda to: address("replay-at", match.id, to)),
             _stops(match),
-            [Button(_("Post as GIF"), address("post-replay", match.id), emoji="📣")],
+            [
+                Button(
+                    _("Play on"), address("replay-play", match.id, ply), disabled=not state.turn
+                ),
+                Button(_("Analyse"), address("analyse-match", match.id, ply)),
+            ],
+            [
+                Button(_("Review"), address("review", match.id)),
+                Button(_("Post as GIF"), address("post-replay", match.id), emoji="📣"),
+            ],
             # Below the buttons, which then stay under the thumb.
+            await _evaluation(ctx, match, ply) or "",
             _ending(match) if ply == last else "",
         ]
     )
@@ -113,19 +133,19 @@ def _ending(match: Match) -> str:
     return f"{headline(match, result)}\n-# {ending_text(match, result)}" if result else ""
 
 
-def _steps(match: Match, ply: int) -> list[Button]:
-    last = len(match.moves)
-
-    def step(label: str, target: int, style: Style = Style.secondary) -> Button:
-        return Button(label, address("replay-at", match.id, target), style, disabled=target == ply)
-
-    # Only one word, so that a phone keeps them in one row.
-    return [
-        step("«", 0),
-        step("‹", max(ply - 1, 0)),
-        step(_("Next"), min(ply + 1, last), Style.primary),
-        step("»", last),
-    ]
+async def _evaluation(ctx: Context, match: Match, ply: int) -> str | None:
+    """From the match's review, if one is stored and fair play allows it."""
+    with suppress(Refused):
+        digest = reports.digest_of(match.record, len(match.options.opening))
+        if report := await ctx.services.coach.report(ctx.user_id, digest):
+            chances = enumerate(report.review.chances[ply], 1)
+            shares = "  ".join(f"{wording.emoji(s)} {percent(chance)}%" for s, chance in chances)
+            lines = [_("Chance to win: {chances}").format(chances=shares)]
+            lines += [
+                f"**{_(GRADE_NAMES[m.grade])}**" for m in report.review.mistakes if m.ply == ply - 1
+            ]
+            return " · ".join(lines)
+    return None
 
 
 def _stops(match: Match) -> Menu:

@@ -10,13 +10,13 @@ from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.choices import GAME_CHOICES
 from bot.chat.coach import parts
-from bot.chat.coach.lessons import COURSES, Lesson
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.features.new_match import Command, open_match
-from bot.chat.games.base import PLAY, Prompt
+from bot.chat.games.base import PLAY
 from bot.chat.layout import Button, Part, Screen, Style, address
 from bot.chat.routes import route
 from bot.chat.screens.pictures import board_picture
+from bot.coach.lessons import COURSES, Lesson
 from bot.i18n import N_, _
 from bot.matches.model import First
 from engine.game import State
@@ -43,8 +43,8 @@ async def teach(ctx: Context, game: str, name: str, step: str) -> None:
     if lesson is None:
         raise outdated_button()
     if not step.startswith(PLAY):
-        prompt = parts.prompt_for(lesson.state, step)
-        await ctx.show_privately(await _task(lesson, _(lesson.task), prompt))
+        task = f"{_(lesson.intro)}\n**{_(lesson.task)}**"
+        await ctx.show_privately(await _task(lesson, task, step))
         return
     after = lesson.state.play(parts.tapped_move(lesson.state, step.removeprefix(PLAY)))
     passed = lesson.passes(lesson.state, after)
@@ -58,18 +58,19 @@ async def play_easy(ctx: Context, game: str) -> None:
     await open_match(ctx, Command(game, ai=Level.EASY, first=First.ME))
 
 
-async def _task(lesson: Lesson, text: str, prompt: Prompt) -> Screen:
+async def _task(lesson: Lesson, text: str, step: str, marks: Marks | None = None) -> Screen:
     game = lesson.state.setup.game
     picker = await parts.picker(
-        lesson.state, prompt, _LOOKS, lambda step: address("lesson", game, lesson.name, step)
+        lesson.state, step, _LOOKS, lambda step: address("lesson", game, lesson.name, step), marks
     )
     return _page(lesson, text, *picker)
 
 
 async def _correction(lesson: Lesson) -> Screen:
-    prompt = replace(parts.prompt_for(lesson.state, ""), marks=Marks(suggested=lesson.example))
     advice = _("The picture shows one way. Have another go!")
-    return await _task(lesson, f"💡 {_(lesson.correction)}\n**{advice}**", prompt)
+    return await _task(
+        lesson, f"💡 {_(lesson.correction)}\n**{advice}**", "", Marks(suggested=lesson.example)
+    )
 
 
 async def _praise(lesson: Lesson, after: State) -> Screen:

@@ -1,6 +1,6 @@
-"""Reviews and daily puzzles."""
+"""Reviews, analysed lines and daily puzzles."""
 
-from sqlalchemy import BigInteger, Column, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
 
 from bot.storage.tables.base import metadata
 
@@ -13,6 +13,16 @@ reviews = Table(
     Column("review", Text, nullable=False),
 )
 
+# The lines on analysis boards, by a digest too. They say nothing of who looked at them.
+saved_lines = Table(
+    "saved_lines",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("record", Text, nullable=False),
+    Column("saved_at", Double, nullable=False),
+    Index("saved_lines_by_age", "saved_at"),
+)
+
 # One row for each daily puzzle that a player has tried. `day` counts days since 1970.
 daily_puzzles = Table(
     "daily_puzzles",
@@ -22,4 +32,5 @@ daily_puzzles = Table(
     Column("day", Integer, primary_key=True, autoincrement=False),
     Column("misses", Integer, nullable=False),
     Column("status", Text, nullable=False),
+    Column("shared", Boolean, nullable=False, server_default=false()),
 )

@@ -1,6 +1,6 @@
 """Puzzles in which exactly one move wins. See docs/puzzles.md."""
 
-from engine.coach.puzzles.answers import Result, Verdict, respond
+from engine.coach.puzzles.answers import Result, Verdict, explain_solution, respond
 from engine.coach.puzzles.catalogue import (
     MAX_MOVES,
     Difficulty,
@@ -20,6 +20,7 @@ __all__ = [
     "by_difficulty",
     "by_id",
     "daily",
+    "explain_solution",
     "respond",
     "shipped",
 ]

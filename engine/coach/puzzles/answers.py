@@ -8,7 +8,9 @@ from functools import reduce
 from itertools import islice
 
 from engine.coach.games import Prover, UndecidedError, new_prover
+from engine.coach.hints import explain
 from engine.coach.puzzles.catalogue import Puzzle
+from engine.coach.reasons import Reason
 from engine.game import Move, Seat, State
 
 _PROOF_NODES = 50_000_000
@@ -88,6 +90,16 @@ def respond(puzzle: Puzzle, line: tuple[Move, ...]) -> Verdict:
         if not attempt.state.play(defence).outcome:
             return Verdict(Result.RIGHT, (defence,))
     return Verdict(Result.SOLVED, _sequel(attempt, won=True))
+
+
+def explain_solution(puzzle: Puzzle) -> Reason:
+    """Why the solution wins and the obvious move does not, with a proved line for each."""
+    obvious = begin(puzzle).prover.greedy_moves(puzzle.state)[0]
+    line, otherwise = (
+        (move, *_sequel(begin(puzzle).play(move), won))
+        for move, won in ((puzzle.solution, True), (obvious, False))
+    )
+    return explain(puzzle.state, line, otherwise, contrast=True)
 
 
 def begin(puzzle: Puzzle) -> Attempt:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from engine.coach.search import ProofSearch
 from engine.game import Move, Seat
 from engine.korridor.coach import kernel
-from engine.korridor.coach.hints import shortest_steps
+from engine.korridor.coach.routes import shortest_steps
 from engine.korridor.moves import FENCE_LINES, GRID, Fence
 from engine.korridor.rules import MOVE_LIMIT, KorridorState
 

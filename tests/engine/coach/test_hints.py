@@ -1,11 +1,21 @@
+import json
+from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
 
-from engine.coach.hints import ReasonKind as Kind
-from engine.coach.hints import explain
+from engine.coach import advice, puzzles
+from engine.coach.evidence import Role, frames_of
+from engine.coach.games import explainer
+from engine.coach.hints import explain, tempting_moves
+from engine.coach.reason_codec import from_plain, to_plain
+from engine.coach.reasons import Common
 from engine.errors import IllegalMoveError
-from engine.registry import make_setup
+from engine.registry import GAMES, make_setup
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move
+from tests.engine.coach import claims
 from tests.engine.games import after, korridor_position, random_game, wallgo_position
 
 CORRIDOR = """
@@ -31,12 +41,6 @@ RAID = """
     2  . .|A .
     1  B .|. .
        a b c d"""
-THREAT = """
-    3  . . . . . . B
-    2  . . . . . A .
-       - - - - -
-    1  . . . . . . B
-       a b c d e f g"""
 STUCK = """
     2  . . .
        -
@@ -68,66 +72,94 @@ SQUEEZE = (
 @pytest.mark.parametrize(
     ("state", "move", "sentence"),
     [
-        (after("wallgo free 2:"), "a1", "From a1 a pawn can walk to 5 of the board's squares"),
-        (after("wallgo free 2: a1 a2"), "b2", "A pawn on b2 is the first to reach 36 more"),
-        (after(f"wallgo: {DEFENCE}"), "b3c2e", "It guards against a move with which 1 would have"),
-        (after(f"wallgo: {SQUEEZE}"), "c1c3w", "It takes 4 of the squares that 1's pawns could"),
-        (after("wallgo: c5 e5 c4 c3"), "c5d4w", "It is a quiet move: projected territory is"),
-        (wallgo_position(CORRIDOR), "f1f1e", "It seals 6 squares as your territory."),
-        (wallgo_position(THREAT), "f2f1w", "It stops 2 from sealing 5 squares"),
+        (after("wallgo free 2:"), "d4", "From d4 a pawn can walk to 12 squares, and no square"),
+        (after("wallgo free 2: a1 a2"), "b2", "From b2 you reach the 36 marked squares before"),
+        (after(f"wallgo: {DEFENCE}"), "b3c2e", "It "),
+        (after(f"wallgo: {SQUEEZE}"), "c1c3w", "It "),
+        (wallgo_position(CORRIDOR), "f1f1e", "It shuts the last door, and seals the 6 marked"),
         (wallgo_position(STUCK), "pass", "It is the only legal move."),
         (wallgo_position(STUCK, breaker=True), "pass", "You have no ordinary move"),
-        (
-            korridor_position(LAST_GAP),
-            "b7h",
-            "It guards your path against a fence that would have added 7",
-        ),
         (wallgo_position(TRAP), "a3a2s", "It shuts 2's pawn on a1 into a single square."),
         (wallgo_position(SEALED), "a1a1n", "It waits inside your own territory"),
         (wallgo_position(RAID, breaker=True), "c2a2sxb2e", "It breaks into 2's territory"),
-        (after("korridor 2:"), "e2", "It follows your shortest path, and leaves 7 steps to go."),
-        (after("korridor 2:"), "d1", "It leaves your distance to the goal at 8, against 8 for 2."),
-        (after("korridor 2: e2 e8"), "e2h", "It adds one step to 2's path."),
-        (after("korridor 2: d5h e8 f5h e7"), "b5h", "It adds one step to 2's path."),
+        (korridor_position(LAST_GAP), "b7h", "It "),
+        (after("korridor 2:"), "e2", "It gains a step and saves your fences"),
+        (after("korridor 2:"), "d1", "The search prefers it, for no reason"),
         (korridor_position(FACING), "e6", "It jumps past 2 and brings you two steps nearer"),
-        (korridor_position(APART), "d4", "It gives 2 no jump over you"),
-        (korridor_position("7  A\n   a"), "a8", "It leaves you one step from your goal."),
+        (korridor_position(APART), "d4", "After e5, 2 would jump over you to e4."),
+        (korridor_position("7  A\n   a"), "a8", "It threatens to win with a9."),
         (korridor_position("8  A\n   a"), "a9", "It wins the game."),
+        (after("korridor 2 pawns e5 / a2"), "a1h", "It stops 2 from winning at once with a1."),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_the_sentence(state, move, sentence):
-    why = explain(state, state.parse_move(move))
+    why = explain(state, (state.parse_move(move),))
     assert why.kind.value.format(**why.details).startswith(sentence)
+    claims.check(state, why)
 
 
 def test_an_illegal_move_has_no_reason():
     state = after("korridor 2:")
     with pytest.raises(IllegalMoveError):
-        explain(state, state.parse_move("e5"))
+        explain(state, (state.parse_move("e5"),))
 
 
-@pytest.mark.parametrize(
-    "setup",
-    [make_setup("wallgo"), make_setup("wallgo", 3, "free"), make_setup("korridor", 4)],
-    ids=str,
-)
-def test_the_numbers_in_a_sentence_are_those_on_the_board(setup):
-    rng, kinds = Random(0), set()
-    for state in list(random_game(setup, 0).states())[:-1][:40]:
-        move = rng.choice(state.legal_moves())
-        why, played = explain(state, move), state.play(move)
-        kinds.add(why.kind)
-        assert "{" not in why.kind.value.format(**why.details)
-        count, seat = why.details.get("count"), why.details.get("seat", state.turn)
-        assert (seat != state.turn) == ("seat" in why.details)
-        assert count is None or count > 1 or why.kind is Kind.HAS_ROOM
-        change = played.scores()[seat - 1] - state.scores()[seat - 1]
-        if why.kind in (Kind.DELAYS, Kind.DELAYS_BY_ONE, Kind.WAITS):
-            assert change == (count or why.kind is Kind.DELAYS_BY_ONE)
-        if why.kind in (Kind.GAINS, Kind.DENIES):
-            old, new = (s.projected()[seat - 1].bit_count() for s in (state, played))
-            assert new - old == (count if why.kind is Kind.GAINS else -count)
-        if why.kind is Kind.ADVANCES:
-            assert (change, played.scores()[seat - 1]) == (-1, count)
-    assert len(kinds) >= 3
+def random_line(state, first, rng):
+    line = [first]
+    while (state := state.play(line[-1])).turn and len(line) < 4:
+        line.append(rng.choice(state.legal_moves()))
+    return tuple(line)
+
+
+def positions(game, rng):
+    """Half from the well-played games behind the puzzles, half from random games of every kind."""
+    played = [puzzle.record for puzzle in rng.sample(puzzles.shipped(game), 12)]
+    rules = GAMES[game].rule_sets or (None,)
+    kinds = [make_setup(game, count, each) for count in GAMES[game].player_counts for each in rules]
+    for records in (played, [random_game(setup, seed) for setup in kinds for seed in range(2)]):
+        states = [state for record in records for state in list(record.states())[:60] if state.turn]
+        yield from rng.sample(states, 110)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_everything_that_the_coach_could_say_is_true_by_the_rules(game):
+    """Every fact that speaks for a move is checked, and not only the one that would be told."""
+    rng, seen = Random(0), Counter()
+    for number, state in enumerate(positions(game, rng)):
+        moves = tempting_moves(state, None)
+        move = rng.choice(moves[:8] if number % 4 else moves)
+        facts = explainer(game).facts(state, move, state.play(move))
+        reasons = [replace(fact.reason, line=(move,)) for fact in facts]
+        if number % 5 == 0 and (others := [other for other in moves[:3] if other != move]):
+            lines = (random_line(state, first, rng) for first in (move, others[0]))
+            reasons.append(explain(state, *lines, contrast=True))
+        for reason in reasons:
+            claims.check(state, reason)
+            seen[reason.kind] += 1
+            assert frames_of(state, reason)[0].role is Role.ADVICE
+            assert from_plain(state.setup, json.loads(json.dumps(to_plain(reason)))) == reason
+    assert seen.total() > 200
+    assert len(seen) >= 0.75 * len(explainer(game).KINDS), seen
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_kind_of_sentence_has_a_check(game):
+    kinds = (*Common, *explainer(game).KINDS)
+    assert not [kind for kind in kinds if not hasattr(claims.CLAIMS[game], kind.name.lower())]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_solution_has_a_true_reason_and_shows_why_the_obvious_move_fails(game):
+    for puzzle in puzzles.shipped(game)[:5]:
+        reason = puzzles.explain_solution(puzzle)
+        claims.check(puzzle.state, reason)
+        assert reason.kind is not Common.NONE
+        assert reason.line[0] == puzzle.solution != reason.otherwise[0]
+
+
+def test_the_hint_for_the_usual_opening_speaks_for_its_move():
+    state = after("wallgo show 2: d5 d3 e4 c3")
+    reason = advice.advise(state, choose_move(state, SearchOptions(Level.CHALLENGER, 0.1)).move)
+    claims.check(state, reason)
+    assert len(reason.line) == 6

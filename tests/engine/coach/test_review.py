@@ -4,7 +4,14 @@ import pickle
 import pytest
 from PIL import Image
 
-from engine.coach.review import REVIEW_SECONDS, Review, build_review, review_jobs
+from engine.coach.review import (
+    REVIEW_SECONDS,
+    Grade,
+    Review,
+    build_review,
+    review_jobs,
+    second_looks,
+)
 from engine.record import read_record
 from engine.registry import all_setups
 from engine.search.levels import Analysis
@@ -27,24 +34,40 @@ def analyses(record, losses):
     ]
 
 
-def test_the_three_costliest_moves_are_named_in_the_order_played():
-    review = build_review(
-        RACE, analyses(RACE, {1: (0.2, 1), 3: (0.1, 1), 5: (0.4, 1), 7: (0.3, 1)})
-    )
-    points = [(p.ply, p.seat, str(p.played), str(p.better), p.loss) for p in review.turning_points]
-    assert points == [(1, 2, "d9", "h8v", 0.2), (5, 2, "b9", "h8v", 0.4), (7, 2, "a9", "h8v", 0.3)]
+def reviewed(record, losses, second=None, inherited=0):
+    first, again = analyses(record, losses), analyses(record, losses | (second or {}))
+    suspects = second_looks(review_jobs(record, inherited=inherited), first)
+    return build_review(record, first, [again[job.state.ply] for job in suspects], inherited)
+
+
+def test_mistakes_are_graded_and_listed_in_the_order_played():
+    review = reviewed(RACE, {1: (0.2, 1), 3: (0.1, 1), 5: (0.4, 1)})
+    found = [(m.ply, m.seat, str(m.played), str(m.better), m.grade) for m in review.mistakes]
+    assert found == [
+        (1, 2, "d9", "h8v", Grade.MISTAKE),
+        (3, 2, "c9", "h8v", Grade.INACCURACY),
+        (5, 2, "b9", "h8v", Grade.BLUNDER),
+    ]
     assert review.accuracy[0] == 100 > review.accuracy[1] > 0
     assert review.chances == (*[(0.5, 0.5)] * 15, (1, 0))
 
 
-def test_lost_ground_counts_when_the_chances_no_longer_move_and_a_good_move_never_does():
-    review = build_review(RACE, analyses(RACE, {1: (0, 2), 3: (-0.1, -1), 5: (0, 0)}))
-    assert [point.ply for point in review.turning_points] == [1]
+def test_a_small_drop_is_no_mistake_nor_one_that_a_longer_search_clears():
+    review = reviewed(RACE, {1: (0.01, 2), 3: (-0.1, -1), 5: (0.3, 1)}, second={5: (0.02, 0)})
+    assert not review.mistakes
+    assert review.accuracy[1] < 100
+
+
+def test_inherited_moves_are_not_judged():
+    review = reviewed(RACE, {1: (0.4, 3), 4: (0.3, 1)}, inherited=4)
+    assert [mistake.ply for mistake in review.mistakes] == [4]
+    assert review.accuracy[1] == 100
+    assert Review.from_json(review.to_json()).inherited == 4
 
 
 def test_an_unfinished_game_ends_on_its_last_position():
     record = read_record("korridor 4: e2")
-    review = build_review(record, analyses(record, {}))
+    review = reviewed(record, {})
     assert (len(review.chances), review.accuracy) == (2, (100, None, None, None))
 
 
@@ -54,13 +77,13 @@ def test_any_game_keeps_to_the_budget_and_its_review_survives_storing(setup):
     jobs = review_jobs(record)
     assert sum(job.seconds for job in jobs) <= REVIEW_SECONDS + 1e-9
     assert pickle.loads(pickle.dumps(jobs[-1])) == jobs[-1]
-    review = build_review(record, analyses(record, {9: (0.1, 1), 12: (0.2, 2)}))
-    assert review.turning_points
+    review = reviewed(record, {9: (0.1, 1), 12: (0.2, 2)})
+    assert review.mistakes
     assert Review.from_json(review.to_json()) == review
 
 
 def test_another_format_or_a_damaged_review_is_refused():
-    stored = json.loads(build_review(RACE, analyses(RACE, {})).to_json())
+    stored = json.loads(reviewed(RACE, {}).to_json())
     for text in (json.dumps(stored | {"format": 2}), '{"format": 1}', "[]", "{"):
         with pytest.raises(ValueError, match=r"review|Expecting"):
             Review.from_json(text)

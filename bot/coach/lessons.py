@@ -25,6 +25,7 @@ class Lesson:
     """Buttons carry it, so it never changes."""
     title: str
     record: str
+    intro: str
     task: str
     passes: Callable[[State, State], bool]
     """Judges the positions before and after the pupil's move."""
@@ -84,9 +85,10 @@ _WALLGO = (
         N_("Place"),
         "wallgo show 2:",
         N_(
-            "Wall off more of the board than your rival, and you win. You are Red. "
-            "A game begins with placing pawns.\n**Put a pawn on any empty square.**"
+            "Wall off more of the board than your rival, and you win. You are Red. A game begins "
+            "with placing pawns."
         ),
+        N_("Put a pawn on any empty square."),
         lambda _before, _after: True,
         "d4",
         "",
@@ -97,9 +99,10 @@ _WALLGO = (
         N_("Walk"),
         f"wallgo show 2: {_PLACED}",
         N_(
-            "On your turn, one pawn walks up to two steps, straight or round a corner. "
-            "Then it builds a wall.\n**Walk a pawn two steps, and build on any side.**"
+            "On your turn, one pawn walks up to two steps, straight or round a corner. Then it "
+            "builds a wall."
         ),
+        N_("Walk a pawn two steps, and build on any side."),
         _walks_far,
         "d4c5n",
         N_("That is a legal turn too, but this time walk a pawn the full two steps."),
@@ -109,10 +112,8 @@ _WALLGO = (
         "build",
         N_("Build"),
         f"wallgo show 2: {_PLACED} d4c5n e5e4s",
-        N_(
-            "A wall stops every pawn, whoever built it.\n"
-            "**Walk up to a blue pawn, and build a wall between the two of you.**"
-        ),
+        N_("A wall stops every pawn, whoever built it."),
+        N_("Walk up to a blue pawn, and build a wall between the two of you."),
         _walls_off_blue,
         "c5d4e",
         N_(
@@ -125,9 +126,10 @@ _WALLGO = (
         N_("Seal"),
         f"wallgo show 2: {_CORNERS}",
         N_(
-            "A closed region with only your pawns in it is your territory, and each square is "
-            "a point. Blue has six.\n**Close the gap in your corner, at the bottom left.**"
+            "A closed region with only your pawns in it is your territory, and each square is a "
+            "point. Blue has six."
         ),
+        N_("Close the gap in your corner, at the bottom left."),
         lambda before, after: _change(before, after, _RED) >= _CORNER_SQUARES,
         "c2c1e",
         N_("Your corner is still open. The gap is between c1 and d1."),
@@ -139,13 +141,11 @@ _WALLGO = (
         "break",
         N_("Break"),
         f"wallgo show 2 breaker: {_CORNERS} c2c1e e5e6s d3d3n b6b6e",
-        N_(
-            "With three or four players, each may break one wall a game by walking through it.\n"
-            "**Tap Break wall, and walk from d3 into Blue's corner.**"
-        ),
+        N_("With three or four players, each may break one wall a game by walking through it."),
+        N_("Use your breaker to walk from d3 into Blue's corner."),
         lambda before, after: _change(before, after, _BLUE) < 0,
         "d3f3sxe3e",
-        N_("Blue's corner is still safe. Tap Break wall, and choose the wall beside f3."),
+        N_("Blue's corner is still safe. Break the wall to the left of f3."),
         N_("Blue's six points are gone: a region with two colours in it counts for nobody."),
     ),
 )
@@ -160,8 +160,9 @@ _KORRIDOR = (
         "korridor 2:",
         N_(
             "Be the first to reach the far edge, and you win. You are Red, and your goal is the "
-            "top row.\n**Take one step towards it.**"
+            "top row."
         ),
+        N_("Take one step towards it."),
         lambda before, after: _change(before, after, _RED) < 0,
         "e2",
         N_("That is legal, but it brings you no nearer to the top row."),
@@ -171,7 +172,8 @@ _KORRIDOR = (
         "jump",
         N_("Jump"),
         _FACE_TO_FACE,
-        N_("Blue stands right in your way.\n**Jump over Blue's pawn.**"),
+        N_("Blue stands right in your way."),
+        N_("Jump over Blue's pawn."),
         _leaps(0, 2),
         "e6",
         N_("That is legal, but the jump is quicker. Land on the square behind Blue."),
@@ -181,10 +183,8 @@ _KORRIDOR = (
         "dodge",
         N_("Side jump"),
         f"{_FACE_TO_FACE} h1h d5h",
-        N_(
-            "This time a fence stands behind Blue, so you cannot jump straight.\n"
-            "**Jump to a square beside Blue's pawn.**"
-        ),
+        N_("This time a fence stands behind Blue, so you cannot jump straight."),
+        N_("Jump to a square beside Blue's pawn."),
         _leaps(1, 1),
         "f5",
         N_("That is legal, but it is no jump. Land to the left or the right of Blue."),
@@ -196,18 +196,20 @@ _KORRIDOR = (
         _CHASED,
         N_(
             "Blue is one step from winning! Instead of moving, you may place a fence. You have "
-            "ten a game.\n**Tap Fence, and block the way from e2 to e1.**"
+            "ten a game."
         ),
+        N_("Place a fence that blocks the way from e2 to e1."),
         lambda before, after: _change(before, after, _BLUE) > 0,
         "e1h",
-        N_("Blue would step to e1 and win. Tap Fence, then e, then the fence above e1."),
+        N_("Blue would step to e1 and win. Lay a fence along the top of e1."),
         N_("Blue has to go round. A fence may lengthen a way, but never close the last one."),
     ),
     Lesson(
         "win",
         N_("Win"),
         f"{_CHASED} e1h d2 c1h e2 b8 f2",
-        N_("Your fences have won you the race.\n**Step onto the top row.**"),
+        N_("Your fences have won you the race."),
+        N_("Step onto the top row."),
         lambda _before, after: after.outcome is not None,
         "b9",
         N_("No need to wait: any square of the top row wins."),

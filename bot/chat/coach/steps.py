@@ -1,0 +1,49 @@
+"""An explanation that is drawn on the board, one step at a tap."""
+
+from collections.abc import Callable, Sequence
+
+from bot.chat import wording
+from bot.chat.coach import parts
+from bot.chat.layout import Button, Part, Picture, Style
+from bot.chat.screens.pictures import alt_text, painter
+from bot.coach.wording import caption
+from bot.i18n import _
+from engine.coach.evidence import Frame, Role
+from rendering.board import DRAWINGS
+from rendering.evidence import render_frame
+
+
+async def stepper(
+    frames: Sequence[Frame], index: int, target: Callable[[int], str], *rows: Sequence[Button]
+) -> list[Part]:
+    """The words come last, so that the buttons stay under the thumb from step to step."""
+    # After a restart the line is worked out afresh, and may be shorter.
+    index = min(index, len(frames) - 1)
+    frame, is_last = frames[index], index == len(frames) - 1
+    if index:
+        forward = _("From the start") if is_last else _("Next")
+    else:
+        forward = _("Show what follows") if frame.role is Role.MISTAKE else _("Show why")
+    steps = [
+        Button("‹", target(max(index - 1, 0)), disabled=not index),
+        Button(forward, target(0 if is_last else index + 1), Style.primary),
+    ]
+    words = f"{wording.emoji(frame.seat)} {caption(frame, parts.code)}"
+    where = f"-# {index}/{len(frames) - 1} · {parts.outlook(frame.state)}"
+    return [
+        await _picture(frame),
+        steps if frames[1:] else [],
+        *rows,
+        f"{words}\n{where}" if index else "",
+    ]
+
+
+async def _picture(frame: Frame) -> Picture:
+    name = DRAWINGS[frame.state.setup.game].grid.name
+    words = [caption(frame)]
+    if frame.squares:
+        words.append(_("Marked: {squares}.").format(squares=" ".join(map(name, frame.squares))))
+    if frame.path:
+        words.append(_("The way: {squares}.").format(squares=" ".join(map(name, frame.path))))
+    described = " ".join([*words, alt_text(frame.state)])
+    return Picture(await painter.draw(render_frame, frame), described)

@@ -1,0 +1,31 @@
+"""The lines on analysis boards, kept for a while under a key that fits in a button."""
+
+from bot.coach.refusals import CoachRefusal
+from bot.coach.reports import digest_of
+from bot.matches.time_controls import DAY
+from bot.refusals import Refused
+from bot.storage import coach_rows
+from bot.storage.database import Database
+from engine.errors import Refusal, SetupError
+from engine.record import MAX_RECORD_LENGTH, Record, read_record
+
+KEPT_DAYS = 30
+_KEY_LENGTH = 20
+
+
+def key_of(record: Record) -> str:
+    return digest_of(record)[:_KEY_LENGTH]
+
+
+async def save(db: Database, record: Record, now: float) -> str:
+    if len(str(record)) > MAX_RECORD_LENGTH:
+        raise SetupError(Refusal.RECORD_TOO_LONG, limit=MAX_RECORD_LENGTH)
+    key = key_of(record)
+    await coach_rows.save_line(db, key, str(record), now, drop_before=now - KEPT_DAYS * DAY)
+    return key
+
+
+async def load(db: Database, key: str) -> Record:
+    if (text := await coach_rows.line(db, key)) is None:
+        raise Refused(CoachRefusal.LINE_EXPIRED, days=KEPT_DAYS)
+    return read_record(text)

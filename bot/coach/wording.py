@@ -1,0 +1,93 @@
+"""The coach's sentences, as plain text in the language being spoken."""
+
+from collections.abc import Callable
+
+from bot.coach.attempts import Attempt
+from bot.i18n import N_, _, ngettext
+from engine.coach.evidence import Frame, Role
+from engine.coach.puzzles import Difficulty, Verdict
+from engine.coach.reasons import Reason
+from engine.coach.review import Grade
+from engine.game import Seat
+from rendering.seats import SEAT_STYLES
+
+Notation = Callable[[object], str]
+"""Sets a move off from the words around it."""
+
+GRADE_NAMES = {
+    Grade.INACCURACY: N_("Inaccuracy"),
+    Grade.MISTAKE: N_("Mistake"),
+    Grade.BLUNDER: N_("Blunder"),
+}
+DIFFICULTY_NAMES = {
+    Difficulty.EASY: N_("Easy"),
+    Difficulty.MEDIUM: N_("Medium"),
+    Difficulty.HARD: N_("Hard"),
+}
+_MOVES = ("threat", "instead", "answer")
+_CAPTIONS = {
+    Role.ADVICE: N_("{colour} should play {move}."),
+    Role.MISTAKE: N_("{colour} played {move}."),
+    Role.THREAT_MADE: N_("The threat: left alone, {colour} would go on with {move}."),
+    Role.THREAT_STOPPED: N_("The danger: left alone, {colour} would have played {move}."),
+    Role.LINE: N_("How it could go on: {colour} plays {move}."),
+    Role.OTHERWISE: N_("After {instead} instead: {colour} plays {move}."),
+}
+
+
+def because(reason: Reason, notation: Notation = str) -> str:
+    details = {
+        name: notation(value) if name in _MOVES else value for name, value in reason.details.items()
+    }
+    if "seat" in details:
+        details["seat"] = _colour(int(details["seat"]))
+    return _(reason.kind.value).format(**details)
+
+
+def caption(frame: Frame, notation: Notation = str) -> str:
+    text = _(_CAPTIONS[frame.role])
+    if frame.role is Role.OTHERWISE and frame.instead is None:
+        text = _("For comparison: {colour} plays {move} instead.")
+    colour, move, instead = _colour(frame.seat), notation(frame.move), notation(frame.instead)
+    return text.format(colour=colour, move=move, instead=instead)
+
+
+def puzzle_task(attempt: Attempt, notation: Notation = str) -> tuple[str, str]:
+    """A title, and what is asked."""
+    puzzle = attempt.puzzle
+    if attempt.line:
+        title = _("Right! Keep going")
+        note = _("{player} answers {move}.").format(
+            player=_colour(attempt.state.last_mover or 1), move=notation(attempt.line[-1])
+        )
+    else:
+        title = _("{colour} to move and win").format(colour=_colour(puzzle.solver))
+        note = _("Exactly one move wins.")
+    if puzzle.within and (left := puzzle.within - attempt.moves_made):
+        limit = ngettext(
+            "Reach your goal in {count} move.", "Reach your goal within {count} moves.", left
+        )
+        note = f"{note} {limit.format(count=left)}"
+    return title, note
+
+
+def refutation(attempt: Attempt, verdict: Verdict, notation: Notation = str) -> str:
+    tried = notation(attempt.line[-1])
+    if not verdict.line:
+        return _("{move} does not win.").format(move=tried)
+    text = (
+        _("After {move}, {player} answers {answer}, and you cannot win in time.")
+        if attempt.puzzle.within
+        else _("After {move}, {player} answers {answer}, and the win is gone.")
+    )
+    defender = _colour(attempt.state.turn or 1)
+    return text.format(move=tried, player=defender, answer=notation(verdict.line[0]))
+
+
+def percent(chance: float) -> int:
+    """Only a certain result reads 0 or 100."""
+    return round(100 * chance) if chance in (0, 1) else min(max(round(100 * chance), 1), 99)
+
+
+def _colour(seat: Seat) -> str:
+    return _(SEAT_STYLES[seat - 1].name)

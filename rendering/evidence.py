@@ -1,0 +1,68 @@
+"""The picture of one step of the coach's explanation."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import pairwise
+
+from engine.coach.evidence import Frame, Role
+from engine.grid import Square
+from rendering.board import DEFAULT_SIZE, DRAWINGS, board_layout, board_scene
+from rendering.colours import ADVICE, WHITE
+from rendering.figures import Figure, Fill, Line
+from rendering.layout import Layout
+from rendering.marks import Marks
+from rendering.outlines import disc
+from rendering.palette import to_png
+from rendering.scene import Item, Scene, compose
+
+_REACH, _ARM = 35, 13
+_BRACKETS = Figure(
+    *(
+        Line(
+            (
+                (x * (_REACH - _ARM), y * _REACH),
+                (x * _REACH, y * _REACH),
+                (x * _REACH, y * (_REACH - _ARM)),
+            ),
+            3.4,
+            ADVICE,
+        )
+        for x in (1, -1)
+        for y in (1, -1)
+    )
+)
+_DOTS_A_STEP = 3
+
+
+def marks_of(frame: Frame) -> Marks:
+    """Shading would compete with the marked squares, so it is left to the steps of a line."""
+    return Marks(
+        projected=frame.role in (Role.LINE, Role.OTHERWISE),
+        suggested=frame.move if frame.role is Role.ADVICE else None,
+        mistake=frame.move if frame.role is Role.MISTAKE else None,
+    )
+
+
+def render_frame(frame: Frame, size: int = DEFAULT_SIZE) -> bytes:
+    setup = frame.state.setup
+    scene, layout = board_scene(frame.state, marks_of(frame), size), board_layout(setup, size)
+    pawns = list(DRAWINGS[setup.game].pawns(frame.state))
+    marked = [layout.on(_BRACKETS, square) for square in frame.squares]
+    way = _way(layout, frame.path, [*pawns, *frame.path[:1]])
+    return to_png(compose(Scene(scene.backdrop, [*scene.items, *marked, *way])))
+
+
+@cache
+def _dot(radius: float) -> Figure:
+    return Figure(Fill(disc(radius + 2.5), WHITE), Fill(disc(radius), ADVICE))
+
+
+def _way(layout: Layout, path: Sequence[Square], covered: Sequence[Square]) -> Iterator[Item]:
+    """A dotted line with a larger dot for each step, which leaves the pawns in sight."""
+    for start, end in pairwise(path):
+        (x, y), (far_x, far_y) = layout.centre(start), layout.centre(end)
+        for dot, nearest in ((1, start), (2, end), (_DOTS_A_STEP, end)):
+            if nearest not in covered:
+                share = dot / _DOTS_A_STEP
+                at = x + (far_x - x) * share, y + (far_y - y) * share
+                yield layout.put(_dot(12 if dot == _DOTS_A_STEP else 5.5), at)
