@@ -32,6 +32,7 @@ from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.notices import Notices
 from bot.workers.ai_worker import AiWorker
+from bot.workers.capacity import workers_that_fit
 
 _LAST_ANSWERS_SECONDS = 3.0
 _POLL_SECONDS = 1.0
@@ -51,7 +52,7 @@ class Services:
         self.settings, self.db, self.now = settings, db, now
         self.background = background = Background(sleep)
         self.notices = Notices(db)
-        self.worker = AiWorker(bot_is_busy=is_busy)
+        self.worker = AiWorker(workers_that_fit(settings.ai_workers), bot_is_busy=is_busy)
         self.accounts = Accounts(db, now)
         self.preferences = Preferences(db)
         self.blocks = Blocks(db)

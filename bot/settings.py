@@ -14,6 +14,7 @@ from engine.text import decode_text
 
 ENV_FILE = Path(".env")
 MAX_SHARDS = 4096
+MAX_AI_WORKERS = 64
 QUOTES = "\"'“”‘’"
 
 
@@ -32,6 +33,7 @@ class Settings(BaseSettings):
     shard_count: int | None = Field(None, ge=1, le=MAX_SHARDS)
     shard_ids: Annotated[list[int] | None, NoDecode] = None
     warm_up: bool = True
+    ai_workers: int = Field(1, ge=1, le=MAX_AI_WORKERS)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     @model_validator(mode="before")

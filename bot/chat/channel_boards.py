@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import discord
 from cachetools import LRUCache
@@ -18,6 +19,7 @@ from bot.i18n import _, speaking
 from bot.matches import lobby
 from bot.matches.model import Match, News, Status
 from bot.services import Services
+from bot.wording.words import AI_IS_BUSY
 
 BURIED_UNDER = 8
 """This many messages push a board off a phone's screen."""
@@ -59,9 +61,14 @@ class ChannelBoards:
 
     async def screen(self, board: Board, match: Match) -> Screen:
         position, step = self.half_made.get(board.id, (0, ""))
-        return await match_screen(
-            self._services.preferences, board, match, step if position == match.position else ""
+        preferences = self._services.preferences
+        screen = await match_screen(
+            preferences, board, match, step if position == match.position else ""
         )
+        if not self._services.ai_seats.keeps_waiting(match):
+            return screen
+        with speaking(await board_language(preferences, board)):
+            return replace(screen, parts=[*screen.parts, f"-# ⏳ {_(AI_IS_BUSY)}"])
 
     async def show(self, board: Board, match: Match) -> int:
         self._check_what_is_known(board)

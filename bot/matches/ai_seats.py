@@ -3,6 +3,7 @@
 import asyncio
 import zlib
 from contextlib import suppress
+from dataclasses import replace
 
 from bot.background import Background
 from bot.matches import turns
@@ -11,6 +12,7 @@ from bot.matches.model import Match
 from bot.matches.store import MatchStore
 from bot.refusals import Outdated
 from bot.workers.ai_worker import AiWorker
+from engine.search.ladder import move_seconds
 from engine.search.levels import Level, SearchOptions
 from engine.search.player import choose_move
 
@@ -38,15 +40,27 @@ class AiSeats:
             task = self._background.spawn(f"the AI's move in match {match.id}", self._move(match))
             self._thinking[match.id] = (match.position, task)
 
+    def keeps_waiting(self, match: Match) -> bool:
+        """Whether the AI is to move, and has so much else to do that the players should know."""
+        return match.ai_to_move and self._worker.keeps_waiting(_seconds(match), live=True)
+
     async def _move(self, match: Match) -> None:
+        options = _search_options(match)
+
+        def hurried(effort: float) -> tuple[object, ...]:
+            return match.state, replace(options, effort=effort)
+
         try:
             choice = await self._worker.run(
                 choose_move,
                 match.state,
-                _search_options(match),
+                options,
                 setup=match.setup,
                 owner=match.player(match.people[0]).user_id or 0,
                 live=True,
+                seconds=_seconds(match),
+                # The levels below the top keep their strength, which ratings rest on.
+                hurried=None if options.level.above else hurried,
             )
         finally:
             # From here on nothing cancels this task, so a commit is never cut in half.
@@ -58,10 +72,17 @@ class AiSeats:
             )
 
 
+def _level(match: Match) -> Level:
+    return match.player(match.turn or 1).level or Level.NORMAL
+
+
+def _seconds(match: Match) -> float:
+    return move_seconds(match.setup.game, _level(match))
+
+
 def _search_options(match: Match) -> SearchOptions:
-    player = match.player(match.turn or 1)
     return SearchOptions(
-        level=player.level or Level.NORMAL,
+        level=_level(match),
         seed=zlib.crc32(f"{match.id} {match.created_at} {match.position}".encode()),
         allies=match.allies,
         departed=match.departed,

@@ -21,6 +21,7 @@ LEVEL_NAMES = {
     Level.HARD: N_("Hard"),
     Level.CHALLENGER: N_("Challenger"),
 }
+AI_IS_BUSY = N_("The AI is busy just now, so this may take a little longer.")
 RULE_SET_NAMES = {"show": N_("TV rules"), "free": N_("Free rules")}
 
 

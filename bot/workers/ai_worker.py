@@ -1,20 +1,22 @@
-"""Runs AI jobs in one child process, fairly, and replaces the process when it fails.
+"""Runs the AI's jobs in child processes, and replaces a process when it fails.
 
-A plain thread supervises the child, so the event loop holds no idle task or timer for it.
+Plain threads supervise the children, so the event loop holds no idle task or timer for them.
+A child that turns out to be compiling is left to finish, and a spare one serves meanwhile.
 """
 
 import asyncio
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, InvalidStateError
+from collections import deque
+from collections.abc import Callable, Hashable
+from concurrent.futures import InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from bot.workers.fair_queue import FairQueue
-from bot.workers.process import Child, ChildLostError, Patience, PreemptedError
+from bot.workers.job_queue import Job, JobQueue
+from bot.workers.process import Child, ChildLostError, Patience
 from bot.workers.wire import Reply, encode
 from engine.game import Setup
 from engine.registry import all_setups
@@ -25,25 +27,30 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 TRIES = 3
+USUAL_SECONDS = 0.3
+NOTICEABLE_SECONDS = 2.0
 QUIET_SECONDS = 30.0
-"""The warm-up resumes this long after a job, or every move of a game would have to pre-empt it."""
+"""The warm-up resumes this long after a job, so that it seldom costs a second process."""
+_EFFORTS_REMEMBERED = 1000
 
 
 class WorkerError(Exception):
     """The worker could not run the job."""
 
 
-@dataclass(slots=True)
-class _Job:
-    call: bytes
-    setup: Setup
-    owner: int
-    lane: "FairQueue[_Job]"
-    answer: Future[Any] = field(default_factory=Future)
+@dataclass(slots=True, eq=False)
+class _Runner:
+    """One supervising thread's hold on its child."""
 
-    def finish(self, kind: Reply, value: Any) -> None:
-        with suppress(InvalidStateError):  # The caller was cancelled meanwhile.
-            (self.answer.set_result if kind is Reply.RESULT else self.answer.set_exception)(value)
+    child: Child | None = None
+    active: bool = False
+    """It has a child, or is about to start one."""
+    preparing: Hashable = None
+    """The kernels that it is loading or compiling. No other child may compile them as well."""
+    compiling: bool = False
+    loaded: set[Hashable] = field(default_factory=set)
+    only_copies: set[Hashable] = field(default_factory=set)
+    """Kernels that it compiled and the cache lacks, so that their jobs must come here."""
 
 
 def family_setups() -> list[Setup]:
@@ -55,45 +62,63 @@ def family_setups() -> list[Setup]:
 class AiWorker:
     def __init__(
         self,
+        processes: int = 1,
         *,
         load_kernels: Callable[[Setup], None] = warm_up,
         patience: Patience | None = None,
         bot_is_busy: Callable[[], bool] = lambda: False,
     ) -> None:
-        self._bot_is_busy = bot_is_busy
+        self.processes = processes
         self.patience = patience or Patience()
+        self.efforts: deque[float] = deque(maxlen=_EFFORTS_REMEMBERED)
+        """The share that each of the latest searches was left, of those that can be cut short."""
+        self._bot_is_busy = bot_is_busy
         self._load_kernels = load_kernels
-        # Shared with the supervising thread, under `_changed`.
+        self._threads: list[threading.Thread] = []
+        # The rest is shared with the supervising threads, under `_changed`.
         self._changed = threading.Condition()
-        self._live: FairQueue[_Job] = FairQueue()
-        self._coach: FairQueue[_Job] = FairQueue()
-        self._lanes = (self._live, self._coach)
+        self._queue = JobQueue(processes)
+        self._runners = [_Runner() for _ in range(processes + 1)]
         self._to_warm: list[Setup] = []
-        self._closed = False
-        self._thread: threading.Thread | None = None
-        # The supervising thread's own.
-        self._child: Child | None = None
-        self._loaded: set[object] = set()
-        self._recycled: set[object] = set()
+        self._compiled: set[Hashable] = set()
         self._quiet_from = 0.0
+        self._closed = False
 
     @property
     def pid(self) -> int | None:
-        child = self._child
-        return child.pid if child else None
+        children = (runner.child for runner in self._runners)
+        return next((child.pid for child in children if child), None)
 
     async def run(
-        self, function: Callable[..., T], *args: object, setup: Setup, owner: int, live: bool
+        self,
+        function: Callable[..., T],
+        *args: object,
+        setup: Setup,
+        owner: int,
+        live: bool,
+        seconds: float = USUAL_SECONDS,
+        hurried: Callable[[float], tuple[object, ...]] | None = None,
     ) -> T:
-        """Call a module-level function in the worker, with the kernels of `setup` loaded."""
-        job = _Job(encode((function, args)), setup, owner, self._live if live else self._coach)
+        """Call a module-level function in a worker, with the kernels of `setup` loaded.
+
+        `seconds` is what it should take. A job that is not `live` lets moves go first. In a
+        crowd, `hurried` is given the share of those seconds that is left, and replaces `args`.
+        """
+        job = Job(function, args, setup, owner, live, seconds, hurried, time.perf_counter())
         with self._changed:
             if self._closed:
                 raise WorkerError("The AI worker is closed.")
-            job.lane.add(owner, job)
+            self._queue.add(job)
             self._wake()
         result: T = await asyncio.wrap_future(job.answer)
         return result
+
+    def keeps_waiting(self, seconds: float = USUAL_SECONDS, *, live: bool) -> bool:
+        """Whether whoever asks for such a job now should be told that it will take a while."""
+        with self._changed:
+            if any(runner.compiling for runner in self._runners):
+                return True
+            return self._queue.wait_for(seconds, live, time.perf_counter()) >= NOTICEABLE_SECONDS
 
     def start_warm_up(self) -> None:
         """Compile or load every game's kernels, whenever no job wants the worker."""
@@ -104,124 +129,170 @@ class AiWorker:
     async def close(self) -> None:
         with self._changed:
             self._closed = True
-            self._changed.notify()
-        if self._thread is not None:
-            await asyncio.to_thread(self._thread.join)
+            self._changed.notify_all()
+        for thread in self._threads:
+            await asyncio.to_thread(thread.join)
+        with self._changed:
+            while job := self._queue.take(time.perf_counter()):
+                _finish(job, Reply.ERROR, WorkerError("The AI worker is closed."))
 
     def _wake(self) -> None:
-        if self._thread is None:
-            self._thread = threading.Thread(target=self._supervise, name="ai-worker", daemon=True)
-            self._thread.start()
-        self._changed.notify()
+        for runner in self._runners[len(self._threads) :]:
+            thread = threading.Thread(target=self._supervise, args=[runner], name="ai", daemon=True)
+            self._threads.append(thread)
+            thread.start()
+        self._changed.notify_all()
 
-    def _supervise(self) -> None:
-        while (work := self._next_work()) is not None:
-            if isinstance(work, _Job):
-                self._serve(work)
+    def _supervise(self, runner: _Runner) -> None:
+        while (work := self._next_work(runner)) is not None:
+            if isinstance(work, Job):
+                self._serve(runner, work)
                 self._quiet_from = time.perf_counter() + QUIET_SECONDS
             else:
-                self._warm(work)
-        self._drop_child()
-        for lane in self._lanes:
-            while lane:
-                lane.take().finish(Reply.ERROR, WorkerError("The AI worker is closed."))
+                self._warm(runner, work)
+        self._drop_child(runner)
 
-    def _next_work(self) -> _Job | Setup | None:
+    def _next_work(self, runner: _Runner) -> Job | Setup | None:
         with self._changed:
             while not self._closed:
-                if job := self._first_job(self._lanes):
-                    return job.lane.take()
-                cold = [each for each in self._to_warm if kernel_family(each) not in self._loaded]
                 pause = self._quiet_from - time.perf_counter()
-                if cold and pause <= 0:
-                    return cold[0]
-                self._changed.wait(pause if cold else None)
+                if work := self._work_for(runner, may_warm=pause <= 0):
+                    runner.active = True
+                    family = kernel_family(work.setup if isinstance(work, Job) else work)
+                    runner.preparing = None if family in runner.loaded else family
+                    return work
+                self._changed.wait(pause if self._to_warm and pause > 0 else None)
             return None
 
-    def _first_job(self, lanes: Sequence[FairQueue[_Job]]) -> _Job | None:
-        with self._changed:
-            for lane in lanes:
-                while lane:
-                    if not lane.peek().answer.cancelled():
-                        return lane.peek()
-                    lane.take()
+    def _work_for(self, runner: _Runner, may_warm: bool) -> Job | Setup | None:
+        serving = sum(each.active and not each.compiling for each in self._runners)
+        if not runner.active and serving >= self.processes:
             return None
+        others = [each for each in self._runners if each is not runner]
+        taken = {one for each in others for one in (each.preparing, *each.only_copies)}
+        taken -= runner.loaded | runner.only_copies
 
-    def _serve(self, job: _Job) -> None:
-        outranked_by = [] if job.lane is self._live else [self._live]
-        for _ in range(TRIES):
-            try:
-                kind, value = self._load(job.setup, outranked_by)
-                started = time.perf_counter()
-                if kind is Reply.RESULT:
-                    kind, value = self._call(job.call)
-            except ChildLostError as loss:
-                log.warning("The AI worker %s, and is replaced", loss)
-                continue
-            except PreemptedError:
-                with self._changed:
-                    job.lane.add(job.owner, job)
-                return
-            with self._changed:
-                job.lane.charge(job.owner, time.perf_counter() - started)
-            job.finish(kind, value)
-            return
-        job.finish(Reply.ERROR, WorkerError(f"The AI worker failed {TRIES} times on one job."))
+        def can_run(job: Job) -> bool:
+            return taken.isdisjoint((kernel_family(job.setup), _own_kernels(job)))
 
-    def _warm(self, setup: Setup) -> None:
+        if job := self._queue.take(time.perf_counter(), can_run):
+            return job
+        if may_warm and not any(each.preparing for each in others):
+            done = runner.loaded | taken
+            return next((each for each in self._to_warm if kernel_family(each) not in done), None)
+        return None
+
+    def _serve(self, runner: _Runner, job: Job) -> None:
         try:
-            kind, problem = self._load(setup, self._lanes)
-        except PreemptedError:
-            return
+            kind, value = self._load(runner, job.setup)
+            if kind is Reply.RESULT:
+                if runner.child is None:
+                    return self._put_back(job)
+                started, call = time.perf_counter(), encode((job.function, job.arguments))
+                kind, value = self._call(runner, call, _own_kernels(job))
+                with self._changed:
+                    if not runner.compiling:
+                        self._queue.record(job, time.perf_counter() - started)
+                if job.hurried:
+                    self.efforts.append(job.effort)
+                self._settle(runner)
+        except ChildLostError as loss:
+            if not self._closed:
+                log.warning("The AI worker %s, and is replaced", loss)
+                job.losses += 1
+            if job.losses < TRIES:
+                return self._put_back(job)
+            kind, value = (
+                Reply.ERROR,
+                WorkerError(f"The AI worker failed {TRIES} times on one job."),
+            )
+        except Exception as error:  # Such as an argument that cannot be pickled.
+            kind, value = Reply.ERROR, error
+        return _finish(job, kind, value)
+
+    def _put_back(self, job: Job) -> None:
+        with self._changed:
+            self._queue.add(job)
+            self._changed.notify_all()
+
+    def _warm(self, runner: _Runner, setup: Setup) -> None:
+        try:
+            kind, problem = self._load(runner, setup)
         except ChildLostError as loss:
             kind, problem = Reply.ERROR, f"the worker {loss}"
-        if kind is Reply.ERROR:
+        if kind is Reply.ERROR and not self._closed:
             log.warning("The AI for %s is left to load at its first move: %s", setup, problem)
             with self._changed:
-                self._to_warm.remove(setup)
+                self._to_warm = [each for each in self._to_warm if each != setup]
 
-    def _load(self, setup: Setup, outranked_by: Sequence[FairQueue[_Job]]) -> tuple[Reply, Any]:
-        family = kernel_family(setup)
-
-        def give_way(compiling: bool) -> bool:
-            # Reading the cache is over sooner than a new process would be ready.
-            job = self._first_job(outranked_by) if compiling else None
-            return job is not None and kernel_family(job.setup) != family
-
-        while family not in self._loaded:
-            started = time.perf_counter()
-            kind, value = self._call(encode((self._load_kernels, (setup,))), give_way)
-            if kind is Reply.ERROR:
-                return kind, value
-            if self._child and self._child.has_compiled and family not in self._recycled:
-                # The compiler never hands its memory back; a new process reads the cache instead.
+    def _load(self, runner: _Runner, setup: Setup) -> tuple[Reply, Any]:
+        """After compiling, the runner may be left with no child."""
+        family, started = kernel_family(setup), time.perf_counter()
+        if family in runner.loaded:
+            return Reply.RESULT, None
+        call = encode((self._load_kernels, (setup,)))
+        kind, value = self._call(runner, call, family, loads_kernels=True)
+        if kind is Reply.RESULT:
+            with self._changed:
+                runner.loaded.add(family)
+            if runner.compiling:
                 log.info("Compiled the AI for %s in %.0f s", setup, time.perf_counter() - started)
-                self._recycled.add(family)
-                self._drop_child()
-            else:
-                self._loaded.add(family)
-        return Reply.RESULT, None
+        self._settle(runner)
+        return kind, value
 
     def _call(
-        self, call: bytes, give_way: Callable[[bool], bool] | None = None
+        self, runner: _Runner, call: bytes, kernels: Hashable, *, loads_kernels: bool = False
     ) -> tuple[Reply, Any]:
-        """Only a call that loads kernels has `give_way`."""
+        def step_aside() -> None:
+            with self._changed:
+                runner.preparing, runner.compiling = kernels, True
+                self._changed.notify_all()
+
         try:
-            self._child = self._child or Child("ai", self.patience)
-            return self._child.call(
+            runner.child = runner.child or Child("ai", self.patience)
+            return runner.child.call(
                 call,
-                loads_kernels=give_way is not None,
+                loads_kernels=loads_kernels,
                 yielding=self._bot_is_busy(),
-                give_up=lambda compiling: self._closed or bool(give_way and give_way(compiling)),
+                on_compile=step_aside,
+                give_up=lambda: self._closed,
             )
-        except OSError as error:
-            raise ChildLostError(f"could not start ({error})") from error
-        except (ChildLostError, PreemptedError):
-            self._drop_child()
+        except ChildLostError:
+            self._drop_child(runner)
             raise
 
-    def _drop_child(self) -> None:
-        if self._child is not None:
-            self._child.kill()
-        self._child = None
-        self._loaded.clear()
+    def _settle(self, runner: _Runner) -> None:
+        """The compiler never hands its memory back, so a new process reads the cache instead.
+
+        A child stays if the cache lacks what it has: it could not be saved, or not be read again.
+        """
+        with self._changed:
+            if runner.compiling:
+                again = runner.preparing in self._compiled & runner.loaded
+                if again or (runner.child and runner.child.unsaved):
+                    runner.only_copies.add(runner.preparing)
+                self._compiled.add(runner.preparing)
+            if not runner.compiling or runner.only_copies:
+                if runner.preparing:
+                    self._changed.notify_all()
+                runner.preparing, runner.compiling = None, False
+                return
+        self._drop_child(runner)
+
+    def _drop_child(self, runner: _Runner) -> None:
+        if runner.child is not None:
+            runner.child.kill()
+        with self._changed:
+            runner.child, runner.active, runner.compiling = None, False, False
+            runner.preparing, runner.loaded, runner.only_copies = None, set(), set()
+            self._changed.notify_all()
+
+
+def _own_kernels(job: Job) -> Hashable:
+    """Stands for what a job compiles beyond its family's, as the proof of a puzzle does."""
+    return kernel_family(job.setup), job.function
+
+
+def _finish(job: Job, kind: Reply, value: Any) -> None:
+    with suppress(InvalidStateError):  # The caller was cancelled meanwhile.
+        (job.answer.set_result if kind is Reply.RESULT else job.answer.set_exception)(value)

@@ -58,9 +58,13 @@ def _run_only_when_idle() -> None:
 def _answer(call: bytes, loads_kernels: bool, replies: BinaryIO) -> None:
     announce = cache(partial(_send, replies, Reply.COMPILING, None))
     try:
-        with _on_compile(announce) if loads_kernels else nullcontext():
+        with _on_compile(announce) if loads_kernels or "numba" in sys.modules else nullcontext():
             function, args = pickle.loads(call)
-            _send(replies, Reply.RESULT, function(*args))
+            result = function(*args)
+        # Looked up, not imported: the painter has no use for numba.
+        if getattr(sys.modules.get("engine.search.kernel_cache"), "unsaved", None):
+            _send(replies, Reply.UNSAVED, None)
+        _send(replies, Reply.RESULT, result)
     except Exception as error:
         frames = traceback.format_tb(error.__traceback__, -FRAMES_REPORTED)
         error.add_note(f"In the AI worker:\n{''.join(frames)}")

@@ -35,10 +35,6 @@ class ChildLostError(Exception):
     """The process died or hung."""
 
 
-class PreemptedError(Exception):
-    """The caller no longer wanted the answer."""
-
-
 def command(role: Role) -> list[str]:
     return [sys.executable, "-P", "-m", "bot.workers.child", role]
 
@@ -50,11 +46,15 @@ def environment() -> dict[str, str]:
 class Child:
     def __init__(self, role: Role, patience: Patience) -> None:
         self._patience = patience
-        self._process = subprocess.Popen(
-            command(role), stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()
-        )
+        try:
+            self._process = subprocess.Popen(
+                command(role), stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()
+            )
+        except OSError as error:
+            raise ChildLostError(f"could not start ({error})") from error
         self.pid = self._process.pid
-        self.has_compiled = False
+        self.unsaved = False
+        """Whether it has compiled something that it could not keep on disk."""
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies: queue.SimpleQueue[tuple[Reply, Any] | None] = queue.SimpleQueue()
         threading.Thread(target=self._read_replies, name=f"{role}-replies", daemon=True).start()
@@ -65,17 +65,17 @@ class Child:
         *,
         loads_kernels: bool = False,
         yielding: bool = False,
-        give_up: Callable[[bool], bool] = lambda _compiling: False,
+        on_compile: Callable[[], None] = lambda: None,
+        give_up: Callable[[], bool] = lambda: False,
     ) -> tuple[Reply, Any]:
-        """Make a pickled call. `give_up` is asked all along, and told whether it is compiling.
+        """Make a pickled call. `give_up` is asked all along.
 
         A `yielding` call gets only the processor time that nothing else wants.
         """
         try:
             self._requests.write(encode((call, loads_kernels, yielding)))
             self._requests.flush()
-            limit = self._patience.compile_seconds if loads_kernels else self._patience.job_seconds
-            return self._await_answer(limit, give_up)
+            return self._await_answer(loads_kernels, on_compile, give_up)
         except (OSError, psutil.Error) as error:
             raise ChildLostError("died") from error
 
@@ -85,26 +85,32 @@ class Child:
         with suppress(OSError):
             self._requests.close()
 
-    def _await_answer(self, limit: float, give_up: Callable[[bool], bool]) -> tuple[Reply, Any]:
-        compiling = False
+    def _await_answer(
+        self, loading: bool, on_compile: Callable[[], None], give_up: Callable[[], bool]
+    ) -> tuple[Reply, Any]:
+        limit = self._patience.compile_seconds if loading else self._patience.job_seconds
         # Read only once the answer is late.
         first_used = used = 0.0
         progress_at = time.perf_counter()
-        while not give_up(compiling):
+        while not give_up():
             with suppress(queue.Empty):
                 reply = self._replies.get(timeout=POLL_SECONDS)
                 if reply is None:
                     raise ChildLostError("died")
-                if reply[0] is not Reply.COMPILING:
+                if reply[0] is Reply.COMPILING:
+                    limit = self._patience.compile_seconds
+                    on_compile()
+                elif reply[0] is Reply.UNSAVED:
+                    self.unsaved = True
+                else:
                     return reply
-                compiling = self.has_compiled = True
             if (now_used := self._processor_seconds()) > used:
                 first_used = first_used or now_used
                 used, progress_at = now_used, time.perf_counter()
             stalled = time.perf_counter() - progress_at > self._patience.stalled_seconds
             if stalled or used - first_used > limit:
                 raise ChildLostError("hung")
-        raise PreemptedError
+        raise ChildLostError("was stopped")
 
     def _processor_seconds(self) -> float:
         process = psutil.Process(self.pid)

@@ -16,6 +16,8 @@ class Reply(Enum):
     ERROR = auto()
     COMPILING = auto()
     """Sent once, ahead of the answer, by a call that did not find its kernels in the cache."""
+    UNSAVED = auto()
+    """Sent ahead of the answer, by a process that could not put its kernels in the cache."""
 
 
 def encode(message: object) -> bytes:

@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from engine.search.levels import LEVELS, Level, SearchOptions
+from engine.search.levels import Level, SearchOptions
+
+HURRIED_TOP_LEVEL = Level.LEVEL_14
+"""The top level never searches less than this one, which one core can give to twenty people."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,5 +55,5 @@ def rung_for(game: str, options: SearchOptions) -> Rung:
     rung = rungs[options.level]
     if options.level.above:
         return rung
-    least = rungs[LEVELS[-2]].nodes
+    least = rungs[HURRIED_TOP_LEVEL].nodes
     return replace(rung, nodes=max(rung.nodes * min(options.effort, 1), least))

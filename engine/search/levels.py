@@ -62,7 +62,7 @@ class SearchOptions:
     departed: frozenset[Seat] = frozenset()
     """Seats whose players have left. They cannot win, and in Korridor they stay off their goal."""
     effort: float = 1.0
-    """The share of its budget that the top level spends, but never less than the level below."""
+    """The share of its budget that the top level spends, but never less than level 14's."""
 
 
 @dataclass(frozen=True, slots=True)

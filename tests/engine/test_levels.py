@@ -29,12 +29,13 @@ def test_the_ratings_rise_with_the_levels(game):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_only_the_top_level_spares_effort_and_never_below_the_next(game):
+def test_only_the_top_level_spares_effort_and_never_below_level_14(game):
     def nodes(level, effort):
         return rung_for(game, SearchOptions(Level(level), effort=effort)).nodes
 
     assert nodes("16", 0.5) == nodes("16", 1) / 2
-    assert nodes("16", 0) == nodes("15", 0) == nodes("15", 1)
+    assert nodes("16", 0) == nodes("14", 1)
+    assert nodes("15", 0) == nodes("15", 1)
 
 
 @pytest.mark.parametrize(

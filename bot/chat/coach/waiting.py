@@ -13,6 +13,7 @@ from bot.chat.layout import Screen, build
 from bot.coach.service import Errand
 from bot.i18n import N_, _
 from bot.storage.database import StorageError
+from bot.wording.words import AI_IS_BUSY
 from bot.workers.ai_worker import WorkerError
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,8 @@ class Reply:
 
     async def show_progress(self, text: str) -> None:
         """Left out when it follows too soon, or when Discord will not have it."""
+        if self._ctx.services.worker.keeps_waiting(live=False):
+            text += f"\n-# ⏳ {_(AI_IS_BUSY)}"
         if self._message_id is None:
             await self.show(Screen([text]))
         elif time.perf_counter() - self._shown_at >= _SECONDS_BETWEEN_EDITS:

@@ -17,3 +17,12 @@ def test_scale(capsys):
     assert main(["bench", "scale", "--matches", "10", "--finished", "200", "--rounds", "3"]) == 0
     timed = re.findall(r"^(\S+) .* ms .* ms", capsys.readouterr().out, re.MULTILINE)
     assert timed == ["tap", "/games", "/leaderboard", "sweep"]
+
+
+def test_crowd(capsys):
+    sizes = ["--people", "3", "--reply", "0.4", "--reviews", "0", "--duration", "1", "--alone", "1"]
+    assert main(["bench", "crowd", *sizes]) == 0
+    printed = capsys.readouterr().out
+    counts = dict(re.findall(r"^([A-Za-z ]+?) +(\d+) ", printed, re.MULTILINE))
+    assert int(counts["Challenger in the crowd"]) >= 3 and int(counts["Easy"]) >= 1
+    assert counts["Challenger alone"] == counts["the hint"] == "1"

@@ -15,16 +15,26 @@ def load_nothing(setup):
 
 def compile_once(setup):
     """Stands in for numba: compiles until told to finish, unless the cache has the family."""
+    compile_named(f"{setup.game}{setup.players}")
+
+
+def compile_named(name):
     from numba.core import event
 
     cache = Path(os.environ["FAKE_CACHE"])
-    name = f"{setup.game}{setup.players}"
     if not (cache / f"{name}.cached").exists():
         with event.trigger_event("numba:compile"):
-            (cache / f"{name}.compiling").touch()
+            with (cache / f"{name}.compiling").open("a") as compilers:
+                print(os.getpid(), file=compilers)
             while not (cache / f"{name}.finish").exists():
-                pass
-        (cache / f"{name}.cached").touch()
+                sum(range(20_000))
+                time.sleep(0.002)
+        if (cache / "read-only").exists():
+            from engine.search import kernel_cache
+
+            kernel_cache.unsaved.append(name)
+        else:
+            (cache / f"{name}.cached").touch()
     (cache / f"{name}.loaded").write_text(str(os.getpid()))
 
 

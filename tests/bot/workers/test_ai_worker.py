@@ -11,7 +11,6 @@ import pytest
 from bot.simulation.host import until
 from bot.workers import ai_worker
 from bot.workers.ai_worker import AiWorker, WorkerError
-from bot.workers.fair_queue import FairQueue
 from bot.workers.process import Patience
 from engine.errors import IllegalMoveError, Refusal
 from engine.registry import make_setup
@@ -47,8 +46,14 @@ async def cold_worker(tmp_path, monkeypatch):
     await worker.close()
 
 
-def submit(worker, function, *args, setup=WALLGO, owner=1, live=True):
-    return asyncio.create_task(worker.run(function, *args, setup=setup, owner=owner, live=live))
+def submit(worker, function, *args, setup=WALLGO, owner=1, live=True, **more):
+    running = worker.run(function, *args, setup=setup, owner=owner, live=live, **more)
+    return asyncio.create_task(running)
+
+
+def compilers(cache, name):
+    file = cache / f"{name}.compiling"
+    return [int(pid) for pid in file.read_text().split()] if file.exists() else []
 
 
 async def test_one_lean_and_polite_process_starts_with_the_first_job(worker):
@@ -66,37 +71,43 @@ async def test_one_lean_and_polite_process_starts_with_the_first_job(worker):
     assert await submit(worker, os.getpid) == pid
 
 
-async def test_live_jobs_go_first_owners_take_turns_and_cancelled_jobs_are_dropped(
+async def test_cheap_moves_go_first_deep_ones_hurry_and_cancelled_ones_are_dropped(
     worker, tmp_path
 ):
     gate = submit(worker, jobs.wait_for, tmp_path / "go", owner=9)
     assert await until((tmp_path / "go.waiting").exists)
-    asked = {"coach": (3, False), "ann1": (1, True), "ann2": (1, True), "bob": (2, True)}
+    assert not worker.keeps_waiting(2, live=True)
+    asked = {"coach": (False, 1), "hard": (True, 2), "easy": (True, 0.001)}
     times = {
-        name: submit(worker, time.perf_counter, owner=owner, live=live)
-        for name, (owner, live) in asked.items()
+        name: submit(worker, time.perf_counter, owner=name, live=live, seconds=seconds)
+        for name, (live, seconds) in asked.items()
     }
+    deep = submit(worker, float, 1, seconds=1.6, hurried=lambda effort: (effort,))
     dropped = submit(worker, os.mkdir, tmp_path / "dropped")
     await asyncio.sleep(0)
+    assert worker.keeps_waiting(2, live=True)
+    assert not worker.keeps_waiting(0.001, live=True)
     dropped.cancel()
     await asyncio.wait([dropped])
     (tmp_path / "go").touch()
     await asyncio.gather(gate, *times.values())
-    assert sorted(times, key=lambda name: times[name].result()) == ["ann1", "bob", "ann2", "coach"]
+    assert sorted(times, key=lambda name: times[name].result()) == ["easy", "hard", "coach"]
+    assert await deep < 1
     assert not (tmp_path / "dropped").exists()
+    with pytest.raises(Exception, match="pickle"):
+        await submit(worker, abs, threading.Lock())
 
 
-def test_the_queue_shares_time_not_turns():
-    queue = FairQueue()
-    for _ in range(100):
-        queue.add(1, (1, 2.0))
-        queue.add(2, (2, 0.125))
-    served = []
-    for _ in range(51):
-        owner, seconds = queue.take()
-        queue.charge(owner, seconds)
-        served.append(owner)
-    assert (served.count(1), served.count(2)) == (3, 48)
+async def test_more_workers_run_at_once_and_no_more_than_were_asked_for(tmp_path):
+    worker = AiWorker(2, load_kernels=jobs.load_nothing)
+    before = set(psutil.Process().children())
+    gates = [submit(worker, jobs.wait_for, tmp_path / name) for name in "abc"]
+    assert await until(lambda: len(list(tmp_path.glob("*.waiting"))) == 2)
+    for name in "abc":
+        (tmp_path / name).touch()
+    await asyncio.gather(*gates)
+    assert len(set(psutil.Process().children()) - before) == 2
+    await worker.close()
 
 
 @pytest.mark.parametrize("how", ["die", "freeze", "spin"])
@@ -123,16 +134,45 @@ async def test_closing_ends_the_process_and_fails_what_waits(worker, tmp_path):
     assert not psutil.pid_exists(pid)
 
 
-async def test_the_warm_up_gives_way_to_a_job_and_resumes(cold_worker, tmp_path, monkeypatch):
+async def test_a_move_neither_waits_for_another_games_compiling_nor_ends_it(
+    cold_worker, tmp_path, monkeypatch
+):
     monkeypatch.setattr(ai_worker, "QUIET_SECONDS", 0)
     (tmp_path / "korridor2.cached").touch()
     cold_worker.start_warm_up()
-    assert await until((tmp_path / "wallgo2.compiling").exists)
-    compiling = cold_worker.pid
-    assert await submit(cold_worker, os.getpid, setup=KORRIDOR) != compiling
+    assert await until(lambda: compilers(tmp_path, "wallgo2"))
+    waiting = submit(cold_worker, os.getpid)
+    serving = await submit(cold_worker, os.getpid, setup=KORRIDOR)
+    assert cold_worker.keeps_waiting(live=True)
     (tmp_path / "wallgo2.finish").touch()
-    assert await until((tmp_path / "wallgo3.compiling").exists)
-    assert (tmp_path / "wallgo2.loaded").read_text() == str(cold_worker.pid)
+    assert await waiting == serving
+    [compiler] = compilers(tmp_path, "wallgo2")
+    assert not psutil.pid_exists(compiler)
+    assert await until(lambda: compilers(tmp_path, "wallgo3")), "the warm-up goes on"
+
+
+async def test_a_coach_job_that_compiles_is_left_to_finish(cold_worker, tmp_path):
+    cold_worker.patience = Patience(job_seconds=0.05)
+    (tmp_path / "wallgo2.cached").touch()
+    proofs = [submit(cold_worker, jobs.compile_named, "proof", live=False) for _ in range(2)]
+    assert await until(lambda: compilers(tmp_path, "proof"))
+    assert await submit(cold_worker, os.getpid) not in compilers(tmp_path, "proof")
+    (tmp_path / "proof.finish").touch()
+    await asyncio.gather(*proofs)
+    assert len(compilers(tmp_path, "proof")) == 1
+
+
+async def test_what_cannot_be_saved_is_compiled_only_once(cold_worker, tmp_path):
+    for name in ("read-only", "korridor2.finish"):
+        (tmp_path / name).touch()
+    first = submit(cold_worker, os.getpid)
+    assert await until(lambda: compilers(tmp_path, "wallgo2"))
+    await submit(cold_worker, os.getpid, setup=KORRIDOR)
+    (tmp_path / "wallgo2.finish").touch()
+    await first
+    for setup in (WALLGO, KORRIDOR) * 5:
+        pid = await submit(cold_worker, os.getpid, setup=setup)
+        assert compilers(tmp_path, f"{setup.game}2") == [pid]
 
 
 async def test_compiling_is_not_hanging_and_its_memory_is_given_back(cold_worker, tmp_path):
