@@ -2,11 +2,12 @@
 
 import sys
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import discord
 import yarl
-from discord.gateway import DiscordWebSocket
+from discord.gateway import DiscordWebSocket, GatewayRatelimiter
 from discord.http import Route
 
 from bot import cli
@@ -20,8 +21,9 @@ def main(port: str, clock_file: str, *arguments: str) -> int:
     Route.BASE = f"http://127.0.0.1:{port}/api/v10"
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     discord.utils.utcnow = lambda: datetime.fromtimestamp(clock.host_time(), UTC)
-    idle = WallGoBot.idle
-    WallGoBot.idle = lambda self, seconds: idle(self, seconds / clock.speed)  # type: ignore[method-assign]
+    WallGoBot.idle = lambda _self, seconds: clock.sleep(seconds)  # type: ignore[method-assign, assignment]
+    # The bot asks the gateway a question at each sweep, and sweeps come sooner on a racing clock.
+    discord.gateway.GatewayRatelimiter = partial(GatewayRatelimiter, per=1)  # type: ignore[misc, assignment]
     run.FIRST_PAUSE_SECONDS /= clock.speed
     return cli.main(list(arguments))
 

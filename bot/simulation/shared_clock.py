@@ -1,5 +1,6 @@
 """The simulation's time, in a small file, so that Discord and every bot process agree on it."""
 
+import asyncio
 import mmap
 import struct
 import time
@@ -7,6 +8,7 @@ from pathlib import Path
 
 _LAYOUT = struct.Struct("4d")
 """A real instant, the simulated time then, the speed since, and the error of the host's clock."""
+_LONGEST_NAP_SECONDS = 0.25
 
 
 class SharedClock:
@@ -33,6 +35,12 @@ class SharedClock:
     @speed.setter
     def speed(self, speed: float) -> None:
         self._set(self.now(), speed, 0)
+
+    async def sleep(self, seconds: float) -> None:
+        """In naps, so that it follows a change of speed."""
+        end = self.now() + seconds
+        while (left := end - self.now()) > 0:  # noqa: ASYNC110
+            await asyncio.sleep(min(left / self.speed, _LONGEST_NAP_SECONDS))
 
     def skip(self, seconds: float) -> None:
         self._set(self.now() + seconds, self.speed, 0)

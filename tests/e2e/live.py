@@ -3,8 +3,12 @@
 Nothing settles here: an action returns with its answer, and `sees` waits for what follows.
 """
 
+import asyncio
+
 from bot.simulation import interactions
+from bot.simulation.audit import stored_matches
 from bot.simulation.host import until
+from bot.storage.database import Database
 from tests.e2e.club import Club
 
 
@@ -58,6 +62,30 @@ class LiveClub(Club):
 
     async def until(self, condition, seconds=60):
         assert await until(condition, seconds), self.host.log[-5:]
+
+    async def let_pass(self, seconds):
+        """At ten times the real speed or more, whatever the clock's speed is otherwise."""
+        usual, end = self.clock.speed, self.clock.now() + seconds
+        self.clock.speed = max(usual, 10)
+        await self.until(lambda: self.clock.now() >= end)
+        self.clock.speed = usual
+
+    def deadline(self):
+        return super().deadline() + self.clock.now() - self.clock.host_time()
+
+    async def matches(self):
+        db = await Database.open(self.host.database_url)
+        try:
+            return sorted(await stored_matches(db), key=lambda match: match.id)
+        finally:
+            await db.close()
+
+    async def until_stored(self, condition):
+        for _ in range(300):
+            if condition(await self.matches()):
+                return
+            await asyncio.sleep(0.2)
+        raise AssertionError(self.host.log[-5:])
 
     async def sees(self, words, where=None, seconds=60):
         """Wait for a public message with these words, and return the latest."""
