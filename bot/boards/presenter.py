@@ -116,7 +116,9 @@ class Presenter:
 
         small = match.stopped_at is None and now - match.turn_started_at < _DELAY_WORTH_A_REDRAW
         match = await self._store.change(match.id, start, quietly=small)
-        if match.revision == drawn.revision + 1 and now - began < _DELAY_WORTH_A_REDRAW:
+        # A quick player's move may have come first, and made that revision in place of ours.
+        only_started = match == replace(_started(drawn, now), revision=drawn.revision + 1)
+        if only_started and now - began < _DELAY_WORTH_A_REDRAW:
             return replace(board, shown=match.revision), match
         return board, drawn
 

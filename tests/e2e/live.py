@@ -52,7 +52,7 @@ class LiveClub(Club):
         for move in moves:
             assert await until(self.mover)
             await super().play(move)
-            await self.sees(f"`{move}`")
+            await self.sees(f"`{move}`", seconds=25)
 
     async def answer(self, sent):
         """Wait for more than "thinking…"."""

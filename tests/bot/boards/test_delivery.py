@@ -2,6 +2,7 @@ import asyncio
 
 from bot.boards.surface import BoardFailed, BoardGone
 from bot.matches.model import MatchEnding, Status
+from bot.simulation.host import until
 from tests.bot.house import ANN
 
 
@@ -55,3 +56,15 @@ async def test_a_match_closes_only_when_its_last_board_is_gone(house):
     match = await house.play("e3")
     assert match.result.ending is MatchEnding.UNREACHABLE and not match.result.ratings
     assert not await house.services.store.of_user(ANN.user_id, [Status.PLAYING])
+
+
+async def test_a_move_made_while_a_redraw_is_still_in_flight_is_shown(house):
+    await house.challenge(10, clock="30s")
+    house.wall.held[10] = in_flight = asyncio.Event()
+    house.time += 3600
+    await house.services.sweep()
+    assert await until(lambda: not house.wall.held)
+    await house.play("e2", settle=False)
+    in_flight.set()
+    await house.settle()
+    assert house.wall.shown[10].moves == ("e2",)
