@@ -1,9 +1,10 @@
 FROM python:3.11-slim
-ENV DATABASE_URL=sqlite:////data/wallgo.db PYTHONUNBUFFERED=1
+# There is no VOLUME line: its unnamed volume would pass for one that outlasts a deploy.
+ENV DATABASE_URL=sqlite:////data/wallgo.db WALLGO_CONTAINER=1 PYTHONUNBUFFERED=1
 RUN useradd --create-home --uid 1000 wallgo && install --directory --owner wallgo /app /data
 WORKDIR /app
 COPY --chown=wallgo . .
 RUN pip install --no-cache-dir --requirement requirements.txt
-USER wallgo
-RUN wallgo doctor ai --portable
+RUN sh bin/docker-entrypoint wallgo doctor ai --portable
+ENTRYPOINT ["sh", "/app/bin/docker-entrypoint"]
 CMD ["wallgo", "run"]

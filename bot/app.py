@@ -56,8 +56,6 @@ class WallGoBot(discord.AutoShardedClient):
             http_trace=self.limits.trace,
             **shards,
         )
-        # Discord echoes every edit of a board, and discord.py would parse each for nobody.
-        self._connection.parsers["MESSAGE_UPDATE"] = lambda _data: None
         self.settings = settings
         self.tree = Commands(self)
         self._unavailable: set[int] = set()

@@ -5,10 +5,13 @@ import re
 import sys
 import time
 import traceback
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
 from bot.settings import Settings
+from bot.storage.address import Address
+from bot.storage.errors import StorageError
 
 HIDDEN = "***"
 FRAMES_SHOWN = 6
@@ -26,6 +29,8 @@ class OneLineFormatter(logging.Formatter):
         super().__init__()
         passwords = [match[1] or match[2] for match in _PASSWORD.finditer(settings.database_url)]
         secrets = {*passwords, *map(unquote, passwords)}
+        with suppress(StorageError):
+            secrets.add(Address.parse(settings.database_url).url.password or "")
         if settings.discord_token is not None:
             secrets.add(settings.discord_token.get_secret_value())
         self._secrets = sorted(

@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import psutil
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -15,6 +16,9 @@ from engine.text import decode_text
 ENV_FILE = Path(".env")
 MAX_SHARDS = 4096
 MAX_AI_WORKERS = 64
+CONTAINER_MARKS = ("WALLGO_CONTAINER", "RAILWAY_PROJECT_ID", "FLY_APP_NAME", "RENDER")
+"""Set by our own image, and by hosts that start each deploy on a new disk."""
+WHERE_FROM = "Discord's developer portal (your application, Bot, Reset Token)"
 QUOTES = "\"'“”‘’"
 
 
@@ -88,7 +92,7 @@ def load_settings() -> Settings:
     """The environment wins over `.env`, and a setting left empty counts as not set."""
     from_file: dict[str, Any] = {
         name: value
-        for name, value in _read_env_file().items()
+        for name, value in read_env_file().items()
         if name in Settings.model_fields and not os.environ.get(name.upper(), "").strip()
     }
     try:
@@ -101,13 +105,35 @@ def load_settings() -> Settings:
 
 
 def check_disk_is_kept(settings: Settings) -> None:
-    on_sqlite = settings.database_url.lower().startswith("sqlite")
-    if on_sqlite and os.environ.get("DYNO") and not settings.accept_data_loss:
+    if settings.accept_data_loss or not settings.database_url.lower().startswith("sqlite"):
+        return
+    if os.environ.get("DYNO"):
         raise SettingsError(
             "This host wipes its disk at every restart, so SQLite would lose every game: "
             "set DATABASE_URL to a PostgreSQL database "
             "(heroku addons:create heroku-postgresql), or set ACCEPT_DATA_LOSS=true."
         )
+    file = Path(settings.database_url.partition(":///")[2]).expanduser().resolve()
+    if any(map(os.environ.get, CONTAINER_MARKS)) and not _is_on_a_volume(file):
+        raise SettingsError(
+            f"{file} is not on a volume, so the next deploy would lose every game: "
+            f"mount a volume at {file.parent} (docker run --volume wallgo:{file.parent}), "
+            "point DATABASE_URL at a volume or at PostgreSQL, or set ACCEPT_DATA_LOSS=true."
+        )
+
+
+def env_files_are_read() -> bool:
+    """python-dotenv's own switch. The tests set it, so that they never meet a real token."""
+    return not os.environ.get("PYTHON_DOTENV_DISABLED")
+
+
+def _is_on_a_volume(file: Path) -> bool:
+    return any(
+        mount.mountpoint != "/"
+        and mount.fstype != "tmpfs"
+        and file.is_relative_to(mount.mountpoint)
+        for mount in psutil.disk_partitions(all=True)
+    )
 
 
 def _unquoted(text: str) -> str:
@@ -117,9 +143,8 @@ def _unquoted(text: str) -> str:
     return text
 
 
-def _read_env_file() -> dict[str, str]:
-    # python-dotenv's own switch. The tests set it, so that they never meet a real token.
-    if os.environ.get("PYTHON_DOTENV_DISABLED") or not ENV_FILE.is_file():
+def read_env_file() -> dict[str, str]:
+    if not (env_files_are_read() and ENV_FILE.is_file()):
         return {}
     try:
         text = decode_text(ENV_FILE.read_bytes())

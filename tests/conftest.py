@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from bot.settings import Settings
+from bot.settings import CONTAINER_MARKS, Settings
 from bot.simulation.postgres import NoPostgresError, ThrowawayPostgres
 
 
@@ -11,7 +11,7 @@ def _no_settings_of_the_developer():
     """Neither a test nor a process that it starts may meet a real token or database."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.lower() in {*Settings.model_fields, "dyno"}:
+            if name.lower() in {*Settings.model_fields, "dyno", *map(str.lower, CONTAINER_MARKS)}:
                 patch.delenv(name)
         patch.setenv("PYTHON_DOTENV_DISABLED", "1")
         patch.setenv("WARM_UP", "false")

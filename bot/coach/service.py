@@ -106,8 +106,8 @@ class Coach:
             options = SearchOptions(
                 Level.CHALLENGER, HINT_SECONDS, allies=match.allies, departed=match.departed
             )
-            move = (await self._run(user_id, match.setup, choose_move, match.state, options)).move
-        return await self._once(user_id, match.setup, advice.advise, match.state, move)
+            move = await self._best_move(user_id, match.state, options)
+        return await self._once(user_id, match.setup, advice.advise, match.state, move, live=True)
 
     async def best_moves(self, user_id: int, record: Record) -> list[Line]:
         """At the end of the record, best first. There are none once the game is over."""
@@ -126,7 +126,9 @@ class Coach:
     async def judge(
         self, user_id: int, puzzle: puzzles.Puzzle, line: tuple[Move, ...]
     ) -> puzzles.Verdict:
-        return await self._once(user_id, puzzle.state.setup, puzzles.respond, puzzle, line)
+        return await self._once(
+            user_id, puzzle.state.setup, puzzles.respond, puzzle, line, live=True
+        )
 
     async def solution(self, user_id: int, puzzle: puzzles.Puzzle) -> Reason:
         return await self._once(user_id, puzzle.state.setup, puzzles.explain_solution, puzzle)
@@ -150,7 +152,7 @@ class Coach:
                 async with draft.turn:
                     if len(done) < len(jobs):
                         job = jobs[len(done)]
-                        done.append(await self._run(user_id, record.setup, analyse, *job))
+                        done.append(await self._analyse(user_id, job))
 
         jobs = review.review_jobs(record, REVIEW_SECONDS, inherited)
         await work(jobs, draft.first, len(jobs))
@@ -187,12 +189,32 @@ class Coach:
         await fair_play.check_may_analyse(self._store, user_id, states)
         return states[-1]
 
-    async def _once(self, user_id: int, setup: Setup, job: Callable[..., T], *args: Hashable) -> T:
-        """Stepping through an answer asks for it again at each tap."""
+    async def _once(
+        self, user_id: int, setup: Setup, job: Callable[..., T], *args: Hashable, live: bool = False
+    ) -> T:
+        """Stepping through an answer asks for it again at each tap. `live` ranks it with moves."""
         answer: T | None = self._answers.get((job, args))
         if answer is None:
-            answer = self._answers[job, args] = await self._run(user_id, setup, job, *args)
+            answer = await self._worker.run(job, *args, setup=setup, owner=user_id, live=live)
+            self._answers[job, args] = answer
         return answer
 
-    async def _run(self, user_id: int, setup: Setup, job: Callable[..., T], *args: object) -> T:
-        return await self._worker.run(job, *args, setup=setup, owner=user_id, live=False)
+    async def _analyse(self, user_id: int, job: Job) -> Analysis:
+        setup = job.state.setup
+        return await self._worker.run(analyse, *job, setup=setup, owner=user_id, live=False)
+
+    async def _best_move(self, user_id: int, state: State, options: SearchOptions) -> Move:
+        def hurried(effort: float) -> tuple[object, ...]:
+            return state, replace(options, seconds=HINT_SECONDS * effort)
+
+        choice = await self._worker.run(
+            choose_move,
+            state,
+            options,
+            setup=state.setup,
+            owner=user_id,
+            live=True,
+            seconds=HINT_SECONDS,
+            hurried=hurried,
+        )
+        return choice.move

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable, Mapping
 
 import psutil
 
+from bot import near_misses
 from bot.settings import SettingsError, check_disk_is_kept, load_settings
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
@@ -27,12 +28,14 @@ async def _settings() -> AsyncIterator[str]:
     settings = load_settings()
     check_disk_is_kept(settings)
     if settings.discord_token is None:
-        raise SettingsError("DISCORD_TOKEN is not set.")
+        raise SettingsError(near_misses.token_missing())
     if len(settings.discord_token.get_secret_value().split(".")) != TOKEN_PARTS:
         raise SettingsError(
             "DISCORD_TOKEN is not a bot's token, which has three parts joined by dots: "
             "take it from the portal's Bot page, not the client secret or the public key."
         )
+    for sentence in near_misses.ignored_settings(settings):
+        yield sentence
     yield "valid (whether Discord accepts the token shows at the login)"
 
 

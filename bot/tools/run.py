@@ -10,9 +10,10 @@ import time
 
 import discord
 
+from bot import near_misses
 from bot.app import create_bot, invite_url
 from bot.logs import configure_logging
-from bot.settings import Settings, SettingsError, check_disk_is_kept, load_settings
+from bot.settings import WHERE_FROM, Settings, SettingsError, check_disk_is_kept, load_settings
 from bot.storage.database import Database
 from bot.tools import demo
 from bot.tools.lifetime import fail, run_to_end, until_stopped
@@ -26,8 +27,6 @@ LONGEST_PAUSE_SECONDS = 900.0
 GC_THRESHOLDS = (5000, 5, 100)
 """Larger than Python's own, so that what a tap allocates is gone before it can grow old."""
 
-WHERE_FROM = "Discord's developer portal (your application, Bot, Reset Token)"
-TOKEN_MISSING = f"DISCORD_TOKEN is not set: get one from {WHERE_FROM}, and put it in .env."
 TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN: get a new one from {WHERE_FROM}."
 SHARDS_REJECTED = "Discord rejected the shard settings: raise SHARD_COUNT, or leave it unset."
 FATAL_CLOSE_CODES = {4004: TOKEN_REJECTED, 4010: SHARDS_REJECTED, 4011: SHARDS_REJECTED}
@@ -43,11 +42,13 @@ def run(args: argparse.Namespace) -> int:
     try:
         settings = load_settings()
         if settings.discord_token is None and not args.or_demo:
-            raise SettingsError(TOKEN_MISSING)
+            raise SettingsError(near_misses.token_missing())
     except SettingsError as error:
         return fail(error)
     if settings.discord_token is None:
         print("DISCORD_TOKEN is not set, so this is the demo. The README tells how to get a token.")
+        if hint := near_misses.token_hint():
+            print(f"But {hint}.")
         return run_to_end(until_stopped(demo.serve()))
     token = settings.discord_token.get_secret_value()
     return run_to_end(until_stopped(_main(settings, token)), _quick_loop)
@@ -65,6 +66,8 @@ def _quick_loop() -> asyncio.AbstractEventLoop:
 async def _main(settings: Settings, token: str) -> int:
     check_disk_is_kept(settings)
     configure_logging(settings)
+    for sentence in near_misses.ignored_settings(settings):
+        log.warning("%s", sentence)
     # Before the login, so that a wrong address costs none.
     database = await Database.open(settings.database_url)
     await database.close()
