@@ -77,6 +77,7 @@ def _report(title: str, explained: Explained, args: argparse.Namespace) -> None:
     without, total = kinds[Common.NONE], len(explained)
     print(f"{title}: {without} of {total} without a reason ({without / total:.1%})")
     print("  " + ", ".join(f"{kind.name.lower()} {count}" for kind, count in kinds.most_common()))
-    for state, reason in Random(args.seed).sample(explained, min(args.show, total)):
+    shown = Random(args.seed).sample(explained, min(args.show, total))
+    for state, reason in [*shown, *(each for each in explained if each[1].kind is Common.NONE)]:
         sentence = reason.kind.value.format(**reason.details)
         print(f"  {position_of(state) or state.setup}: {reason.line[0]}\n    {sentence}")

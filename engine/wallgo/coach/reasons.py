@@ -22,11 +22,11 @@ class WallGoReason(ReasonKind):
     )
     RACE_GAINS = (
         "It wins the race to what is marked, "
-        "so your projected territory grows from {before} to {after}."
+        "and on balance your projected territory grows from {before} to {after}."
     )
     RACE_DENIES = (
         "{seat} is no longer first to what is marked, "
-        "so their projected territory shrinks from {before} to {after}."
+        "and on balance their projected territory shrinks from {before} to {after}."
     )
 
     THREATENS_SEAL = "It threatens {threat}, which would seal {count} squares for you."

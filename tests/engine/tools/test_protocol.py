@@ -23,6 +23,11 @@ def test_a_position_in_play():
     assert reply == {"turn": 2, "over": False, "winners": [], "scores": [0, 0]}
 
 
+def test_a_record_may_start_from_a_position():
+    reply = ask(record="korridor 2 pawns e8 / a2 fences a1h c1h left 0 / 0 turn 2: b2")
+    assert (reply["turn"], sorted(reply["legal"])) == (1, ["d8", "e7", "e9", "f8"])
+
+
 def test_a_finished_game_has_no_move_even_for_a_level():
     record = "korridor 2: e2 d9 e3 c9 e4 b9 e5 a9 e6 a8 e7 a7 e8 a6 e9"
     assert ask(record=record, level="hard") == {
