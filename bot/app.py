@@ -36,6 +36,11 @@ def invite_url(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS)
 
 
+def user_install_url(application_id: int) -> str:
+    link = discord.utils.oauth_url(application_id, scopes=["applications.commands"])
+    return f"{link}&integration_type=1"
+
+
 class WallGoBot(discord.AutoShardedClient):
     services: Services
     surface: ChannelBoards

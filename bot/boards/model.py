@@ -71,6 +71,10 @@ class Board:
     def is_public(self) -> bool:
         return self.reach is not Reach.PRIVATE_TOKEN
 
+    @property
+    def in_bots_dm(self) -> bool:
+        return self.guild_id is None and self.reach is Reach.CHANNEL
+
     def can_be_reached(self, now: float) -> bool:
         return self.reach is Reach.CHANNEL or now < (self.token_until or 0)
 

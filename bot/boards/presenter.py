@@ -7,7 +7,14 @@ from dataclasses import replace
 
 from bot.boards.model import Board, Trouble
 from bot.boards.store import BoardStore
-from bot.boards.surface import BoardBarred, BoardFailed, BoardGone, BoardMissing, Surface
+from bot.boards.surface import (
+    BoardAsleep,
+    BoardBarred,
+    BoardFailed,
+    BoardGone,
+    BoardMissing,
+    Surface,
+)
 from bot.boards.watchers import Watchers
 from bot.matches import clocks, results
 from bot.matches.model import Match, MatchEnding
@@ -41,6 +48,9 @@ class Presenter:
         self, board: Board, others: Sequence[Board], match: Match, show: Show | None = None
     ) -> bool:
         """False if the match has moved on meanwhile, so that there is more to do at once."""
+        if match.seek and match.result and (match.sequel_id or board.message_id is None):
+            await self._clear_away(board)
+            return True
         try:
             if board.trouble is Trouble.BARRED and show is None:
                 with suppress(BoardMissing):
@@ -66,7 +76,9 @@ class Presenter:
 
     async def failed(self, board: Board, failure: BoardFailed, since: float) -> None:
         """Try again later, and stop the clock of a mover who has had no way to move since then."""
-        log.warning("a board of match %s cannot be reached: %s", board.match_id, failure)
+        asleep = isinstance(failure, BoardAsleep)
+        level = logging.DEBUG if asleep else logging.WARNING
+        log.log(level, "a board of match %s cannot be reached: %s", board.match_id, failure)
         now, was = self._store.now(), board.trouble
         began = now if board.trouble_since is None else min(now, board.trouble_since)
         barred = isinstance(failure, BoardBarred)
@@ -74,7 +86,7 @@ class Presenter:
         due_at: float | None = now + min((now - began) / 2, _LONGEST_RETRY_SECONDS)
         if isinstance(failure, BoardGone):
             trouble, due_at = Trouble.GONE, None
-        elif now - began > 2 * clocks.ABANDONED_AFTER:
+        elif asleep or now - began > 2 * clocks.ABANDONED_AFTER:
             due_at = None
         seen = board.position
         position = 0 if barred else seen
@@ -94,6 +106,12 @@ class Presenter:
         is_new = barred and trouble is not was and not isinstance(failure, BoardMissing)
         if is_new and match.turn and not board.is_copy:
             await self.surface.point_elsewhere(board, match)
+
+    async def _clear_away(self, board: Board) -> None:
+        """A seek that led to a match gives way to that match's board."""
+        if board.message_id:
+            await self.surface.remove(board, board.message_id)
+        await self._boards.save(board, trouble=Trouble.GONE, due_at=None)
 
     async def _show(
         self, board: Board, others: Sequence[Board], match: Match, show: Show

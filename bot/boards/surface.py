@@ -10,6 +10,10 @@ class BoardFailed(Exception):
     """It did not work this time, and may later."""
 
 
+class BoardAsleep(BoardFailed):
+    """Nothing can be sent until the next tap there. What the board shows may still be usable."""
+
+
 class BoardBarred(BoardFailed):
     """Nobody can use the board until something changes, such as a lock or a server's outage."""
 

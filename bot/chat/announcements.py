@@ -6,18 +6,29 @@ from contextlib import suppress
 import discord
 
 from bot.accounts.preferences import Notices, Preferences
-from bot.boards.model import Board
+from bot.boards.model import Board, Reach
 from bot.chat import wording
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.screens.match import board_language
+from bot.chat.token_boards import TokenBoards
 from bot.i18n import _, speaking
-from bot.matches import clocks
-from bot.matches.model import Match, News, NewsKind
+from bot.matches import clocks, lobby
+from bot.matches.model import Match, News, NewsKind, Status
 
 
 def pinging(*user_ids: int | None) -> discord.AllowedMentions:
     users = [discord.Object(user_id) for user_id in user_ids if user_id]
     return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+
+
+def called_by_first_post(board: Board, match: Match) -> discord.AllowedMentions:
+    """Whoever is challenged, or the role that hears of seeks."""
+    seat, mentions = lobby.invitee(match), pinging()
+    if match.status is not Status.LOBBY or board.message_id is not None:
+        return mentions
+    if match.seek and match.seek.called_role_id:
+        mentions.roles = [discord.Object(match.seek.called_role_id)]
+    return pinging(match.player(seat).user_id) if seat else mentions
 
 
 def nonce(*facts: object) -> int:
@@ -26,7 +37,10 @@ def nonce(*facts: object) -> int:
 
 
 class Announcer:
-    def __init__(self, client: discord.Client, preferences: Preferences) -> None:
+    def __init__(
+        self, client: discord.Client, preferences: Preferences, tokens: TokenBoards
+    ) -> None:
+        self._tokens = tokens
         self._client = client
         self._preferences = preferences
 
@@ -34,7 +48,12 @@ class Announcer:
         user_id = match.player(news.seat).user_id
         if user_id is None or not board.serves(user_id):
             return
-        if news.kind not in (NewsKind.YOUR_TURN, NewsKind.OUT_OF_TIME, NewsKind.MOVED_FOR):
+        if news.kind not in (
+            NewsKind.YOUR_TURN,
+            NewsKind.OUT_OF_TIME,
+            NewsKind.MOVED_FOR,
+            NewsKind.OPPONENT_FOUND,
+        ):
             return
         chosen = await self._preferences.of_player(user_id)
         is_notice = news.kind is NewsKind.YOUR_TURN
@@ -47,6 +66,9 @@ class Announcer:
                 await self._tell_directly(user_id, _news_text(board, match, news))
                 return
         with speaking(language):
+            if board.reach is not Reach.CHANNEL:
+                await self._tokens.say(board, _news_text(board, match, news), pinging(user_id))
+                return
             await self._client.get_partial_messageable(board.channel_id).send(
                 _news_text(board, match, news),
                 nonce=nonce(board.id, news.serial),
@@ -91,6 +113,8 @@ def _stuck_text(match: Match) -> str:
 def _news_text(board: Board, match: Match, news: News) -> str:
     link = f"[{wording.title(match)}]({wording.board_link(board)})"
     facts = {"player": f"<@{match.player(news.seat).user_id}>", "match": link}
+    if news.kind is NewsKind.OPPONENT_FOUND:
+        return "🔔 " + _("{player}, an opponent is ready for {match}.").format(**facts)
     if news.kind is NewsKind.OUT_OF_TIME:
         return "⏰ " + _("{player} ran out of time in {match}.").format(**facts)
     if news.kind is NewsKind.MOVED_FOR:

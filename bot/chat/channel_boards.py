@@ -1,4 +1,4 @@
-"""Boards sent through their channel: nothing here needs an interaction's token."""
+"""Boards sent through their channel. Those that have none are passed on to `TokenBoards`."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,16 +7,16 @@ from dataclasses import replace
 import discord
 from cachetools import LRUCache
 
-from bot.boards.model import Board
+from bot.boards.model import Board, Reach
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone, BoardMissing
 from bot.chat import failures, wording
-from bot.chat.announcements import Announcer, nonce, pinging
+from bot.chat.announcements import Announcer, called_by_first_post, nonce
 from bot.chat.failures import DISCORD_FAILURES, code_of
 from bot.chat.layout import Screen, build
 from bot.chat.screens.match import board_language, match_screen, with_display_names
 from bot.chat.threads import NoThread, Threads
+from bot.chat.token_boards import TokenBoards
 from bot.i18n import _, speaking
-from bot.matches import lobby
 from bot.matches.model import Match, News, Status
 from bot.services import Services
 from bot.wording.words import AI_IS_BUSY
@@ -31,19 +31,13 @@ _NEEDS_NEW_MESSAGE = (
 )
 
 
-def who_is_challenged(board: Board, match: Match) -> int | None:
-    """The person to ping when this match's message is first posted."""
-    seat = lobby.invitee(match)
-    is_new = match.status is Status.LOBBY and board.message_id is None
-    return match.player(seat).user_id if seat and is_new else None
-
-
 class ChannelBoards:
     def __init__(self, client: discord.Client, services: Services, threads: Threads) -> None:
         self._threads = threads
         self._client = client
         self._services = services
-        self._announcer = Announcer(client, services.preferences)
+        self._tokens = TokenBoards(client, services.now)
+        self._announcer = Announcer(client, services.preferences, self._tokens)
         self._latest_talk: LRUCache[int, tuple[int, ...]] = LRUCache(_REMEMBERED)
         self.half_made: LRUCache[int, tuple[int, str]] = LRUCache(_REMEMBERED)
         """By board: a position, and the part of a move chosen in it, which a redraw keeps."""
@@ -73,6 +67,16 @@ class ChannelBoards:
     async def show(self, board: Board, match: Match) -> int:
         self._check_what_is_known(board)
         screen = await self.screen(board, match)
+        if board.reach is not Reach.CHANNEL:
+            return await self._tokens.show(board, screen, called_by_first_post(board, match))
+        try:
+            return await self._show(board, match, screen)
+        except BoardFailed as failure:
+            if code_of(failure.__cause__) != failures.NO_SHARED_SERVER:
+                raise
+        return await self.show(await self._services.boards.save(board, reach=Reach.TOKEN), match)
+
+    async def _show(self, board: Board, match: Match, screen: Screen) -> int:
         channel = self._client.get_partial_messageable(board.channel_id)
         with self._reported(board):
             # A thread has the id of the message that it grew from, which stays outside it.
@@ -95,7 +99,7 @@ class ChannelBoards:
                 view=view,
                 files=files,
                 nonce=nonce(board.id, match.revision, board.message_id),
-                allowed_mentions=pinging(who_is_challenged(board, match)),
+                allowed_mentions=called_by_first_post(board, match),
             )
             return sent.id
 
@@ -104,7 +108,9 @@ class ChannelBoards:
             with suppress(*DISCORD_FAILURES):
                 await self._message(board, message_id).delete()
 
-        if message_id != board.channel_id:
+        if board.reach is not Reach.CHANNEL:
+            self._services.background.spawn("an old board", self._tokens.remove(board, message_id))
+        elif message_id != board.channel_id:
             self._services.background.spawn("an old board", delete())
 
     async def open_thread(self, board: Board, match: Match) -> int | None:
@@ -140,6 +146,8 @@ class ChannelBoards:
         await self._announcer.point_elsewhere(board, match)
 
     async def check(self, board: Board) -> None:
+        if board.reach is not Reach.CHANNEL:
+            return  # Nothing can be asked about it, so what it last showed stands.
         self._check_what_is_known(board)
         with self._reported(board):
             channel = await self._client.fetch_channel(board.channel_id)

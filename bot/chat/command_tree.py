@@ -36,21 +36,36 @@ class CatalogueTranslator(app_commands.Translator):
             return _(string.message)
 
 
+def allows_user_installs(client: discord.Client) -> bool:
+    """Whether the host has turned them on in the developer portal."""
+    return client.application is not None and client.application.user_integration_config is not None
+
+
 class Commands(app_commands.CommandTree[Any]):
     def __init__(self, client: discord.Client) -> None:
-        # AI moves go through the channel, so the commands work only where the bot itself is.
-        super().__init__(
-            client,
-            allowed_installs=app_commands.AppInstallationType(guild=True),
-            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
-        )
+        super().__init__(client)
         for command in all_commands():
             self.add_command(command)
+            if command.guild_only:
+                # Such a command is about a server's club, which needs the bot to be there.
+                command.allowed_installs = app_commands.AppInstallationType(guild=True, user=False)
+                command.allowed_contexts = app_commands.AppCommandContext(
+                    guild=True, dm_channel=False, private_channel=False
+                )
 
     async def interaction_check(self, interaction: discord.Interaction[Any], /) -> bool:
         return await within_allowance(interaction)
 
+    def follow_the_portal(self) -> None:
+        """Discord refuses all the commands if one offers a kind of install that is turned off."""
+        offered = allows_user_installs(self.client)
+        self.allowed_installs = app_commands.AppInstallationType(guild=True, user=offered)
+        self.allowed_contexts = app_commands.AppCommandContext(
+            guild=True, dm_channel=True, private_channel=offered
+        )
+
     async def sync_if_changed(self, db: Database) -> None:
+        self.follow_the_portal()
         translator = CatalogueTranslator()
         await self.set_translator(translator)
         commands = self.get_commands()

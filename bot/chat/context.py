@@ -5,19 +5,22 @@ import logging
 import time
 import zlib
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import discord
 
 from bot.accounts.preferences import PlayerPreferences
-from bot.boards.model import Board
+from bot.background import logged
+from bot.boards.model import Board, Reach
 from bot.chat import wording
 from bot.chat.announcements import pinging
 from bot.chat.channel_boards import ChannelBoards
 from bot.chat.errors import Denied
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.layout import Screen, build
+from bot.chat.token_boards import TOKEN_SECONDS, reach_of
 from bot.i18n import _, language_of, speaking
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Player
@@ -50,6 +53,9 @@ class Context:
         self.preferences = PlayerPreferences()
         self.answered = False
         """Whether the caller has seen anything more than a deferral."""
+        self.tapped_a_board = False
+        self.afterwards = AsyncExitStack()
+        """Unwound once the caller has their answer, even if that is a refusal."""
         self._sending = asyncio.Lock()
         self._arrived_at = time.perf_counter()
 
@@ -64,6 +70,21 @@ class Context:
     @property
     def channel_id(self) -> int:
         return self.interaction.channel_id or 0
+
+    @property
+    def reach(self) -> Reach:
+        return reach_of(self.interaction)
+
+    @property
+    def club_id(self) -> int | None:
+        """This server, if the bot is in it. No other has ratings or settings."""
+        return self.interaction.guild_id if self.reach is Reach.CHANNEL else None
+
+    @property
+    def token(self) -> dict[str, Any]:
+        """The fields of a board that this interaction's token is to reach."""
+        until = self.services.store.now() + TOKEN_SECONDS
+        return {"token": self.interaction.token, "token_until": until, "token_message_id": None}
 
     @property
     def fingerprint(self) -> int:
@@ -92,18 +113,21 @@ class Context:
     @property
     def on_private_message(self) -> bool:
         message = self.interaction.message
-        return message is not None and message.flags.ephemeral
+        return message is not None and message.flags.ephemeral and not self.tapped_a_board
 
     def new_board(self, *, wants_thread: bool = False) -> Board:
-        """A board for this channel. In a direct message, it is the caller's own."""
-        interaction = self.interaction
-        return Board(
-            guild_id=interaction.guild_id,
+        """A board for this channel. Where nobody else can see it, it is the caller's own."""
+        board = Board(
+            guild_id=self.interaction.guild_id,
             channel_id=self.channel_id,
-            user_id=None if interaction.guild_id else self.user_id,
             language=self.public_language,
             wants_thread=wants_thread,
+            reach=self.reach,
+            # A direct message needs it too, if its owner shares no server with the bot.
+            **({} if self.club_id else self.token),
         )
+        is_shared = board.is_public and not board.in_bots_dm
+        return board if is_shared else replace(board, user_id=self.user_id)
 
     async def sign_in(self) -> None:
         """For someone who takes a seat."""
@@ -120,8 +144,8 @@ class Context:
         """Answer in private, with a new message. Returns its id."""
         return await self._send(message, private=True)
 
-    async def post(self, screen: Screen, ping: int | None = None) -> int:
-        """Answer in public, with a new message that pings at most one user. Returns its id."""
+    async def post(self, screen: Screen, ping: discord.AllowedMentions | None = None) -> int:
+        """Answer in public, with a new message that pings only those given. Returns its id."""
         return await self._send(screen, private=False, ping=ping)
 
     async def update(self, screen: Screen) -> None:
@@ -155,7 +179,9 @@ class Context:
         if size > _LARGEST_QUICK_UPLOAD_BYTES or (size and is_late):
             await self.defer()
 
-    async def _send(self, message: str | Screen, *, private: bool, ping: int | None = None) -> int:
+    async def _send(
+        self, message: str | Screen, *, private: bool, ping: discord.AllowedMentions | None = None
+    ) -> int:
         if isinstance(message, Screen):
             await self._defer_a_slow_upload(message)
         async with self._sending:
@@ -163,7 +189,7 @@ class Context:
             content: dict[str, Any] = {"content": message}
             if isinstance(message, Screen):
                 view, files = build(message)
-                content = {"view": view, "files": files, "allowed_mentions": pinging(ping)}
+                content = {"view": view, "files": files, "allowed_mentions": ping or pinging()}
             is_thinking = not (self.answered or interaction.message)
             if not interaction.response.is_done():
                 response = await interaction.response.send_message(ephemeral=private, **content)
@@ -208,6 +234,7 @@ async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]
         ctx.services.answering.discard(answered)
         answered.set_result(None)
         await asyncio.gather(*deferrals)
+        await logged("the end of an interaction", ctx.afterwards.aclose())
 
 
 async def within_allowance(interaction: discord.Interaction[Any]) -> bool:

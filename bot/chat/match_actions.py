@@ -7,14 +7,15 @@ from functools import partial
 import discord
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.boards.model import Board
+from bot.boards.model import Board, Reach
 from bot.chat import wording
-from bot.chat.channel_boards import who_is_challenged
+from bot.chat.announcements import called_by_first_post
 from bot.chat.context import Context, outdated_button
 from bot.chat.errors import Denied
 from bot.chat.failures import ALREADY_ANSWERED, DISCORD_FAILURES, code_of
 from bot.chat.layout import Button, Screen
 from bot.chat.screens.match import with_display_names
+from bot.chat.waking import wake
 from bot.i18n import _
 from bot.matches.model import Match, Status
 from bot.matches.requests import Request
@@ -34,7 +35,9 @@ async def boards_here(ctx: Context, match_id: int) -> tuple[Board, list[Board]]:
     if not here:
         raise outdated_button()
     board = max(here, key=lambda board: (is_on_board(ctx, board), board.serves(ctx.user_id)))
-    return board, [other for other in boards if other is not board]
+    others = [other for other in boards if other is not board]
+    ctx.tapped_a_board = is_on_board(ctx, board)
+    return board if board.reach is Reach.CHANNEL else await wake(ctx, board), others
 
 
 async def load_here(ctx: Context, match_id: int) -> Match:
@@ -65,9 +68,15 @@ async def open_here(ctx: Context, request: Request, *, thread: bool = False) -> 
     match = await services.matches.open(ctx.caller, request, add_board)
     # With none made, an overlapping process got the same command and opened the match first.
     board = made[0] if made else (await boards_here(ctx, match.id))[0]
-    with services.delivery.answering(board):
-        if made or board.message_id is None:
-            await services.delivery.answer(board, [], match, partial(answer_with_board, ctx, True))
+    if made or board.message_id is None:
+        await post_board(ctx, board, match)
+
+
+async def post_board(ctx: Context, board: Board, match: Match) -> None:
+    """Answer with a board that was added for this interaction."""
+    delivery = ctx.services.delivery
+    with delivery.answering(board):
+        await delivery.answer(board, [], match, partial(answer_with_board, ctx, True))
 
 
 async def act(
@@ -109,7 +118,12 @@ async def answer_with_board(ctx: Context, anew: bool, board: Board, match: Match
 
 async def _post_board(ctx: Context, board: Board, match: Match, screen: Screen) -> int:
     try:
-        return await ctx.post(screen, ping=who_is_challenged(board, match))
+        is_first = not ctx.interaction.response.is_done()
+        message_id = await ctx.post(screen, called_by_first_post(board, match))
+        if board.reach is not Reach.CHANNEL:
+            original = {"token_message_id": message_id} if is_first else {}
+            await ctx.services.boards.save(board, **ctx.token | original)
+        return message_id
     except discord.HTTPException as error:
         if code_of(error) != ALREADY_ANSWERED:
             raise

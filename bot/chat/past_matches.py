@@ -75,12 +75,12 @@ async def _recently_played(services: Services, user_id: int) -> list[Match]:
 
 async def can_watch(ctx: Context, match: Match) -> bool:
     for board in await ctx.services.boards.of_match(match.id):
-        if await _can_see(ctx.interaction, board):
+        if await can_see(ctx.interaction, board):
             return True
     return False
 
 
-async def _can_see(interaction: discord.Interaction[Any], board: Board) -> bool:
+async def can_see(interaction: discord.Interaction[Any], board: Board) -> bool:
     guild, member = interaction.guild, interaction.user
     if guild is None or guild.id != board.guild_id or not isinstance(member, discord.Member):
         return False

@@ -24,7 +24,7 @@ INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(NAMES, True))
 
 async def check_can_play(ctx: Context, *, new_thread: bool = False) -> None:
     interaction = ctx.interaction
-    if interaction.guild_id is None:
+    if ctx.club_id is None:
         return
     in_thread = isinstance(interaction.channel, discord.Thread)
     needed = [

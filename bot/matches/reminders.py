@@ -66,6 +66,8 @@ def tell_the_absent(before: Match, after: Match, now: float, user_id: int | None
 
 def is_spent(news: News, position: int, match: Match) -> bool:
     """Whether news that was given in that position has nothing more to say."""
+    if news.kind is NewsKind.OPPONENT_FOUND:
+        return match.result is not None or not (match.seek and match.seek.confirm_by)
     if news.kind is NewsKind.LOBBY_READY:
         return match.status is not Status.LOBBY
     if news.kind is NewsKind.OFFERED and isinstance(news.about, Offer):

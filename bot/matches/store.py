@@ -76,6 +76,15 @@ class MatchStore:
         async with self.db.read() as conn:
             return readable(await match_rows.of_user(conn, user_id, statuses, limit=limit))
 
+    async def load_readable(self, *match_ids: int) -> list[Match]:
+        async with self.db.read() as conn:
+            return readable(await match_rows.by_ids(conn, match_ids))
+
+    async def running_among_strangers(self, limit: int) -> list[Match]:
+        """Latest first."""
+        async with self.db.read() as conn:
+            return readable(await match_rows.running_without_server(conn, Origin.SEEK, limit))
+
     async def create(
         self, match: Match, cause: int | None = None, alongside: Alongside | None = None
     ) -> Match:

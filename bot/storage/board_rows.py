@@ -54,7 +54,7 @@ _OWE = (
             else_=_SOON,
         ),
     )
-    .returning(boards.c.id, boards.c.guild_id)
+    .returning(boards.c.id, boards.c.guild_id, boards.c.due_at)
 )
 _SETTLE = (
     update(boards)
@@ -149,9 +149,10 @@ async def owe(
     conn: AsyncConnection, match_id: int, revision: int, now: float, redraw: bool
 ) -> Behind:
     """Mark the match's boards as having work to do for this revision."""
-    values = {"revision": revision, "redraw": redraw, "soon": now + HEAD_START_SECONDS}
+    soon = now + HEAD_START_SECONDS
+    values = {"match": match_id, "revision": revision, "redraw": redraw, "soon": soon}
     return [
-        (row.id, row.guild_id) for row in await conn.execute(_OWE, {"match": match_id} | values)
+        (row.id, row.guild_id) for row in await conn.execute(_OWE, values) if row.due_at <= soon
     ]
 
 

@@ -22,6 +22,25 @@ async def by_id(conn: AsyncConnection, match_id: int) -> RowMapping | None:
     return (await conn.execute(_BY_ID, {"match": match_id})).mappings().first()
 
 
+async def by_ids(conn: AsyncConnection, match_ids: Collection[int]) -> Sequence[RowMapping]:
+    query = select(matches).where(matches.c.id.in_(match_ids)).order_by(matches.c.id.desc())
+    return (await conn.execute(query)).mappings().all()
+
+
+async def running_without_server(
+    conn: AsyncConnection, origin: str, limit: int
+) -> Sequence[RowMapping]:
+    # A name cannot pass for the origin, since its quotes are escaped.
+    still_open = select(matches.c.id).where(matches.c.ended_at.is_(None)).correlate(None)
+    query = select(matches).where(
+        matches.c.id.in_(still_open),
+        matches.c.status == "playing",
+        matches.c.guild_id.is_(None),
+        matches.c.details.contains(f'"origin":"{origin}"'),
+    )
+    return (await conn.execute(query.order_by(matches.c.id.desc()).limit(limit))).mappings().all()
+
+
 async def revisions(conn: AsyncConnection, match_ids: Collection[int]) -> list[tuple[int, int]]:
     query = select(matches.c.id, matches.c.revision).where(matches.c.id.in_(match_ids))
     return [(row.id, row.revision) for row in await conn.execute(query)]

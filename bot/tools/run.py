@@ -11,7 +11,8 @@ import time
 import discord
 
 from bot import near_misses
-from bot.app import create_bot, invite_url
+from bot.app import create_bot, invite_url, user_install_url
+from bot.chat.command_tree import allows_user_installs
 from bot.logs import configure_logging
 from bot.settings import WHERE_FROM, Settings, SettingsError, check_disk_is_kept, load_settings
 from bot.storage.database import Database
@@ -29,6 +30,7 @@ GC_THRESHOLDS = (5000, 5, 100)
 
 TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN: get a new one from {WHERE_FROM}."
 SHARDS_REJECTED = "Discord rejected the shard settings: raise SHARD_COUNT, or leave it unset."
+USER_INSTALLS_ARE_OFF = " (once User Install is on in the portal, under Installation)"
 FATAL_CLOSE_CODES = {4004: TOKEN_REJECTED, 4010: SHARDS_REJECTED, 4011: SHARDS_REJECTED}
 
 
@@ -100,7 +102,10 @@ async def _connect(settings: Settings, token: str) -> None:
         await bot.login(token)
         log.info("wallgo %s logged in as %s", VERSION, bot.user)
         if bot.application_id is not None:
-            print(f"Invite the bot to a server: {invite_url(bot.application_id)}", flush=True)
+            print(f"Invite the bot to a server: {invite_url(bot.application_id)}")
+            first = "" if allows_user_installs(bot) else USER_INSTALLS_ARE_OFF
+            link = user_install_url(bot.application_id)
+            print(f"Add its commands to your own account{first}: {link}", flush=True)
         # A full collection would otherwise walk every imported module, and stall taps for 0.1 s.
         gc.collect()
         gc.freeze()

@@ -12,6 +12,7 @@ from bot.chat.layout import Button, Screen, Style, address, in_rows
 from bot.chat.match_actions import act, load_here, running_here, with_one_of
 from bot.chat.permissions import check_can_play
 from bot.chat.routes import route
+from bot.chat.screens.apart import talk_button
 from bot.i18n import N_, _
 from bot.matches import offers, turns
 from bot.matches.model import Match, OfferKind
@@ -31,6 +32,7 @@ async def more(ctx: Context, match_id: int) -> None:
             for kind, label in OFFER_LABELS.items()
             if not offers.objection(match, kind, seat, now)
         ]
+        buttons += talk_button(match)
         if turns.can_abort(match):
             buttons.append(Button(_("Abort"), address("abort", match_id)))
         buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))

@@ -113,9 +113,11 @@ async def korridor(
 
 
 async def open_match(ctx: Context, command: Command) -> None:
-    guild_id = ctx.interaction.guild_id
+    guild_id = ctx.club_id
     server = await ctx.services.preferences.of_server(guild_id)
-    can_have_thread = isinstance(ctx.interaction.channel, discord.TextChannel)
+    can_have_thread = guild_id is not None and isinstance(
+        ctx.interaction.channel, discord.TextChannel
+    )
     thread = can_have_thread and (server.threads if command.thread is None else command.thread)
     await check_can_play(ctx, new_thread=thread)
     usual = make_setup(command.game, command.players or 2, command.rules, command.breaker)
@@ -130,6 +132,7 @@ async def open_match(ctx: Context, command: Command) -> None:
         rules=command.rules,
         breaker=command.breaker,
         record=await brought_record(command.record, command.file, usual),
+        by_code=guild_id is None,
     )
     await open_here(ctx, request, thread=thread)
 
@@ -137,8 +140,8 @@ async def open_match(ctx: Context, command: Command) -> None:
 async def _invitee(ctx: Context, opponent: discord.User | discord.Member) -> Player:
     if opponent.bot:
         raise Denied(_("Bots cannot be challenged. To play me, use the option `ai`."))
-    if opponent.id != ctx.user_id and ctx.interaction.guild_id is None:
-        raise Denied(_("Challenge people in a server. Here you can play the AI."))
+    if ctx.club_id is None:
+        return Player(opponent.id, opponent.display_name)
     if opponent.id != ctx.user_id and not isinstance(opponent, discord.Member):
         raise Denied(_("That person is not in this server."))
     if isinstance(opponent, discord.Member):

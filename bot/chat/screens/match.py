@@ -5,9 +5,11 @@ from dataclasses import replace
 from bot.accounts.preferences import Preferences
 from bot.boards.model import Board
 from bot.chat.layout import Screen
+from bot.chat.screens.apart import with_invitation, with_phrases
 from bot.chat.screens.board import board_screen
 from bot.chat.screens.lobby import lobby_screen
 from bot.chat.screens.scorecard import scorecard_screen
+from bot.chat.screens.seek import seek_screen
 from bot.i18n import speaking
 from bot.matches.model import Match
 
@@ -17,15 +19,19 @@ async def match_screen(
 ) -> Screen:
     match = await with_display_names(preferences, match)
     with speaking(await board_language(preferences, board)):
+        if match.seek:
+            has_role = (await preferences.of_server(match.guild_id)).seek_role_id is not None
+            return seek_screen(board, match, match.seek, has_role=has_role)
         if match.started_at is None:
-            return lobby_screen(match)
+            return with_invitation(lobby_screen(match), board, match)
         if match.result:
-            return await scorecard_screen(match, match.result)
+            return with_phrases(await scorecard_screen(match, match.result), board, match)
         # While an AI thinks, the picture keeps the look of the person who waits for it.
         viewer = match.people[0] if match.ai_to_move else match.turn or 1
-        return await board_screen(
+        screen = await board_screen(
             match, await preferences.of_player(match.player(viewer).user_id), step
         )
+        return with_phrases(screen, board, match)
 
 
 async def with_display_names(preferences: Preferences, match: Match) -> Match:

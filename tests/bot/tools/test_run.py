@@ -18,8 +18,9 @@ async def test_it_outlasts_an_outage_prints_its_link_and_stops_on_sigterm(host):
     worker = bot.worker
     assert await bot.stop() == 0
     assert not worker.is_running()
-    [invite] = [line for line in host.log if not line[:4].isdigit()]
+    invite, own_account = [line for line in host.log if not line[:4].isdigit()]
     assert f"client_id={host.discord.env.backend.application_id}" in invite
+    assert "integration_type=1" in own_account and "portal" not in own_account
     assert sum("tries again" in line for line in host.log) == 2
     assert TOKEN not in "".join(host.log)
 

@@ -1,0 +1,35 @@
+"""The role that is pinged for seeks. Members take it themselves, so it must grant nothing."""
+
+import discord
+
+from bot.chat.errors import Denied
+from bot.i18n import N_, _
+
+CANNOT_HAND_OUT = N_(
+    "To hand out that role, I need the Manage Roles permission, and my own role must "
+    "stand above it."
+)
+
+
+def check_is_harmless(role: discord.Role) -> None:
+    grants = role.permissions.value & ~role.guild.default_role.permissions.value
+    opens_channels = any(
+        channel.overwrites_for(role).pair()[0].value for channel in role.guild.channels
+    )
+    if role.is_default() or role.managed or grants or opens_channels:
+        raise Denied(
+            _(
+                "Anyone can take the role for seeks, so it must be an ordinary role with no "
+                "permissions or channels of its own."
+            )
+        )
+
+
+def shortcoming(role: discord.Role) -> str | None:
+    """What a manager has yet to change before the role works."""
+    me = role.guild.me
+    if not (me.guild_permissions.manage_roles and role < me.top_role):
+        return _(CANNOT_HAND_OUT)
+    if not (role.mentionable or me.guild_permissions.mention_everyone):
+        return _("Let anyone mention that role, or my pings will reach nobody.")
+    return None

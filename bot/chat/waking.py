@@ -1,0 +1,35 @@
+"""A board with no channel takes over the token of each tap or command, and catches up with it."""
+
+from bot.boards.model import Board
+from bot.chat.context import Context
+from bot.matches.time_controls import MINUTE
+
+
+async def wake(ctx: Context, board: Board) -> Board:
+    services = ctx.services
+    if board.token == ctx.interaction.token or not (board.is_public or board.serves(ctx.user_id)):
+        return board
+    if ctx.tapped_a_board:
+        # Only after an answer of this kind can the token edit the message that was tapped.
+        await ctx.defer()
+        board = await services.boards.save(
+            board, **ctx.token | {"token_message_id": board.message_id}
+        )
+    elif board.can_be_reached(services.now() + MINUTE) and not board.trouble:
+        return board
+    else:
+        # Until the caller has an answer, a new board would take that answer's private place.
+        ctx.afterwards.enter_context(services.delivery.answering(board))
+    ctx.afterwards.push_async_callback(_catch_up, ctx, board)
+    return board
+
+
+async def _catch_up(ctx: Context, known: Board) -> None:
+    boards = ctx.services.boards
+    for board in await boards.of_match(known.match_id):
+        if board.id != known.id:
+            continue
+        if board.token != ctx.interaction.token and not ctx.tapped_a_board:
+            board = await boards.save(board, **ctx.token)
+        if board.trouble:
+            await ctx.services.delivery.redraw(board)

@@ -1,0 +1,132 @@
+import json
+
+import pytest
+
+from bot.simulation import interactions
+from tests.e2e.club import OPENINGS
+
+
+@pytest.fixture
+def elsewhere(club):
+    """A second server, with Eve in its channel."""
+    guild = club.env.create_guild("Far away")
+    return guild.create_text_channel("lounge"), guild.add_member(club.env.create_user("eve"))
+
+
+def everything_in(club, channel):
+    stored = [club.env.backend.get_message(channel.id, m.id) for m in channel.history()]
+    return json.dumps([(m.content, m.components) for m in stored], ensure_ascii=False)
+
+
+async def strangers(club, elsewhere, **options):
+    """Ann and Eve, paired across servers. Returns each with their channel, the mover first."""
+    lounge, eve = elsewhere
+    await club.slash(club.ann, "play", game="korridor", anywhere=True, **options)
+    await eve.slash(lounge, "play", anywhere=True, **options)
+    [match] = await club.env.bot.services.store.of_user(eve.id, ["playing"])
+    seats = [(club.ann, club.channel), (eve, lounge)]
+    return seats if match.is_turn_of(club.ann.id) else seats[::-1]
+
+
+async def test_two_who_want_a_game_meet_on_one_board(any_database_url, club, game):
+    await club.slash(club.ann, "play", game=game)
+    assert "is looking for a game" in club.text()
+    assert "your own seek" in club.text(await club.tap(club.ann, "Take this game"))
+    assert "Only the person" in club.text(await club.tap(club.bob, "Cancel"))
+    await club.slash(club.bob, "play")
+    assert len(club.boards()) == 1
+    await club.play(*OPENINGS[game])
+    await club.slash(club.ann, "resign")
+    assert "wins" in club.text() and "rating" in club.text()
+
+
+async def test_a_seek_is_taken_and_confirmed_while_its_owner_plays_the_ai(club, shared_worker):
+    await club.slash(club.ann, "play", game="korridor", clock="3+2")
+    seek = club.board
+    await club.tap(club.ann, "Play the AI meanwhile")
+    assert "AI" in club.text()
+    await club.env.advance_time(70)
+    await club.tap(club.bob, "Take this game", seek)
+    assert "asked to confirm" in club.text()
+    [call] = club.notices("opponent")
+    assert club.pinged(call) == [club.ann.id]
+    await club.tap(club.ann, "I am here", seek)
+    assert "ann" in club.text() and "bob" in club.text() and len(club.boards()) == 2
+
+
+async def test_a_cancelled_or_expired_seek_says_so_and_pairs_nobody(club):
+    await club.slash(club.ann, "play")
+    stale = club.buttons()["Take this game"]
+    await club.tap(club.ann, "Cancel")
+    assert "no longer looking" in club.text()
+    late = interactions.tap(club.env, club.bob, club.board, stale)
+    await club.env.settle()
+    assert "closed" in club.text(late)
+    await club.slash(club.bob, "play")
+    await club.env.advance_time(610)
+    assert "found no game" in club.text()
+
+
+async def test_strangers_play_in_their_own_languages_and_learn_only_a_name(club, elsewhere):
+    lounge, eve = elsewhere
+    await club.slash(club.ann, "play", game="korridor", anywhere=True)
+    interactions.slash(club.env, eve, lounge, "play", anywhere=True, locale="ko")
+    await club.env.settle()
+    assert "eve" in club.text() and "차례" in club.text(club.boards(lounge)[-1])
+    await club.tap(club.ann, "Good luck!", await club.more(club.ann, "Say or block"))
+    assert "행운을 빌어요!" in club.text(club.boards(lounge)[-1])
+    await club.more(club.ann, "Offer draw")
+    await club.env.advance_time(100)
+    for channel, secrets in (
+        (club.channel, [eve.id, lounge.id, lounge.guild.id, "Far away"]),
+        (lounge, [club.ann.id, club.channel.id, club.guild.id]),
+    ):
+        assert not [secret for secret in secrets if str(secret) in everything_in(club, channel)]
+
+
+async def test_a_blocked_stranger_is_not_met_again(club, elsewhere):
+    lounge, eve = elsewhere
+    await strangers(club, elsewhere)
+    asked = await club.tap(club.ann, "Block eve", await club.more(club.ann, "Say or block"))
+    assert "eve" in club.text(await club.tap(club.ann, "Block", asked))
+    await club.slash(club.ann, "resign")
+    await club.slash(club.ann, "play", anywhere=True)
+    await eve.slash(lounge, "play", anywhere=True)
+    await club.env.advance_time(10)
+    assert "is looking" in club.text()
+    await club.tap(club.ann, "Unblock", await club.slash(club.ann, "block"))
+    await club.env.advance_time(10)
+    assert "eve" in club.text()
+
+
+@pytest.mark.parametrize("sweep_seconds", [60])
+async def test_a_match_goes_on_elsewhere_when_one_channel_is_deleted(club, elsewhere):
+    (first, gone), (second, stays) = await strangers(club, elsewhere, clock="5m")
+    await first.slash(gone, "move", move="e2")
+    await second.slash(stays, "move", move="e8")
+    club.env.backend.delete_channel(gone.id)
+    await club.env.advance_time(600)
+    assert "stopped" in club.text(club.boards(stays)[-1])
+    new = gone.guild.create_text_channel("new")
+    await first.slash(new, "board")
+    await first.slash(new, "move", move="e3")
+    assert "e3" in club.text(club.boards(stays)[-1]) + everything_in(club, stays)
+    await club.env.advance_time(400)
+    assert f"{first.name}** wins" in club.text(club.boards(new)[-1])
+
+
+async def test_watch_lists_what_the_caller_may_see(club, elsewhere, world):
+    assert "No match" in club.text(await club.slash(club.cat, "watch"))
+    await club.challenge("wallgo", club.bob, club.cat)
+    await strangers(club, elsewhere)
+    third = club.env.create_guild("Third")
+    hall, zed = third.create_text_channel("hall"), third.add_member(club.env.create_user("zed"))
+    here = club.text(await club.slash(club.dan, "watch"))
+    assert "bob" in here and "eve" in here
+    listed = await zed.slash(hall, "watch")
+    assert "eve" in club.text(listed) and "bob" not in club.text(listed)
+    watched = await club.tap(zed, "Watch", listed)
+    assert await club.picture(watched) and "Refresh" in club.buttons(watched)
+    forged = interactions.tap(club.env, zed, watched.response, "watch:1")
+    await club.env.settle()
+    assert "no such match" in club.text(forged)
