@@ -38,6 +38,12 @@ class ServerPreferences(BaseModel, frozen=True):
     seek_role_id: int | None = None
     plays_anywhere: bool = True
     language: str | None = None
+    channels: tuple[int, ...] = ()
+    """Those in which games may start, with their threads. Empty allows all."""
+    results_channel_id: int | None = None
+    puzzle_channel_id: int | None = None
+    champion_role_id: int | None = None
+    monthly_seasons: bool = False
 
 
 P = TypeVar("P", PlayerPreferences, ServerPreferences)

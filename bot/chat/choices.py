@@ -3,13 +3,24 @@
 from discord import app_commands
 from discord.app_commands import Choice
 
+from bot.chat import wording
+from bot.chat.context import Context
+from bot.club import practice
 from bot.i18n import N_
 from bot.matches.time_controls import clocks_for
 from engine.record import MAX_RECORD_LENGTH
 from engine.registry import GAMES
+from engine.search.levels import LEVELS, Level
 
 GAME_CHOICES = [app_commands.Choice(name=game.title, value=game.name) for game in GAMES.values()]
 RecordText = app_commands.Range[str, 1, MAX_RECORD_LENGTH]
+
+EVEN = "even"
+AI_CHOICES = [
+    Choice(name=N_("An even game, at my level"), value=EVEN),
+    *(Choice(name=name, value=level.value) for level, name in wording.LEVEL_NAMES.items()),
+    *(Choice(name=str(level.number), value=str(level.number)) for level in LEVELS),
+]
 
 CLOCK_CHOICES = [
     Choice(name=N_("No clock"), value="off"),
@@ -27,3 +38,9 @@ CLOCK_CHOICES = [
 
 def clock_choices(game: str) -> list[Choice[str]]:
     return [choice for choice in CLOCK_CHOICES if choice.value in clocks_for(game)]
+
+
+async def chosen_level(ctx: Context, choice: str, game: str) -> Level:
+    if choice == EVEN:
+        return await practice.even_level(ctx.services.db, ctx.user_id, game)
+    return Level(choice)

@@ -1,23 +1,19 @@
-"""Ratings by openskill's Plackett-Luce model, for each server and game."""
+"""Ratings, written in the transaction that stores a result, and so only once."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
-from openskill.models import PlackettLuce, PlackettLuceRating
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.matches.codec import WIN, result_of
-from bot.matches.model import Match
-from bot.storage import rating_rows
+from bot.club import pools, practice, skill, terms
+from bot.club.pools import Pool
+from bot.club.skill import NEWCOMER, Skill
+from bot.matches.model import Match, Result, Unrated
+from bot.storage import account_rows, rating_rows, standing_rows
 from bot.storage.database import Database
 
-_MODEL = PlackettLuce()
-NEWCOMER_RATING = 1000
-_POINTS_PER_MU = 40
-
-
-def displayed(skill: PlackettLuceRating) -> int:
-    """A cautious estimate (mu less three sigma), so that one lucky win tops no leaderboard."""
-    return round(NEWCOMER_RATING + _POINTS_PER_MU * skill.ordinal())
+OPPONENTS_NEEDED = 3
+"""A player is provisional until they have rated results against this many people."""
 
 
 class Ratings:
@@ -25,43 +21,71 @@ class Ratings:
         self._db = db
 
     async def set_terms(self, conn: AsyncConnection, match: Match) -> Match:
-        return match
+        return await terms.settle(conn, match)
 
     async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
-        return await _count_result(self._db, conn, match)
+        now, result = match.ended_at or 0, match.result
+        if not (result and result.ranks):
+            await terms.note_call_off(conn, match, now)
+            return match
+        if seat := match.alone_against_ai:
+            return await practice.count_result(self._db, conn, match, seat)
+        result = replace(result, sequel_unrated=await terms.sequel_is_unrated(conn, match, now))
+        if match.rated and result.sequel_unrated is Unrated.BARRED:
+            match = replace(match, rated=False, unrated=Unrated.BARRED)
+        if match.rated:
+            result = await self._rate(conn, match, result)
+        return replace(match, result=result)
 
-
-async def _count_result(db: Database, conn: AsyncConnection, match: Match) -> Match:
-    """Update the players' ratings, in the transaction that stores the result, and so only once."""
-    if not (match.rated and match.result and match.guild_id):
-        return match
-    fresh = _MODEL.rating()
-    newcomer = {"mu": fresh.mu, "sigma": fresh.sigma, "rating": displayed(fresh)}
-    by_user = await rating_rows.lock(
-        db,
-        conn,
-        match.guild_id,
-        match.setup.game,
-        [player.user_id for player in match.players if player.user_id],
-        newcomer | {"name": "", "games": 0, "wins": 0},
-    )
-    # A player who asked to be forgotten has no row, and counts as a newcomer.
-    rows = [by_user.get(player.user_id or 0) for player in match.players]
-    before = [_MODEL.rating(row["mu"], row["sigma"]) if row else _MODEL.rating() for row in rows]
-    shown_before = [displayed(skill) for skill in before]
-    teams = _MODEL.rate([[skill] for skill in before], ranks=list(match.result.ranks))
-    after = [skill for (skill,) in teams]
-    for seat, (row, skill) in enumerate(zip(rows, after, strict=True), 1):
-        if row:
+    async def _rate(self, conn: AsyncConnection, match: Match, result: Result) -> Result:
+        pool = await pools.current(conn, match.guild_id, match.setup.game)
+        user_ids = [player.user_id for player in match.players if player.user_id]
+        by_user = await rating_rows.lock(self._db, conn, pool, user_ids, NEWCOMER._asdict())
+        # A player who asked to be forgotten has no row, and counts as a newcomer.
+        rows = [by_user.get(player.user_id or 0) for player in match.players]
+        before = [Skill.of(row) if row else NEWCOMER for row in rows]
+        after = skill.rate(before, result.ranks)
+        seats = list(zip(match.players, result.ranks, before, after, strict=True))
+        entries = [{"user_id": p.user_id, "place": n, **entry(a, b)} for p, n, a, b in seats]
+        await rating_rows.add_seats(conn, pool, match.id, entries)
+        for row, (player, place, _old, new) in zip(rows, seats, strict=True):
+            if row is None:
+                continue
+            user_id = row["user_id"]
+            # A nickname belongs to its server, and must not show in the others.
+            public = None if match.guild_id else await account_rows.name_of(conn, user_id)
             await rating_rows.save(
                 conn,
-                row,
-                name=match.player(seat).name,
-                mu=skill.mu,
-                sigma=skill.sigma,
-                rating=displayed(skill),
+                pool,
+                user_id,
+                **new._asdict(),
+                name=public or player.name,
                 games=row["games"] + 1,
-                wins=row["wins"] + (result_of(match, seat) == WIN),
+                wins=row["wins"] + skill.won(place, result.ranks),
+                provisional=row["provisional"] and await is_provisional(conn, pool, user_id),
             )
-    changes = tuple(zip(shown_before, map(displayed, after), strict=True))
-    return replace(match, result=replace(match.result, ratings=changes))
+        await standing_rows.let_in(conn, pool.guild_id, standing_rows.GONE, user_ids)
+        return replace(result, ratings=tuple((old.rating, new.rating) for *_, old, new in seats))
+
+
+def entry(before: Skill, after: Skill) -> dict[str, float]:
+    """What `rated_seats` keeps of one player's change."""
+    kept = {"mu": before.mu, "sigma": before.sigma}
+    return kept | {"rating_before": before.rating, "rating_after": after.rating}
+
+
+async def is_provisional(conn: AsyncConnection, pool: Pool, user_id: int) -> bool:
+    met = await rating_rows.count_opponents(conn, pool, user_id, OPPONENTS_NEEDED)
+    return met < OPPONENTS_NEEDED
+
+
+async def strengths(
+    conn: AsyncConnection, user_ids: Collection[int], game: str, guild_id: int | None
+) -> dict[int, int]:
+    """For pairing and seeding. Last season's rating stands in for one that this season lacks."""
+    pool = await pools.current(conn, guild_id, game)
+    found = dict.fromkeys(user_ids, NEWCOMER.rating)
+    for season in filter(None, (pool.season - 1, pool.season)):
+        rows = await rating_rows.of_users(conn, pool._replace(season=season), user_ids)
+        found |= {user_id: row["rating"] for user_id, row in rows.items()}
+    return found

@@ -1,9 +1,11 @@
-"""Where players stand among the rated players of a server."""
+"""Where players stand in a pool. The provisional come below everyone who is not."""
 
 from dataclasses import dataclass, fields
 
 from sqlalchemy import RowMapping
 
+from bot.club import pools
+from bot.club.pools import Pool
 from bot.storage import standing_rows
 from bot.storage.database import Database
 
@@ -11,30 +13,48 @@ from bot.storage.database import Database
 @dataclass(frozen=True, slots=True)
 class Rung:
     guild_id: int
+    season: int
     game: str
     user_id: int
     name: str
     place: int
     """From 1, equal for equal ratings."""
     rating: int
+    provisional: bool
     games: int
     wins: int
 
+    @property
+    def pool(self) -> Pool:
+        return Pool(self.guild_id, self.season, self.game)
 
-async def size(db: Database, guild_id: int, game: str) -> int:
+
+async def current_pool(db: Database, guild_id: int | None, game: str) -> Pool:
     async with db.read() as conn:
-        return await standing_rows.count(conn, guild_id, game)
+        return await pools.current(conn, guild_id, game)
 
 
-async def best(db: Database, guild_id: int, game: str, limit: int, offset: int) -> list[Rung]:
+async def size(db: Database, pool: Pool) -> int:
     async with db.read() as conn:
-        return list(map(_rung, await standing_rows.best(conn, guild_id, game, limit, offset)))
+        return await standing_rows.count(conn, pool)
+
+
+async def best(db: Database, pool: Pool, limit: int, offset: int = 0) -> list[Rung]:
+    async with db.read() as conn:
+        return list(map(_rung, await standing_rows.best(conn, pool, limit, offset)))
+
+
+async def in_pool(db: Database, pool: Pool, user_id: int) -> Rung | None:
+    async with db.read() as conn:
+        row = await standing_rows.in_pool(conn, pool, user_id)
+    return _rung(row) if row else None
 
 
 async def of_user(db: Database, user_id: int, guild_id: int | None) -> list[Rung]:
-    """In one server, or else in all, the most played first."""
+    """In one server, or else in all of them and among everyone, the most played first."""
     async with db.read() as conn:
-        return list(map(_rung, await standing_rows.of_user(conn, user_id, guild_id)))
+        rows = await standing_rows.of_user(conn, user_id, guild_id, pools.PRACTICE)
+    return list(map(_rung, rows))
 
 
 def _rung(row: RowMapping) -> Rung:

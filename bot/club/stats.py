@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.club import standings
-from bot.club.ratings import NEWCOMER_RATING
+from bot.club import practice, standings
+from bot.club.practice import Progress
+from bot.club.skill import NEWCOMER_RATING
 from bot.club.standings import Rung
 from bot.matches.codec import DRAW, LOSS, WIN
 from bot.matches.model import Player
-from bot.storage import stats_rows
+from bot.storage import rating_rows, stats_rows
 from bot.storage.database import Database
+from engine.registry import GAMES
 from engine.search.levels import Level
 
 _CHARTED_MATCHES = 1000
@@ -33,6 +35,7 @@ class PlayerFigures:
     rung: Rung | None = None
     ratings: list[int] = field(default_factory=list)
     """Oldest first."""
+    practice: Progress | None = None
 
 
 @dataclass(slots=True)
@@ -57,11 +60,12 @@ async def of_player(db: Database, user_id: int, guild_id: int | None) -> dict[st
         for game, level, result, count in against_ai:
             games[game].against_ai[Level(level)][result] = count
         for game, rung in rungs.items():
-            latest = await stats_rows.latest_ratings(
-                conn, user_id, rung.guild_id, game, _CHARTED_MATCHES
-            )
+            latest = await rating_rows.latest_ratings(conn, rung.pool, user_id, _CHARTED_MATCHES)
             start = [NEWCOMER_RATING] if len(latest) < _CHARTED_MATCHES else []
             games[game].rung, games[game].ratings = rung, [*start, *reversed(latest)]
+    for game in GAMES:
+        if (progress := await practice.progress(db, user_id, game)).games:
+            games[game].practice = progress
     return dict(games)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from bot.matches.errors import UnreadableMatch
-from bot.matches.model import Match, Status
+from bot.matches.model import Match, Status, Unrated
 from engine.game import Seat
 
 INVITED = "invited"
@@ -48,7 +48,8 @@ def read_match(row: Mapping[Any, Any], *, replay: bool = True) -> Match:
 
 def participant_values(match: Match) -> list[dict[str, Any]]:
     ratings = match.result.ratings if match.result else ()
-    ranks = match.result.ranks if match.result else ()
+    counts = not match.options.is_practice and match.unrated is not Unrated.VOIDED
+    ranks = match.result.ranks if match.result and counts else ()
     return [
         {
             "seat": seat,
@@ -59,7 +60,7 @@ def participant_values(match: Match) -> list[dict[str, Any]]:
             "game": match.setup.game,
             "players": len(match.players),
             "status": _seat_status(match, seat),
-            "result": result_of(match, seat),
+            "result": result_of(match, seat) if counts else None,
             "place": ranks[seat - 1] if ranks else None,
             "rating": ratings[seat - 1][1] if ratings else None,
             "ended_at": match.ended_at,

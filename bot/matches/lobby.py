@@ -61,6 +61,13 @@ def can_start(match: Match) -> bool:
     return len(match.players) in counts and invitee(match) is None
 
 
+def can_be_rated(match: Match) -> bool:
+    """By its kind. The club may still object to these players."""
+    among_people = all(player.own_level is None for player in match.players)
+    has_a_pool = match.guild_id is not None or match.origin is Origin.SEEK
+    return among_people and has_a_pool and not match.options.is_practice
+
+
 def accept(match: Match, player: Player, now: float) -> Match:
     _check_open(match)
     seat = invitee(match)
@@ -157,6 +164,8 @@ def start(match: Match, now: float) -> Match:
 def sequel(match: Match, now: float) -> Match:
     """The same players and settings again. After a result, the next player starts."""
     players = [Player(p.user_id, p.name, p.own_level, p.allied) for p in match.players]
+    if match.climbs:
+        players = [replace(p, level=p.level and (p.level.above or p.level)) for p in players]
     if match.status is Status.FINISHED:
         players = players[1:] + players[:1]
     options = replace(match.options, players=len(players))
@@ -175,14 +184,12 @@ def _start_by(match: Match, user_id: int | None, now: float) -> Match:
 
 
 def _begin(match: Match, players: Sequence[Player], now: float) -> Match:
-    among_people = all(player.level is None for player in players)
-    has_a_pool = match.guild_id is not None or match.origin is Origin.SEEK
     started = replace(
         match,
         status=Status.PLAYING,
         players=tuple(players),
         moves=match.options.opening,
-        rated=among_people and has_a_pool and not match.options.is_practice,
+        rated=can_be_rated(match),
         started_at=now,
     )
     return turns.begin_turn(started, now)

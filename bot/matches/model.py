@@ -63,6 +63,16 @@ class MatchEnding(StrEnum):
     PAIRED = "paired"
 
 
+class Unrated(StrEnum):
+    """Why a match between people is not rated, although its kind is."""
+
+    PLAYED_ENOUGH = "played_enough"
+    CALLS_OFF = "calls_off"
+    BARRED = "barred"
+    GUEST = "guest"
+    VOIDED = "voided"
+
+
 class OfferKind(StrEnum):
     TAKEBACK = "takeback"
     DRAW = "draw"
@@ -214,6 +224,10 @@ class Result:
     scores: tuple[int, ...] = ()
     ratings: tuple[tuple[int, int], ...] = ()
     """By seat, before and after. Empty for an unrated match."""
+    practice: tuple[int, int] | None = None
+    """The practice rating of a person alone against the AI, before and after."""
+    sequel_unrated: Unrated | None = None
+    """Why a rematch would not be rated, as things stood at the end."""
 
     @property
     def winners(self) -> frozenset[Seat]:
@@ -244,6 +258,10 @@ class Match:
     """The position that the latest takeback led to."""
     revision: int = 1
     rated: bool = False
+    unrated: Unrated | None = None
+    hinted: bool = False
+    climbs: bool = False
+    """Its sequel has every AI one level higher."""
     banks: tuple[float, ...] = ()
     """Each seat's seconds on a whole-game clock when this turn began. Empty until it starts."""
     called_off_by: Seat | None = None
@@ -333,6 +351,24 @@ class Match:
     def among_strangers(self) -> bool:
         """Its players learn each other's display name, and nothing else."""
         return self.origin is Origin.SEEK and self.guild_id is None
+
+    @property
+    def alone_against_ai(self) -> Seat | None:
+        """The person's seat, if every other has been an AI's from the start."""
+        seats = [seat for seat, p in enumerate(self.players, 1) if p.own_level is None]
+        return seats[0] if len(seats) == 1 else None
+
+    @property
+    def is_helped(self) -> bool:
+        return self.hinted or self.taken_back_at > 0 or self.options.is_practice
+
+    @property
+    def next_level(self) -> Level | None:
+        """What a person who has just beaten the AI is offered."""
+        if self.result is None or self.result.winners != {self.alone_against_ai}:
+            return None
+        levels = (player.own_level for player in self.players if player.own_level)
+        return max(levels, key=lambda level: level.number).above
 
     @property
     def allows_abort(self) -> bool:

@@ -175,6 +175,26 @@ class MatchService:
 
         return await self.act(who, match_id, change)
 
+    async def climb(self, who: Caller, match_id: int) -> Match:
+        """After a win against the AI, play again one level higher."""
+
+        def change(match: Match, now: float) -> Match:
+            again = offers.propose(match, who.user_id, OfferKind.REMATCH, now)
+            if match.next_level is None:
+                raise Refused(Reason.OFFER_GONE)
+            self._spend_ai_game(who)
+            return replace(again, climbs=True)
+
+        return await self.act(who, match_id, change)
+
+    async def note_hint(self, match_id: int) -> None:
+        """Call it before the hint is shown. The match then counts for no practice rating."""
+
+        def change(match: Match, _now: float) -> Match:
+            return match if match.hinted or match.result else replace(match, hinted=True)
+
+        await self._store.change(match_id, change, quietly=True)
+
     async def answer(self, who: Caller, match_id: int, serial: int, agrees: bool) -> Match:
         return await self.act(
             who, match_id, lambda m, now: offers.answer(m, who.user_id, serial, agrees, now)

@@ -9,7 +9,7 @@ from bot.accounts.blocks import Blocks
 from bot.accounts.identities import Accounts, is_guest
 from bot.accounts.preferences import Preferences
 from bot.boards.store import BoardStore
-from bot.club.ratings import NEWCOMER_RATING
+from bot.club.ratings import strengths
 from bot.matches import lobby, requests
 from bot.matches.limits import Allowance
 from bot.matches.model import Match, Options, Origin, Seek, Status
@@ -21,7 +21,7 @@ from bot.refusals import Refused
 from bot.seeks import rules
 from bot.seeks.meeting import Found, Meetings, cancel
 from bot.seeks.reasons import SeekReason
-from bot.storage import seek_rows, standing_rows
+from bot.storage import seek_rows
 from engine.registry import GAMES
 
 SEEKS_PER_HOUR = 60
@@ -157,8 +157,7 @@ class Seeks:
 
     async def _rating_of(self, guild_id: int | None, game: str, user_id: int) -> int:
         async with self._store.db.read() as conn:
-            rows = await standing_rows.of_user(conn, user_id, guild_id)
-        return next((row["rating"] for row in rows if row["game"] == game), NEWCOMER_RATING)
+            return (await strengths(conn, [user_id], game, guild_id))[user_id]
 
     async def _filled_in(self, who: Caller, wish: Wish, waiting: Sequence[Match]) -> Wish:
         if wish.game and wish.clock:

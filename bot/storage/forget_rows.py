@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.tables import metadata
 from bot.storage.tables.accounts import preferences
+from bot.storage.tables.base import BLANKED
 from bot.storage.tables.matches import matches, participants
 from bot.storage.tables.seeks import blocks
 
@@ -38,5 +39,7 @@ async def delete_own_rows(conn: AsyncConnection, user_id: int) -> None:
     await conn.execute(delete(preferences).where(preferences.c.owner_id == user_id))
     await conn.execute(delete(blocks).where(blocks.c.blocked_id == user_id))
     for table in metadata.sorted_tables:
+        for column in (column for column in table.c if column.info == BLANKED):
+            await conn.execute(update(table).where(column == user_id).values({column: None}))
         if "user_id" in table.c and table is not participants:
             await conn.execute(delete(table).where(table.c.user_id == user_id))

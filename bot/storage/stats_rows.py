@@ -61,18 +61,6 @@ async def head_to_head(conn: AsyncConnection, user_id: int, guild_id: int | None
     return await _all(conn, query.order_by(tallies.c.latest.desc(), tallies.c.user_id))
 
 
-async def latest_ratings(
-    conn: AsyncConnection, user_id: int, guild_id: int, game: str, limit: int
-) -> Sequence[int]:
-    """The user's rating after each rated match, latest first."""
-    query = (
-        select(_own.c.rating)
-        .where(*_seats_of(user_id, guild_id), _own.c.game == game, _own.c.rating.is_not(None))
-        .order_by(_own.c.ended_at.desc(), _own.c.match_id.desc())
-    )
-    return (await conn.execute(query.limit(limit))).scalars().all()
-
-
 async def lengths(conn: AsyncConnection, guild_id: int) -> Rows:
     """Game, matches and their moves in all."""
     query = select(matches.c.game, func.count(), func.sum(matches.c.plies)).where(
@@ -87,7 +75,7 @@ async def wins_by_seat(conn: AsyncConnection, guild_id: int, win: str) -> Rows:
     """Game, number of players, seat, wins and matches."""
     group = (_own.c.game, _own.c.players, _own.c.seat)
     query = select(*group, func.count().filter(_own.c.result == win), func.count())
-    query = query.where(_own.c.guild_id == guild_id, _own.c.status == FINISHED)
+    query = query.where(_own.c.guild_id == guild_id, _own.c.place.is_not(None))
     return await _all(conn, query.group_by(*group).order_by(*group))
 
 

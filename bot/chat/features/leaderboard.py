@@ -1,4 +1,4 @@
-"""`/leaderboard`."""
+"""`/leaderboard`. In its buttons, season 0 is the table of everyone on this bot."""
 
 from typing import Any
 
@@ -7,78 +7,121 @@ from discord import app_commands
 
 from bot.chat import wording
 from bot.chat.choices import GAME_CHOICES
+from bot.chat.club import tables
+from bot.chat.club.members import call_the_roll
 from bot.chat.context import Context, outdated_button, serve
-from bot.chat.layout import Button, Divider, Part, Screen, Style, address
-from bot.chat.names import server_name, shown_name
+from bot.chat.layout import Button, Divider, Menu, Part, Screen, Style, address
 from bot.chat.paging import Page
 from bot.chat.routes import route
 from bot.chat.sharing import share
-from bot.club import standings
+from bot.club import pools, standings
+from bot.club.pools import Pool
 from bot.club.standings import Rung
 from bot.i18n import N_, _
-from bot.matches.model import Player
-from engine.registry import GAMES
+from bot.storage import season_rows
+from engine.registry import GAMES, WALLGO
 
 _ON_A_PAGE = 10
-_MEDALS = {1: "🥇 ", 2: "🥈 ", 3: "🥉 "}
+_SEASONS_EITHER_SIDE = 11
+_EVERYONE = 0
 _KEY = N_("place · rating · won/played")
 _UNRATED = N_("No rating yet. Matches between people in a server are rated.")
 
 
 @app_commands.command(name="leaderboard", description=N_("The best-rated players of this server"))
-@app_commands.describe(game=N_("Which game"))
+@app_commands.describe(game=N_("Which game"), everyone=N_("Show everyone on this bot instead"))
 @app_commands.choices(game=GAME_CHOICES)
 async def leaderboard_command(
-    interaction: discord.Interaction[Any], game: str | None = None
+    interaction: discord.Interaction[Any], game: str | None = None, everyone: bool = False
 ) -> None:
     async with serve(interaction) as ctx:
-        if interaction.guild_id is None:
+        if everyone:
+            await standings_page(ctx, game or await _busiest_game(ctx, None), _EVERYONE, 0)
+        elif ctx.club_id is None:
             await _own_ratings(ctx, game)
         else:
-            await leaderboard_page(ctx, game or await _busiest_game(ctx, interaction.guild_id), 0)
+            await leaderboard_page(ctx, game or await _busiest_game(ctx, ctx.club_id), 0)
 
 
 @route("leaderboard")
 async def leaderboard_page(ctx: Context, game: str, number: int) -> None:
-    page, rungs = await _page(ctx, game, number)
-    mine = await standings.of_user(ctx.services.db, ctx.user_id, ctx.interaction.guild_id)
-    elsewhere = [rung for rung in mine if rung.game == game and rung not in rungs]
-    tabs = [
-        Button(
-            wording.game_title(name),
-            address("leaderboard", name, 0),
-            Style.primary if name == game else Style.secondary,
-        )
-        for name in GAMES
-    ]
-    post = Button(_("Post"), address("post-leaderboard", game, page.number), emoji="📣")
-    parts: list[Part] = [_heading(game), await _table(ctx, rungs)]
-    if elsewhere:
-        parts += [Divider(), await _table(ctx, elsewhere)]
-    parts += [page.buttons("leaderboard", game), [*tabs, post] if rungs else tabs]
-    await ctx.show_privately(Screen(parts))
+    await standings_page(ctx, game, await _running_season(ctx), number)
 
 
 @route("post-leaderboard")
 async def post_leaderboard(ctx: Context, game: str, number: int) -> None:
-    _shown, rungs = await _page(ctx, game, number)
+    await post_standings(ctx, game, await _running_season(ctx), number)
+
+
+@route("season")
+async def choose_season(ctx: Context, game: str) -> None:
+    seasons = range(await _running_season(ctx) + 1)
+    await standings_page(ctx, game, ctx.choice_from({str(n): n for n in seasons}), 0)
+
+
+@route("standings")
+async def standings_page(ctx: Context, game: str, season: int, number: int) -> None:
+    pool, preferences = await _pool(ctx, game, season), ctx.services.preferences
+    page, rungs = await _page(ctx, pool, number)
+    tabs = [
+        Button(
+            wording.game_title(name),
+            address("standings", name, season, 0),
+            Style.primary if name == game else Style.secondary,
+        )
+        for name in GAMES
+    ]
+    post = Button(_("Post"), address("post-standings", game, season, page.number), emoji="📣")
+    parts = await _table(ctx, pool, rungs)
+    mine = await standings.in_pool(ctx.services.db, pool, ctx.user_id)
+    if mine and mine.user_id not in (rung.user_id for rung in rungs):
+        parts += [Divider(), await tables.table(preferences, [mine])]
+    parts += [page.buttons("standings", game, str(season)), [*tabs, post] if rungs else tabs]
+    if ctx.club_id:
+        parts.append(_season_menu(game, season, await _running_season(ctx)))
+    await ctx.show_privately(Screen(parts))
+
+
+@route("post-standings")
+async def post_standings(ctx: Context, game: str, season: int, number: int) -> None:
+    pool = await _pool(ctx, game, season)
+    _shown, rungs = await _page(ctx, pool, number)
 
     async def screen() -> Screen:
-        return Screen([_heading(game), await _table(ctx, rungs)])
+        return Screen(await _table(ctx, pool, rungs))
 
     await share(ctx, screen)
 
 
-async def _page(ctx: Context, game: str, number: int) -> tuple[Page, list[Rung]]:
-    db, guild_id = ctx.services.db, ctx.interaction.guild_id
-    if game not in GAMES or guild_id is None:
+async def _running_season(ctx: Context) -> int:
+    if ctx.club_id is None:
         raise outdated_button()
-    page = Page.nearest(number, await standings.size(db, guild_id, game), _ON_A_PAGE)
-    return page, await standings.best(db, guild_id, game, page.size, page.offset)
+    async with ctx.services.db.read() as conn:
+        return await season_rows.current(conn, ctx.club_id)
 
 
-async def _busiest_game(ctx: Context, guild_id: int) -> str:
-    sizes = {game: await standings.size(ctx.services.db, guild_id, game) for game in GAMES}
+async def _pool(ctx: Context, game: str, season: int) -> Pool:
+    if game not in GAMES or (season != _EVERYONE and season > await _running_season(ctx)):
+        raise outdated_button()
+    guild_id = ctx.club_id
+    return Pool(guild_id, season, game) if guild_id and season else pools.everyone(game)
+
+
+async def _page(ctx: Context, pool: Pool, number: int) -> tuple[Page, list[Rung]]:
+    db = ctx.services.db
+    page = Page.nearest(number, await standings.size(db, pool), _ON_A_PAGE)
+    if pool.guild_id != pools.EVERYONE:
+        await call_the_roll(ctx.interaction.client, db, pool, page.offset)
+        page = Page.nearest(number, await standings.size(db, pool), _ON_A_PAGE)
+    return page, await standings.best(db, pool, page.size, page.offset)
+
+
+async def _busiest_game(ctx: Context, guild_id: int | None) -> str:
+    db = ctx.services.db
+    sizes = {
+        game: await standings.size(db, await standings.current_pool(db, guild_id, game))
+        for game in GAMES
+    }
     return max(sizes, key=sizes.__getitem__)
 
 
@@ -86,25 +129,43 @@ async def _own_ratings(ctx: Context, game: str | None) -> None:
     """A direct message has no leaderboard, so it gets the caller's place on each server's."""
     rungs = await standings.of_user(ctx.services.db, ctx.user_id, None)
     lines = [
-        _line(rung, f"**{wording.game_title(rung.game)}** · {server_name(ctx, rung.guild_id)}")
-        for rung in [rung for rung in rungs if game in (None, rung.game)][:_ON_A_PAGE]
+        tables.line(r, f"**{wording.game_title(r.game)}** · {tables.pool_name(ctx, r.pool)}")
+        for r in [rung for rung in rungs if game in (None, rung.game)][:_ON_A_PAGE]
     ]
     heading = f"### {_('Your ratings')}\n-# {_(_KEY)}"
-    await ctx.tell(Screen([heading, "\n".join(lines) or _(_UNRATED)]))
+    target = address("standings", game or WALLGO.name, _EVERYONE, 0)
+    everyone = Button(_("Everyone on this bot"), target, emoji="🌍")
+    await ctx.tell(Screen([heading, "\n".join(lines) or _(_UNRATED), [everyone]]))
 
 
-def _heading(game: str) -> str:
-    title = _("{game} leaderboard").format(game=wording.game_title(game))
-    return f"### {title}\n-# {_(_KEY)}"
+async def _table(ctx: Context, pool: Pool, rungs: list[Rung]) -> list[Part]:
+    async with ctx.services.db.read() as conn:
+        ends = await season_rows.ends(conn, pool.guild_id)
+    heading = ["### " + _("{game} leaderboard").format(game=wording.game_title(pool.game))]
+    empty = _(_UNRATED)
+    if pool.guild_id == pools.EVERYONE:
+        heading.append(f"🌍 {_('Everyone on this bot')}")
+        empty = _("No rating yet. Matches found with `/play` across servers are rated here.")
+    elif pool.season in ends:
+        over = _("Season {number}, which ended on {date}")
+        heading.append(
+            over.format(number=pool.season, date=wording.timestamp(ends[pool.season], "D"))
+        )
+        empty = _("Nobody was rated in this game.")
+    elif ends:
+        since = wording.timestamp(ends[pool.season - 1], "D")
+        heading.append(_("Season {number}, since {date}").format(number=pool.season, date=since))
+    lines = await tables.table(ctx.services.preferences, rungs)
+    return ["\n".join([*heading, f"-# {_(_KEY)}"]), lines or empty]
 
 
-async def _table(ctx: Context, rungs: list[Rung]) -> str:
-    lines = [_line(rung, await shown_name(ctx, Player(rung.user_id, rung.name))) for rung in rungs]
-    return "\n".join(lines) or _(_UNRATED)
-
-
-def _line(rung: Rung, label: str) -> str:
-    """The figures come first, in code type, where they line up whatever the names are."""
-    place = str(rung.place).rjust(2, "\N{NO-BREAK SPACE}")
-    rating = str(rung.rating).rjust(4, "\N{NO-BREAK SPACE}")
-    return f"`{place}` `{rating}` {_MEDALS.get(rung.place, '')}{label} {rung.wins}/{rung.games}"
+def _season_menu(game: str, shown: int, running: int) -> Menu:
+    """A menu holds 25 choices, so a long history is walked through a stretch at a time."""
+    middle = min(shown or running, running - _SEASONS_EITHER_SIDE)
+    past = [n for n in range(running - 1, 0, -1) if abs(n - middle) <= _SEASONS_EITHER_SIDE]
+    choices = {
+        str(running): _("This server, now"),
+        str(_EVERYONE): _("Everyone on this bot"),
+        **{str(number): tables.season_name(number) for number in past},
+    }
+    return Menu(address("season", game), _("Which table"), choices, (str(shown),))

@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.chat import wording
-from bot.chat.choices import RecordText, clock_choices
+from bot.chat.choices import AI_CHOICES, RecordText, chosen_level, clock_choices
 from bot.chat.context import Context, serve
 from bot.chat.errors import Denied
 from bot.chat.match_actions import open_here
@@ -18,7 +18,6 @@ from bot.i18n import N_, _
 from bot.matches.model import First, Player
 from bot.matches.requests import Request
 from engine.registry import KORRIDOR, WALLGO, make_setup
-from engine.search.levels import Level
 
 _DESCRIPTIONS = {
     "opponent": N_("The person to challenge"),
@@ -31,7 +30,7 @@ _DESCRIPTIONS = {
     "file": FILE_OPTION,
 }
 _CHOICES = {
-    "ai": [Choice(name=name, value=level.value) for level, name in wording.LEVEL_NAMES.items()],
+    "ai": AI_CHOICES,
     "first": [
         Choice(name=N_("Me first"), value=First.ME.value),
         Choice(name=N_("Me last"), value=First.LAST.value),
@@ -125,7 +124,7 @@ async def open_match(ctx: Context, command: Command) -> None:
         game=command.game,
         guild_id=guild_id,
         opponent=await _invitee(ctx, command.opponent) if command.opponent else None,
-        ai=Level(command.ai) if command.ai else None,
+        ai=await chosen_level(ctx, command.ai, command.game) if command.ai else None,
         players=command.players,
         first=First(command.first or First.RANDOM),
         clock=command.clock,

@@ -202,10 +202,10 @@ def _controls(form: Form, chosen: BaseModel, target: str) -> list[Part]:
 
 
 def _manages_server(ctx: Context) -> bool:
-    return ctx.interaction.guild_id is not None and ctx.interaction.permissions.manage_guild
+    return ctx.club_id is not None and ctx.interaction.permissions.manage_guild
 
 
 def _managed_server(ctx: Context) -> int:
-    if ctx.interaction.guild_id is None or not _manages_server(ctx):
+    if ctx.club_id is None or not _manages_server(ctx):
         raise Denied(_("The server's settings need the Manage Server permission."))
-    return ctx.interaction.guild_id
+    return ctx.club_id

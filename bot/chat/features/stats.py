@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.chat import wording
+from bot.chat.club.tables import pool_name
 from bot.chat.context import Context, serve
 from bot.chat.errors import Denied
 from bot.chat.layout import Button, Divider, Part, Picture, Screen, address
@@ -19,7 +20,7 @@ from bot.i18n import N_, _, ngettext
 from bot.matches.codec import DRAW, LOSS, WIN
 from bot.matches.model import Player
 from engine.registry import GAMES
-from engine.search.levels import Level
+from engine.search.levels import NAMED_LEVELS, Level
 from rendering.charts import render_rating_chart
 
 _RIVALS_SHOWN = 5
@@ -63,13 +64,13 @@ async def server_stats(ctx: Context) -> None:
 
 
 def _server_of(ctx: Context) -> int:
-    if ctx.interaction.guild_id is None:
+    if ctx.club_id is None:
         raise Denied(_("Ask for that in a server. Here, `/stats` shows your own results."))
-    return ctx.interaction.guild_id
+    return ctx.club_id
 
 
 async def _player_stats(ctx: Context, player: Player) -> None:
-    user_id, guild_id = player.user_id or 0, ctx.interaction.guild_id
+    user_id, guild_id = player.user_id or 0, ctx.club_id
     games = await stats.of_player(ctx.services.db, user_id, guild_id)
     scope = server_name(ctx, guild_id) if guild_id else _("All servers and direct messages")
     key = f" · {_('won–drawn–lost')}" if games else ""
@@ -90,11 +91,22 @@ def _player_section(game: str, figures: PlayerFigures) -> str:
         (figures.against_ai[lv], wording.ai_name(lv)) for lv in Level if lv in figures.against_ai
     ]
     won = _("{share} won").format(share=f"{results[WIN] / (results.total() or 1):.0%}")
-    return f"**{wording.game_title(game)}** · {won}\n{_tallies(rows)}"
+    title = f"**{wording.game_title(game)}**"
+    lines = [f"{title} · {won}", _tallies(rows)] if results else [title]
+    if progress := figures.practice:
+        practice = _("Practice rating **{rating}**, about even with {level}")
+        even = wording.level_name(progress.even_level)
+        lines.append("🤖 " + practice.format(rating=progress.rating, level=even))
+    if progress and (best := progress.best_level):
+        named = f" ({wording.level_name(best)})" if best in NAMED_LEVELS else ""
+        lines.append(
+            "🏔️ " + _("Highest level beaten: **{level}**").format(level=best.number) + named
+        )
+    return "\n".join(lines)
 
 
 async def _rivals(ctx: Context, user_id: int) -> list[Part]:
-    rivals = await stats.rivals(ctx.services.db, user_id, ctx.interaction.guild_id)
+    rivals = await stats.rivals(ctx.services.db, user_id, ctx.club_id)
     # Whoever looks at another player's results wants to see their own record against them.
     rivals.sort(key=lambda rival: rival[0].user_id != ctx.user_id)
     rows = [(tally, await shown_name(ctx, rival)) for rival, tally in rivals[:_RIVALS_SHOWN]]
@@ -120,7 +132,9 @@ async def _rating_chart(ctx: Context, games: Mapping[str, PlayerFigures]) -> lis
             line = _("{game}: **{rating}**, place {place}").format(
                 game=wording.game_title(rung.game), rating=rung.rating, place=rung.place
             )
-            where = "" if ctx.interaction.guild_id else f" · {server_name(ctx, rung.guild_id)}"
+            where = "" if ctx.club_id else f" · {pool_name(ctx, rung.pool)}"
+            if rung.provisional:
+                line += f" ({_('provisional')})"
             key.append(f"{wording.emoji(seat)} {line}{where}")
     if not key:
         return []

@@ -4,13 +4,14 @@ import re
 
 from sqlalchemy import Engine, event
 
-from bot.club import history, standings, stats
+from bot.club import history, pools, standings, stats
 from bot.matches.store import MatchStore
-from bot.storage import forget_rows, stats_rows
+from bot.storage import forget_rows, rating_rows, terms_rows
 from bot.storage.database import Database
 
 USER, GUILD = 1, 2
-WIDE_READ = re.compile(r"SCAN (matches|participants|ratings|own|other)|participants_by_guild")
+POOL = pools.Pool(GUILD, 1, "wallgo")
+WIDE_READ = re.compile(r"SCAN (matches|participants|rat|own|other)|participants_by_guild|by_pool")
 
 
 async def test_a_players_queries_go_through_their_own_index(database_url):
@@ -25,12 +26,14 @@ async def test_a_players_queries_go_through_their_own_index(database_url):
         await history.open_matches(MatchStore(db, lambda: 0), USER)
         await history.past_matches(db, USER, 5, since=1)
         await history.count_past_matches(db, USER, since=1)
-        await standings.size(db, GUILD, "wallgo")
-        await standings.best(db, GUILD, "wallgo", 10, 0)
+        await standings.size(db, POOL)
+        await standings.best(db, POOL, 10, 0)
         await stats.of_player(db, USER, GUILD)
         await stats.rivals(db, USER, GUILD)
         async with db.read() as conn:
-            await stats_rows.latest_ratings(conn, USER, GUILD, "wallgo", 10)
+            await rating_rows.latest_ratings(conn, POOL, USER, 10)
+            await rating_rows.count_opponents(conn, POOL, USER, 3)
+            await terms_rows.among(conn, [USER, 3], "wallgo", ["playing"], 0)
             await forget_rows.matches_of(conn, USER, 10)
     finally:
         event.remove(Engine, "before_cursor_execute", note)

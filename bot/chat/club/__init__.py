@@ -1,0 +1,1 @@
+"""A server's club in Discord: its tables, its posts and its managers' screens."""

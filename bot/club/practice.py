@@ -1,0 +1,91 @@
+"""A player's rating against the AI. The levels stand still, and so they fix its scale.
+
+It is Glicko's update, on the ladder's Elo scale, against opponents whose strength is certain.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.club import pools
+from bot.club.skill import Skill, won
+from bot.matches.model import Match
+from bot.storage import rating_rows
+from bot.storage.database import Database
+from engine.game import Seat
+from engine.search import ladder
+from engine.search.levels import LEVELS, Level
+
+FIRST_LEVEL = Level("3")
+"""Where a newcomer is taken to stand."""
+_FIRST_DOUBT = 350.0
+_LEAST_DOUBT = 90.0
+"""People get better, so an even game always moves the figure by about 20."""
+_Q = math.log(10) / 400
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    game: str
+    rating: int
+    games: int = 0
+    best_level: Level | None = None
+    """The highest level beaten."""
+
+    @property
+    def even_level(self) -> Level:
+        return min(LEVELS, key=lambda level: abs(ladder.rating(self.game, level) - self.rating))
+
+
+async def progress(db: Database, user_id: int, game: str) -> Progress:
+    async with db.read() as conn:
+        row = (await rating_rows.of_users(conn, pools.practice(game), [user_id])).get(user_id)
+    if row is None:
+        return Progress(game, newcomer(game).rating)
+    best = LEVELS[row["best_level"] - 1] if row["best_level"] else None
+    return Progress(game, row["rating"], row["games"], best)
+
+
+async def even_level(db: Database, user_id: int, game: str) -> Level:
+    return (await progress(db, user_id, game)).even_level
+
+
+def newcomer(game: str) -> Skill:
+    rating = ladder.rating(game, FIRST_LEVEL)
+    return Skill(rating, _FIRST_DOUBT, rating)
+
+
+def rate(skill: Skill, scores: Sequence[tuple[int, float]]) -> Skill:
+    """Each AI's rating, and 1 for finishing ahead of it. A table weighs as much as one game."""
+    chances = [1 / (1 + math.exp(_Q * (rating - skill.mu))) for rating, _score in scores]
+    surprise = (sum(score for _rating, score in scores) - sum(chances)) / len(scores)
+    evidence = sum(chance * (1 - chance) for chance in chances) / len(scores)
+    variance = 1 / (1 / skill.sigma**2 + _Q**2 * evidence)
+    mu = skill.mu + _Q * variance * surprise
+    return Skill(mu, max(math.sqrt(variance), _LEAST_DOUBT), round(mu))
+
+
+async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: Seat) -> Match:
+    result, game, user_id = match.result, match.setup.game, match.player(seat).user_id
+    if not (result and result.ranks and user_id) or match.is_helped:
+        return match
+    pool = pools.practice(game)
+    row = (await rating_rows.lock(db, conn, pool, [user_id], newcomer(game)._asdict()))[user_id]
+    place = result.ranks[seat - 1]
+    seats = zip(match.players, result.ranks, strict=True)
+    ais = [(player.own_level, rank) for player, rank in seats if player.own_level]
+    scores = [(ladder.rating(game, level), (place < r) + (place == r) / 2) for level, r in ais]
+    after, has_won = rate(Skill.of(row), scores), won(place, result.ranks)
+    beaten = [level.number for level, _rank in ais] if has_won else []
+    await rating_rows.save(
+        conn,
+        pool,
+        user_id,
+        **after._asdict(),
+        games=row["games"] + 1,
+        wins=row["wins"] + has_won,
+        best_level=max([row["best_level"] or 0, *beaten]) or None,
+    )
+    return replace(match, result=replace(result, practice=(row["rating"], after.rating)))
