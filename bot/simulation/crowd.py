@@ -151,4 +151,5 @@ class Crowd:
 
     def _watch(self, event: str, payload: Mapping[str, Any]) -> None:
         if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE") and (board := read_board(payload)):
-            self.tables[int(payload["channel_id"])].see(board)
+            if table := self.tables.get(int(payload["channel_id"])):
+                table.see(board)

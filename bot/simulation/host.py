@@ -4,8 +4,9 @@ import asyncio
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Self
 
 import psutil
@@ -83,10 +84,18 @@ class Host:
             await bot.stop(kill=True)
 
     async def launch(self, *flags: str, command: str = "run", **settings: str) -> BotProcess:
+        module = ("-m", "bot.simulation.redirected")
+        return await self.run_python(*module, *self._arguments, command, *flags, settings=settings)
+
+    async def run_python(
+        self, *arguments: str, folder: Path | None = None, settings: Mapping[str, str] | None = None
+    ) -> BotProcess:
+        """With a `folder`, on the source that it holds, such as an earlier release's."""
+        source = {"PYTHONPATH": str(folder)} if folder else {}
         process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "bot.simulation.redirected", *self._arguments),
-            *(command, *flags),
-            env={**self._environment, **settings},
+            *(sys.executable, *arguments),
+            cwd=folder,
+            env={**self._environment, **source, **(settings or {})},
             stdin=asyncio.subprocess.DEVNULL,
             stdout=asyncio.subprocess.PIPE,
             stderr=asyncio.subprocess.STDOUT,
