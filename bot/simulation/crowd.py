@@ -150,6 +150,6 @@ class Crowd:
         return self.tables[channel.id]
 
     def _watch(self, event: str, payload: Mapping[str, Any]) -> None:
-        if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE") and (board := read_board(payload)):
-            if table := self.tables.get(int(payload["channel_id"])):
-                table.see(board)
+        board = read_board(payload) if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE") else None
+        if board and (table := self.tables.get(int(payload["channel_id"]))):
+            table.see(board)

@@ -1,5 +1,8 @@
 """Copies a database, as it stands at one instant, into an empty one of either kind."""
 
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 from sqlalchemy import MetaData, Select, Table, func, literal, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -14,7 +17,10 @@ BOOKKEEPING = {heartbeats.name, synced_commands.name}
 
 
 async def copy_database(source: Address, target: Address) -> dict[str, int]:
-    """All or nothing, and at the source's own revision. Returns the rows copied, by table."""
+    """All or nothing. Returns the rows copied, by table.
+
+    The copy has the source's revision, unless a newer bot has already made the target's tables.
+    """
     if source == target:
         raise StorageError(f"Cannot copy {source} onto itself.")
     if source.file and not source.file.exists():
@@ -26,12 +32,32 @@ async def copy_database(source: Address, target: Address) -> dict[str, int]:
             if revision is None:
                 raise StorageError(f"{source} holds no wallgo database.")
             async with target.connect() as writer:
-                copied = {
-                    table.name: await _copy_table(table, reader, writer)
-                    for table in await _prepare(writer, target, revision)
-                }
+                await lock_schema(writer)
+                found = await writer.run_sync(current_revision)
+                await _clear(writer, target, found)
+                if found is not None and found > revision:
+                    copied = await _copy_migrated(reader, writer, revision, found)
+                else:
+                    copied = await _copy(reader, writer, revision)
                 await writer.commit()
     return copied
+
+
+async def _copy(reader: AsyncConnection, writer: AsyncConnection, revision: str) -> dict[str, int]:
+    await writer.run_sync(upgrade, revision)
+    return {table.name: await _copy_table(table, reader, writer) for table in await _tables(writer)}
+
+
+async def _copy_migrated(
+    reader: AsyncConnection, writer: AsyncConnection, old: str, new: str
+) -> dict[str, int]:
+    """Through a scratch file, so that the source stays as it is and the target keeps its tables."""
+    with TemporaryDirectory(prefix="wallgo-") as folder:
+        async with Address.parse(f"sqlite:///{Path(folder) / 'scratch.db'}").connect() as scratch:
+            await lock_schema(scratch)
+            await _copy(reader, scratch, old)
+            await scratch.run_sync(upgrade, new)
+            return await _copy(scratch, writer, new)
 
 
 async def _begin_snapshot(reader: AsyncConnection) -> None:
@@ -41,22 +67,18 @@ async def _begin_snapshot(reader: AsyncConnection) -> None:
         await reader.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
 
 
-async def _prepare(writer: AsyncConnection, target: Address, revision: str) -> list[Table]:
-    await lock_schema(writer)
-    found = await writer.run_sync(current_revision)
+async def _clear(writer: AsyncConnection, target: Address, found: str | None) -> None:
     existing = await _tables(writer)
     used = [
         table
         for table in existing
         if found is None or (table.name not in BOOKKEEPING and await writer.scalar(_any_row(table)))
     ]
-    if used or found not in (None, revision):
+    if used:
         raise StorageError(f"{target} is not empty, and was left untouched: name a new database.")
     for table in existing:
         if table.name in BOOKKEEPING:
             await writer.execute(table.delete())
-    await writer.run_sync(upgrade, revision)
-    return await _tables(writer)
 
 
 def _any_row(table: Table) -> Select[int]:

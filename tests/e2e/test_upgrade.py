@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from random import Random
 
+import discord
 import pytest
 
 from bot.chat import routes
@@ -29,6 +30,12 @@ def old_url(request, tmp_path):
     if request.param == "postgres":
         return request.getfixturevalue("postgres_url")
     return f"sqlite:///{tmp_path / 'old.db'}"
+
+
+@pytest.fixture
+def simcord_bot():
+    """Holds the simulated Discord open until the server and the database are in place."""
+    return discord.Client(intents=discord.Intents(guilds=True))
 
 
 @pytest.fixture
@@ -139,16 +146,16 @@ def release(tmp_path_factory):
 @pytest.mark.parametrize("clock_speed", [1])
 async def test_the_release_corrupts_nothing_while_it_overlaps(any_database_url, live, release):
     """Both get every tap. The release's writes fail from the migration on."""
-    discord, crowd, audit, random = live.discord, Crowd(live.discord), Audit(), Random(1)
-    discord.watchers.append(audit.watch)
-    arguments = ("-m", "bot.simulation.redirected", str(discord.port), str(time.time()), "1")
+    loopback, crowd, audit, random = live.discord, Crowd(live.discord), Audit(), Random(1)
+    loopback.watchers.append(audit.watch)
+    arguments = ("-m", "bot.simulation.redirected", str(loopback.port), str(time.time()), "1")
     old = await live.host.run_python(*arguments, folder=release)
-    await live.until(lambda: discord.sessions, 120)
+    await live.until(lambda: loopback.sessions, 120)
     tables = [
         crowd.add_table(crowd.add_people(live.guild, 2), game) for game in ("wallgo", "korridor")
     ]
     for table in tables:
-        await discord.timing(table.open_match(clock="1d"), 60)
+        await loopback.timing(table.open_match(clock="1d"), 60)
 
     async def tap_until(is_enough):
         for _ in range(1000):
@@ -157,7 +164,7 @@ async def test_the_release_corrupts_nothing_while_it_overlaps(any_database_url, 
             for table in tables:
                 if tap := table.choose(random):
                     audit.tapped(tap)
-                    await discord.timing(table.send(tap), 3)
+                    await loopback.timing(table.send(tap), 3)
             await asyncio.sleep(0.2)
         raise AssertionError(live.host.log[-5:])
 
@@ -167,7 +174,7 @@ async def test_the_release_corrupts_nothing_while_it_overlaps(any_database_url, 
 
     await play_on()
     new = await live.host.launch()
-    await tap_until(lambda: len(discord.sessions) == 2)
+    await tap_until(lambda: len(loopback.sessions) == 2)
     await play_on()
     await live.slash(tables[0].people[0], "resign", where=tables[0].channel)
     await live.sees("wins", tables[0].channel)
