@@ -23,6 +23,9 @@ from bot.settings import Settings, load_settings
 
 log = logging.getLogger(__name__)
 
+INTENTS = discord.Intents(guilds=True, guild_messages=True)
+"""Messages are only counted, to tell when talk has buried a board."""
+
 
 def create_bot(settings: Settings | None = None, *, auto_shard: bool = False) -> "WallGoBot":
     """The client, set up from the environment and not yet logged in.
@@ -54,8 +57,7 @@ class WallGoBot(discord.AutoShardedClient):
         self.limits = RequestLimits()
         self.threads = Threads(self.limits)
         super().__init__(
-            # Messages are only counted, to tell when talk has buried a board.
-            intents=discord.Intents(guilds=True, guild_messages=True),
+            intents=INTENTS,
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             http_trace=self.limits.trace,

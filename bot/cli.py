@@ -11,7 +11,7 @@ from engine.tools.subcommands import add_subcommands
 COMMANDS = {
     "run": ("bot.tools.run", "run the bot"),
     "demo": ("bot.tools.demo", "play in a simulated Discord in the browser, with no account"),
-    "doctor": ("bot.tools.doctor", "check the settings, the database and the AI worker"),
+    "doctor": ("bot.tools.doctor", "check the settings, the database, the AI or Discord"),
     "backup": ("bot.tools.backup", "copy a live database to another"),
     "export": ("bot.tools.export", "write the finished matches as JSON Lines"),
     "soak": ("bot.tools.soak", "play many matches while injecting faults"),

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+from collections.abc import Mapping
 from typing import Any
 
 import discord
@@ -64,6 +65,14 @@ class Commands(app_commands.CommandTree[Any]):
             guild=True, dm_channel=True, private_channel=offered
         )
 
+    async def not_as_discord_has_them(self) -> list[str]:
+        """The names of the slash commands that it lacks, has in another form, or has to spare."""
+        slash = discord.AppCommandType.chat_input
+        known = (each for each in await self.fetch_commands() if each.type is slash)
+        theirs = {each.name: _outline(each.to_dict()) for each in known}
+        ours = {each.name: _outline(each.to_dict(self)) for each in self.get_commands(type=slash)}
+        return sorted(name for name in {*ours, *theirs} if ours.get(name) != theirs.get(name))
+
     async def sync_if_changed(self, db: Database) -> None:
         self.follow_the_portal()
         translator = CatalogueTranslator()
@@ -72,10 +81,16 @@ class Commands(app_commands.CommandTree[Any]):
         payload = [await command.get_translated_payload(self, translator) for command in commands]
         fingerprint = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
         application_id = self.client.application_id or 0
-        if fingerprint == await key_values.get(db, synced_commands, application_id):
-            known = {command.name for command in await self.fetch_commands()}
-            if known == {command.name for command in commands}:
-                return
+        was_sent = fingerprint == await key_values.get(db, synced_commands, application_id)
+        if was_sent and not await self.not_as_discord_has_them():
+            return
         await self.sync()
         await key_values.put(db, synced_commands, application_id, fingerprint)
         log.info("sent %d slash commands to Discord", len(commands))
+
+
+def _outline(part: Mapping[str, Any]) -> tuple[object, ...]:
+    """Of a command or an option, what Discord gives back just as it was sent."""
+    choices = [choice["value"] for choice in part.get("choices") or ()]
+    options = [_outline(option) for option in part.get("options") or ()]
+    return part["name"], part["description"], bool(part.get("required")), choices, options

@@ -22,18 +22,18 @@ NAMES = {
 INVITE_PERMISSIONS = discord.Permissions(**dict.fromkeys(NAMES, True))
 
 
+def needed_to_play(*, in_thread: bool, new_thread: bool) -> list[str]:
+    send = "send_messages_in_threads" if in_thread else "send_messages"
+    for_threads = ["create_public_threads", "send_messages_in_threads", "read_message_history"]
+    return ["view_channel", send, "attach_files", *(for_threads if new_thread else ())]
+
+
 async def check_can_play(ctx: Context, *, new_thread: bool = False) -> None:
     interaction = ctx.interaction
     if ctx.club_id is None:
         return
     in_thread = isinstance(interaction.channel, discord.Thread)
-    needed = [
-        "view_channel",
-        "send_messages_in_threads" if in_thread else "send_messages",
-        "attach_files",
-    ]
-    if new_thread:
-        needed += ["create_public_threads", "send_messages_in_threads", "read_message_history"]
+    needed = needed_to_play(in_thread=in_thread, new_thread=new_thread)
     missing = [_(NAMES[name]) for name in needed if not getattr(interaction.app_permissions, name)]
     if missing:
         raise Denied(

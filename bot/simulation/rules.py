@@ -63,6 +63,7 @@ class Rules:
         if path.endswith("/applications/@me"):
             installs = (SERVER_INSTALL, USER_INSTALL)[: 1 + self.world.user_installs]
             answer["integration_types_config"] = {kind: {} for kind in installs}
+            answer |= self.world.portal
         return answer
 
     def check(self, method: str, path: str, body: Any, files: Sequence[discord.File]) -> None:

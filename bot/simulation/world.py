@@ -31,6 +31,8 @@ class World:
         self.backend = env.backend
         self.user_installs = True
         """Whether the host has turned them on in the developer portal."""
+        self.portal: dict[str, Any] = {}
+        """Its other settings, as fields of the application."""
         self.communities: set[int] = set()
         self.without_bot: set[int] = set()
         """The servers and groups that only a user's own install reaches."""

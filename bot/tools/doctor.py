@@ -1,18 +1,20 @@
-"""`wallgo doctor`: checks what the bot needs, without Discord and without changing the database."""
+"""`wallgo doctor`: checks what the bot needs, without changing the database."""
 
 import argparse
 import os
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
+from functools import partial
 
 import psutil
 
 from bot import near_misses
-from bot.settings import SettingsError, check_disk_is_kept, load_settings
+from bot.settings import Settings, SettingsError, check_disk_is_kept, load_settings
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import current_revision, revisions
-from bot.tools.lifetime import run_to_end
+from bot.tools.findings import FAIL, Finding, ok
+from bot.tools.lifetime import fail, run_to_end
 from bot.workers.ai_worker import AiWorker, WorkerError, family_setups
 from engine.coach.puzzles import respond, shipped
 from engine.registry import GAMES, start
@@ -24,9 +26,7 @@ TOKEN_PARTS = 3
 MEGABYTE = 2**20
 
 
-async def _settings() -> AsyncIterator[str]:
-    settings = load_settings()
-    check_disk_is_kept(settings)
+def _token(settings: Settings) -> str:
     if settings.discord_token is None:
         raise SettingsError(near_misses.token_missing())
     if len(settings.discord_token.get_secret_value().split(".")) != TOKEN_PARTS:
@@ -34,6 +34,13 @@ async def _settings() -> AsyncIterator[str]:
             "DISCORD_TOKEN is not a bot's token, which has three parts joined by dots: "
             "take it from the portal's Bot page, not the client secret or the public key."
         )
+    return settings.discord_token.get_secret_value()
+
+
+async def _settings() -> AsyncIterator[str]:
+    settings = load_settings()
+    check_disk_is_kept(settings)
+    _token(settings)
     for sentence in near_misses.ignored_settings(settings):
         yield sentence
     yield "valid (whether Discord accepts the token shows at the login)"
@@ -91,15 +98,32 @@ async def _portable_ai() -> AsyncIterator[str]:
     processor.record_built(classes)
 
 
-CHECKS = {"settings": _settings, "database": _database, "ai": _ai}
+async def _discord(channel: str | None) -> AsyncIterator[Finding]:
+    from bot.tools.doctor_discord import first_contact, read_channel
+
+    channel_id = None if channel is None else read_channel(channel)
+    async for finding in first_contact(_token(load_settings()), channel_id):
+        yield finding
+
+
+Check = Callable[[], AsyncIterator[str | Finding]]
+"""Plain text is a finding that is in order."""
+
+CHECKS: dict[str, Check] = {"settings": _settings, "database": _database, "ai": _ai}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "check",
         nargs="?",
-        choices=CHECKS,
-        help="only this one; `ai` also compiles the AI, so that later starts are quick",
+        choices=[*CHECKS, "discord"],
+        help="only this one; `ai` also compiles the AI, and `discord`, which logs in, runs only "
+        "when it is named",
+    )
+    parser.add_argument(
+        "--channel",
+        metavar="ID",
+        help="for `discord`: a channel's id or link, to try a board there",
     )
     parser.add_argument(
         "--portable",
@@ -109,16 +133,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.check == "discord":
+        return run_to_end(_main({"discord": partial(_discord, args.channel)}))
+    if args.channel is not None:
+        return fail(SettingsError("--channel goes with `wallgo doctor discord`."))
     checks = CHECKS | ({"ai": _portable_ai} if args.portable else {})
     return run_to_end(_main({args.check: checks[args.check]} if args.check else checks))
 
 
-async def _main(checks: Mapping[str, Callable[[], AsyncIterator[str]]]) -> int:
+async def _main(checks: Mapping[str, Check]) -> int:
     status = 0
     for name, check in checks.items():
         try:
-            async for finding in check():
-                print(f"ok    {name}: {finding}", flush=True)
+            async for found in check():
+                finding = ok(found) if isinstance(found, str) else found
+                print(f"{finding.verdict:6}{name}: {finding.text}", flush=True)
+                status |= finding.verdict == FAIL
         except Exception as error:
             expected = isinstance(error, SettingsError | StorageError | WorkerError)
             print(f"FAIL  {name}: {error if expected else repr(error)}", flush=True)
