@@ -1,11 +1,11 @@
 """What a game declares about itself. Each has its entry in `engine/<game>/entry.py`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from engine.errors import Cause, RefusalError
-from engine.game import Move, Setup, State
+from engine.game import Ending, Move, Setup, State
 from engine.grid import Barriers, Grid
 from engine.position import PositionFormat
 
@@ -19,15 +19,34 @@ def _no_known_habit(setup: Setup, moves: Sequence[Move], played: int) -> None:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Switch:
+    """An option of one game that is on or off."""
+
+    word: str
+    """In records, commands, buttons and stored matches, so it never changes."""
+    help: str
+    when_on: str
+    when_off: str
+    usual_for: tuple[int, ...] = ()
+    """The numbers of players for which it is on by default."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Game:
     name: str
     title: str
     aliases: tuple[str, ...] = ()
     player_counts: tuple[int, ...]
-    rule_sets: tuple[str, ...] = ()
-    """The first is the default. Empty for a game with one set of rules."""
-    breaker_from: int | None = None
-    """From this many players the breaker is on by default. None for a game without one."""
+    invitation: str
+    """Describes the command that starts a match."""
+    rule_sets: Mapping[str, str] = field(default_factory=dict)
+    """Their names by their words, the default first. Empty for a game with one set of rules."""
+    rule_sets_help: str = ""
+    switches: tuple[Switch, ...] = ()
+    endings: Mapping[Ending, str]
+    """The sentence for each."""
+    keeps_score: bool = False
+    """Whether `State.scores` are points, and not a mere measure of how things stand."""
     refusals: type[Cause]
     start: Callable[[Setup], State]
     """The usual start."""
@@ -41,6 +60,12 @@ class Game:
     late_moves: Callable[[State], list[Move]] | None = None
     """What the `tv` clock may play for a late player. None for a game without that clock."""
 
-    @property
-    def has_breaker(self) -> bool:
-        return self.breaker_from is not None
+    def switches_of(self, setup: Setup) -> dict[str, bool]:
+        return {switch.word: switch.word in setup.switches for switch in self.switches}
+
+    def texts(self) -> Iterator[str]:
+        """All of its English wording, which is also the keys in the message catalogues."""
+        yield from (self.title, self.invitation, *self.rule_sets.values(), *self.endings.values())
+        yield from filter(None, [self.rule_sets_help])
+        yield from (text for it in self.switches for text in (it.help, it.when_on, it.when_off))
+        yield from (cause.value for cause in self.refusals)

@@ -18,7 +18,8 @@ class Setup:
     game: str
     players: int = 2
     rules: str | None = None
-    breaker: bool = False
+    switches: tuple[str, ...] = ()
+    """Those of the game's own options that are on, by the words that a record gives them."""
     position: str | None = None
     """Where the game starts, if not at the usual start: "pawns e4 / e6 turn 2"."""
 
@@ -32,8 +33,7 @@ class Setup:
         return replace(self, position=None)
 
     def __str__(self) -> str:
-        breaker = "breaker" if self.breaker else None
-        words = (self.game, self.rules, str(self.players), breaker, self.position)
+        words = (self.game, self.rules, str(self.players), *self.switches, self.position)
         return " ".join(word for word in words if word)
 
 
@@ -56,12 +56,7 @@ PASS = Pass()
 
 
 class Ending(StrEnum):
-    MOST_TERRITORY = "most_territory"
-    LARGEST_TERRITORY = "largest_territory"
-    TIED_TERRITORY = "tied_territory"
-    GOAL_REACHED = "goal_reached"
-    REPETITION = "repetition"
-    MOVE_LIMIT = "move_limit"
+    """How the rules ended a game. Each game has its own, which are stored by their values."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from engine.game import Setup
 from engine.registry import GAMES, make_setup
 from engine.text import QUOTED_LENGTH, SQUARE
 
-_GAME_BY_WORD = {word: game for game in GAMES.values() for word in (game.name, *game.aliases)}
+_GAME_BY_WORD = {word: game.name for game in GAMES.values() for word in (game.name, *game.aliases)}
 _GAME_WORD = "|".join(map(re.escape, _GAME_BY_WORD))
 _PART = "|".join(sorted({part for game in GAMES.values() for part in game.positions.items}))
 _POSITION = rf"(?P<position>(?<![a-z])(?:{_PART})(?![a-z])(?:(?!{_GAME_WORD})[^:])*)"
@@ -43,7 +43,7 @@ def read_heading(text: str, default: Setup | None) -> tuple[Setup, str]:
         re.search("[0-9]", other[0]) or _FIRST_MOVE.match(text, other.end()) for other in earlier
     ):
         raise SetupError(Refusal.SEVERAL_RECORDS)
-    game = _GAME_BY_WORD[heading["game"]]
+    game = GAMES[_GAME_BY_WORD[heading["game"]]]
     if "fen" in tags:
         raise SetupError(Refusal.FOREIGN_POSITION, example=game.positions.example)
     return _read_setup(game, heading, tags.get("position")), text[heading.end() :]
@@ -62,11 +62,11 @@ def _tagged_setup(tags: dict[str, str], default: Setup | None) -> str | None:
     name = next((found[0] for found in named if found), default.game if default else None)
     if name is None:
         return None
-    game = _GAME_BY_WORD[name]
+    game = GAMES[_GAME_BY_WORD[name]]
     said = " ".join(tags.get(tag, "") for tag in _TAGS_OF_A_SETUP)
     if re.search(_GAME_WORD, tags.get("game", "")):
         said += f" {tags['game']}"
-    known = {*game.rule_sets, "breaker", *map(str, game.player_counts)}
+    known = {*game.rule_sets, *(it.word for it in game.switches), *map(str, game.player_counts)}
     words = [word for word in dict.fromkeys(re.findall("[a-z]+|[0-9]+", said)) if word in known]
     if not words and default and default.game == game.name:
         return str(default.usual)
@@ -75,14 +75,14 @@ def _tagged_setup(tags: dict[str, str], default: Setup | None) -> str | None:
 
 def _read_setup(game: Game, heading: re.Match[str], tagged_position: str | None) -> Setup:
     position = heading["position"] or tagged_position
-    players, rules, breaker = None, None, False
+    players, rules, switches = None, None, {switch.word: False for switch in game.switches}
     for word in re.findall(r"[0-9]+p?\b|[^\s,;()\-]+", heading["words"]):
         if re.fullmatch("[0-9]+p?", word) and players is None:
             players = int(word.rstrip("p"))
         elif word in game.rule_sets and rules is None:
             rules = word
-        elif word == "breaker":
-            breaker = True
+        elif word in switches:
+            switches[word] = True
         elif word in ("player", "players"):
             continue
         elif not (heading[0].endswith(":") or position):
@@ -92,4 +92,4 @@ def _read_setup(game: Game, heading: re.Match[str], tagged_position: str | None)
     if players is None:
         listed = len(game.positions.read(position)["pawns"]) if position else 0
         players = listed if listed in game.player_counts else game.player_counts[0]
-    return make_setup(game.name, players, rules, breaker, position)
+    return make_setup(game.name, players, rules, switches, position)

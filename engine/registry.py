@@ -1,7 +1,9 @@
 """The games on offer, and their set-ups."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress, product
 
 from engine.errors import Refusal, RefusalError, SetupError
 from engine.game import Setup, State
@@ -10,13 +12,14 @@ from engine.text import normalise
 from engine.wallgo.entry import WALLGO as WALLGO
 
 GAMES = {game.name: game for game in (WALLGO, KORRIDOR)}
+DEFAULT_GAME = WALLGO.name
 
 
 def make_setup(
     name: str,
     players: int = 2,
     rules: str | None = None,
-    breaker: bool | None = None,
+    switches: Mapping[str, bool] | None = None,
     position: str | None = None,
 ) -> Setup:
     """A checked set-up, with the game's defaults for what is left out."""
@@ -28,21 +31,23 @@ def make_setup(
         raise SetupError(Refusal.WRONG_PLAYER_COUNT, game=game.title, counts=counts)
     if rules is not None and rules not in game.rule_sets:
         raise SetupError(Refusal.UNKNOWN_SETUP_WORD, word=rules, game=game.title)
-    if breaker and not game.has_breaker:
-        raise SetupError(Refusal.UNKNOWN_SETUP_WORD, word="breaker", game=game.title)
-    if breaker is None:
-        breaker = game.breaker_from is not None and players >= game.breaker_from
-    setup = Setup(name, players, rules or next(iter(game.rule_sets), None), breaker)
+    chosen = {switch.word: players in switch.usual_for for switch in game.switches}
+    for word, is_on in (switches or {}).items():
+        if is_on and word not in chosen:
+            raise SetupError(Refusal.UNKNOWN_SETUP_WORD, word=word, game=game.title)
+        chosen[word] = is_on
+    on = tuple(compress(chosen, chosen.values()))
+    setup = Setup(name, players, rules or next(iter(game.rule_sets), None), on)
     return _at_position(setup, position) if position else setup
 
 
 def all_setups() -> list[Setup]:
     return [
-        Setup(game.name, players, rules, breaker)
+        Setup(game.name, players, rules, tuple(it.word for it in compress(game.switches, on)))
         for game in GAMES.values()
         for rules in game.rule_sets or (None,)
         for players in game.player_counts
-        for breaker in ((False, True) if game.has_breaker else (False,))
+        for on in product((False, True), repeat=len(game.switches))
     ]
 
 

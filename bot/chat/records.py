@@ -15,7 +15,7 @@ from bot.i18n import N_, _
 from engine.errors import RecordMoveError, Refusal, RefusalError, SetupError
 from engine.game import Setup
 from engine.record import MAX_FILE_BYTES, MAX_RECORD_LENGTH, Record, read_record
-from engine.registry import GAMES, WALLGO
+from engine.registry import DEFAULT_GAME, GAMES
 from engine.text import decode_text, is_text
 
 FILE_OPTION = N_("A text file that holds the record or position")
@@ -49,7 +49,7 @@ async def offering_corrections(ctx: Context, route: str) -> AsyncIterator[None]:
 
 
 async def _text_of(file: discord.Attachment, default: Setup | None) -> str:
-    game = GAMES[default.game] if default else WALLGO
+    game = GAMES[default.game if default else DEFAULT_GAME]
     no_text = Denied(
         _(
             "That file is not plain text, and I cannot read a board from a picture. "

@@ -11,8 +11,7 @@ from rendering.seats import SEAT_STYLES
 
 def messages_of_the_lower_layers() -> Iterator[str]:
     yield from (reason.value for reason in Refusal)
-    yield from (reason.value for game in GAMES.values() for reason in game.refusals)
+    yield from (text for game in GAMES.values() for text in game.texts())
     yield from (kind.value for kind in Common)
     yield from (kind.value for game in GAMES for kind in explainer(game).KINDS)
-    yield from (game.title for game in GAMES.values())
     yield from (style.name for style in SEAT_STYLES)

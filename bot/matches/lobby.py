@@ -30,7 +30,7 @@ def draft(
         options=options,
         players=tuple(players),
         setup=make_setup(
-            options.game, options.players or 2, options.rules, options.breaker, options.position
+            options.game, options.players or 2, options.rules, options.switches, options.position
         ),
         version=VERSION,
         created_at=now,
@@ -130,7 +130,7 @@ def ally(match: Match, user_id: int, seats: Collection[Seat], now: float) -> Mat
 def configure(match: Match, user_id: int, options: Options, now: float) -> Match:
     _check_host(match, user_id)
     old = match.options
-    if old.is_practice and (options.rules, options.breaker) != (old.rules, old.breaker):
+    if old.is_practice and (options.rules, options.switches) != (old.rules, old.switches):
         raise Refused(Reason.RULES_FIXED)
     if not suits(options.clock, options.game):
         raise Refused(Reason.NO_SUCH_CLOCK)
@@ -207,7 +207,7 @@ def _touched(match: Match, now: float) -> Match:
     options = match.options
     counts = GAMES[options.game].player_counts
     players = options.players or min(count for count in counts if count >= len(match.players))
-    setup = make_setup(options.game, players, options.rules, options.breaker, options.position)
+    setup = make_setup(options.game, players, options.rules, options.switches, options.position)
     return replace(match, setup=setup, turn_started_at=now)
 
 

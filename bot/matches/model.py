@@ -3,13 +3,17 @@
 These fields are stored as JSON by name: a new one needs a default, and none may be renamed.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import Self
+from typing import Annotated, Self
+
+from pydantic import BeforeValidator, WrapSerializer
 
 from bot.matches import positions
+from bot.matches.stored_options import StoredEnding, StoredSetup, read_options, write_options
 from bot.matches.time_controls import StoredClock
-from engine.game import Ending, Seat, Setup, State
+from engine.game import Seat, State
 from engine.record import Record
 from engine.search.levels import Level
 
@@ -146,7 +150,8 @@ class Options:
     players: int | None = None
     """None lets the lobby start with as many as have joined."""
     rules: str | None = None
-    breaker: bool | None = None
+    switches: Mapping[str, bool] = field(default_factory=dict)
+    """Those of the game's own that were chosen. The others follow the number of players."""
     first: First = First.RANDOM
     clock: StoredClock = None
     opening: tuple[str, ...] = ()
@@ -218,7 +223,7 @@ class Seek:
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    ending: Ending | MatchEnding
+    ending: StoredEnding | MatchEnding
     ranks: tuple[int, ...] = ()
     """By seat, from 1, equal for ties. Empty for a match that was closed."""
     scores: tuple[int, ...] = ()
@@ -247,10 +252,10 @@ class Match:
     origin_id: int | None = None
     """The tournament that opened it."""
     status: Status = Status.LOBBY
-    options: Options
+    options: Annotated[Options, BeforeValidator(read_options), WrapSerializer(write_options)]
     players: tuple[Player, ...]
     """By seat. In a lobby, in order of arrival, and the first person is the host."""
-    setup: Setup
+    setup: StoredSetup
     moves: tuple[str, ...] = ()
     position: int = 0
     """Counts moves and takebacks, so it never names two positions. Buttons carry it."""

@@ -1,6 +1,7 @@
 """From what a player asked for to the draft of a match: defaults, a pasted record, the seats."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from bot.accounts.preferences import ServerPreferences
 from bot.matches import invitations, lobby
@@ -27,7 +28,7 @@ class Request:
     clock: str | None = None
     """A name in `CLOCKS`."""
     rules: str | None = None
-    breaker: bool | None = None
+    switches: Mapping[str, bool] = field(default_factory=dict)
     record: Record | None = None
     by_code: bool = False
     """The others take their seats with an invitation's code."""
@@ -65,13 +66,13 @@ def chosen_clock(name: str | None, game: str, server: ServerPreferences) -> Cloc
 
 
 def _options(request: Request, server: ServerPreferences) -> Options:
-    make_setup(request.game, request.players or 2, request.rules, request.breaker)
+    make_setup(request.game, request.players or 2, request.rules, request.switches)
     usual_rules = server.rules if server.rules in GAMES[request.game].rule_sets else None
     options = Options(
         game=request.game,
         players=request.players,
         rules=request.rules or usual_rules,
-        breaker=request.breaker,
+        switches=request.switches,
         first=request.first,
         clock=chosen_clock(request.clock, request.game, server),
     )
@@ -82,8 +83,10 @@ def _from_record(request: Request, record: Record, options: Options) -> Options:
     setup = record.setup
     if setup.game != request.game:
         raise Refused(Reason.RECORD_OF_ANOTHER_GAME, game=setup.game)
-    for option in ("players", "rules", "breaker"):
-        if getattr(request, option) not in (None, getattr(setup, option)):
+    switches = GAMES[setup.game].switches_of(setup)
+    asked = {"players": request.players, "rules": request.rules, **request.switches}
+    for option, value in {"players": setup.players, "rules": setup.rules, **switches}.items():
+        if asked.get(option) not in (None, value):
             raise Refused(Reason.OPTION_AGAINST_RECORD, option=option, setup=setup)
     if record.final_state().outcome:
         raise Refused(Reason.RECORD_IS_OVER)
@@ -92,7 +95,7 @@ def _from_record(request: Request, record: Record, options: Options) -> Options:
         options,
         players=setup.players,
         rules=setup.rules,
-        breaker=setup.breaker,
+        switches=switches,
         opening=opening,
         position=setup.position,
     )

@@ -123,7 +123,9 @@ class MatchService:
 
     async def configure(self, who: Caller, match_id: int, **options: Any) -> Match:
         def change(match: Match, now: float) -> Match:
-            return lobby.configure(match, who.user_id, replace(match.options, **options), now)
+            switches = {**match.options.switches, **options.get("switches", {})}
+            wanted = replace(replace(match.options, **options), switches=switches)
+            return lobby.configure(match, who.user_id, wanted, now)
 
         return await self.act(who, match_id, change)
 

@@ -6,17 +6,11 @@ from bot.i18n import N_, _
 from bot.matches.model import Departure, Match, MatchEnding, Result
 from bot.wording.words import Naming, plain_name
 from engine.game import Ending
+from engine.registry import GAMES
 
 DEPARTURES = {Departure.RESIGNED: N_("resigned"), Departure.OUT_OF_TIME: N_("out of time")}
-ENDINGS = {
-    Ending.MOST_TERRITORY: N_("The most territory decides it."),
-    Ending.LARGEST_TERRITORY: N_(
-        "The totals are level, so the largest single territory decides it."
-    ),
-    Ending.TIED_TERRITORY: N_("The totals are level, and so are the largest territories."),
-    Ending.GOAL_REACHED: N_("First to reach the goal."),
-    Ending.REPETITION: N_("The same position stood for the third time."),
-    Ending.MOVE_LIMIT: N_("Nobody reached their goal in 300 moves."),
+ENDINGS: dict[Ending | MatchEnding, str] = {
+    **{ending: text for game in GAMES.values() for ending, text in game.endings.items()},
     MatchEnding.LAST_SEAT_IN: N_("Everyone else resigned or ran out of time."),
     MatchEnding.ONLY_AI_LEFT: N_("Only AI seats are left."),
     MatchEnding.BEST_REMAINING: N_("The best result among the players still in decides it."),

@@ -50,7 +50,7 @@ class WallGoWords(GameWords[WallGoState]):
             if projected:
                 nearest = state.projected()[seat - 1].bit_count()
                 facts.append(_("{count} projected").format(count=nearest))
-        if state.setup.breaker:
+        if state.has_breakers:
             facts.append(_("breaker available") if state.breakers[seat - 1] else _("breaker used"))
         return " · ".join(facts)
 

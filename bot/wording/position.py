@@ -61,7 +61,7 @@ def _wallgo_seat(state: WallGoState, seat: Seat) -> Iterator[str]:
     pawns = map(wallgo.GRID.name, squares_of(state.pawns[seat - 1]))
     yield from _listed(N_("pawns on {squares}"), pawns)
     yield _("{count} secured").format(count=state.scores()[seat - 1])
-    if state.setup.breaker:
+    if state.has_breakers:
         yield _("breaker available") if state.breakers[seat - 1] else _("breaker used")
 
 

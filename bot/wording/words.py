@@ -22,7 +22,7 @@ LEVEL_NAMES = {
     Level.CHALLENGER: N_("Challenger"),
 }
 AI_IS_BUSY = N_("The AI is busy just now, so this may take a little longer.")
-RULE_SET_NAMES = {"show": N_("TV rules"), "free": N_("Free rules")}
+RULE_SET_NAMES = {word: name for game in GAMES.values() for word, name in game.rule_sets.items()}
 
 
 def game_title(game: str) -> str:
@@ -65,8 +65,9 @@ def versus(match: Match) -> str:
 
 
 def setup_words(setup: Setup) -> list[str]:
-    words = [_(RULE_SET_NAMES[setup.rules])] if setup.rules else []
-    return [*words, _("Breaker on")] if setup.breaker else words
+    game = GAMES[setup.game]
+    words = [_(game.rule_sets[setup.rules])] if setup.rules else []
+    return [*words, *(_(it.when_on) for it in game.switches if it.word in setup.switches)]
 
 
 def clock(chosen: Clock | None) -> str:

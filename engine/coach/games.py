@@ -19,6 +19,10 @@ class Explainer(Protocol):
     """The game's own sentences. One is named LINE_GAINS, and one BETTER_ANSWERED."""
     BY_COUNT: frozenset[ReasonKind]
     """Those that only tell of a better `lead`, and so say nothing against a move with as good."""
+    BLUNDER_SIZE: int
+    """The lead that the review's benchmark throws away."""
+    MINERS: tuple[tuple[str, float | None], ...]
+    """Two quick players and their seconds, keen and relaxed, in whose games puzzles are sought."""
 
     def facts(self, before: State, move: Move, after: State) -> Iterator[Fact]:
         """Everything that speaks for the move, and nothing that speaks against it."""

@@ -2,6 +2,7 @@
 
 from engine.entry import Game
 from engine.korridor import habits
+from engine.korridor.endings import ENDINGS
 from engine.korridor.moves import GRID
 from engine.korridor.position import POSITIONS
 from engine.korridor.refusals import KorridorRefusal
@@ -12,6 +13,8 @@ KORRIDOR = Game(
     title="Korridor",
     aliases=("quoridor", "corridor"),
     player_counts=(2, 4),
+    invitation="Play Korridor with friends or the AI",
+    endings=ENDINGS,
     refusals=KorridorRefusal,
     start=KorridorState.start,
     pieces=lambda state: (GRID, sum(1 << pawn for pawn in state.pawns), state.barriers),

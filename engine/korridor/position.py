@@ -5,9 +5,10 @@ from itertools import combinations
 
 from engine import position
 from engine.errors import SetupError
-from engine.game import NOBODY, Ending, Outcome, Seat, Setup
+from engine.game import NOBODY, Outcome, Seat, Setup
 from engine.grid import Barriers
 from engine.korridor import notation, paths
+from engine.korridor.endings import KorridorEnding
 from engine.korridor.moves import GRID, Fence
 from engine.korridor.refusals import KorridorRefusal
 from engine.korridor.rules import TOTAL_FENCES, KorridorState
@@ -41,7 +42,11 @@ def _build(setup: Setup, parts: Parts) -> KorridorState:
     home = frozenset(seat for seat, steps in enumerate(state.scores(), 1) if not steps)
     if len(home) > 1:
         raise SetupError(KorridorRefusal.SEVERAL_AT_GOAL)
-    return replace(state, turn=None, outcome=Outcome(home, Ending.GOAL_REACHED)) if home else state
+    return (
+        replace(state, turn=None, outcome=Outcome(home, KorridorEnding.GOAL_REACHED))
+        if home
+        else state
+    )
 
 
 def _barriers(fences: list[Fence]) -> Barriers:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from engine.errors import IllegalMoveError, Refusal
-from engine.game import PASS, Ending, Move, Outcome, Seat, Setup, State
+from engine.game import PASS, Move, Outcome, Seat, Setup, State
 from engine.grid import Barriers, Side, Square
 from engine.korridor import notation, paths
+from engine.korridor.endings import KorridorEnding
 from engine.korridor.moves import ALL_FENCES, GRID, Fence, Step
 from engine.korridor.refusals import KorridorRefusal
 
@@ -60,7 +61,7 @@ class KorridorState(State):
         return self.setup.game, self.pawns, self.barriers, self.turn
 
     def standings(self) -> tuple[tuple[int, ...], ...]:
-        if self.outcome and self.outcome.ending is not Ending.GOAL_REACHED:
+        if self.outcome and self.outcome.ending is not KorridorEnding.GOAL_REACHED:
             return ((0,),) * self.setup.players
         return tuple((-steps,) for steps in self.scores())
 
@@ -162,9 +163,9 @@ class KorridorState(State):
 
     def _result(self, mover: Seat) -> Outcome | None:
         if self.goal(mover) >> self.pawns[mover - 1] & 1:
-            return Outcome(frozenset({mover}), Ending.GOAL_REACHED)
+            return Outcome(frozenset({mover}), KorridorEnding.GOAL_REACHED)
         if self.earlier.count((self.pawns, self.turn)) + 1 >= REPETITION_LIMIT:
-            return Outcome(frozenset(self.setup.seats), Ending.REPETITION)
+            return Outcome(frozenset(self.setup.seats), KorridorEnding.REPETITION)
         if self.ply >= MOVE_LIMIT:
-            return Outcome(frozenset(self.setup.seats), Ending.MOVE_LIMIT)
+            return Outcome(frozenset(self.setup.seats), KorridorEnding.MOVE_LIMIT)
         return None

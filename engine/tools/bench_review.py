@@ -12,19 +12,17 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from engine.coach.advice import review_game
-from engine.coach.games import new_prover
+from engine.coach.games import explainer, new_prover
 from engine.coach.review import REVIEW_SECONDS
 from engine.game import Move, State
 from engine.record import Record
-from engine.registry import GAMES, KORRIDOR, WALLGO, make_setup
+from engine.registry import GAMES, make_setup
 from engine.search.levels import Level, SearchOptions
 from engine.search.player import choose_move, warm_up
 from engine.tools.arguments import add_jobs, seconds_argument, whole_number
 from engine.tools.selfplay import SEEDS, play_out, random_opening
 from engine.tools.workers import in_parallel
 
-BLUNDER_SIZES = {WALLGO.name: 8, KORRIDOR.name: 3}
-"""The lead thrown away: in projected squares, or in steps."""
 _EARLIEST_PLY = (8, 20)
 _MAX_GAMES = 10_000
 
@@ -65,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
 def planted_game(game: str, rng: Random) -> tuple[Record, int]:
     """A game between two Hards, and the number of moves before its blunder."""
     setup, judge = make_setup(game), new_prover(game)
-    earliest, size = rng.randint(*_EARLIEST_PLY), BLUNDER_SIZES[game]
+    earliest, size = rng.randint(*_EARLIEST_PLY), explainer(game).BLUNDER_SIZE
     planted: list[int] = []
 
     def choose(state: State) -> Move:

@@ -6,22 +6,16 @@ from dataclasses import replace
 from itertools import islice
 from random import Random
 
-from engine.coach.games import Prover, UndecidedError, new_prover
+from engine.coach.games import Prover, UndecidedError, explainer, new_prover
 from engine.coach.puzzles import Puzzle
 from engine.coach.puzzles.answers import Attempt
 from engine.coach.puzzles.proof import grade, only_win, playable_moves
 from engine.game import Move, State
 from engine.record import Record
-from engine.registry import KORRIDOR, WALLGO, make_setup
-from engine.search.levels import Level
+from engine.registry import make_setup
 from engine.tools.contestants import Contestant
 from engine.tools.selfplay import SEEDS, play_out, random_opening
 
-_PLAYERS = {
-    WALLGO.name: (Contestant("baseline", seconds=0.0005), Contestant("casual")),
-    KORRIDOR.name: (Contestant(Level.NORMAL), Contestant(Level.EASY)),
-}
-"""Quick players, since most games hold no puzzle: one for a close game, and one for a lead."""
 _OPENING_MOVES = 4
 _COMFORTABLE_LEAD = 3
 _MOST_CANDIDATES = 400
@@ -34,7 +28,7 @@ def mine(task: tuple[str, str]) -> Puzzle | None:
     """Play the game of this name and seed. It gives at most one puzzle, which has no id yet."""
     game, seed = task
     rng, setup, sieve = Random(seed), make_setup(game), new_prover(game)
-    keen, relaxed = _PLAYERS[game]
+    keen, relaxed = (Contestant(*miner) for miner in explainer(game).MINERS)
 
     def choose(state: State) -> Move:
         # Puzzles come from close finishes, so whoever is well ahead eases off.

@@ -11,7 +11,7 @@ from typing import Any, BinaryIO
 from engine.errors import RefusalError
 from engine.game import State
 from engine.record import read_record
-from engine.registry import WALLGO
+from engine.registry import GAMES
 from engine.search.levels import LEVEL_WORDS, Level, SearchOptions
 from engine.search.player import choose_move
 from engine.text import decode_text
@@ -91,7 +91,7 @@ def _reply(request: Message) -> Message:
         "over": state.outcome is not None,
         "winners": sorted(state.outcome.winners) if state.outcome else [],
     }
-    if state.setup.game == WALLGO.name:
+    if GAMES[state.setup.game].keeps_score:
         reply["scores"] = list(state.scores())
     if options and not state.outcome:
         choice = choose_move(state, options)

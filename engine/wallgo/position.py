@@ -8,7 +8,7 @@ from engine.position import NUMBERS, SQUARES, Item, Parts, PositionFormat
 from engine.wallgo.moves import GRID, Wall, wall_at
 from engine.wallgo.notation import SIDE_WORDS, WALL_PATTERN
 from engine.wallgo.refusals import WallGoRefusal
-from engine.wallgo.rules import WallGoState
+from engine.wallgo.rules import BREAKER, WallGoState
 
 
 def _wall(text: str) -> Wall:
@@ -29,13 +29,13 @@ def _build(setup: Setup, parts: Parts) -> WallGoState:
             raise SetupError(WallGoRefusal.WALL_TWICE, wall=name)
         walls[wall], barriers = builder, wall.toggled_in(barriers)
     used = position.seats_of(setup, parts, "used")
-    if used and not setup.breaker:
+    if used and BREAKER not in setup.switches:
         raise SetupError(WallGoRefusal.USED_WITHOUT_BREAKER)
     return WallGoState(
         setup=setup,
         turn=position.turn_of(setup, parts),
         pawns=tuple(sum(1 << square for square in own) for own in pawns),
-        breakers=tuple(setup.breaker and seat not in used for seat in setup.seats),
+        breakers=tuple(BREAKER in setup.switches and seat not in used for seat in setup.seats),
         barriers=barriers,
         walls=tuple(walls.items()),
     ).judged()
@@ -45,7 +45,9 @@ def _describe(state: WallGoState) -> Parts | None:
     if state.placing:
         return None
     setup = state.setup
-    used = [str(seat) for seat in setup.seats if setup.breaker and not state.breakers[seat - 1]]
+    used = [
+        str(seat) for seat in setup.seats if state.has_breakers and not state.breakers[seat - 1]
+    ]
     return {
         "pawns": [[GRID.name(square) for square in squares_of(own)] for own in state.pawns],
         "walls": position.by_builder(setup, state.walls),

@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from engine.errors import IllegalMoveError, Refusal
-from engine.game import PASS, Ending, Move, Outcome, Seat, Setup, State
+from engine.game import PASS, Move, Outcome, Seat, Setup, State
 from engine.grid import Barriers, Side, Square, squares_of
 from engine.wallgo import notation, territory
+from engine.wallgo.endings import WallGoEnding
 from engine.wallgo.moves import GRID, Placement, Turn, Wall, wall_at
 from engine.wallgo.refusals import WallGoRefusal
 
 SHOW = "show"
 FREE = "free"
+BREAKER = "breaker"
 _SHOW_START = (("b2", "f6"), ("b6", "f2"))
 
 
@@ -43,11 +45,16 @@ class WallGoState(State):
         pawns = (0,) * setup.players
         if setup.rules == SHOW and setup.players == 2:
             pawns = tuple(sum(1 << GRID.parse(name) for name in own) for own in _SHOW_START)
-        return cls(setup=setup, pawns=pawns, breakers=(setup.breaker,) * setup.players)
+        return cls(setup=setup, pawns=pawns, breakers=(BREAKER in setup.switches,) * setup.players)
 
     @property
     def placing(self) -> bool:
         return self.ply < len(placement_order(self.setup))
+
+    @property
+    def has_breakers(self) -> bool:
+        """Whether the game is played with them, spent or not."""
+        return BREAKER in self.setup.switches
 
     @property
     def occupied(self) -> int:
@@ -221,7 +228,7 @@ class WallGoState(State):
             raise IllegalMoveError(WallGoRefusal.CANNOT_STAY, square=start)
 
     def _check_break(self, seat: Seat, wall: Wall) -> None:
-        if not self.setup.breaker:
+        if not self.has_breakers:
             raise IllegalMoveError(WallGoRefusal.BREAKER_OFF)
         if not self.breakers[seat - 1]:
             raise IllegalMoveError(WallGoRefusal.BREAKER_USED)
@@ -240,10 +247,11 @@ class WallGoState(State):
         best = max(standings)
         winners = frozenset(seat for seat, own in enumerate(standings, 1) if own == best)
         if len(winners) > 1:
-            return Outcome(winners, Ending.TIED_TERRITORY)
+            return Outcome(winners, WallGoEnding.TIED_TERRITORY)
         level_on_total = sum(own[0] == best[0] for own in standings) > 1
         return Outcome(
-            winners, Ending.LARGEST_TERRITORY if level_on_total else Ending.MOST_TERRITORY
+            winners,
+            WallGoEnding.LARGEST_TERRITORY if level_on_total else WallGoEnding.MOST_TERRITORY,
         )
 
 

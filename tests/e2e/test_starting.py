@@ -39,7 +39,7 @@ async def test_requests_that_make_no_match_name_the_cause(club):
         ("wallgo", {"from": "korridor 2: e2"}, "`/korridor`"),
         ("wallgo", {"from": "wallgo show 2: d5 d3 e4 c3 b2c9n"}, "move 5, b2c9n: c9 is not on"),
         ("wallgo", {"from": "wallgo show 2: d5", "players": 3}, "`players` disagrees"),
-        ("wallgo", {"from": "@everyone **hello**"}, "starts with its set-up"),
+        ("wallgo", {"from": "@everyone **hello**"}, "stops at move 1"),
         ("korridor", {"from": "korridor 2: e2 e8 e1 e9 e2 e8 e1 e9"}, "That game is over"),
     ]:
         answer = await club.slash(club.ann, game, **options)

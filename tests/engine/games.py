@@ -66,7 +66,7 @@ def wallgo_position(diagram, rules="show", turn=1, breaker=False):
     pawns, barriers = read_diagram(diagram, wallgo.GRID)
     places = [wallgo.Wall(square, side) for square in range(49) for side in (Side.NORTH, Side.EAST)]
     return WallGoState(
-        setup=Setup("wallgo", len(pawns), rules, breaker),
+        setup=Setup("wallgo", len(pawns), rules, ("breaker",) * breaker),
         turn=turn,
         ply=AFTER_PLACING,
         pawns=tuple(sum(1 << square for square in pawns[letter]) for letter in sorted(pawns)),

@@ -67,8 +67,8 @@ def test_the_position_key_ignores_the_order_of_moves():
 
 
 def test_defaults():
-    assert make_setup("wallgo") == Setup("wallgo", 2, "show", breaker=False)
-    assert make_setup("wallgo", 3) == Setup("wallgo", 3, "show", breaker=True)
+    assert make_setup("wallgo") == Setup("wallgo", 2, "show")
+    assert make_setup("wallgo", 3) == Setup("wallgo", 3, "show", ("breaker",))
     assert make_setup("korridor", 4) == Setup("korridor", 4)
 
 

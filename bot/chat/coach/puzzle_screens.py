@@ -21,7 +21,7 @@ from bot.wording.endings import ENDINGS
 from engine.coach.evidence import frames_of
 from engine.coach.puzzles import Result, Verdict
 from engine.coach.reasons import Reason
-from engine.game import Ending, State
+from engine.game import State
 from rendering.animation import render_replay
 from rendering.board import SMALL_SIZE
 
@@ -153,7 +153,8 @@ def _sequel(states: list[State]) -> str:
     lines = [_("It could go on: {moves}").format(moves=" ".join(moves))] if moves[1:] else []
     if outcome := states[-1].outcome:
         lines.append(parts.outlook(states[-1]))
-        if outcome.ending is Ending.LARGEST_TERRITORY:
+        if len(outcome.winners) == len(set(states[-1].scores())) == 1:
+            # The scores alone do not say why this side won.
             lines.append(_(ENDINGS[outcome.ending]))
     return f"-# {' · '.join(lines)}" if lines else ""
 

@@ -21,7 +21,7 @@ from bot.coach import reports, saved_lines
 from bot.coach.service import Errand
 from bot.i18n import N_, _
 from engine.record import Record
-from engine.registry import GAMES, make_setup, position_of
+from engine.registry import DEFAULT_GAME, make_setup, position_of
 
 _LONGEST_RECORD_SHOWN = 2800
 """A message holds 4,000 characters."""
@@ -53,7 +53,7 @@ async def analyse_command(
             return
         default = make_setup(game) if game else None
         brought = await brought_record(record, file, default)
-        await _open(ctx, brought or Record(default or make_setup(next(iter(GAMES)))))
+        await _open(ctx, brought or Record(default or make_setup(DEFAULT_GAME)))
 
 
 @route("analyse-line")

@@ -62,9 +62,11 @@ async def clock(ctx: Context, match_id: int) -> None:
 @route("option")
 async def option(ctx: Context, match_id: int, name: str, value: str) -> None:
     game = GAMES[(await load_here(ctx, match_id)).setup.game]
+    if value in ("0", "1") and any(switch.word == name for switch in game.switches):
+        await _configure(ctx, match_id, switches={name: value == "1"})
+        return
     allowed: dict[str, dict[str, object]] = {
         "rules": {rules: rules for rules in game.rule_sets},
-        "breaker": {"0": False, "1": True} if game.has_breaker else {},
         "first": {first.value: first for first in First},
     }
     if value not in allowed.get(name, {}):

@@ -1,13 +1,14 @@
-"""`/wallgo` and `/korridor`: a challenge, a game against the AI, or a lobby."""
+"""Each game's own command, such as `/wallgo`: a challenge, a game against the AI, or a lobby."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from inspect import Parameter, Signature
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.chat import wording
 from bot.chat.choices import AI_CHOICES, RecordText, chosen_level, clock_choices
 from bot.chat.context import Context, serve
 from bot.chat.errors import Denied
@@ -17,7 +18,8 @@ from bot.chat.records import FILE_OPTION, brought_record
 from bot.i18n import N_, _
 from bot.matches.model import First, Player
 from bot.matches.requests import Request
-from engine.registry import KORRIDOR, WALLGO, make_setup
+from engine.entry import Game
+from engine.registry import GAMES, make_setup
 
 _DESCRIPTIONS = {
     "opponent": N_("The person to challenge"),
@@ -52,63 +54,49 @@ class Command:
     thread: bool | None = None
     record: str | None = None
     rules: str | None = None
-    breaker: bool | None = None
+    switches: Mapping[str, bool] = field(default_factory=dict)
     file: discord.Attachment | None = None
 
 
-@app_commands.command(name="wallgo", description=N_("Play Wall Go with friends or the AI"))
-@app_commands.describe(
-    **_DESCRIPTIONS,
-    rules=N_("The rules of the TV show, or the free rules of the web version"),
-    breaker=N_("Let each player break one wall (on by default for three or four)"),
-)
-@app_commands.choices(
-    **_CHOICES,
-    clock=clock_choices(WALLGO.name),
-    rules=[Choice(name=name, value=key) for key, name in wording.RULE_SET_NAMES.items()],
-)
-@app_commands.rename(record="from")
-async def wallgo(
-    interaction: discord.Interaction[Any],
-    opponent: discord.User | None = None,
-    ai: str | None = None,
-    players: app_commands.Range[int, 2, 4] | None = None,
-    first: str | None = None,
-    rules: str | None = None,
-    breaker: bool | None = None,
-    clock: str | None = None,
-    thread: bool | None = None,
-    record: RecordText | None = None,
-    file: discord.Attachment | None = None,
-) -> None:
-    async with serve(interaction) as ctx:
-        shared = (opponent, ai, players, first, clock, thread, record)
-        await open_match(ctx, Command(WALLGO.name, *shared, rules, breaker, file))
+def _command_for(game: Game) -> app_commands.Command[Any, ..., None]:
+    """With the options that every game has, and the game's own among them."""
+    own = {"rules": game.rule_sets_help} if game.rule_sets else {}
+    own |= {switch.word: switch.help for switch in game.switches}
+    kinds = {
+        "opponent": discord.User,
+        "ai": str,
+        "players": app_commands.Range[int, min(game.player_counts), max(game.player_counts)],
+        "first": str,
+        **{name: str if name == "rules" else bool for name in own},
+        "clock": str,
+        "thread": bool,
+        "record": RecordText,
+        "file": discord.Attachment,
+    }
+    choices = {**_CHOICES, "clock": clock_choices(game.name)}
+    if game.rule_sets:
+        choices["rules"] = [Choice(name=name, value=word) for word, name in game.rule_sets.items()]
+
+    @app_commands.describe(**_DESCRIPTIONS, **own)
+    @app_commands.choices(**choices)
+    @app_commands.rename(record="from")
+    async def play(interaction: discord.Interaction[Any], **options: Any) -> None:
+        given = {switch.word: options.pop(switch.word) for switch in game.switches}
+        switches = {word: is_on for word, is_on in given.items() if is_on is not None}
+        async with serve(interaction) as ctx:
+            await open_match(ctx, Command(game.name, **options, switches=switches))
+
+    # discord.py reads a command's options from its callback's signature.
+    parameters = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in kinds.items()
+    ]
+    first = Parameter("interaction", Parameter.POSITIONAL_ONLY)
+    vars(play)["__signature__"] = Signature([first, *parameters])
+    return app_commands.Command(name=game.name, description=game.invitation, callback=play)
 
 
-@app_commands.command(
-    name="korridor",
-    description=N_("Play Korridor with friends or the AI"),
-)
-@app_commands.describe(**_DESCRIPTIONS)
-@app_commands.choices(**_CHOICES, clock=clock_choices(KORRIDOR.name))
-@app_commands.rename(record="from")
-async def korridor(
-    interaction: discord.Interaction[Any],
-    opponent: discord.User | None = None,
-    ai: str | None = None,
-    players: app_commands.Range[int, 2, 4] | None = None,
-    first: str | None = None,
-    clock: str | None = None,
-    thread: bool | None = None,
-    record: RecordText | None = None,
-    file: discord.Attachment | None = None,
-) -> None:
-    async with serve(interaction) as ctx:
-        command = Command(
-            KORRIDOR.name, opponent, ai, players, first, clock, thread, record, file=file
-        )
-        await open_match(ctx, command)
+COMMANDS = [_command_for(game) for game in GAMES.values()]
 
 
 async def open_match(ctx: Context, command: Command) -> None:
@@ -119,7 +107,7 @@ async def open_match(ctx: Context, command: Command) -> None:
     )
     thread = can_have_thread and (server.threads if command.thread is None else command.thread)
     await check_can_play(ctx, new_thread=thread)
-    usual = make_setup(command.game, command.players or 2, command.rules, command.breaker)
+    usual = make_setup(command.game, command.players or 2, command.rules, command.switches)
     request = Request(
         game=command.game,
         guild_id=guild_id,
@@ -129,7 +117,7 @@ async def open_match(ctx: Context, command: Command) -> None:
         first=First(command.first or First.RANDOM),
         clock=command.clock,
         rules=command.rules,
-        breaker=command.breaker,
+        switches=command.switches,
         record=await brought_record(command.record, command.file, usual),
         by_code=guild_id is None,
     )

@@ -18,7 +18,7 @@ from bot.coach.service import Errand
 from bot.coach.wording import DIFFICULTY_NAMES
 from bot.i18n import N_
 from engine.coach.puzzles import Difficulty, Result, Verdict
-from engine.registry import WALLGO
+from engine.registry import DEFAULT_GAME
 
 
 @app_commands.command(
@@ -35,7 +35,7 @@ from engine.registry import WALLGO
     ],
 )
 async def puzzle_command(
-    interaction: discord.Interaction[Any], game: str = WALLGO.name, difficulty: str | None = None
+    interaction: discord.Interaction[Any], game: str = DEFAULT_GAME, difficulty: str | None = None
 ) -> None:
     async with serve(interaction) as ctx:
         if difficulty:

@@ -20,7 +20,7 @@ from bot.coach.lessons import COURSES, Lesson
 from bot.i18n import N_, _
 from bot.matches.model import First
 from engine.game import State
-from engine.registry import GAMES, WALLGO
+from engine.registry import DEFAULT_GAME, GAMES
 from engine.search.levels import Level
 from rendering.marks import Marks
 
@@ -31,7 +31,7 @@ _LOOKS = PlayerPreferences(marks=True, projected=False)
 @app_commands.command(name="tutorial", description=N_("Learn a game by playing, in two minutes"))
 @app_commands.describe(game=N_("Which game"))
 @app_commands.choices(game=GAME_CHOICES)
-async def tutorial_command(interaction: discord.Interaction[Any], game: str = WALLGO.name) -> None:
+async def tutorial_command(interaction: discord.Interaction[Any], game: str = DEFAULT_GAME) -> None:
     async with serve(interaction) as ctx:
         await teach(ctx, game, COURSES[game].lessons[0].name, "")
 

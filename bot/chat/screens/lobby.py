@@ -124,12 +124,14 @@ def _option_buttons(match: Match) -> list[Button]:
 
     buttons = []
     if setup.rules:
-        following = game.rule_sets[game.rule_sets.index(setup.rules) - 1]
-        label = _(wording.RULE_SET_NAMES[setup.rules])
+        rule_sets = list(game.rule_sets)
+        following = rule_sets[rule_sets.index(setup.rules) - 1]
+        label = _(game.rule_sets[setup.rules])
         buttons.append(switch(label, "rules", following, fixed=options.is_practice))
-    if game.has_breaker:
-        label = _("Breaker on") if setup.breaker else _("Breaker off")
-        buttons.append(switch(label, "breaker", int(not setup.breaker), fixed=options.is_practice))
+    for own in game.switches:
+        is_on = own.word in setup.switches
+        label = _(own.when_on if is_on else own.when_off)
+        buttons.append(switch(label, own.word, int(not is_on), fixed=options.is_practice))
     order = list(_FIRST)
     following = order[(order.index(options.first) + 1) % len(order)]
     buttons.append(switch(_(_FIRST[options.first]), "first", following))

@@ -14,6 +14,8 @@ from engine.korridor.rules import KorridorState
 
 KINDS = Kind
 BY_COUNT = frozenset({Kind.TURNS_RACE, Kind.DELAYS, Kind.JUMPS, Kind.KEEPS_LEAD, Kind.RUNS})
+BLUNDER_SIZE = 3
+MINERS = (("normal", None), ("easy", None))
 _JUMP = 2
 _SMALLEST_THREAT = 2
 _DECISIVE = 20

@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
-from engine.game import Setup
+from engine.registry import make_setup
 from engine.tools.arguments import fail, whole_number
 from engine.wallgo.ai import learning, network, selfplay
 from engine.wallgo.ai.board import MAX_PLIES, board_of
 from engine.wallgo.ai.tree import new_tree
-from engine.wallgo.rules import FREE, SHOW, WallGoState
+from engine.wallgo.rules import BREAKER, FREE, SHOW, WallGoState
 
 _MOST = 10**9
 GAMES_PER_ROUND = 50
@@ -74,7 +74,9 @@ class School:
         self.written = 0
         self.errors: dict[str, float] = {}
         self._random = random
-        setups = (Setup("wallgo", *choices) for choices in _CURRICULUM[family])
+        setups = (
+            make_setup("wallgo", n, rules, {BREAKER: on}) for n, rules, on in _CURRICULUM[family]
+        )
         self._starts = [board_of(WallGoState.start(setup)) for setup in setups]
 
     def train(self, games: int, playouts: int) -> Iterator[int]:

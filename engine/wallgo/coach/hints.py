@@ -16,6 +16,8 @@ KINDS = Kind
 BY_COUNT = frozenset(
     {Kind.CLAIMS, Kind.CROWDS, Kind.DOOR_GAINS, Kind.DOOR_DENIES, Kind.RACE_GAINS, Kind.RACE_DENIES}
 )
+BLUNDER_SIZE = 8
+MINERS = (("baseline", 0.0005), ("casual", None))
 _CERTAIN = 2
 """A square that is sealed counts for more than a projected one."""
 _SLIGHT = 0.1

@@ -4,8 +4,9 @@ from random import Random
 import pytest
 
 from engine.errors import Refusal, RefusalError
-from engine.game import Ending, Outcome, Setup
+from engine.game import Outcome, Setup
 from engine.korridor.coach.hints import shortest_steps
+from engine.korridor.endings import KorridorEnding
 from engine.korridor.moves import GRID, Fence
 from engine.korridor.refusals import KorridorRefusal
 from engine.record import read_record
@@ -190,13 +191,13 @@ NEARLY_HOME = """
 
 def test_reaching_the_goal_wins():
     state = play(korridor_position(NEARLY_HOME), "a9")
-    assert state.outcome == Outcome(frozenset({1}), Ending.GOAL_REACHED)
+    assert state.outcome == Outcome(frozenset({1}), KorridorEnding.GOAL_REACHED)
 
 
 def test_the_third_time_that_a_position_stands_is_a_draw():
     state = play(korridor_position(NEARLY_HOME), "b8 d7 a8 c7 b8 d7 a8")
     assert not state.outcome
-    assert play(state, "c7").outcome == Outcome(frozenset({1, 2}), Ending.REPETITION)
+    assert play(state, "c7").outcome == Outcome(frozenset({1, 2}), KorridorEnding.REPETITION)
 
 
 def test_a_new_fence_makes_a_new_position():
@@ -205,14 +206,14 @@ def test_a_new_fence_makes_a_new_position():
 
 def test_four_players_all_draw_by_repetition():
     state = after("korridor 4: " + "e2 b5 e8 h5 e1 a5 e9 i5 " * 2)
-    assert state.outcome == Outcome(frozenset({1, 2, 3, 4}), Ending.REPETITION)
+    assert state.outcome == Outcome(frozenset({1, 2, 3, 4}), KorridorEnding.REPETITION)
 
 
 def test_the_300th_move_draws_unless_it_wins():
     assert not play(korridor_position(NEARLY_HOME, ply=298), "b8").outcome
     state = korridor_position(NEARLY_HOME, ply=299)
-    assert play(state, "b8").outcome == Outcome(frozenset({1, 2}), Ending.MOVE_LIMIT)
-    assert play(state, "a9").outcome == Outcome(frozenset({1}), Ending.GOAL_REACHED)
+    assert play(state, "b8").outcome == Outcome(frozenset({1, 2}), KorridorEnding.MOVE_LIMIT)
+    assert play(state, "a9").outcome == Outcome(frozenset({1}), KorridorEnding.GOAL_REACHED)
 
 
 @pytest.mark.parametrize("players", [2, 4])

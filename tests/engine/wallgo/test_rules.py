@@ -3,10 +3,11 @@ from random import Random
 import pytest
 
 from engine.errors import IllegalMoveError, Refusal, RefusalError
-from engine.game import Ending, Outcome, Setup
+from engine.game import Outcome, Setup
 from engine.grid import Side, squares_of
 from engine.registry import all_setups, start
 from engine.tools.perft import count
+from engine.wallgo.endings import WallGoEnding
 from engine.wallgo.moves import GRID, Turn
 from engine.wallgo.refusals import WallGoRefusal
 from tests.engine.games import after, legal, play, random_game, wallgo_position
@@ -168,7 +169,7 @@ def test_the_game_ends_when_the_players_are_apart_and_unused_breakers_do_not_del
            a b c"""
     state = play(wallgo_position(diagram, breaker=True), "a1b1e")
     assert state.scores() == (2, 47)
-    assert state.outcome == Outcome(frozenset({2}), Ending.MOST_TERRITORY)
+    assert state.outcome == Outcome(frozenset({2}), WallGoEnding.MOST_TERRITORY)
     with pytest.raises(IllegalMoveError) as refused:
         play(state, "c1n")
     assert refused.value.reason is Refusal.GAME_OVER
@@ -189,9 +190,9 @@ def test_a_full_mixed_region_keeps_only_a_free_game_going(rules, over):
 @pytest.mark.parametrize(
     ("second_rank", "scores", "outcome"),
     [
-        ("A .|B|. . . .", (4, 4), Outcome(frozenset({2}), Ending.LARGEST_TERRITORY)),
-        ("A . .|B .|. .", (5, 5), Outcome(frozenset({1, 2}), Ending.TIED_TERRITORY)),
-        ("A|A .|B|. . .", (5, 4), Outcome(frozenset({1}), Ending.MOST_TERRITORY)),
+        ("A .|B|. . . .", (4, 4), Outcome(frozenset({2}), WallGoEnding.LARGEST_TERRITORY)),
+        ("A . .|B .|. .", (5, 5), Outcome(frozenset({1, 2}), WallGoEnding.TIED_TERRITORY)),
+        ("A|A .|B|. . .", (5, 4), Outcome(frozenset({1}), WallGoEnding.MOST_TERRITORY)),
     ],
 )
 def test_the_total_decides_and_then_the_largest_territory(second_rank, scores, outcome):
@@ -225,7 +226,7 @@ def test_the_moves_are_those_found_by_walking_every_path(setup):
     positions = list(playing_positions(setup, range(2)))
     for state in positions:
         assert legal(state) == naive.turns(state)
-    assert any(state.breakable_walls() for state in positions) == setup.breaker
+    assert any(state.breakable_walls() for state in positions) == bool(setup.switches)
 
 
 @pytest.mark.parametrize("setup", SETUPS, ids=str)

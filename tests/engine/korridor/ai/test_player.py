@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 
 from engine.errors import IllegalMoveError
-from engine.game import Ending, Setup
+from engine.game import Setup
 from engine.korridor.ai import casual, player
+from engine.korridor.endings import KorridorEnding
 from engine.korridor.moves import Fence, Step
 from engine.search.levels import NAMED_LEVELS, Level, SearchOptions
 from tests.engine.games import after, korridor_position, random_game
@@ -58,7 +59,7 @@ def test_every_level_plays_legal_moves_anywhere(players, level):
 def test_a_seeded_game_reaches_a_goal_and_repeats(players, level):
     start, movers = after(f"korridor {players}:"), [at(level, seed=5)] * players
     game = finish(start, *movers)
-    assert game[-1].outcome.ending is Ending.GOAL_REACHED
+    assert game[-1].outcome.ending is KorridorEnding.GOAL_REACHED
     for before, later in list(itertools.pairwise(game))[::5]:
         assert movers[0](before) == later.last_move
 
@@ -154,7 +155,7 @@ def test_22_it_does_not_bring_back_an_earlier_position(level):
 def test_a_departed_seat_stays_off_its_goal(players, level):
     state = korridor_position(ON_THE_BRINK, players, fences_left=0)
     end = finish(state, *[at(level, departed=frozenset({1}))] * players)[-1]
-    assert end.outcome.ending is Ending.GOAL_REACHED
+    assert end.outcome.ending is KorridorEnding.GOAL_REACHED
     assert 1 not in end.outcome.winners
 
 

@@ -27,7 +27,7 @@ def position(rules, rooms, pawns, turn=1, breakers=()):
     """A board walled everywhere but inside the rooms. Each room, and each seat's pawns, is a
     string of squares. Only the seats in `breakers` have one.
     """
-    setup = Setup("wallgo", len(pawns), rules, bool(breakers))
+    setup = Setup("wallgo", len(pawns), rules, ("breaker",) if breakers else ())
     masks = [_mask(room) for room in rooms]
     every_wall = {wall_at(square, side) for square in range(49) for side in Side} - {None}
     walls = [
@@ -62,7 +62,7 @@ def small_position(setup, seed):
         ["a1 b1 c1 b2 b3"],
     ]
     homes = [["a7", "a7 b7", "a7 b7 c7", block("a6", "b7")], ["g7", "g7 g6", "g7 g6 g5"]]
-    if setup.breaker:
+    if setup.switches:
         fights, homes = [["a1 b1 c1"], ["a1 b1 b2"]], [["a7", "a7 b7"], ["g7"]]
     fought, sealed = random.choice(fights), [random.choice(choices) for choices in homes]
     rivals = [random.sample(room.split(), 2) for room in fought]
@@ -70,7 +70,7 @@ def small_position(setup, seed):
         " ".join([random.choice(sealed[seat].split()), *(pair[seat] for pair in rivals)])
         for seat in (0, 1)
     ]
-    breakers = [random.choice((1, 2))] if setup.breaker else []
+    breakers = [random.choice((1, 2))] if setup.switches else []
     return position(setup.rules, fought + sealed, pawns, random.choice((1, 2)), breakers)
 
 
