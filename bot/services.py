@@ -61,11 +61,11 @@ class Services:
         self.endings = Endings(db, background)
         self.ratings = Ratings(db)
         self.store = store = MatchStore(db, now, self.ratings, self.changes, self.endings)
-        self.coach = Coach(store, self.worker)
-        self.puzzles = Puzzles(db, self.coach, now)
         self.outages = Outages(store, settings.sweep_seconds)
         guard = partial(fair_play.check_may_study, store)
         self.matches = MatchService(store, self.preferences, self.blocks, self.outages, guard)
+        self.coach = Coach(store, self.worker, self.matches.note_hint)
+        self.puzzles = Puzzles(db, self.coach, now)
         self.ai_seats = AiSeats(store, self.worker, background)
 
         self.boards = BoardStore(db, now)

@@ -67,7 +67,10 @@ class _Draft:
 
 
 class Coach:
-    def __init__(self, store: MatchStore, worker: AiWorker) -> None:
+    def __init__(
+        self, store: MatchStore, worker: AiWorker, note_hint: Callable[[int], Awaitable[None]]
+    ) -> None:
+        self._note_hint = note_hint
         self._store = store
         self._worker = worker
         self._errands: dict[tuple[int, Errand], asyncio.Task[Any]] = {}
@@ -101,7 +104,7 @@ class Coach:
 
     async def hint(self, user_id: int, match: Match, move: Move | None = None) -> Reason:
         """The best move is the first of the reason's line. With `move`, an earlier hint again."""
-        await fair_play.check_may_hint(self._store, user_id, match)
+        await self._note_help(await fair_play.check_may_hint(self._store, user_id, match))
         if move is None:
             options = SearchOptions(
                 Level.CHALLENGER, HINT_SECONDS, allies=match.allies, departed=match.departed
@@ -136,14 +139,14 @@ class Coach:
     async def report(self, user_id: int, digest: str) -> Report | None:
         """The stored review, if there is one."""
         if report := await reports.load(self._store.db, digest):
-            await fair_play.check_may_study(self._store, user_id, list(report.record.states()))
+            await self._check_may_study(user_id, report.record)
         return report
 
     async def review(
         self, user_id: int, record: Record, progress: Progress, inherited: int = 0
     ) -> Report:
         """Review the game, but for the moves that its players inherited, and store the report."""
-        await fair_play.check_may_study(self._store, user_id, list(record.states()))
+        await self._check_may_study(user_id, record)
         draft = self._drafts.setdefault(reports.digest_of(record, inherited), _Draft())
 
         async def work(jobs: list[Job], done: list[Analysis], count: int) -> None:
@@ -186,8 +189,16 @@ class Coach:
 
     async def _analysable(self, user_id: int, record: Record) -> State:
         states = list(record.states())
-        await fair_play.check_may_analyse(self._store, user_id, states)
+        await self._note_help(await fair_play.check_may_analyse(self._store, user_id, states))
         return states[-1]
+
+    async def _check_may_study(self, user_id: int, record: Record) -> None:
+        states = list(record.states())
+        await self._note_help(await fair_play.check_may_study(self._store, user_id, states))
+
+    async def _note_help(self, helped: fair_play.Helped) -> None:
+        for match_id in helped:
+            await self._note_hint(match_id)
 
     async def _once(
         self, user_id: int, setup: Setup, job: Callable[..., T], *args: Hashable, live: bool = False

@@ -29,7 +29,7 @@ from bot.refusals import Refused
 from engine.game import Seat, State
 from engine.search.levels import Level
 
-StudyGuard = Callable[[int, Sequence[State]], Awaitable[None]]
+StudyGuard = Callable[[int, Sequence[State]], Awaitable[object]]
 """Refuses a line that would help that player in a running match between people."""
 
 _CAUSES_KEPT = 4

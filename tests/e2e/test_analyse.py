@@ -111,6 +111,21 @@ async def test_a_running_match_cannot_be_stepped_into_or_mirrored(club):
     )
 
 
+async def test_help_with_a_game_against_the_ai_costs_it_its_practice_rating(club):
+    async def hinted(number):
+        return (await club.env.bot.services.store.load(number)).hinted
+
+    for person in (club.ann, club.bob):
+        await club.slash(person, "korridor", ai="easy", first="me")
+        await club.slash(person, "move", move="d1")
+    await club.slash(club.ann, "analyse", record="korridor 2: e2 e8 e3")
+    assert not await hinted(1)
+    await club.slash(club.ann, "analyse", record=str(await club.record()))
+    assert await hinted(1) and not await hinted(2)
+    await club.slash(club.bob, "hint")
+    assert await hinted(2)
+
+
 async def test_an_analysis_is_dropped_after_a_while(any_database_url, club):
     page = (await club.slash(club.ann, "analyse", record="korridor 2: e2")).response
     start = club.buttons(page)["«"]
