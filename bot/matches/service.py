@@ -29,8 +29,11 @@ from bot.refusals import Refused
 from engine.game import Seat, State
 from engine.search.levels import Level
 
-StudyGuard = Callable[[int, Sequence[State]], Awaitable[object]]
-"""Refuses a line that would help that player in a running match between people."""
+StudyGuard = Callable[[int, Sequence[State]], Awaitable[set[int]]]
+"""Refuses a line that would help that player in a running match between people.
+
+Returns the matches against the AI that it helps with.
+"""
 
 _CAUSES_KEPT = 4
 
@@ -74,7 +77,9 @@ class MatchService:
         server = await self._preferences.of_server(request.guild_id)
         match = requests.draft(who.player, request, server, self._store.now())
         if request.record:
-            await self._guard(who.user_id, list(request.record.states()))
+            # The AI's replies there would be hints for a running match with the same board.
+            for helped in await self._guard(who.user_id, list(request.record.states())):
+                await self.note_hint(helped)
         if request.opponent and await self._blocks.between(who.user_id, [request.opponent]):
             raise Refused(Reason.BLOCKED)
         if request.opponent and not self.challenges.spend(who.user_id):

@@ -1,5 +1,6 @@
 """`/review`, the Review button, and Try it from here."""
 
+import json
 import re
 import subprocess
 import sys
@@ -163,6 +164,30 @@ async def test_a_review_ends_with_the_bot_and_can_be_asked_for_again(club):
     digest = reports.digest_of(read_record(record))
     await coach_rows.save_review(club.env.bot.services.db, digest, record, '{"review": "{}"}')
     assert "accuracy" in club.text(await club.slash(club.ann, "review", record=record))
+
+
+@pytest.mark.usefixtures("shared_worker")
+async def test_a_review_of_the_first_release_opens_without_its_trifles(club):
+    record = read_record("korridor 2: e2 d9 e3")
+    review = {
+        "format": 1,
+        "setup": "korridor 2",
+        "chances": [[0.53, 0.47], [0.52, 0.48], [0.8, 0.2], [0.8, 0.2]],
+        "accuracy": [97.0, 20.0],
+        "turning_points": [[0, 1, "e2", "d1", 0.01], [1, 2, "d9", "e8", 0.28]],
+    }
+    reasons = [["LEAVES_DISTANCE", {"own": 8, "other": 8, "seat": 2}], ["ADVANCES", {"count": 7}]]
+    stored = json.dumps({"review": json.dumps(review), "reasons": reasons})
+    db = club.env.bot.services.db
+    await coach_rows.save_review(db, reports.digest_of(record), str(record), stored)
+
+    page = (await club.slash(club.ann, "review", record=str(record))).response
+    assert "accuracy **97%**\n" in club.text(page) and club.text(page).count("×1") == 1
+    await club.tap(club.ann, "See the mistakes", page)
+    assert "**Mistake** · Move 2" in club.text(page) and "from 48% to 20%" in club.text(page)
+    await club.tap(club.ann, "Reveal", page)
+    assert "`e8` (pawn to e8) was better" in club.text(page)
+    assert set((await reports.load(db, reports.digest_of(record))).notes) == {1}
 
 
 @pytest.mark.logs_errors

@@ -55,6 +55,14 @@ def test_our_player_beats_a_command_and_the_records_bear_out_the_score(capsys, t
     assert "Elo: +inf (95% interval +7 to +inf)" in out
 
 
+def test_games_may_start_from_a_position(capsys, tmp_path):
+    setup, saved = "korridor 2 pawns e4 / e6 fences c3h / d5v turn 2", tmp_path / "games.txt"
+    options = "--setup", setup, "--games", 2, "--records", saved, "--jobs", 1
+    assert run(capsys, "arena", "easy", "easy", *options)[0] == 0
+    games = [read_record(line) for line in saved.read_text().splitlines()]
+    assert [(str(game.setup), game.final_state().turn) for game in games] == [(setup, None)] * 2
+
+
 def test_allied_seats_are_told_their_allies_level_and_time(capfd):
     options = "--setup", "wallgo 3", "--games", 3, "--allied", "--engine-level", "hard:0.5"
     status, out, err = run(capfd, "arena", *engine("fair"), *engine("tell"), *options, "--jobs", 1)
