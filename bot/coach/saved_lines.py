@@ -10,6 +10,8 @@ from engine.errors import Refusal, SetupError
 from engine.record import MAX_RECORD_LENGTH, Record, read_record
 
 KEPT_DAYS = 30
+MOST_KEPT = 10_000
+"""So that nobody can fill the database by tapping."""
 _KEY_LENGTH = 20
 
 
@@ -21,7 +23,7 @@ async def save(db: Database, record: Record, now: float) -> str:
     if len(str(record)) > MAX_RECORD_LENGTH:
         raise SetupError(Refusal.RECORD_TOO_LONG, limit=MAX_RECORD_LENGTH)
     key = key_of(record)
-    await coach_rows.save_line(db, key, str(record), now, drop_before=now - KEPT_DAYS * DAY)
+    await coach_rows.save_line(db, key, str(record), now, seconds=KEPT_DAYS * DAY, most=MOST_KEPT)
     return key
 
 

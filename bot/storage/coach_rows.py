@@ -34,7 +34,12 @@ async def line(db: Database, digest: str) -> str | None:
     return found.scalar()
 
 
-async def save_line(db: Database, digest: str, record: str, now: float, drop_before: float) -> None:
+async def save_line(
+    db: Database, digest: str, record: str, now: float, *, seconds: float, most: int
+) -> None:
+    """It also drops the lines that are older than `seconds`, or not among the latest `most`."""
+    age = saved_lines.c.saved_at
+    last_kept = select(age).order_by(age.desc()).offset(most - 1).limit(1).scalar_subquery()
     upsert = (
         db.insert(saved_lines)
         .values(digest=digest, record=record, saved_at=now)
@@ -42,7 +47,8 @@ async def save_line(db: Database, digest: str, record: str, now: float, drop_bef
     )
     async with db.write() as conn:
         await conn.execute(upsert)
-        await conn.execute(saved_lines.delete().where(saved_lines.c.saved_at < drop_before))
+        await conn.execute(saved_lines.delete().where(age < now - seconds))
+        await conn.execute(saved_lines.delete().where(age < last_kept))
 
 
 async def mark_shared(db: Database, user_id: int, game: str, day: int, *, shared: bool) -> bool:

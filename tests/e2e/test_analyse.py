@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from bot.coach.saved_lines import KEPT_DAYS
+from bot.coach import saved_lines
 from bot.matches.time_controls import DAY
+from bot.storage import coach_rows
 from engine.record import read_record
 from tests.e2e.coaching import LINES, NO_HELP, OUTDATED, answer_to, enter_move, hurry, record_text
 
@@ -126,10 +127,16 @@ async def test_help_with_a_game_against_the_ai_costs_it_its_practice_rating(club
     assert await hinted(2)
 
 
-async def test_an_analysis_is_dropped_after_a_while(any_database_url, club):
+async def test_an_analysis_is_dropped_after_a_while(any_database_url, club, monkeypatch):
     page = (await club.slash(club.ann, "analyse", record="korridor 2: e2")).response
     start = club.buttons(page)["«"]
     assert OUTDATED in await answer_to(club, club.ann, page, f"{start}7")
-    await club.env.advance_time((KEPT_DAYS + 1) * DAY)
+    await club.env.advance_time((saved_lines.KEPT_DAYS + 1) * DAY)
     fresh = (await club.slash(club.bob, "analyse", game="korridor")).response
     assert "kept for 30 days" in await answer_to(club, club.bob, fresh, start)
+
+    monkeypatch.setattr(saved_lines, "MOST_KEPT", 2)
+    db, now = club.env.bot.services.db, club.env.bot.services.now()
+    records = [read_record(f"korridor 2: {move}") for move in ("d1", "e2", "f1")]
+    keys = [await saved_lines.save(db, record, now + n) for n, record in enumerate(records, 1)]
+    assert [bool(await coach_rows.line(db, key)) for key in keys] == [False, True, True]
