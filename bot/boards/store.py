@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import asdict, replace
 from typing import Any
 
-from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.boards.model import Board, Reach, Trouble
@@ -12,6 +11,7 @@ from bot.matches.model import Match
 from bot.matches.store import Now, readable
 from bot.storage import board_rows
 from bot.storage.database import Database
+from bot.storage.hot_statement import Row
 
 
 class BoardStore:
@@ -76,7 +76,7 @@ class BoardStore:
         return readable(rows)
 
 
-def _boards(rows: Iterable[RowMapping]) -> list[Board]:
+def _boards(rows: Iterable[Row]) -> list[Board]:
     return [
         Board(
             **{**row, "trouble": (t := row["trouble"]) and Trouble(t), "reach": Reach(row["reach"])}

@@ -6,6 +6,7 @@ These fields are stored as JSON by name: a new one needs a default, and none may
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, WrapSerializer
@@ -243,7 +244,7 @@ class Result:
         return len(self.winners) > 1 and self.ending is not MatchEnding.ONLY_AI_LEFT
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Match:
     id: int = 0
     guild_id: int | None
@@ -305,7 +306,7 @@ class Match:
     """Set while the person to move has no way to, and so their clock stands still."""
     ended_at: float | None = None
 
-    @property
+    @cached_property
     def state(self) -> State:
         return positions.after(self.setup, self.moves)
 

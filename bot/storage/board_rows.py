@@ -23,6 +23,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.storage.hot_statement import HotStatement, Row
 from bot.storage.tables.boards import boards
 from bot.storage.tables.matches import matches, participants
 
@@ -38,11 +39,12 @@ _NOT_GONE = boards.c.trouble.is_distinct_from("gone")
 _FRESH = {"message_id": None, "shown": 0, "wanted": 1, "owed": 1, "position": 0, "told": -1}
 _UNTROUBLED = {"news_tries": 0, "worked_at": None, "trouble": None, "trouble_since": None}
 
-# Built once: these run on every tap.
-_OF_MATCH = select(boards).where(boards.c.match_id == bindparam("match")).order_by(boards.c.id)
+_OF_MATCH = HotStatement(
+    select(boards).where(boards.c.match_id == bindparam("match")).order_by(boards.c.id)
+)
 _REVISION = bindparam("revision", type_=Integer)
 _SOON = bindparam("soon", type_=Double)
-_OWE = (
+_OWE = HotStatement(
     update(boards)
     .where(boards.c.match_id == bindparam("match"), _NOT_GONE)
     .values(
@@ -56,7 +58,7 @@ _OWE = (
     )
     .returning(boards.c.id, boards.c.guild_id, boards.c.due_at)
 )
-_SETTLE = (
+_SETTLE = HotStatement(
     update(boards)
     .where(boards.c.id == bindparam("board"))
     .values(due_at=case((boards.c.owed > _REVISION, _SOON), else_=None))
@@ -88,8 +90,8 @@ class Shards:
         return self.own_rows(table.c.guild_id)
 
 
-async def of_match(conn: AsyncConnection, match_id: int) -> Sequence[RowMapping]:
-    return (await conn.execute(_OF_MATCH, {"match": match_id})).mappings().all()
+async def of_match(conn: AsyncConnection, match_id: int) -> Sequence[Row]:
+    return await _OF_MATCH.rows(conn, {"match": match_id})
 
 
 async def of_open_matches(
@@ -151,9 +153,8 @@ async def owe(
     """Mark the match's boards as having work to do for this revision."""
     soon = now + HEAD_START_SECONDS
     values = {"match": match_id, "revision": revision, "redraw": redraw, "soon": soon}
-    return [
-        (row.id, row.guild_id) for row in await conn.execute(_OWE, values) if row.due_at <= soon
-    ]
+    rows = await _OWE.rows(conn, values)
+    return [(row["id"], row["guild_id"]) for row in rows if row["due_at"] <= soon]
 
 
 async def settle(
@@ -161,7 +162,7 @@ async def settle(
 ) -> bool:
     """Record the work done for this revision. False if a later one has brought more."""
     facts = {"board": board_id, "revision": revision, "soon": now, **values}
-    return await conn.scalar(_SETTLE, facts) is None
+    return all(row["due_at"] is None for row in await _SETTLE.rows(conn, facts))
 
 
 async def save(conn: AsyncConnection, board_id: int, **values: Any) -> None:

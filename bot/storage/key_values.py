@@ -1,15 +1,17 @@
 """Tables that map one key to one text."""
 
-from sqlalchemy import Table, select
+from functools import cache
+
+from sqlalchemy import Table, bindparam, select
 
 from bot.storage.database import Database
+from bot.storage.hot_statement import HotStatement
 
 
 async def get(db: Database, table: Table, key: int | str) -> str | None:
-    key_column, value_column = table.columns
     async with db.read() as conn:
-        value: str | None = await conn.scalar(select(value_column).where(key_column == key))
-    return value
+        rows = await _lookup(table).rows(conn, {"key": key})
+    return rows[0]["value"] if rows else None
 
 
 async def put(db: Database, table: Table, key: int | str, value: str) -> None:
@@ -19,3 +21,9 @@ async def put(db: Database, table: Table, key: int | str, value: str) -> None:
         await conn.execute(
             upsert.on_conflict_do_update(index_elements=[key_column], set_={value_column: value})
         )
+
+
+@cache
+def _lookup(table: Table) -> HotStatement:
+    key_column, value_column = table.columns
+    return HotStatement(select(value_column.label("value")).where(key_column == bindparam("key")))

@@ -7,19 +7,21 @@ from sqlalchemy import RowMapping, bindparam, delete, func, insert, select, upda
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import Database
+from bot.storage.hot_statement import HotStatement, Row
 from bot.storage.tables.matches import matches, participants
 
 Values = Mapping[str, Any]
 
-# Built once: these run on every tap.
-_BY_ID = select(matches).where(matches.c.id == bindparam("match"))
-_UPDATE = update(matches).where(
-    matches.c.id == bindparam("match"), matches.c.revision == bindparam("expected")
+_BY_ID = HotStatement(select(matches).where(matches.c.id == bindparam("match")))
+_UPDATE = HotStatement(
+    update(matches)
+    .where(matches.c.id == bindparam("match"), matches.c.revision == bindparam("expected"))
+    .returning(matches.c.id)
 )
 
 
-async def by_id(conn: AsyncConnection, match_id: int) -> RowMapping | None:
-    return (await conn.execute(_BY_ID, {"match": match_id})).mappings().first()
+async def by_id(conn: AsyncConnection, match_id: int) -> Row | None:
+    return next(iter(await _BY_ID.rows(conn, {"match": match_id})), None)
 
 
 async def by_ids(conn: AsyncConnection, match_ids: Collection[int]) -> Sequence[RowMapping]:
@@ -87,8 +89,7 @@ async def by_cause(conn: AsyncConnection, cause: int | None) -> RowMapping:
 
 async def replace(conn: AsyncConnection, match_id: int, revision: int, values: Values) -> bool:
     """Write the values if the match is still at that revision."""
-    result = await conn.execute(_UPDATE, {"match": match_id, "expected": revision, **values})
-    return result.rowcount == 1
+    return bool(await _UPDATE.rows(conn, {"match": match_id, "expected": revision, **values}))
 
 
 async def hold(conn: AsyncConnection, match_id: int, revision: int) -> bool:
