@@ -20,6 +20,8 @@ from bot.chat.screens.pictures import painter, warm_up_pictures
 from bot.chat.threads import Threads
 from bot.services import Services
 from bot.settings import Settings, load_settings
+from bot.web.server import WebServer
+from bot.web.site import Site
 
 log = logging.getLogger(__name__)
 
@@ -65,6 +67,7 @@ class WallGoBot(discord.AutoShardedClient):
         )
         self.settings = settings
         self.tree = Commands(self)
+        self.web: WebServer | None = None
         self._unavailable: set[int] = set()
         self._shutdown: asyncio.Task[None] | None = None
 
@@ -78,6 +81,9 @@ class WallGoBot(discord.AutoShardedClient):
         self.surface = ChannelBoards(self, services, self.threads)
         self.connection = Connection(self, services, self.limits)
         services.delivery.attach(self.surface)
+        if self.settings.public_url:
+            self.web = WebServer(services, Site.of(self.settings, self.application_id))
+            await self.web.start(self.settings.web_port)
         if self.settings.warm_up:
             warm_up_pictures()
         try:
@@ -101,6 +107,8 @@ class WallGoBot(discord.AutoShardedClient):
     async def _close_services(self) -> None:
         # No new taps come in, and those in hand are answered while there is still a database.
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        if self.web:
+            await self.web.close()
         if hasattr(self, "services"):
             await self.services.close()
             painter.stop_process()

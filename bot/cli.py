@@ -10,6 +10,7 @@ from engine.tools.subcommands import add_subcommands
 # Each module offers `add_arguments(parser)` and `run(args)`. Only the one called is imported.
 COMMANDS = {
     "run": ("bot.tools.run", "run the bot"),
+    "web": ("bot.tools.web", "serve the touch board, with no Discord"),
     "demo": ("bot.tools.demo", "play in a simulated Discord in the browser, with no account"),
     "doctor": ("bot.tools.doctor", "check the settings, the database, the AI or Discord"),
     "backup": ("bot.tools.backup", "copy a live database to another"),

@@ -31,8 +31,9 @@ class OneLineFormatter(logging.Formatter):
         secrets = {*passwords, *map(unquote, passwords)}
         with suppress(StorageError):
             secrets.add(Address.parse(settings.database_url).url.password or "")
-        if settings.discord_token is not None:
-            secrets.add(settings.discord_token.get_secret_value())
+        for secret in (settings.discord_token, settings.discord_client_secret):
+            if secret is not None:
+                secrets.add(secret.get_secret_value())
         self._secrets = sorted(
             (secret for secret in secrets if len(secret) >= SHORTEST_SECRET), key=len, reverse=True
         )

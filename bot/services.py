@@ -9,6 +9,7 @@ from typing import Self
 from bot.accounts.blocks import Blocks
 from bot.accounts.identities import Accounts
 from bot.accounts.preferences import Preferences
+from bot.accounts.sign_ins import SignIns
 from bot.background import Background, Sleep, logged
 from bot.boards.delivery import Delivery
 from bot.boards.store import BoardStore
@@ -54,6 +55,7 @@ class Services:
         self.notices = Notices(db)
         self.worker = AiWorker(workers_that_fit(settings.ai_workers), bot_is_busy=is_busy)
         self.accounts = Accounts(db, now)
+        self.sign_ins = SignIns(db, now)
         self.preferences = Preferences(db)
         self.blocks = Blocks(db)
 

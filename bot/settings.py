@@ -10,12 +10,15 @@ import psutil
 from dotenv.parser import parse_stream
 from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from yarl import URL
 
 from engine.text import decode_text
 
 ENV_FILE = Path(".env")
 MAX_SHARDS = 4096
 MAX_AI_WORKERS = 64
+HIGHEST_PORT = 65535
+USUAL_PORT = 8000
 CONTAINER_MARKS = ("WALLGO_CONTAINER", "RAILWAY_PROJECT_ID", "FLY_APP_NAME", "RENDER")
 """Set by our own image, and by hosts that start each deploy on a new disk."""
 WHERE_FROM = "Discord's developer portal (your application, Bot, Reset Token)"
@@ -39,6 +42,19 @@ class Settings(BaseSettings):
     warm_up: bool = True
     ai_workers: int = Field(1, ge=1, le=MAX_AI_WORKERS)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    public_url: str | None = None
+    """Where players reach the touch board, as an origin. Setting it turns that on."""
+    port: int | None = Field(None, ge=0, le=HIGHEST_PORT)
+    web_guests: bool | None = None
+    """Unless set, guests may play only where there is no public address."""
+    discord_client_secret: SecretStr | None = None
+
+    @property
+    def web_port(self) -> int:
+        if self.port is not None:
+            return self.port
+        direct = URL(self.public_url or "")
+        return (direct.explicit_port if direct.scheme == "http" else None) or USUAL_PORT
 
     @model_validator(mode="before")
     @classmethod
@@ -59,6 +75,26 @@ class Settings(BaseSettings):
         if not re.fullmatch(r"[!-~]+", token):
             raise ValueError("it holds a space or a character that no token has; copy it again")
         return token
+
+    @field_validator("public_url")
+    @classmethod
+    def _read_address(cls, value: str | None) -> str | None:
+        """As a browser writes its origin, which is what each request is checked against."""
+        if value is None:
+            return None
+        text = value.strip("<>")
+        is_local = re.match(r"(?i)localhost\b|[0-9.]+(:|/|$)", text)
+        example = "write an address like https://wallgo.example.com"
+        try:
+            url = URL(text if "://" in text else f"http{'' if is_local else 's'}://{text}")
+            host = url.raw_host or ""
+        except ValueError:
+            raise ValueError(example) from None
+        if url.scheme not in ("http", "https") or url.user or not re.fullmatch(r"[\w.:-]+", host):
+            raise ValueError(example)
+        if url.path.strip("/") or url.query_string or url.fragment:
+            raise ValueError(f"the touch board needs a whole host, with no path: {url.origin()}")
+        return str(url.origin().with_port(None if url.is_default_port() else url.port))
 
     @field_validator("log_level", mode="before")
     @classmethod

@@ -16,7 +16,7 @@ from rendering.outlines import box, emblem, moved
 from rendering.scene import Item, panel
 from rendering.seats import SEAT_STYLES
 
-_BEAM = walls.Beam(reach=78, radius=10.5, inlays=5)
+BEAM = walls.Beam(reach=78, radius=10.5, inlays=5)
 _GOAL_BAND = 13
 _HINTS = {True: walls.Beam(78, 6, 0), False: walls.Beam(39, 6, 0)}
 """By whether they lie flat. Upright hints are short, or they would run into one line."""
@@ -95,7 +95,7 @@ def position(layout: Layout, state: KorridorState, marks: Marks) -> Iterator[Ite
 
 
 def _fence(layout: Layout, fence: Fence, seat: Seat, ring: Colour | None) -> Item:
-    figure = walls.standing(seat, _BEAM, fence.horizontal, ring)
+    figure = walls.standing(seat, BEAM, fence.horizontal, ring)
     return layout.put(figure, layout.corner(fence.square))
 
 
@@ -128,7 +128,7 @@ def _preview(
         named = layout.beside(fence.square, *_TAG_OFFSETS[fence.horizontal])
         yield layout.piece(signs.tag(str(fence)), at if fence.square in state.pawns else named)
     else:
-        yield layout.put(walls.slot(_BEAM, fence.horizontal, INK, REFUSED), at)
+        yield layout.put(walls.slot(BEAM, fence.horizontal, INK, REFUSED), at)
         yield layout.piece(signs.verdict(INK), at)
 
 

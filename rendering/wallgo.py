@@ -17,7 +17,7 @@ from rendering.scene import Block, Item
 from rendering.seats import SEAT_STYLES
 
 _NO_CHOICES = WallGoMarks()
-_BEAM = walls.Beam(reach=35.5, radius=8.5, inlays=3)
+BEAM = walls.Beam(reach=35.5, radius=8.5, inlays=3)
 _ARROW_DISTANCE = 0.62
 _SQUARES_ICON = Figure(
     *(Fill(moved(box(4.6, 4.6, 1.5), x, y), MUTED) for x in (-6, 6) for y in (-6, 6))
@@ -126,9 +126,7 @@ def _chosen_walk(
 
 
 def _wall(layout: Layout, wall: Wall, seat: Seat, ring: Colour | None = None) -> Item:
-    return layout.put(
-        walls.standing(seat, _BEAM, wall.side is Side.NORTH, ring), layout.edge(*wall)
-    )
+    return layout.put(walls.standing(seat, BEAM, wall.side is Side.NORTH, ring), layout.edge(*wall))
 
 
 def _rubble(layout: Layout, wall: Wall) -> Item:
@@ -154,7 +152,7 @@ def _wall_choices(layout: Layout, seat: Seat, marks: WallGoMarks) -> Iterator[It
     if marks.landing is not None:
         style = SEAT_STYLES[seat - 1]
         for side in marks.sides:
-            slot = walls.slot(_BEAM, side in (Side.NORTH, Side.SOUTH), style.colour, WHITE)
+            slot = walls.slot(BEAM, side in (Side.NORTH, Side.SOUTH), style.colour, WHITE)
             yield layout.put(slot, layout.edge(marks.landing, side))
         for side in marks.sides:
             yield layout.put(

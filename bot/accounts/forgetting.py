@@ -10,7 +10,7 @@ from bot.matches import codec, lobby, results, turns
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, MatchEnding, Status
 from bot.matches.store import MatchStore, readable
-from bot.storage import forget_rows
+from bot.storage import forget_rows, web_rows
 
 # Small enough that other players' taps get their turn at the database.
 _BATCH = 25
@@ -19,6 +19,11 @@ _BATCH = 25
 async def forget(store: MatchStore, preferences: Preferences, user_id: int) -> None:
     """If this is cut short, calling it again finishes the work."""
     db = store.db
+    async with db.read() as conn:
+        companions = await web_rows.companions_of(conn, user_id)
+    # The names of those who shared their device were typed by them.
+    for guest_id in companions:
+        await forget(store, preferences, guest_id)
     while True:
         async with db.read() as conn:
             rows = await forget_rows.matches_of(conn, user_id, _BATCH)

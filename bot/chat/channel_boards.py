@@ -7,13 +7,14 @@ from dataclasses import replace
 import discord
 from cachetools import LRUCache
 
+from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Reach
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone, BoardMissing
 from bot.chat import failures, wording
 from bot.chat.announcements import Announcer, called_by_first_post, nonce
 from bot.chat.failures import DISCORD_FAILURES, code_of
 from bot.chat.layout import Screen, build
-from bot.chat.screens.match import board_language, match_screen, with_display_names
+from bot.chat.screens.match import board_language, match_screen
 from bot.chat.threads import NoThread, Threads
 from bot.chat.token_boards import TokenBoards
 from bot.i18n import _, speaking

@@ -127,7 +127,7 @@ class _Builder:
 
     def _button(self, button: Button) -> ui.Button[Any]:
         label = button.label[:_LONGEST_LABEL]
-        if button.target.startswith("https://"):
+        if button.target.startswith(("https://", "http://")):
             return ui.Button(label=label, url=button.target, emoji=button.emoji)
         return ui.Button(
             label=label,

@@ -7,6 +7,7 @@ from functools import partial
 import discord
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Reach
 from bot.chat import wording
 from bot.chat.announcements import called_by_first_post
@@ -14,7 +15,6 @@ from bot.chat.context import Context, outdated_button
 from bot.chat.errors import Denied
 from bot.chat.failures import ALREADY_ANSWERED, DISCORD_FAILURES, code_of
 from bot.chat.layout import Button, Screen
-from bot.chat.screens.match import with_display_names
 from bot.chat.waking import wake
 from bot.i18n import _
 from bot.matches.model import Match, Status

@@ -4,18 +4,9 @@ from dataclasses import replace
 
 from bot.chat import wording
 from bot.chat.context import Context
-from bot.chat.errors import Denied
 from bot.i18n import _
 from bot.matches.model import Player
-from bot.wording.names import LONGEST_NAME, cleaned
-
-
-def clean_name(text: str) -> str | None:
-    """A name as it is stored, or None if nothing of it shows."""
-    name = cleaned(text)
-    if len(name) > LONGEST_NAME:
-        raise Denied(_("A name can have at most {limit} characters.").format(limit=LONGEST_NAME))
-    return name or None
+from bot.wording.names import cleaned
 
 
 async def shown_name(ctx: Context, player: Player) -> str:

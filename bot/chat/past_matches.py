@@ -8,12 +8,12 @@ from typing import Any
 import discord
 from discord.app_commands import Choice
 
+from bot.accounts.names import with_display_names
 from bot.boards.model import Board
 from bot.chat import wording
 from bot.chat.context import Context
 from bot.chat.errors import Denied
 from bot.chat.failures import DISCORD_FAILURES
-from bot.chat.screens.match import with_display_names
 from bot.club.history import past_matches
 from bot.i18n import _, language_of, speaking
 from bot.matches.model import Match

@@ -15,6 +15,7 @@ from babel.messages.pofile import read_po, write_po
 from bot.i18n import ENGLISH, LANGUAGES, LOCALES
 from bot.locales.lower_layers import messages_of_the_lower_layers
 from bot.version import VERSION
+from bot.web.page_texts import page_messages
 
 TRANSLATED = sorted(LANGUAGES.keys() - {ENGLISH})
 
@@ -24,7 +25,7 @@ _HEADER = "# The messages of wallgo. This catalogue is model-translated: correct
 
 def source_messages() -> Catalog:
     template = Catalog(project="wallgo", fuzzy=False)
-    for message in (*_marked_messages(), *messages_of_the_lower_layers()):
+    for message in (*_marked_messages(), *messages_of_the_lower_layers(), *page_messages()):
         template.add(message)
     return template
 

@@ -1,18 +1,13 @@
 """`wallgo demo`: the same bot in a simulated Discord, played in the browser."""
 
 import argparse
-import os
-import sys
-import webbrowser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bot.logs import configure_logging
-from bot.settings import SettingsError
+from bot.settings import HIGHEST_PORT, SettingsError
 from bot.simulation import require_simulator, simulated_settings
-from bot.tools.lifetime import run_to_end, until_stopped
-
-HIGHEST_PORT = 65535
+from bot.tools.lifetime import offer_in_browser, run_to_end, until_stopped
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,12 +33,7 @@ async def serve(port: int = 0, *, open_browser: bool = True) -> int:
         configure_logging(settings)
         async with demo_page(settings, port) as page:
             print(f"Play at {page.url}\nCtrl-C stops the demo and forgets its games.", flush=True)
-            if open_browser and sys.stdout.isatty() and _has_desktop():
-                webbrowser.open(page.url)
+            if open_browser:
+                offer_in_browser(page.url)
             await page.keep_time()
     return 0
-
-
-def _has_desktop() -> bool:
-    """Without one, `webbrowser` would start a text browser in this terminal."""
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))

@@ -1,11 +1,13 @@
 """What the hosting commands share: one clear line when they cannot start, and a prompt stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
 import sys
 import threading
+import webbrowser
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
@@ -17,6 +19,8 @@ log = logging.getLogger(__name__)
 
 STOP_SECONDS = 9.0
 """Docker kills a container 10 seconds after asking it to stop."""
+GC_THRESHOLDS = (5000, 5, 100)
+"""Larger than Python's own, so that what a tap allocates is gone before it can grow old."""
 
 
 def run_to_end(
@@ -28,6 +32,30 @@ def run_to_end(
             return runner.run(main)
     except (SettingsError, StorageError) as error:
         return fail(error)
+
+
+def quick_loop() -> asyncio.AbstractEventLoop:
+    """Not for the demo: simcord reads the standard loop's timers."""
+    if sys.platform == "win32":
+        return asyncio.new_event_loop()
+    import uvloop
+
+    return uvloop.new_event_loop()
+
+
+def settle_memory() -> None:
+    """Once everything is imported."""
+    # A full collection would otherwise walk every imported module, and stall taps for 0.1 s.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(*GC_THRESHOLDS)
+
+
+def offer_in_browser(address: str) -> None:
+    # Without a desktop, `webbrowser` would start a text browser in this terminal.
+    screens = map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))
+    if sys.stdout.isatty() and (sys.platform != "linux" or any(screens)):
+        webbrowser.open(address)
 
 
 def fail(error: Exception) -> int:

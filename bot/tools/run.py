@@ -2,10 +2,8 @@
 
 import argparse
 import asyncio
-import gc
 import logging
 import random
-import sys
 import time
 
 import discord
@@ -16,8 +14,8 @@ from bot.chat.command_tree import allows_user_installs
 from bot.logs import configure_logging
 from bot.settings import WHERE_FROM, Settings, SettingsError, check_disk_is_kept, load_settings
 from bot.storage.database import Database
-from bot.tools import demo
-from bot.tools.lifetime import fail, run_to_end, until_stopped
+from bot.tools import web
+from bot.tools.lifetime import fail, quick_loop, run_to_end, settle_memory, until_stopped
 from bot.version import VERSION
 
 log = logging.getLogger(__name__)
@@ -25,8 +23,6 @@ log = logging.getLogger(__name__)
 FIRST_PAUSE_SECONDS = 5.0
 LONGEST_PAUSE_SECONDS = 900.0
 """Discord resets the token of a bot that logs in more than 1,000 times a day."""
-GC_THRESHOLDS = (5000, 5, 100)
-"""Larger than Python's own, so that what a tap allocates is gone before it can grow old."""
 
 TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN: get a new one from {WHERE_FROM}."
 SHARDS_REJECTED = "Discord rejected the shard settings: raise SHARD_COUNT, or leave it unset."
@@ -36,7 +32,9 @@ FATAL_CLOSE_CODES = {4004: TOKEN_REJECTED, 4010: SHARDS_REJECTED, 4011: SHARDS_R
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--or-demo", action="store_true", help="start the demo if DISCORD_TOKEN is not set"
+        "--or-demo",
+        action="store_true",
+        help="without DISCORD_TOKEN, serve the touch board and demo",
     )
 
 
@@ -48,21 +46,12 @@ def run(args: argparse.Namespace) -> int:
     except SettingsError as error:
         return fail(error)
     if settings.discord_token is None:
-        print("DISCORD_TOKEN is not set, so this is the demo. The README tells how to get a token.")
+        print("DISCORD_TOKEN is not set, so this is the touch board alone. See the README.")
         if hint := near_misses.token_hint():
             print(f"But {hint}.")
-        return run_to_end(until_stopped(demo.serve()))
+        return run_to_end(until_stopped(web.serve(with_demo=True)), quick_loop)
     token = settings.discord_token.get_secret_value()
-    return run_to_end(until_stopped(_main(settings, token)), _quick_loop)
-
-
-def _quick_loop() -> asyncio.AbstractEventLoop:
-    """Not for the demo: simcord reads the standard loop's timers."""
-    if sys.platform == "win32":
-        return asyncio.new_event_loop()
-    import uvloop
-
-    return uvloop.new_event_loop()
+    return run_to_end(until_stopped(_main(settings, token)), quick_loop)
 
 
 async def _main(settings: Settings, token: str) -> int:
@@ -84,6 +73,8 @@ async def _stay_connected(settings: Settings, token: str) -> None:
         started = time.monotonic()
         try:
             return await _connect(settings, token)
+        except SettingsError:
+            raise
         except discord.LoginFailure:
             raise SettingsError(TOKEN_REJECTED) from None
         except Exception as error:
@@ -106,8 +97,7 @@ async def _connect(settings: Settings, token: str) -> None:
             first = "" if allows_user_installs(bot) else USER_INSTALLS_ARE_OFF
             link = user_install_url(bot.application_id)
             print(f"Add its commands to your own account{first}: {link}", flush=True)
-        # A full collection would otherwise walk every imported module, and stall taps for 0.1 s.
-        gc.collect()
-        gc.freeze()
-        gc.set_threshold(*GC_THRESHOLDS)
+        if bot.web:
+            log.info("the touch board is at %s, on port %d", bot.web.address, bot.web.port)
+        settle_memory()
         await bot.connect()

@@ -12,12 +12,18 @@ Quoting = Callable[[str], str]
 """Makes users' text safe for the place where it will stand."""
 
 
-def refused(error: Refused, name: Naming = plain_name, as_text: Quoting = one_line) -> str:
+def refused(
+    error: Refused,
+    name: Naming = plain_name,
+    as_text: Quoting = one_line,
+    template: str | None = None,
+) -> str:
+    """`template` stands in for the reason's own wording."""
     details = {
         key: name(value) if isinstance(value, Player) else as_text(str(value))
         for key, value in error.details.items()
     }
-    return _(error.reason.value).format(**details)
+    return _(template or error.reason.value).format(**details)
 
 
 def reason(error: RefusalError, as_text: Quoting = one_line) -> str:

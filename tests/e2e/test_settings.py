@@ -3,9 +3,9 @@
 import discord
 import pytest
 
+from bot.accounts.names import clean_name
 from bot.accounts.preferences import Notices, PlayerPreferences, ServerPreferences
-from bot.chat.errors import Denied
-from bot.chat.names import clean_name
+from bot.refusals import Refused
 from bot.simulation import interactions
 from tests.e2e.archive import finished
 
@@ -77,7 +77,7 @@ def test_names_are_cleaned(typed, kept):
 
 
 def test_a_long_name_is_refused():
-    with pytest.raises(Denied, match="at most 32"):
+    with pytest.raises(Refused, match="TOO_LONG"):
         clean_name("x" * 33)
 
 

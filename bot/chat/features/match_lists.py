@@ -5,6 +5,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.accounts.names import with_display_names
 from bot.chat import wording
 from bot.chat.context import Context, serve
 from bot.chat.layout import Button, Card, Divider, Part, Screen, address
@@ -12,7 +13,6 @@ from bot.chat.paging import Page
 from bot.chat.routes import route
 from bot.chat.screens import summary
 from bot.chat.screens.common import pictured_state
-from bot.chat.screens.match import with_display_names
 from bot.chat.screens.pictures import board_picture
 from bot.club import history
 from bot.club.history import Urgency

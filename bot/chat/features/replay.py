@@ -8,6 +8,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.accounts.names import with_display_names
 from bot.chat import wording
 from bot.chat.coach import parts
 from bot.chat.context import Context, outdated_button, serve
@@ -17,7 +18,6 @@ from bot.chat.layout import Button, Menu, Picture, Screen, address
 from bot.chat.past_matches import chosen_match, suggest_matches, visible_match
 from bot.chat.routes import route
 from bot.chat.screens import common, summary
-from bot.chat.screens.match import with_display_names
 from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly
 from bot.chat.screens.scorecard import ending_text, headline
 from bot.chat.sharing import share

@@ -5,6 +5,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.accounts.names import with_display_names
 from bot.chat import wording
 from bot.chat.choices import GAME_CHOICES, RecordText
 from bot.chat.coach import parts, review_screen
@@ -16,7 +17,6 @@ from bot.chat.games.base import PLAY
 from bot.chat.past_matches import chosen_match, suggest_matches, visible_match
 from bot.chat.records import FILE_OPTION, brought_record, offering_corrections
 from bot.chat.routes import route
-from bot.chat.screens.match import with_display_names
 from bot.coach import reports, saved_lines
 from bot.coach.reports import Report
 from bot.coach.service import Errand

@@ -8,12 +8,13 @@ import discord
 from discord import app_commands, ui
 from pydantic import BaseModel
 
+from bot.accounts.names import clean_name
 from bot.accounts.preferences import Notices
 from bot.chat import wording
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.errors import Denied
 from bot.chat.layout import Button, Card, Divider, Menu, Part, Screen, Style, address
-from bot.chat.names import clean_name, server_name
+from bot.chat.names import server_name
 from bot.chat.routes import route
 from bot.i18n import LANGUAGES, N_, _, speaking
 from bot.matches.model import Status

@@ -5,6 +5,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.accounts.names import with_display_names
 from bot.chat import wording
 from bot.chat.context import Context, serve
 from bot.chat.layout import Button, Card, Screen, address
@@ -13,7 +14,6 @@ from bot.chat.past_matches import can_see
 from bot.chat.routes import route
 from bot.chat.screens import summary
 from bot.chat.screens.common import pictured_state
-from bot.chat.screens.match import with_display_names
 from bot.chat.screens.pictures import board_picture
 from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match

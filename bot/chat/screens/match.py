@@ -1,7 +1,6 @@
 """The message of a match as it stands, in its server's language and with its players' names."""
 
-from dataclasses import replace
-
+from bot.accounts.names import with_display_names
 from bot.accounts.preferences import Preferences
 from bot.boards.model import Board
 from bot.chat.layout import Screen
@@ -32,14 +31,6 @@ async def match_screen(
             match, await preferences.of_player(match.player(viewer).user_id), step
         )
         return with_phrases(screen, board, match)
-
-
-async def with_display_names(preferences: Preferences, match: Match) -> Match:
-    players = []
-    for player in match.players:
-        chosen = (await preferences.of_player(player.user_id)).display_name
-        players.append(replace(player, name=chosen) if chosen else player)
-    return replace(match, players=tuple(players))
 
 
 async def board_language(preferences: Preferences, board: Board) -> str | None:

@@ -1,0 +1,30 @@
+"""The names that players choose."""
+
+from dataclasses import replace
+from enum import Enum
+
+from bot.accounts.preferences import Preferences
+from bot.i18n import N_
+from bot.matches.model import Match
+from bot.refusals import Refused
+from bot.wording.names import LONGEST_NAME, cleaned
+
+
+class NameRefusal(Enum):
+    TOO_LONG = N_("A name can have at most {limit} characters.")
+
+
+def clean_name(text: str) -> str | None:
+    """A name as it is stored, or None if nothing of it shows."""
+    name = cleaned(text)
+    if len(name) > LONGEST_NAME:
+        raise Refused(NameRefusal.TOO_LONG, limit=LONGEST_NAME)
+    return name or None
+
+
+async def with_display_names(preferences: Preferences, match: Match) -> Match:
+    players = []
+    for player in match.players:
+        chosen = (await preferences.of_player(player.user_id)).display_name
+        players.append(replace(player, name=chosen) if chosen else player)
+    return replace(match, players=tuple(players))

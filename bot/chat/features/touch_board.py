@@ -1,0 +1,43 @@
+"""The Touch board button: the Activity where that can work, and otherwise a private link."""
+
+from contextlib import suppress
+
+from bot.accounts.identities import Account
+from bot.accounts.sign_ins import LINK_SECONDS
+from bot.chat.context import Context
+from bot.chat.errors import Denied
+from bot.chat.failures import DISCORD_FAILURES
+from bot.chat.layout import Button, Screen
+from bot.chat.match_actions import boards_here
+from bot.chat.routes import route
+from bot.i18n import _
+from bot.matches.time_controls import MINUTE
+
+
+@route("touch")
+async def open_touch_board(ctx: Context, match_id: int) -> None:
+    services, user = ctx.services, ctx.interaction.user
+    if services.settings.public_url is None:
+        raise Denied(_("The touch board is turned off on this bot."))
+    await boards_here(ctx, match_id)
+    # Discord does not say when it fails to open an Activity, but the link then stays unused.
+    tries_activity = _may_launch(ctx) and not await services.sign_ins.has_unused_link(user.id)
+    account = Account(user.id, user.global_name or user.name)
+    secret = await services.sign_ins.new_link(account, match_id)
+    if tries_activity and not ctx.interaction.response.is_done():
+        with suppress(*DISCORD_FAILURES):
+            await ctx.interaction.response.launch_activity()
+            return
+    words = _(
+        "This link signs a browser in as you, so keep it to yourself. "
+        "It works once, within {count} minutes."
+    ).format(count=LINK_SECONDS // MINUTE)
+    # A browser sends what follows the # to no server, so it reaches no log and no referrer.
+    link = f"{services.settings.public_url}/m/{match_id}#link={secret}"
+    await ctx.tell(Screen([words, [Button(_("Open the touch board"), link)]]))
+
+
+def _may_launch(ctx: Context) -> bool:
+    interaction = ctx.interaction
+    is_allowed = interaction.guild_id is None or interaction.permissions.use_embedded_activities
+    return ctx.services.settings.discord_client_secret is not None and is_allowed

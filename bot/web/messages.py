@@ -1,0 +1,134 @@
+"""What a page may send. Anything else is refused before it reaches a match."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, TypeAdapter
+
+from bot.matches.model import First, OfferKind
+from engine.search.levels import Level
+
+Number = Annotated[int, Field(ge=0, lt=2**53)]
+SeatNumber = Annotated[int, Field(ge=1, le=4)]
+Word = Annotated[str, Field(max_length=200, pattern=r"^[ -~]*$")]
+Name = Annotated[str, Field(max_length=400)]
+"""Its real limit applies once it is cleaned, and has words of its own."""
+Switches = Annotated[dict[Word, bool], Field(max_length=8)]
+
+
+class Message(BaseModel, frozen=True, strict=True, extra="forbid"):
+    pass
+
+
+class WithKey(Message, frozen=True):
+    key: Word | None = None
+
+
+class Greeting(WithKey, frozen=True):
+    """The first message on a socket."""
+
+    match: Number
+    language: Word = ""
+
+
+class Numbered(Message, frozen=True):
+    id: Number
+    """Chosen at random by the page, and repeated in the answer."""
+
+
+class Addressed(Numbered, frozen=True, extra="ignore"):
+    """As much of a faulty request as it takes to answer it."""
+
+
+class Ping(Numbered, frozen=True):
+    do: Literal["ping"]
+
+
+class Move(Numbered, frozen=True):
+    do: Literal["move"]
+    position: Number
+    move: str
+
+
+class Offer(Numbered, frozen=True):
+    do: Literal["offer"]
+    kind: OfferKind
+    position: Number
+
+
+class Answer(Numbered, frozen=True):
+    do: Literal["answer"]
+    serial: Number
+    agrees: bool
+
+
+class Say(Numbered, frozen=True):
+    do: Literal["say"]
+    phrase: Word
+
+
+class Plain(Numbered, frozen=True):
+    do: Literal["abort", "join", "start", "remove-ai", "confirm", "climb"]
+
+
+class AtSeat(Numbered, frozen=True):
+    do: Literal["resign", "leave", "block"]
+    seat: SeatNumber
+
+
+class AddAi(Numbered, frozen=True):
+    do: Literal["add-ai"]
+    level: Level
+
+
+class AddFriend(Numbered, frozen=True):
+    do: Literal["add-friend"]
+    name: Name
+
+
+class Ally(Numbered, frozen=True):
+    do: Literal["ally"]
+    seats: Annotated[list[SeatNumber], Field(max_length=4)]
+
+
+class Configure(Numbered, frozen=True):
+    do: Literal["configure"]
+    rules: Word | None
+    switches: Switches
+    clock: Word
+    first: First
+
+
+Action = Move | Offer | Answer | Say | Plain | AtSeat | AddAi | AddFriend | Ally | Configure
+ON_A_SOCKET: TypeAdapter[Action | Ping] = TypeAdapter(
+    Annotated[Action | Ping, Field(discriminator="do")]
+)
+
+
+class SignIn(Message, frozen=True):
+    secret: Word
+
+
+class Naming(Message, frozen=True):
+    name: Name
+
+
+class NewMatch(Numbered, frozen=True):
+    game: Word
+    players: Annotated[int, Field(ge=2, le=4)] | None = None
+    rules: Word | None = None
+    switches: Switches = Field(default_factory=dict)
+    clock: Word = "off"
+    first: First = First.ME
+    record: str = ""
+    ai: Level | None = None
+    friends: Annotated[list[Name], Field(max_length=3, default_factory=list)]
+    """Those who play on this device."""
+
+
+class NewSeek(Numbered, frozen=True):
+    game: Word
+    clock: Word | None = None
+
+
+class Unblock(Message, frozen=True):
+    block: Number

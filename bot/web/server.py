@@ -1,0 +1,175 @@
+"""The touch board's HTTP server, in the process of the services that it stands on."""
+
+import asyncio
+import logging
+import os
+from functools import partial
+
+import orjson
+from aiohttp import web
+from aiohttp.typedefs import Handler as HttpHandler
+
+from bot.accounts.sign_ins import digest_of
+from bot.i18n import language_of, speaking
+from bot.matches.outages import WEB
+from bot.refusals import Refused
+from bot.services import Services
+from bot.settings import SettingsError
+from bot.storage import match_rows
+from bot.web import limits
+from bot.web.actions import Actions
+from bot.web.api import all_handlers
+from bot.web.assets import assets
+from bot.web.calls import Call, Handler
+from bot.web.positions import Json
+from bot.web.refusals import WebRefusal, explain
+from bot.web.site import COOKIE, Site
+from bot.web.sockets import Sockets
+from bot.web.visitors import Visitors
+
+PAGES = ("/", "/m/{match:[0-9]{1,15}}")
+"""The addresses that static/main.js has a screen for."""
+
+_LAST_ANSWERS_SECONDS = 1.0
+_BODY_SECONDS = 10.0
+_IDLE_SECONDS = 75.0
+_BACKLOG = 1024
+"""After a restart, every open page comes back within seconds."""
+_WORTH_COMPRESSING = 2000
+
+# aiohttp would log each malformed request, with its bytes, which may hold a cookie.
+_UNHEARD = logging.Logger("aiohttp.server", logging.CRITICAL)
+
+
+class WebServer:
+    def __init__(self, services: Services, site: Site) -> None:
+        self._services = services
+        self.site = site
+        self._visitors = Visitors(services)
+        self._actions = Actions(services, self._visitors)
+        self._allowances = limits.Allowances()
+        self._sockets = Sockets(services, site, self._visitors, self._actions, self._allowances)
+        self._runner: web.AppRunner | None = None
+        self.port = 0
+
+    async def start(self, port: int, *, or_any: bool = False) -> None:
+        """Without a public address it listens on this computer alone. Port 0 is any free one."""
+        self._runner = web.AppRunner(
+            self._application(),
+            access_log=None,
+            logger=_UNHEARD,
+            keepalive_timeout=_IDLE_SECONDS,
+            shutdown_timeout=_LAST_ANSWERS_SECONDS,
+        )
+        await self._runner.setup()
+        host = None if self.site.is_public else "127.0.0.1"
+        try:
+            await web.TCPSite(self._runner, host, port, backlog=_BACKLOG).start()
+        except OSError as error:
+            await self.close()
+            if or_any:
+                await self.start(0)
+                return
+            cause = os.strerror(error.errno) if error.errno else error
+            raise SettingsError(
+                f"The touch board cannot listen on port {port} ({cause}): choose another."
+            ) from None
+        self.port = self._runner.addresses[0][1]
+        self._services.outages.vouch_for(WEB)
+        self._services.chores["signed-out pages"] = self._sockets.check_sign_ins
+        self._services.chores["pages left behind"] = self._sockets.rooms.catch_up
+
+    @property
+    def address(self) -> str:
+        return self.site.public_url or f"http://127.0.0.1:{self.port}"
+
+    async def close(self) -> None:
+        runner, self._runner = self._runner, None
+        if runner:
+            await runner.cleanup()
+
+    def _application(self) -> web.Application:
+        app = web.Application(middlewares=[self._guard], client_max_size=limits.POST_BYTES + 1)
+        app.on_response_prepare.append(self._add_headers)
+        app.on_shutdown.append(lambda _app: self._sockets.close())
+        app.add_routes(
+            [
+                *(web.get(path, assets().page) for path in PAGES),
+                web.get("/static/{version}/{name:.+}", assets().file),
+                web.get("/health", self._health),
+                web.get("/socket", self._socket, allow_head=False),
+                *(
+                    web.post(f"/api/{path}", partial(self._call, handler))
+                    for path, handler in all_handlers().items()
+                ),
+            ]
+        )
+        return app
+
+    async def _add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(self.site.headers(request))
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: HttpHandler) -> web.StreamResponse:
+        language = request.headers.get("Accept-Language", "").partition(",")[0]
+        with speaking(language_of(language)):
+            try:
+                return await handler(request)
+            except (web.HTTPException, ConnectionError):
+                raise
+            except Exception as error:
+                status, words = explain(error)
+                return _json({"refused": words}, status)
+
+    def _check_origin(self, request: web.Request) -> None:
+        if not self.site.is_own_origin(request):
+            raise Refused(WebRefusal.OTHER_SITE)
+
+    async def _socket(self, request: web.Request) -> web.StreamResponse:
+        self._check_origin(request)
+        return await self._sockets.serve(request)
+
+    async def _call(self, handler: Handler, request: web.Request) -> web.Response:
+        self._check_origin(request)
+        secret = request.cookies.get(COOKIE)
+        visitor = await self._visitors.find(digest_of(secret) if secret else None)
+        caller = visitor.account.id if visitor else self.site.address_of(request)
+        if not self._allowances.posts.spend(caller):
+            raise Refused(WebRefusal.TOO_FAST)
+        parts = self._services, self.site, self._visitors, self._actions, self._allowances
+        call = Call(request, await _body(request), visitor, *parts)
+        response = _json(await handler(call))
+        response.headers.update(call.headers)
+        return response
+
+    async def _health(self, _request: web.Request) -> web.Response:
+        """200 while the database answers, and 503 when it does not."""
+        async with self._services.db.read() as conn:
+            await match_rows.by_id(conn, 0)
+        return _json({"status": "ok"})
+
+
+async def _body(request: web.Request) -> bytes:
+    too_large = Refused(WebRefusal.TOO_LARGE, limit=limits.POST_BYTES)
+    if (request.content_length or 0) > limits.POST_BYTES:
+        raise too_large
+    try:
+        async with asyncio.timeout(_BODY_SECONDS):
+            return await request.read() or b"{}"
+    except web.HTTPRequestEntityTooLarge:
+        raise too_large from None
+    except (TimeoutError, web.RequestPayloadError):
+        raise Refused(WebRefusal.UNREADABLE) from None
+
+
+def _json(content: Json, status: int = 200) -> web.Response:
+    body = orjson.dumps(content)
+    response = web.Response(
+        body=body,
+        status=status,
+        content_type="application/json",
+        headers={"Cache-Control": "no-store"},
+    )
+    if len(body) > _WORTH_COMPRESSING:
+        response.enable_compression()
+    return response

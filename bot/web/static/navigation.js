@@ -1,0 +1,45 @@
+// Moving between screens without loading the page again.
+
+/** @import { Attributes, Child } from "./dom.js" */
+import { h } from "./dom.js";
+
+/**
+ * @typedef {object} Screen
+ * @property {HTMLElement} element
+ * @property {() => void} redraw After a change of settings.
+ * @property {() => void} [leave]
+ */
+
+/**
+ * @param {string} path
+ * @param {{hash?: string, replace?: boolean}} [options]
+ */
+export function go(path, { hash = "", replace = false } = {}) {
+  // Inside Discord, the query is how a reloaded page finds its frame again.
+  history[replace ? "replaceState" : "pushState"](null, "", path + location.search + hash);
+  reopen();
+}
+
+/** Build the present screen anew, as in another language. */
+export function reopen() {
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
+/**
+ * @param {string} path
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export function link(path, attributes, ...children) {
+  const onclick = (/** @type {MouseEvent} */ event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    go(path);
+  };
+  return h("a", { ...attributes, href: path, onclick }, ...children);
+}
+
+/** @param {string} name Secrets travel after the #, which a browser sends to no server. */
+export function secretInAddress(name) {
+  return new URLSearchParams(location.hash.slice(1)).get(name);
+}

@@ -1,0 +1,242 @@
+// A match that has not begun: its seats, its invitation link and its options. Or a seek.
+
+/** @import { Game, LobbyView, Player } from "./types.js" */
+/** @import { MatchScreen } from "./match.js" */
+import { h, render } from "../dom.js";
+import { figure, icon } from "../icons.js";
+import { go, link } from "../navigation.js";
+import { beSomeone, site } from "../server.js";
+import { settings } from "../settings.js";
+import { t } from "../texts.js";
+import {
+  button,
+  complain,
+  guarded,
+  iconButton,
+  menu,
+  openSheet,
+  textField,
+  toggle,
+} from "../widgets.js";
+import { linkTo, nameField, optionFields, sharing } from "./parts.js";
+
+export class Lobby {
+  element = h("main", { class: "lobby stack" });
+  /** @type {string | null} Null until it has been asked for. */ #address = null;
+  #name = site.me?.name ?? "";
+
+  /**
+   * @param {MatchScreen} match
+   * @param {LobbyView} view
+   */
+  constructor(match, view) {
+    this.match = match;
+    this.view = view;
+  }
+
+  leave() {}
+
+  redraw() {
+    const { lobby, result, title } = this.view;
+    document.title = title;
+    const home = link("/", { class: "button primary" }, t("Home"));
+    if (result) render(this.element, h("p", { class: "card" }, result.ending), home);
+    else render(this.element, lobby.seek ? this.#seek() : this.#seats());
+  }
+
+  #seek() {
+    const { seek } = this.view.lobby;
+    const words = {
+      waiting: t("Looking for an opponent…"),
+      confirm: t("An opponent is waiting for you."),
+      met: t("Found someone. Waiting for them to confirm…"),
+    };
+    return [
+      h(
+        "div",
+        { class: "card seeking" },
+        h(
+          "div",
+          {},
+          [1, 2, 3, 4].map((seat) => figure(`pawn-${seat}`)),
+        ),
+        h("p", { role: "status" }, words[seek ?? "waiting"]),
+      ),
+      seek === "confirm" &&
+        button(t("I am here"), () => this.#ask({ do: "confirm" }), { kind: "primary large" }),
+      this.view.you.length > 0 && button(t("Cancel"), () => this.#leaveSeat(1)),
+    ];
+  }
+
+  #seats() {
+    const { lobby, players, you, game } = this.view;
+    const free = lobby.capacity - players.length;
+    const own = you[0] ?? 0;
+    const isInvited = players[own - 1]?.invited;
+    const mayJoin = isInvited || (!own && free > 0 && lobby.open && (site.me || site.guests));
+    const { rules, switches, clock, first } = lobby;
+    const options = { rules, switches, clock, first };
+    const waits = own > 0 && !isInvited && !lobby.startable;
+    return [
+      h(
+        "ul",
+        { class: "card places", "aria-live": "polite" },
+        players.map((player, index) => this.#place(player, index + 1)),
+        Array.from({ length: free }, () =>
+          h("li", { class: "free" }, h("span", { class: "avatar" }), t("Free seat")),
+        ),
+      ),
+      mayJoin &&
+        h(
+          "form",
+          { class: "card stack", onsubmit: guarded(() => this.#join()) },
+          (!site.me || site.me.guest) && nameField(this.#name, (name) => (this.#name = name)),
+          h("button", { class: "button primary large" }, isInvited ? t("Accept") : t("Join")),
+        ),
+      !site.me &&
+        !site.guests &&
+        h(
+          "p",
+          { class: "note" },
+          t("To play here, press Touch board under one of the bot's boards in Discord."),
+        ),
+      lobby.startable &&
+        button(t("Start"), () => this.#ask({ do: "start" }), { kind: "primary large" }),
+      own > 0 && free > 0 && lobby.open && this.#invitation(),
+      lobby.host &&
+        free > 0 &&
+        h(
+          "div",
+          { class: "row", "data-key": "add" },
+          button(t("Add an AI"), () => this.#addAi(), { icon: "ai" }),
+          lobby.open && button(t("On this device"), () => this.#addFriend(), { icon: "people" }),
+        ),
+      lobby.host &&
+        h(
+          "div",
+          { class: "card stack", "data-key": "options" },
+          optionFields(
+            /** @type {Game} */ (site.games.find(({ name }) => name === game)),
+            lobby.capacity,
+            options,
+            (changes) => this.#ask({ do: "configure", ...options, ...changes }),
+            lobby.fixed,
+          ),
+          this.#alliance(),
+        ),
+      waits && !lobby.host && h("p", { class: "note" }, t("Waiting for the host to start.")),
+      own > 0 &&
+        button(isInvited ? t("Decline") : t("Leave"), () => this.#leaveSeat(own), {
+          kind: "quiet",
+        }),
+    ];
+  }
+
+  /**
+   * @param {Player} player
+   * @param {number} seat
+   */
+  #place(player, seat) {
+    const { lobby, players, you } = this.view;
+    const isLastAi = lobby.host && seat === players.map(({ ai }) => ai).lastIndexOf(true) + 1;
+    const isFriend = you.indexOf(seat) > 0;
+    const remove = () => this.#ask(isFriend ? { do: "leave", seat } : { do: "remove-ai" });
+    const notes = [seat === you[0] && t("you"), player.invited && t("invited"), ...player.notes];
+    return h(
+      "li",
+      {},
+      h("span", { class: "avatar" }, icon(player.ai ? "ai" : "people")),
+      h("bdi", {}, player.name),
+      h("small", {}, notes.filter(Boolean).join(", ")),
+      (isLastAi || isFriend) && iconButton(t("Remove"), "cross", remove),
+    );
+  }
+
+  #invitation() {
+    if (this.#address === null) {
+      this.#address = "";
+      linkTo(this.view.id).then((address) => {
+        this.#address = address;
+        this.redraw();
+      }, complain);
+    }
+    return h(
+      "div",
+      { class: "card stack", "data-key": "invitation" },
+      h("h2", {}, t("Send this link to a friend")),
+      this.#address && sharing(this.#address),
+    );
+  }
+
+  /** Any two or more of the AI seats can play for one of them to win. */
+  #alliance() {
+    const seats = this.view.players.flatMap((player, index) => (player.ai ? [index + 1] : []));
+    if (seats.length < 2) return null;
+    const allied = seats.filter((seat) => this.view.players[seat - 1]?.allied);
+    const ally = (/** @type {number[]} */ chosen) => this.#ask({ do: "ally", seats: chosen });
+    if (seats.length === 2)
+      return toggle(t("The AIs are allies"), allied.length > 0, (on) => ally(on ? seats : []));
+    const groups = [seats, ...seats.map((odd) => seats.filter((seat) => seat !== odd)).reverse()];
+    /** @type {[string, string][]} */
+    const named = groups.map((group) => [
+      group.join(),
+      t("Seats {seats}", { seats: group.join(", ") }),
+    ]);
+    return menu(t("The AIs are allies"), [["", t("Off")], ...named], allied.join(), (chosen) =>
+      ally(chosen ? chosen.split(",").map(Number) : []),
+    );
+  }
+
+  #addAi() {
+    let level = settings.level || (site.levels[0]?.[0] ?? "");
+    openSheet(
+      () => t("Add an AI"),
+      ({ close }) => [
+        menu(t("AI level"), site.levels, level, (chosen) => (level = chosen)),
+        button(t("Add"), () => this.#ask({ do: "add-ai", level }).then(close), {
+          kind: "primary large",
+        }),
+      ],
+    );
+  }
+
+  #addFriend() {
+    let name = "";
+    openSheet(
+      () => t("On this device"),
+      ({ close }) =>
+        h(
+          "form",
+          {
+            class: "stack",
+            onsubmit: guarded(() => this.#ask({ do: "add-friend", name }).then(close)),
+          },
+          textField(t("Name"), name, (typed) => (name = typed), { maxlength: 32 }),
+          h("button", { class: "button primary large" }, t("Add")),
+        ),
+    );
+  }
+
+  async #join() {
+    const wasNobody = !site.me;
+    await beSomeone(this.#name);
+    if (wasNobody) this.match.line.connect();
+    await this.#ask({ do: "join" });
+  }
+
+  /** @param {number} seat */
+  async #leaveSeat(seat) {
+    await this.#ask({ do: "leave", seat });
+    go("/");
+  }
+
+  /** @param {object} request */
+  async #ask(request) {
+    try {
+      await this.match.line.ask(request);
+    } finally {
+      // A refused choice springs back.
+      this.redraw();
+    }
+  }
+}

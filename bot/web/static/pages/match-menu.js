@@ -1,0 +1,148 @@
+// What a player can do in a match besides moving.
+
+/** @import { Play } from "./play.js" */
+/** @import { IconName } from "../icons.js" */
+import { h } from "../dom.js";
+import { site } from "../server.js";
+import { t } from "../texts.js";
+import { askFirst, button, copyable, guarded, openSheet, textField, toast } from "../widgets.js";
+import { linkTo, sharing } from "./parts.js";
+
+/** @param {Play} play */
+export function openMenu(play) {
+  const { view } = play;
+  const may = (/** @type {string} */ what) => view.may.includes(what);
+  const others = view.players.flatMap((player, index) =>
+    player.ai || view.you.includes(index + 1) || !view.you.length
+      ? []
+      : [{ ...player, seat: index + 1 }],
+  );
+  /** @type {[boolean, string, IconName, () => unknown][]} */
+  const entries = [
+    [may("takeback"), t("Take back"), "undo", () => offer(play, "takeback", t("Take back"))],
+    [may("draw"), t("Offer draw"), "draw", () => offer(play, "draw", t("Offer draw"))],
+    [
+      may("restart"),
+      t("Restart"),
+      "rotate",
+      () =>
+        askFirst(t("Start this match again?"), "", t("Restart"), () => offer(play, "restart", "")),
+    ],
+    [
+      may("hand_over"),
+      t("Hand idle seat to AI"),
+      "ai",
+      () => offer(play, "hand_over", t("Hand idle seat to AI")),
+    ],
+    [may("abort"), t("Abort"), "cross", () => play.ask({ do: "abort" })],
+    [may("resign"), t("Resign"), "flag", () => resign(play)],
+    [true, t("Turn the board"), "flip", () => play.turnBoard()],
+    [view.you.length > 0, t("Link for onlookers"), "link", () => openLink(view.id)],
+    [true, t("The game as text"), "text", () => openText(play)],
+  ];
+  for (const { name, seat } of others) {
+    const label = t("Block {player}", { player: `\u2068${name}\u2069` });
+    const block = () => play.ask({ do: "block", seat }).then(() => toast(t("Done.")));
+    const detail = t(
+      "You will not be paired with them, and they cannot challenge you or send you phrases.",
+    );
+    entries.push([true, label, "block", () => askFirst(label, detail, t("Block"), block)]);
+  }
+  openSheet(
+    () => t("More"),
+    ({ close }) =>
+      h(
+        "div",
+        { class: "entries" },
+        entries.map(
+          ([shown, label, icon, act]) => shown && button(label, () => (close(), act()), { icon }),
+        ),
+      ),
+  );
+}
+
+/** @param {Play} play */
+export function openPhrases(play) {
+  openSheet(
+    () => t("Say"),
+    ({ close }) =>
+      h(
+        "div",
+        { class: "phrases" },
+        site.phrases.map(([phrase, words]) =>
+          button(words, () => (close(), play.ask({ do: "say", phrase }))),
+        ),
+      ),
+  );
+}
+
+/**
+ * @param {Play} play
+ * @param {string} kind
+ * @param {string} label
+ */
+export function offer(play, kind, label) {
+  const request = { do: "offer", kind, position: play.view.counter };
+  if (!play.view.unrating.includes(kind)) return play.ask(request);
+  return askFirst(label, t("That makes the match unrated."), label, () => play.ask(request));
+}
+
+/** @param {Play} play */
+function resign(play) {
+  const { you, players, position } = play.view;
+  // On a shared device, it is the player to move who gives up.
+  const playing = you.filter((seat) => players[seat - 1]?.playing);
+  const seat = playing.find((own) => own === position.turn) ?? playing[0] ?? 1;
+  const who = you.length > 1 ? (players[seat - 1]?.name ?? "") : "";
+  askFirst(t("Resign this match?"), who, t("Resign"), () => play.ask({ do: "resign", seat }));
+}
+
+/** @param {number} match */
+async function openLink(match) {
+  const address = await linkTo(match);
+  openSheet(
+    () => t("Link for onlookers"),
+    () => sharing(address),
+  );
+}
+
+/** @param {Play} play */
+function openText(play) {
+  const { view } = play;
+  let typed = "";
+  openSheet(
+    () => t("The game as text"),
+    ({ close }) => [
+      view.position.legal.length > 0 &&
+        h(
+          "form",
+          {
+            class: "stack",
+            onsubmit: guarded(() =>
+              play.ask({ do: "move", position: view.counter, move: typed }).then(close),
+            ),
+          },
+          textField(t("Type a move"), "", (text) => (typed = text), {
+            placeholder: view.position.legal[0],
+            autocapitalize: "off",
+            spellcheck: "false",
+            maxlength: 60,
+          }),
+          h("button", { class: "button primary" }, t("Play it")),
+        ),
+      h(
+        "div",
+        { class: "described" },
+        view.described.split("\n").map((line) => h("p", {}, line)),
+      ),
+      copyable(t("Record"), [`${view.setup}:`, ...view.moves].join(" ")),
+      h(
+        "p",
+        { class: "note" },
+        t(
+          "On the board, arrow keys move and Enter chooses. H or V takes a fence, R rotates it, and Escape cancels.",
+        ),
+      ),
+    ],
+  );
+}

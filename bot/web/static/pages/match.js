@@ -1,0 +1,81 @@
+// One match at one address: its lobby, then its board. This holds the socket that both use.
+
+/** @import { MatchView } from "./types.js" */
+/** @import { Screen } from "../navigation.js" */
+import { h, render } from "../dom.js";
+import { Line } from "../line.js";
+import { go } from "../navigation.js";
+import { post } from "../server.js";
+import { t } from "../texts.js";
+import { complain } from "../widgets.js";
+import { Lobby } from "./lobby.js";
+import { deadEnd, topBar } from "./parts.js";
+import { Play } from "./play.js";
+
+/** @implements {Screen} */
+export class MatchScreen {
+  #bar = h("header", { class: "bar" });
+  #trouble = h("p", { class: "trouble", role: "status" });
+  #body = h("main");
+  element = h("div", { class: "match" }, this.#bar, this.#trouble, this.#body);
+  /** @type {MatchView | null} */ #view = null;
+  /** @type {Lobby | Play | null} */ #part = null;
+
+  /**
+   * @param {number} id
+   * @param {string | null} key From a link that lets its holder watch.
+   * @param {string} spentLink What to say in place of the server's refusal, if anything.
+   */
+  constructor(id, key, spentLink) {
+    this.id = id;
+    this.key = key;
+    this.line = new Line(id, key, {
+      onMatch: (view) => this.#receive(view),
+      onTrouble: (words) => render(this.#trouble, words),
+      onShutOut: (words) => {
+        this.leave();
+        this.element.replaceChildren(deadEnd(spentLink || words));
+      },
+    });
+  }
+
+  redraw() {
+    const view = this.#view;
+    render(this.#bar, topBar(view?.title ?? t("Connecting…"), view?.terms));
+    this.#part?.redraw();
+  }
+
+  leave() {
+    this.line.close();
+    this.#part?.leave();
+  }
+
+  /** @param {string} what */
+  post(what) {
+    return post(`matches/${this.id}/${what}`, { key: this.key });
+  }
+
+  /** Go to the rematch, or to the match that a seek led to. */
+  async follow(replace = false) {
+    const { match } = await this.post("sequel");
+    if (this.element.isConnected) go(`/m/${match}`, { hash: location.hash, replace });
+  }
+
+  /** @param {MatchView} view */
+  #receive(view) {
+    const before = this.#view;
+    this.#view = view;
+    const wasSeek = "lobby" in view;
+    if (view.sequel && (wasSeek || (before && !before.sequel))) {
+      this.follow(wasSeek).catch(complain);
+      if (wasSeek) return;
+    }
+    if (this.#part instanceof Play && !("lobby" in view)) this.#part.receive(view);
+    else if (this.#part instanceof Lobby && "lobby" in view) this.#part.view = view;
+    else {
+      this.#part = "lobby" in view ? new Lobby(this, view) : new Play(this, view);
+      this.#body.replaceWith((this.#body = this.#part.element));
+    }
+    this.redraw();
+  }
+}

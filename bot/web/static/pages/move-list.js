@@ -1,0 +1,46 @@
+// A list of moves to step through.
+
+import { classes, h, render } from "../dom.js";
+import { t } from "../texts.js";
+
+export class MoveList {
+  element = h("ol", { class: "moves" });
+  #scrolledTo = "";
+
+  /** @param {(ply: number) => unknown} look Shows the position after that many moves. */
+  constructor(look) {
+    this.look = look;
+  }
+
+  /**
+   * @param {string[]} moves
+   * @param {number[]} movers The seat that played each.
+   * @param {number} ply
+   */
+  show(moves, movers, ply) {
+    this.element.setAttribute("aria-label", t("Moves"));
+    const items = moves.map((move, index) => {
+      const isShown = index + 1 === ply;
+      const attributes = {
+        class: classes(`seat-${movers[index]}`),
+        "aria-label": `${index + 1}. ${move}`,
+        "aria-current": isShown,
+        tabindex: isShown || (!ply && !index) ? 0 : -1,
+        onclick: () => this.look(index + 1),
+      };
+      return h("li", {}, h("button", attributes, h("small", {}, index + 1), move));
+    });
+    render(this.element, items);
+    if (this.#scrolledTo === (this.#scrolledTo = `${ply} ${moves.length}`)) return;
+    // Not scrollIntoView, which would move the whole page too.
+    const item = /** @type {HTMLElement | undefined} */ (
+      this.element.children[Math.max(ply - 1, 0)]
+    );
+    const { clientWidth, clientHeight } = this.element;
+    if (item)
+      this.element.scrollTo(
+        item.offsetLeft - clientWidth / 2 + item.offsetWidth / 2,
+        item.offsetTop - clientHeight / 2,
+      );
+  }
+}

@@ -1,0 +1,116 @@
+// What several screens show.
+
+/** @import { Game, Options } from "./types.js" */
+import { h } from "../dom.js";
+import { figure, icon } from "../icons.js";
+import { link } from "../navigation.js";
+import { post, site } from "../server.js";
+import { recall, remember } from "../settings.js";
+import { t } from "../texts.js";
+import { button, choices, copyable, iconButton, menu, textField, toggle } from "../widgets.js";
+import { openSettings } from "./settings-sheet.js";
+
+/**
+ * @param {string} title
+ * @param {string[]} [terms]
+ */
+export function topBar(title, terms = []) {
+  return [
+    link("/", { class: "icon-button", "aria-label": t("Home") }, icon("home")),
+    h(
+      "div",
+      { class: "titles" },
+      h("h1", { tabindex: -1 }, title),
+      terms.length > 0 && h("p", {}, terms.join(" · ")),
+    ),
+    iconButton(t("Settings"), "settings", openSettings),
+  ];
+}
+
+/**
+ * @param {string} words
+ * @param {boolean} [retry]
+ */
+export function deadEnd(words, retry = false) {
+  return h(
+    "main",
+    { class: "dead-end stack" },
+    figure("rubble-flat", 50),
+    h("h1", { tabindex: -1 }, words),
+    retry
+      ? button(t("Try again"), () => location.reload(), { kind: "primary" })
+      : link("/", { class: "button primary" }, t("Home")),
+  );
+}
+
+/**
+ * @param {string} name
+ * @param {(name: string) => void} type
+ */
+export function nameField(name, type) {
+  const attributes = { placeholder: t("Guest"), maxlength: 32, autocomplete: "nickname" };
+  return textField(t("Your name"), name, type, attributes);
+}
+
+/**
+ * @param {Game} game
+ * @param {number} players
+ * @param {Options} options
+ * @param {(changes: Partial<Options>) => unknown} choose
+ * @param {boolean} [fixed] Whether the rules are settled already.
+ */
+export function optionFields(game, players, options, choose, fixed = false) {
+  const switches = game.switches.map(({ word, label, usual }) =>
+    toggle(label, options.switches[word] ?? usual.includes(players), (on) =>
+      choose({ switches: { ...options.switches, [word]: on } }),
+    ),
+  );
+  /** @type {[string, string][]} */
+  const orders = [
+    ["me", t("First")],
+    ["last", t("Last")],
+    ["random", t("Random")],
+  ];
+  const rules = options.rules ?? game.rules[0]?.[0] ?? "";
+  return [
+    !fixed &&
+      game.rules.length > 0 &&
+      choices(t("Rules"), game.rules, rules, (rules) => choose({ rules })),
+    ...(fixed ? [] : switches),
+    menu(t("Clock"), game.clocks, options.clock, (clock) => choose({ clock })),
+    choices(t("You move"), orders, options.first, (first) => choose({ first })),
+  ];
+}
+
+/**
+ * The link that lets others see a match, and join it while it has room. The server keeps only a
+ * hash of its key, so the browser remembers the latest few.
+ * @param {number} match
+ */
+export async function linkTo(match) {
+  /** @type {[number, string][]} */
+  const known = recall("keys") ?? [];
+  let key = known.find(([id]) => id === match)?.[1];
+  // A host who starts again with an empty database uses the same numbers for new matches.
+  const fresh = await post(`matches/${match}/key`, { key });
+  if (fresh.key !== key) {
+    key = /** @type {string} */ (fresh.key);
+    remember("keys", [[match, key], ...known].slice(0, 40));
+  }
+  return `${site.address ?? location.origin}/m/${match}#key=${key}`;
+}
+
+/** @param {string} address */
+export function sharing(address) {
+  const share = () => navigator.share({ url: address }).catch(() => {});
+  return [
+    copyable(t("Link"), address),
+    "share" in navigator && button(t("Share"), share, { icon: "link" }),
+    !site.address &&
+      h(
+        "p",
+        { class: "note" },
+        t("This link works only on this computer, until the host sets PUBLIC_URL."),
+      ),
+  ];
+}

@@ -1,0 +1,118 @@
+// What the server sends: bot/web/views.py, catalogue.py and api/.
+
+/** @import { Position } from "../board/types.js" */
+
+/**
+ * @typedef {object} Hello
+ * @property {{name: string, guest: boolean, language: string | null} | null} me
+ * @property {boolean} guests
+ * @property {string | null} address
+ * @property {string | null} activity The application's id, where the Activity is set up.
+ * @property {boolean} demo
+ * @property {Game[]} games
+ * @property {[string, string][]} levels
+ * @property {[string, string][]} phrases
+ */
+
+/**
+ * @typedef {object} Game
+ * @property {string} name
+ * @property {string} title
+ * @property {number[]} players
+ * @property {[string, string][]} rules
+ * @property {{word: string, label: string, usual: number[]}[]} switches
+ * @property {string} evenLevel The AI that gives this player an even game.
+ * @property {[string, string][]} clocks
+ * @property {Position} sample
+ */
+
+/**
+ * @typedef {object} Options
+ * @property {string | null} rules
+ * @property {Record<string, boolean>} switches One that is left out follows the number of players.
+ * @property {string} clock
+ * @property {string} first
+ */
+
+/**
+ * @typedef {object} Player
+ * @property {string} name
+ * @property {string} colour
+ * @property {boolean} ai
+ * @property {boolean} playing
+ * @property {boolean} allied
+ * @property {boolean} invited
+ * @property {boolean} present
+ * @property {string[]} notes
+ * @property {number | null} seconds
+ */
+
+/**
+ * @typedef {object} Result
+ * @property {string} headline
+ * @property {string} ending
+ * @property {number[]} winners
+ * @property {number[]} ranks
+ * @property {string[]} standings
+ * @property {string[]} ratings
+ * @property {string | null} nextLevel
+ */
+
+/**
+ * @typedef {object} Common
+ * @property {number} id
+ * @property {number} revision
+ * @property {"lobby" | "playing" | "finished" | "closed"} status
+ * @property {string} game
+ * @property {string} title
+ * @property {string[]} terms
+ * @property {number[]} you The seats that this browser plays, its own first.
+ * @property {Player[]} players
+ * @property {number | null} sequel
+ * @property {Result | null} result
+ */
+
+/**
+ * @typedef {object} LobbyFacts
+ * @property {number} capacity
+ * @property {boolean} host
+ * @property {boolean} open Whether a link seats people.
+ * @property {boolean} startable
+ * @property {boolean} fixed A record has set the rules.
+ * @property {"waiting" | "confirm" | "met" | null} seek
+ */
+
+/**
+ * @typedef {object} PlayFacts
+ * @property {number} counter Never names two positions, so a move that carries it is played once.
+ * @property {Position} position
+ * @property {string} described
+ * @property {string} setup
+ * @property {string[]} moves
+ * @property {number[]} movers
+ * @property {boolean} slow
+ * @property {string | null} busy Why the AI takes longer than usual.
+ * @property {number | null} ticking
+ * @property {{serial: number, kind: string, words: string, asksYou: boolean, yours: boolean}[]} offers
+ * @property {string[]} answers
+ * @property {{seat: number, words: string, at: number}[]} said
+ * @property {string[]} may
+ * @property {string[]} unrating The offers that would make the match unrated.
+ */
+
+/** @typedef {Common & {lobby: LobbyFacts & Options}} LobbyView */
+/** @typedef {Common & PlayFacts} PlayView */
+/** @typedef {LobbyView | PlayView} MatchView */
+
+/**
+ * @typedef {object} Summary
+ * @property {number} id
+ * @property {string} title
+ * @property {Common["status"]} status
+ * @property {string[]} names
+ * @property {boolean} yourTurn
+ * @property {string | null} outcome
+ * @property {Position} position
+ */
+
+export {};

@@ -1,0 +1,67 @@
+// What this browser remembers. Nothing here reaches the server.
+
+/** @import { Looks } from "./board/types.js" */
+
+const DEFAULTS = {
+  theme: "auto",
+  language: "",
+  sound: false,
+  projected: true,
+  coordinates: true,
+  confirmFences: true,
+  /** "slow" confirms in games with a day or more for each move. */
+  confirmMoves: "slow",
+  game: "wallgo",
+  level: "",
+};
+
+/** @type {typeof DEFAULTS} */
+export const settings = { ...DEFAULTS, ...recall("settings") };
+
+const prefersLight = matchMedia("(prefers-color-scheme: light)");
+prefersLight.addEventListener("change", applyTheme);
+applyTheme();
+
+/** @param {Partial<typeof DEFAULTS>} changes */
+export function change(changes) {
+  remember("settings", Object.assign(settings, changes));
+  applyTheme();
+}
+
+/**
+ * @param {boolean} [slow] Whether the game has a day or more for each move.
+ * @returns {Looks}
+ */
+export function chosenLooks(slow = false) {
+  const { projected, coordinates, confirmFences, confirmMoves } = settings;
+  const confirms = confirmMoves === "always" || (confirmMoves === "slow" && slow);
+  return { projected, coordinates, confirmFences, confirmMoves: confirms };
+}
+
+/** @param {string} name */
+export function recall(name) {
+  try {
+    return JSON.parse(localStorage.getItem(name) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {unknown} value
+ */
+export function remember(name, value) {
+  try {
+    localStorage.setItem(name, JSON.stringify(value));
+  } catch {
+    // Private windows may refuse. The choice then lasts as long as the page.
+  }
+}
+
+function applyTheme() {
+  const light = settings.theme === "auto" ? prefersLight.matches : settings.theme === "light";
+  document.documentElement.dataset.theme = light ? "light" : "dark";
+  const colour = getComputedStyle(document.documentElement).getPropertyValue("--page");
+  document.querySelector("meta[name=theme-color]")?.setAttribute("content", colour);
+}
