@@ -1,6 +1,6 @@
 """Reasons with lines from the search. These belong in the AI worker."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from engine.coach.hints import Moves, explain, tempting_moves
@@ -34,12 +34,19 @@ def annotate(state: State, mistake: Mistake) -> Note:
 def advise(state: State, move: Move) -> Reason:
     line = line_after(state, move)
     reason = explain(state, line[:1])
-    if reason.kind is Common.NONE:
-        for other in tempting_moves(state, move)[:_MOVES_COMPARED]:
-            reason = explain(state, line, line_after(state, other))
-            if reason.kind is not Common.NONE:
-                break
+    others = _other_lines(state, move)
+    while reason.kind is Common.NONE and (other := next(others, None)):
+        reason = explain(state, line, other)
     return replace(reason, line=line)
+
+
+def _other_lines(state: State, move: Move) -> Iterator[Moves]:
+    """Tempting moves: first with the best play after them, then with the greediest answer."""
+    others = tempting_moves(state, move)[:_MOVES_COMPARED]
+    yield from (line_after(state, other) for other in others)
+    for other in others:
+        if answers := tempting_moves(state.play(other)):
+            yield other, answers[0]
 
 
 def line_after(state: State, move: Move) -> Moves:

@@ -32,7 +32,7 @@ def explain(state: State, line: Moves, otherwise: Moves = (), *, contrast: bool 
     return replace(reason, line=line, otherwise=reason.otherwise or (otherwise if contrast else ()))
 
 
-def tempting_moves(state: State, besides: Move) -> list[Move]:
+def tempting_moves(state: State, besides: Move | None = None) -> list[Move]:
     """The other moves, in the order of someone who counts and does not look ahead."""
     seat, lead = state.turn or 1, explainer(state.setup.game).lead
     others = [move for move in state.legal_moves() if move != besides]

@@ -148,6 +148,18 @@ def _room(
     if (more := len(new) - len(old)) > 1:
         marked = tuple(sorted(new - old))
         yield fact(more * _SLIGHT, Kind.FREES, squares=marked, before=len(old), after=len(new))
+    old = set(before.destinations(move.start)) - {move.start}
+    new = set(after.destinations(move.end)) - {move.end}
+    if (more := len(new) - len(old)) > 1:
+        name, marked = GRID.name(move.start), tuple(sorted(new))
+        yield fact(
+            more * _SLIGHT,
+            Kind.BREAKS_OUT,
+            squares=marked,
+            square=name,
+            before=len(old),
+            after=len(new),
+        )
     wall = wall_at(move.end, move.side)
     for square in wall.squares if wall else ():
         was, now = _steps(before, rival, square), _steps(after, rival, square)

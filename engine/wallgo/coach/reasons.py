@@ -39,6 +39,10 @@ class WallGoReason(ReasonKind):
     DETOUR = "It sends {seat} the long way round to {square}: {after} steps instead of {before}."
     CRAMPS = "It takes away the {count} marked squares, to which {seat} could have walked."
     FREES = "It gives your pawns room: they can walk to {after} squares instead of {before}."
+    BREAKS_OUT = (
+        "It brings the pawn from {square} into the open: "
+        "it can walk to {after} squares instead of {before}."
+    )
     WAITS = "It waits inside your own territory, and costs you no square."
     KEEPS_BREAKER = "You have no ordinary move, and passing keeps your breaker."
     LINE_GAINS = (

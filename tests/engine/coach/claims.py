@@ -340,6 +340,15 @@ class WallGoClaims(Claims):
         self.numbers(*(len(self.walks(state, self.me)) for state in (self.before, self.after)))
         assert self.said["after"] > self.said["before"]
 
+    def breaks_out(self):
+        def room(state, square):
+            return self.walks(replace(state, pawns=(1 << square, state.occupied ^ 1 << square)), 1)
+
+        old, new = room(self.before, self.move.start), room(self.after, self.move.end)
+        self.numbers(len(old), len(new))
+        assert self.said["square"] == wallgo.GRID.name(self.move.start)
+        assert self.marked == new and len(new) > len(old)
+
     def waits(self):
         assert self.move.start in self.land(self.before) == self.land(self.after)
 

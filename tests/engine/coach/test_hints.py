@@ -127,7 +127,7 @@ def test_everything_that_the_coach_could_say_is_true_by_the_rules(game):
     """Every fact that speaks for a move is checked, and not only the one that would be told."""
     rng, seen = Random(0), Counter()
     for number, state in enumerate(positions(game, rng)):
-        moves = tempting_moves(state, None)
+        moves = tempting_moves(state)
         move = rng.choice(moves[:8] if number % 4 else moves)
         facts = explainer(game).facts(state, move, state.play(move))
         reasons = [replace(fact.reason, line=(move,)) for fact in facts]
