@@ -18,6 +18,7 @@ from bot.chat.permissions import INVITE_PERMISSIONS
 from bot.chat.request_limits import RequestLimits
 from bot.chat.screens.pictures import painter, warm_up_pictures
 from bot.chat.threads import Threads
+from bot.chat.tournaments.venue import ChannelVenue
 from bot.services import Services
 from bot.settings import Settings, load_settings
 from bot.web.server import WebServer
@@ -84,6 +85,9 @@ class WallGoBot(discord.AutoShardedClient):
         if self.settings.public_url:
             self.web = WebServer(services, Site.of(self.settings, self.application_id))
             await self.web.start(self.settings.web_port)
+        services.tournaments.director.venue = ChannelVenue(
+            self, services, self.surface, self.threads
+        )
         if self.settings.warm_up:
             warm_up_pictures()
         try:

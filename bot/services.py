@@ -32,6 +32,7 @@ from bot.seeks.service import Seeks
 from bot.settings import Settings
 from bot.storage.database import Database
 from bot.storage.notices import Notices
+from bot.tournaments.service import TournamentService
 from bot.workers.ai_worker import AiWorker
 from bot.workers.capacity import workers_that_fit
 
@@ -78,6 +79,10 @@ class Services:
         self.clocks = ClockSweep(
             store, self.outages, witness, self.ai_seats, background, settings.sweep_seconds
         )
+        self.tournaments = TournamentService(
+            store, self.boards, self.delivery, self.preferences, background
+        )
+        self.endings.add_reader("tournaments", self.tournaments.director)
         for listener in (self.ai_seats, self.delivery, self.clocks, self.endings):
             self.changes.subscribe(listener.on_change)
         self.chores: dict[str, Callable[[], Awaitable[None]]] = {
@@ -85,6 +90,7 @@ class Services:
             "the open pages": self.watchers.poll,
             "ended matches": self.endings.sweep,
             "the seeks": self.seeks.sweep,
+            "the tournaments": self.tournaments.director.sweep,
         }
         """Each runs after every sweep of the clocks, unless its last run is still under way."""
         self._at_work: dict[str, asyncio.Task[None]] = {}

@@ -10,7 +10,7 @@ from bot.matches import codec, lobby, results, turns
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, MatchEnding, Status
 from bot.matches.store import MatchStore, readable
-from bot.storage import forget_rows, web_rows
+from bot.storage import forget_rows, tournament_rows, web_rows
 
 # Small enough that other players' taps get their turn at the database.
 _BATCH = 25
@@ -24,6 +24,9 @@ async def forget(store: MatchStore, preferences: Preferences, user_id: int) -> N
     # The names of those who shared their device were typed by them.
     for guest_id in companions:
         await forget(store, preferences, guest_id)
+    # First, so that no round seats them again.
+    async with db.write() as conn:
+        await tournament_rows.withdraw(conn, user_id, store.now())
     while True:
         async with db.read() as conn:
             rows = await forget_rows.matches_of(conn, user_id, _BATCH)

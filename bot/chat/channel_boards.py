@@ -25,7 +25,7 @@ from bot.wording.words import AI_IS_BUSY
 BURIED_UNDER = 8
 """This many messages push a board off a phone's screen."""
 _REMEMBERED = 20_000
-_NEEDS_NEW_MESSAGE = (
+NEEDS_NEW_MESSAGE = (
     failures.UNKNOWN_MESSAGE,
     failures.TOO_MANY_OLD_EDITS,
     failures.THREAD_ARCHIVED,
@@ -79,7 +79,7 @@ class ChannelBoards:
 
     async def _show(self, board: Board, match: Match, screen: Screen) -> int:
         channel = self._client.get_partial_messageable(board.channel_id)
-        with self._reported(board):
+        with self.reported(board):
             # A thread has the id of the message that it grew from, which stays outside it.
             has_board = board.message_id not in (None, board.channel_id)
             if board.message_id and has_board and not self.is_buried(board, match):
@@ -91,7 +91,7 @@ class ChannelBoards:
                     return board.message_id
                 except (discord.HTTPException, discord.RateLimited) as error:
                     # With a long wait, discord.py reports the cap on old edits without its code.
-                    if code_of(error) not in (None, *_NEEDS_NEW_MESSAGE):
+                    if code_of(error) not in (None, *NEEDS_NEW_MESSAGE):
                         raise
                     if not _is_news(match):
                         return board.message_id
@@ -140,7 +140,7 @@ class ChannelBoards:
         return board.message_id
 
     async def announce(self, board: Board, match: Match, news: News) -> None:
-        with self._reported(board):
+        with self.reported(board):
             await self._announcer.announce(board, match, news)
 
     async def point_elsewhere(self, board: Board, match: Match) -> None:
@@ -150,7 +150,7 @@ class ChannelBoards:
         if board.reach is not Reach.CHANNEL:
             return  # Nothing can be asked about it, so what it last showed stands.
         self._check_what_is_known(board)
-        with self._reported(board):
+        with self.reported(board):
             channel = await self._client.fetch_channel(board.channel_id)
             if isinstance(channel, discord.Thread) and channel.locked:
                 raise BoardBarred("its thread is locked")
@@ -176,7 +176,7 @@ class ChannelBoards:
         return channel.get_partial_message(message_id)
 
     @contextmanager
-    def _reported(self, board: Board) -> Iterator[None]:
+    def reported(self, board: Board) -> Iterator[None]:
         try:
             yield
         except DISCORD_FAILURES as error:

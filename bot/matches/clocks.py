@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.matches.model import Match, Status
+from bot.matches.model import Match, Origin, Status
 from bot.matches.time_controls import DAY, HOUR, MINUTE
 
 ABANDONED_AFTER = 72 * HOUR
@@ -27,7 +27,9 @@ def allowed(match: Match) -> float:
     if clock is None:
         return ABANDONED_AFTER
     if not clock.is_whole_game:
-        return clock.seconds
+        # A tournament's round starts by itself, so its players need time to come.
+        is_called = match.origin is Origin.TOURNAMENT and not match.first_round_is_over
+        return max(clock.seconds, FIRST_MOVE_SECONDS * is_called)
     return match.banks[(match.turn or 1) - 1] if match.banks else FIRST_MOVE_SECONDS
 
 

@@ -134,6 +134,8 @@ class Player:
     """The turns in a row that the `tv` clock has played for them."""
     absent: bool = False
     """That clock has made all their moves so far."""
+    no_show: bool = False
+    """They departed without having made a move."""
 
     @property
     def is_person_playing(self) -> bool:

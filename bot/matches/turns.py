@@ -102,7 +102,10 @@ def resign(match: Match, user_id: int, now: float) -> Match:
 
 def depart(match: Match, seat: Seat, departure: Departure, now: float) -> Match:
     order = len(match.departed) + 1
-    player = replace(match.player(seat), departure=departure, departure_order=order)
+    no_show = match.player(seat).absent or len(match.moves) < seat
+    player = replace(
+        match.player(seat), departure=departure, departure_order=order, no_show=no_show
+    )
     match = without_offers(match.with_player(seat, player), *OfferKind)
     if not match.everyone_has_moved:
         if match.origin is not Origin.TOURNAMENT:

@@ -57,7 +57,7 @@ class Club:
         message = self._message(message)
         return await actor.click(message, custom_id=self.buttons(message)[label])
 
-    async def slash(self, actor, name, **options):
+    async def slash(self, actor, name, /, **options):
         return await actor.slash(self.channel, name, **options)
 
     async def challenge(self, game, host=None, guest=None, **options):

@@ -1,0 +1,1 @@
+"""Tournaments in Discord: their message, their announcements and their threads."""

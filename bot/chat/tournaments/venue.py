@@ -1,0 +1,94 @@
+"""Tournaments through their channel: nothing here needs an interaction's token."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.boards.model import Board
+from bot.boards.surface import BoardBarred
+from bot.chat.announcements import nonce, pinging
+from bot.chat.channel_boards import NEEDS_NEW_MESSAGE, ChannelBoards
+from bot.chat.failures import DISCORD_FAILURES, code_of
+from bot.chat.layout import build
+from bot.chat.threads import NoThread, Threads
+from bot.chat.tournaments import notices, words
+from bot.chat.tournaments.screens import tournament_screen
+from bot.i18n import speaking
+from bot.matches.model import Match
+from bot.services import Services
+from bot.tournaments.model import Notice, Table, Tournament
+
+
+class ChannelVenue:
+    def __init__(
+        self, client: discord.Client, services: Services, boards: ChannelBoards, threads: Threads
+    ) -> None:
+        self._client = client
+        self._preferences = services.preferences
+        self._boards = boards
+        self._threads = threads
+
+    async def show(self, tournament: Tournament) -> int:
+        screen = await tournament_screen(self._preferences, tournament)
+        channel = self._client.get_partial_messageable(tournament.channel_id)
+        old = channel.get_partial_message(tournament.message_id) if tournament.message_id else None
+        with self._boards.reported(_place(tournament)):
+            if old:
+                view, files = build(screen)
+                try:
+                    return (await old.edit(view=view, attachments=files)).id
+                except (discord.HTTPException, discord.RateLimited) as error:
+                    if code_of(error) not in (None, *NEEDS_NEW_MESSAGE):
+                        raise
+                    if tournament.call_off:
+                        return old.id
+            view, files = build(screen)
+            facts = ("tournament", tournament.id, tournament.created_at, tournament.message_id)
+            sent = await channel.send(view=view, files=files, nonce=nonce(*facts))
+        if old:
+            with suppress(*DISCORD_FAILURES):
+                await old.delete()
+        return sent.id
+
+    async def announce(self, tournament: Tournament, notice: Notice) -> None:
+        named = await words.with_display_names(self._preferences, tournament)
+        with speaking(await words.language(self._preferences, tournament)):
+            messages = list(notices.messages(named, notice))
+        for index, message in enumerate(messages):
+            facts = ("tournament", tournament.id, tournament.created_at, notice.serial, index)
+            await self._send(_place(tournament), message, nonce(*facts))
+
+    async def thread_for(self, tournament: Tournament, table: Table) -> int | None:
+        """A table keeps its thread from round to round, as Discord allows few new ones."""
+        channel = self._client.get_channel(tournament.channel_id)
+        if not isinstance(channel, discord.TextChannel):
+            return None
+        me = channel.guild.me
+        allowed = channel.permissions_for(me)
+        if not (allowed.create_public_threads and allowed.send_messages_in_threads):
+            return None
+        with speaking(await words.language(self._preferences, tournament)):
+            name = f"{words.table_name(table)} · {words.plain_title(tournament)}"
+        for thread in channel.threads:
+            if (thread.name, thread.owner_id) == (name, me.id) and not thread.locked:
+                return thread.id
+        with suppress(NoThread):
+            return await self._threads.start(channel, name)
+        return None
+
+    async def call(self, tournament: Tournament, table: Table, match: Match, board: Board) -> None:
+        with speaking(await words.language(self._preferences, tournament)):
+            message = notices.call(tournament, table, match, board)
+        # A board that nobody can use stops its own clock, and tells its players so.
+        with suppress(BoardBarred):
+            await self._send(board, message, nonce("call", match.id, match.created_at))
+
+    async def _send(self, place: Board, message: notices.Message, once: int) -> None:
+        with self._boards.reported(place):
+            await self._client.get_partial_messageable(place.channel_id).send(
+                message.text, nonce=once, allowed_mentions=pinging(*message.pinged)
+            )
+
+
+def _place(tournament: Tournament) -> Board:
+    return Board(guild_id=tournament.guild_id, channel_id=tournament.channel_id)

@@ -1,0 +1,40 @@
+"""Tournaments and the people in them."""
+
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
+
+from bot.storage.tables.base import metadata, partial_index
+
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("message_id", BigInteger),
+    Column("revision", Integer, nullable=False),
+    # The revision that the message shows.
+    Column("shown", Integer, nullable=False),
+    # When it next has something to do, and until when one process is at work on it.
+    Column("due_at", Double),
+    Column("leased_until", Double),
+    Column("ended_at", Double),
+    Column("time_zone", Text),
+    # The plan, the rounds and their results, with every player as a number.
+    Column("details", Text, nullable=False),
+    # A fingerprint of the command that opened it, which overlapping processes both get.
+    Column("cause", BigInteger),
+    Index("tournaments_by_guild", "guild_id", "ended_at"),
+    partial_index("tournaments_by_cause", "cause", where="ended_at IS NULL", unique=True),
+    partial_index("tournaments_due", "due_at", where="due_at IS NOT NULL"),
+)
+
+# Who each number is. The organiser is number 0.
+entrants = Table(
+    "entrants",
+    metadata,
+    Column("tournament_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Index("entrants_by_user", "user_id"),
+)

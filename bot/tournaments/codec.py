@@ -1,0 +1,43 @@
+"""A tournament to and from its rows. Who is who stands in `entrants` alone, to be forgotten."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from bot.tournaments.model import Tournament
+
+_ORGANISER = 0
+"""Their number among the entrants. To play, they join like anyone else."""
+
+_ADAPTER = TypeAdapter(Tournament)
+_WRITTEN = ("guild_id", "channel_id", "revision", "ended_at")
+_READ = (*_WRITTEN, "id", "message_id", "shown")
+_NOT_IN_DETAILS: dict[str, Any] = dict.fromkeys((*_READ, "organiser_id"), True)
+_NOT_IN_DETAILS["entrants"] = {"__all__": {"user_id", "name"}}
+
+Row = Mapping[Any, Any]
+
+
+def values(tournament: Tournament) -> dict[str, Any]:
+    details = _ADAPTER.dump_json(tournament, exclude=_NOT_IN_DETAILS, exclude_defaults=True)
+    return {name: getattr(tournament, name) for name in _WRITTEN} | {
+        "time_zone": tournament.plan.time_zone,
+        "details": details.decode(),
+    }
+
+
+def people(tournament: Tournament) -> dict[int, tuple[int, str]]:
+    """By number: the id and the name."""
+    known = [(e.number, e.user_id, e.name) for e in tournament.entrants]
+    known.append((_ORGANISER, tournament.organiser_id, ""))
+    return {number: (user_id, name) for number, user_id, name in known if user_id is not None}
+
+
+def read(row: Row, entrant_rows: Iterable[Row]) -> Tournament:
+    known = {r["number"]: {"user_id": r["user_id"], "name": r["name"]} for r in entrant_rows}
+    fields = json.loads(row["details"]) | {name: row[name] for name in _READ}
+    fields["organiser_id"] = known.get(_ORGANISER, {}).get("user_id")
+    fields["entrants"] = [e | known.get(e["number"], {}) for e in fields.get("entrants", [])]
+    return _ADAPTER.validate_python(fields)

@@ -1,0 +1,61 @@
+"""Between a table and its match: opening it, reading its end, and stopping it."""
+
+from dataclasses import replace
+
+from bot.matches import clocks, lobby, results, turns
+from bot.matches.model import Departure, First, Match, MatchEnding, Origin, Player, Status
+from bot.tournaments import rounds
+from bot.tournaments.model import UNPLACED, Presence, Stage, Table, Tournament
+
+
+def draft(tournament: Tournament, table: Table, now: float) -> Match:
+    """Its clock stands still until its board is up."""
+    players = [
+        Player(e.user_id, e.name) for e in map(tournament.by_number.__getitem__, table.seats)
+    ]
+    options = replace(tournament.plan.options, players=len(players), first=First.ME)
+    match = lobby.draft(
+        tournament.guild_id, options, players, now, Origin.TOURNAMENT, tournament.id
+    )
+    return clocks.stop(lobby.start(match, now), now, now)
+
+
+def read_end(tournament: Tournament, match: Match) -> Tournament:
+    table = next((table for table in tournament.all_tables() if table.match_id == match.id), None)
+    if table is None or match.result is None:
+        return tournament
+    if table.ranks is not None or tournament.stage is not Stage.RUNNING:
+        return tournament.with_table(table, is_live=False)
+    ranks = list(match.result.ranks or [UNPLACED] * len(table.seats))
+    for index, player in enumerate(match.players):
+        entrant = tournament.by_number[table.seats[index]]
+        if player.no_show:
+            ranks[index] = UNPLACED
+            if entrant.is_in and player.departure is Departure.OUT_OF_TIME:
+                entrant = replace(entrant, presence=Presence.ABSENT)
+        tournament = tournament.with_entrant(entrant, name=entrant.name and player.name)
+    is_forfeit = len(table.seats) == 2 and bool(match.departed) and not match.everyone_has_moved
+    return rounds.with_result(tournament, table, tuple(ranks), is_forfeit=is_forfeit)
+
+
+def is_overtaken(tournament: Tournament, table: Table) -> bool:
+    """Whether something in the tournament may mean that the table's match cannot go on as it is."""
+    gone = any(not tournament.by_number[number].is_in for number in table.seats)
+    return table.is_live and (gone or table.ranks is not None or tournament.ended_at is not None)
+
+
+def catch_up(tournament: Tournament, table: Table, match: Match, now: float) -> Match:
+    """Close a match that no longer counts, and resign for those who have gone."""
+    if match.status is not Status.PLAYING:
+        return match
+    if table.ranks is not None or tournament.ended_at is not None:
+        # Cancelling must not be a way out of a rated game.
+        stays = tournament.cancelled_by in table.seats and match.rated and match.everyone_has_moved
+        return match if stays else results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
+    for seat, number in enumerate(table.seats, 1):
+        entrant = tournament.by_number[number]
+        if not entrant.is_in and match.status is Status.PLAYING and seat in match.people:
+            if entrant.presence is Presence.REMOVED:
+                match = replace(match, rated=False)
+            match = turns.depart(match, seat, Departure.RESIGNED, now)
+    return match

@@ -1,0 +1,227 @@
+"""A tournament, from sign-up to winner, as an immutable value.
+
+These fields are stored as JSON by name: a new one needs a default, and none may be renamed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Self
+
+from bot.matches.model import Options
+
+FEWEST_PLAYERS = 3
+MOST_PLAYERS = 128
+MOST_SWISS_ROUNDS = 15
+UNPLACED = 0
+"""The rank of someone who scores nothing at a table: they never came, or the game was void."""
+
+
+class Format(StrEnum):
+    SWISS = "swiss"
+    KNOCKOUT = "knockout"
+    ROUND_ROBIN = "round-robin"
+
+
+class Stage(StrEnum):
+    SIGN_UP = "sign_up"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CALLED_OFF = "called_off"
+
+
+class CallOff(StrEnum):
+    CANCELLED = "cancelled"
+    TOO_FEW = "too_few"
+    MISSED = "missed"
+    EXPIRED = "expired"
+    UNREACHABLE = "unreachable"
+
+
+class Presence(StrEnum):
+    IN = "in"
+    LEFT = "left"
+    ABSENT = "absent"
+    """Lost a game on time without having moved."""
+    REMOVED = "removed"
+
+
+class NoticeKind(StrEnum):
+    STARTS_SOON = "starts_soon"
+    ROUND = "round"
+    PAUSED = "paused"
+    CORRECTED = "corrected"
+    FINISHED = "finished"
+    CALLED_OFF = "called_off"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Plan:
+    """What the organiser chose."""
+
+    options: Options
+    """The game, rules and clock of every match."""
+    format: Format = Format.SWISS
+    seats: int = 2
+    """At a table. Three or four is the size preferred, and the other makes up the numbers."""
+    rounds: int | None = None
+    """Of a Swiss. None suits them to the number of players."""
+    title: str | None = None
+    starts_at: float | None = None
+    weekly: bool = False
+    time_zone: str | None = None
+    """In which a weekly start keeps its hour."""
+
+    @property
+    def is_live(self) -> bool:
+        return self.options.clock is not None and self.options.clock.is_live
+
+    @property
+    def has_groups(self) -> bool:
+        return self.seats > 2
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    number: int
+    """From 1, and never used twice. Tables and buttons name a player by it."""
+    user_id: int | None = None
+    """None for a person who asked to be forgotten."""
+    name: str = ""
+    seed: int = 0
+    """From 1, once they are in the draw."""
+    presence: Presence = Presence.IN
+    is_ready: bool = False
+    """They pressed Start, without being the organiser."""
+
+    @property
+    def is_in(self) -> bool:
+        return self.presence is Presence.IN and self.user_id is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    seats: tuple[int, ...]
+    """Entrants, the first mover first. One alone has a bye. A bracket may have an empty table."""
+    number: int = 0
+    """From 1 in each round, for those at which a game is to be played."""
+    ranks: tuple[int, ...] | None = None
+    """By seat, from 1 or `UNPLACED`, and equal for ties. None until it is decided."""
+    is_forfeit: bool = False
+    is_replay: bool = False
+    """A knockout's second game, after a first that sent nobody through."""
+    match_id: int | None = None
+    channel_id: int | None = None
+    is_live: bool = False
+    """Its match has been opened, and the end of that match has not been read."""
+    is_called: bool = False
+    """Its players have been told where their board is."""
+
+    @property
+    def is_bye(self) -> bool:
+        return len(self.seats) == 1
+
+    @property
+    def needs_match(self) -> bool:
+        return self.ranks is None and self.match_id is None
+
+    def rank_of(self, number: int) -> int:
+        return self.ranks[self.seats.index(number)] if self.ranks else UNPLACED
+
+
+Round = tuple[Table, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something to announce in a message of its own."""
+
+    kind: NoticeKind
+    serial: int
+    round: int = 0
+    table: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tournament:
+    id: int = 0
+    guild_id: int
+    channel_id: int
+    message_id: int | None = None
+    language: str | None = None
+    revision: int = 1
+    shown: int = 0
+    """The revision that its message shows."""
+    stage: Stage = Stage.SIGN_UP
+    plan: Plan
+    organiser_id: int | None
+    """None once they have asked to be forgotten."""
+    entrants: tuple[Entrant, ...] = ()
+    entries: int = 0
+    """The number given to the latest entrant."""
+    rounds: tuple[Round, ...] = ()
+    last_round: int | None = None
+    """None where the number of rounds depends on how they go."""
+    next_round_at: float | None = None
+    """Set between rounds."""
+    paused_until: float | None = None
+    notices: tuple[Notice, ...] = ()
+    """Those not yet sent, oldest first."""
+    notice_count: int = 0
+    is_reminded: bool = False
+    empty_weeks: int = 0
+    """How many weeks in a row before this one were called off."""
+    call_off: CallOff | None = None
+    cancelled_by: int | None = None
+    """An entrant, if the one who cancelled it was playing."""
+    causes: tuple[int, ...] = ()
+    """Fingerprints of the latest taps that changed it."""
+    created_at: float
+    ended_at: float | None = None
+
+    @cached_property
+    def by_number(self) -> dict[int, Entrant]:
+        return {entrant.number: entrant for entrant in self.entrants}
+
+    @property
+    def present(self) -> list[Entrant]:
+        """Those who have not left. In a knockout, that includes the beaten."""
+        return [entrant for entrant in self.entrants if entrant.is_in]
+
+    @property
+    def seeded(self) -> list[Entrant]:
+        """Everyone who has been in the draw, by seed."""
+        return sorted((e for e in self.entrants if e.seed), key=lambda entrant: entrant.seed)
+
+    @property
+    def tables(self) -> Round:
+        """Those of the latest round."""
+        return self.rounds[-1] if self.rounds else ()
+
+    def all_tables(self) -> Iterator[Table]:
+        return (table for tables in self.rounds for table in tables)
+
+    def table(self, round_number: int, number: int) -> Table | None:
+        tables = self.rounds[round_number - 1] if 0 < round_number <= len(self.rounds) else ()
+        return next((table for table in tables if number and table.number == number), None)
+
+    def table_of(self, entrant: Entrant) -> Table | None:
+        return next((table for table in self.tables if entrant.number in table.seats), None)
+
+    def entrant_of(self, user_id: int) -> Entrant | None:
+        return next((entrant for entrant in self.entrants if entrant.user_id == user_id), None)
+
+    def with_entrant(self, entrant: Entrant, **changes: Any) -> Self:
+        new = replace(entrant, **changes)
+        return replace(self, entrants=tuple((self.by_number | {new.number: new}).values()))
+
+    def with_table(self, table: Table, **changes: Any) -> Self:
+        """`table` is one of this very value's tables."""
+        new = replace(table, **changes)
+        rounds = tuple(tuple(new if t is table else t for t in tables) for tables in self.rounds)
+        return replace(self, rounds=rounds)
+
+    def with_notice(self, kind: NoticeKind, round_number: int = 0, table: int = 0) -> Self:
+        notice = Notice(kind, self.notice_count, round_number, table)
+        return replace(self, notices=(*self.notices, notice), notice_count=notice.serial + 1)

@@ -1,0 +1,173 @@
+"""What an organiser can do. Each function takes a tournament and returns the next, or refuses."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+from bot.matches.service import Caller
+from bot.matches.time_controls import DAY, MINUTE
+from bot.refusals import Refused
+from bot.tournaments import entries, pairing, rounds, standings
+from bot.tournaments.model import (
+    FEWEST_PLAYERS,
+    UNPLACED,
+    CallOff,
+    Format,
+    NoticeKind,
+    Presence,
+    Stage,
+    Table,
+    Tournament,
+)
+from bot.tournaments.reasons import Reason
+
+PLAYERS_MAY_START_AFTER = 10 * MINUTE
+LONGEST_LIVE_PAUSE = 30 * MINUTE
+LONGEST_SLOW_PAUSE = 3 * DAY
+RESULTS_FINAL_AFTER = DAY
+
+
+@dataclass(frozen=True, slots=True)
+class Official:
+    """Someone who asks to act as the organiser."""
+
+    caller: Caller
+    is_moderator: bool = False
+    """The front end answers for this."""
+
+    def may_run(self, tournament: Tournament) -> bool:
+        return self.is_moderator or self.caller.user_id == tournament.organiser_id
+
+    def check(self, tournament: Tournament) -> None:
+        if not self.may_run(tournament):
+            raise Refused(Reason.NOT_ORGANISER)
+
+
+def start(
+    tournament: Tournament, who: Official, ratings: Mapping[int, float], now: float
+) -> Tournament:
+    """A player's Start is a vote, so that nobody waits for an organiser who has gone."""
+    entries.check_open(tournament)
+    if tournament.stage is not Stage.SIGN_UP:
+        raise Refused(Reason.STARTED_ALREADY)
+    if not who.may_run(tournament):
+        if tournament.plan.starts_at is not None:
+            raise Refused(Reason.STARTS_BY_ITSELF)
+        if now < tournament.created_at + PLAYERS_MAY_START_AFTER:
+            raise Refused(Reason.NOT_YOURS_TO_START, minutes=PLAYERS_MAY_START_AFTER // MINUTE)
+        voter = entries.contender(tournament, who.caller.user_id)
+        tournament = tournament.with_entrant(voter, is_ready=True)
+    if len(tournament.present) < FEWEST_PLAYERS:
+        raise Refused(Reason.TOO_FEW, count=FEWEST_PLAYERS)
+    if who.may_run(tournament) or votes(tournament) >= votes_needed(tournament):
+        return rounds.start(tournament, ratings, now)
+    return tournament
+
+
+def votes(tournament: Tournament) -> int:
+    return sum(entrant.is_ready for entrant in tournament.present)
+
+
+def votes_needed(tournament: Tournament) -> int:
+    return len(tournament.present) // 2 + 1
+
+
+def pause(tournament: Tournament, now: float) -> Tournament:
+    """Games go on, and the next round waits. Pausing again makes the pause longer."""
+    _check_running(tournament)
+    longest = LONGEST_LIVE_PAUSE if tournament.plan.is_live else LONGEST_SLOW_PAUSE
+    paused = replace(tournament, paused_until=now + longest)
+    return paused if tournament.paused_until else paused.with_notice(NoticeKind.PAUSED)
+
+
+def resume(tournament: Tournament, now: float) -> Tournament:
+    _check_running(tournament)
+    return rounds.resumed(tournament, now) if tournament.paused_until else tournament
+
+
+def remove(tournament: Tournament, who: Official, number: int) -> Tournament:
+    entries.check_open(tournament)
+    entrant = tournament.by_number.get(number)
+    if entrant is None or entrant not in entries.contenders(tournament):
+        raise Refused(Reason.PLAYER_GONE)
+    if table := tournament.table_of(entrant):
+        _check_not_playing(tournament, who, table)
+    return tournament.with_entrant(entrant, presence=Presence.REMOVED)
+
+
+def possible_results(tournament: Tournament, table: Table) -> list[tuple[int, ...]]:
+    """Every order of its players. Outside a knockout also a draw for two, and no result."""
+    seats = len(table.seats)
+    orders = sorted(
+        permutations(range(1, seats + 1)),
+        key=lambda ranks: sorted(range(seats), key=ranks.__getitem__),
+    )
+    if tournament.plan.format is Format.KNOCKOUT:
+        return orders
+    return [*orders, *([(1, 1)] if seats == 2 else []), (UNPLACED,) * seats]
+
+
+def correctable_rounds(tournament: Tournament, now: float) -> range:
+    latest, ended_at = len(tournament.rounds), tournament.ended_at
+    if not latest:
+        raise Refused(Reason.NOT_STARTED)
+    if tournament.stage is Stage.CALLED_OFF:
+        raise Refused(Reason.OVER)
+    if ended_at is not None and now > ended_at + RESULTS_FINAL_AFTER:
+        raise Refused(Reason.RESULTS_FINAL)
+    return range(latest if tournament.plan.format is Format.KNOCKOUT else 1, latest + 1)
+
+
+def correct(
+    tournament: Tournament,
+    who: Official,
+    round_number: int,
+    number: int,
+    ranks: Mapping[int, int],
+    now: float,
+) -> Tournament:
+    """`ranks` go by entrant, since a replay changes the seats. The match's rating stays."""
+    allowed, table = correctable_rounds(tournament, now), tournament.table(round_number, number)
+    if table is None or sorted(ranks) != sorted(table.seats):
+        raise Refused(Reason.NO_SUCH_RESULT)
+    if round_number not in allowed:
+        raise Refused(Reason.BRACKET_MOVED_ON)
+    by_seat = tuple(ranks[seated] for seated in table.seats)
+    if by_seat not in possible_results(tournament, table):
+        raise Refused(Reason.NO_SUCH_RESULT)
+    if by_seat == table.ranks:
+        return tournament
+    _check_not_playing(tournament, who, table)
+    corrected = tournament.with_table(table, ranks=by_seat, is_forfeit=False)
+    for entrant in (tournament.by_number[seated] for seated in table.seats):
+        if entrant.presence is Presence.ABSENT and ranks[entrant.number] == 1:
+            corrected = corrected.with_entrant(entrant, presence=Presence.IN)
+    corrected = corrected.with_notice(NoticeKind.CORRECTED, round_number, number)
+    if tournament.stage is not Stage.FINISHED:
+        return corrected
+    if tournament.plan.format is Format.KNOCKOUT and pairing.has_another_round(corrected):
+        raise Refused(Reason.OVER)
+    same = standings.winners(corrected) == standings.winners(tournament)
+    return corrected if same else corrected.with_notice(NoticeKind.FINISHED)
+
+
+def cancel(tournament: Tournament, who: Official, for_good: bool, now: float) -> Tournament:
+    """A weekly tournament comes again, unless it is cancelled `for_good`."""
+    entries.check_open(tournament)
+    plan = replace(tournament.plan, weekly=False) if for_good else tournament.plan
+    own = tournament.entrant_of(who.caller.user_id)
+    tournament = replace(tournament, plan=plan, cancelled_by=own.number if own else None)
+    return rounds.call_off(tournament, CallOff.CANCELLED, now)
+
+
+def _check_running(tournament: Tournament) -> None:
+    entries.check_open(tournament)
+    if tournament.stage is Stage.SIGN_UP:
+        raise Refused(Reason.NOT_STARTED)
+
+
+def _check_not_playing(tournament: Tournament, who: Official, table: Table) -> None:
+    """Or an organiser could call off every rated game that they are losing."""
+    own = tournament.entrant_of(who.caller.user_id)
+    if own and own.number in table.seats and table.is_live and table.ranks is None:
+        raise Refused(Reason.OWN_GAME)

@@ -1,0 +1,77 @@
+"""A Swiss round for tables of two: the cheapest pairing in which nobody meets a second time."""
+
+from collections import Counter
+from itertools import combinations
+
+from bot.tournaments.model import Tournament
+from bot.tournaments.pairing.history import MUST, History, Seating
+
+_BYE = 0
+"""Stands in for the opponent of the odd one out."""
+_STEP = 10**7
+"""More than the tables of a round can cost on one count, so that each outweighs all after it."""
+
+Pair = tuple[int, int]
+Costs = dict[Pair, int]
+
+
+def pair(tournament: Tournament, history: History) -> list[Seating]:
+    players = history.ranked + [_BYE] * (len(history.ranked) % 2)
+    costs = _costs(history, players)
+    pairs = _cheapest(players, costs)
+    rounds_after = (tournament.last_round or 0) - len(tournament.rounds) - 1
+    # Whoever has yet to meet half the field can always be paired. A small field may run dry.
+    if pairs and len(players) < 2 * (tournament.last_round or 0):
+        others = (_cheapest(players, _without(costs, [one])) for one in reversed(pairs))
+        choices = [pairs, *filter(None, others)]
+        pairs = max(choices, key=lambda way: _rounds_left(players, costs, way, rounds_after))
+    games = [history.seat(two, index) for index, two in enumerate(pairs) if _BYE not in two]
+    return games and games + [(one,) for one, other in pairs if other == _BYE]
+
+
+def _costs(history: History, players: list[int]) -> Costs:
+    """In order: no second bye, fair first moves, equal points, then top half against bottom."""
+    points, costs = history.points, {}
+    claims = {number: history.claim_to_start(number) for number in players}
+    level = Counter(points[number] for number in history.ranked)
+    lowest = points[history.ranked[-1]]
+    for (high, one), (low, other) in combinations(enumerate(players), 2):
+        if other == _BYE:
+            gifts = history.byes[one] * _STEP + history.forfeit_wins[one]
+            counts = (gifts, (points[one] - lowest) ** 2 * 2, 0, (low - high) * len(players) ** 2)
+        elif history.met[one][other]:
+            continue
+        else:
+            gap = points[one] - points[other]
+            clash = min(abs(claims[one]), abs(claims[other])) * (claims[one] * claims[other] > 0)
+            apart = low - high - (0 if gap else level[points[one]] // 2)
+            counts = (int(clash >= MUST), gap**2, round(2 * clash), apart**2)
+        costs[one, other] = sum(count * _STEP**power for power, count in enumerate(counts[::-1]))
+    return costs
+
+
+def _cheapest(players: list[int], costs: Costs) -> list[Pair]:
+    """Best players first. Empty unless everyone can be paired."""
+    # It brings numpy, whose memory a bot that holds no Swiss is spared.
+    import rustworkx
+
+    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
+    node = dict(zip(players, graph.add_nodes_from(players), strict=True))
+    ceiling = max(costs.values(), default=0) + 1
+    graph.add_edges_from([(node[a], node[b], ceiling - cost) for (a, b), cost in costs.items()])
+    found = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
+    pairs = [(players[high], players[low]) for high, low in sorted(map(sorted, found))]
+    return pairs if 2 * len(pairs) == len(players) else []
+
+
+def _rounds_left(players: list[int], costs: Costs, pairs: list[Pair], most: int) -> int:
+    """How many more rounds can surely be paired after these pairs have met."""
+    for count in range(most):
+        costs = _without(costs, pairs)
+        if not (pairs := _cheapest(players, costs)):
+            return count
+    return most
+
+
+def _without(costs: Costs, pairs: list[Pair]) -> Costs:
+    return {two: cost for two, cost in costs.items() if two not in pairs}

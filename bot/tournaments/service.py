@@ -1,0 +1,167 @@
+"""What people can do with a tournament. A front end turns a request into one call here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from bot.accounts.preferences import Preferences
+from bot.background import Background
+from bot.boards.delivery import Delivery
+from bot.boards.store import BoardStore
+from bot.matches.model import Options
+from bot.matches.requests import chosen_clock
+from bot.matches.service import Caller
+from bot.matches.store import MatchStore
+from bot.refusals import Refused
+from bot.storage import tournament_rows
+from bot.tournaments import entries, organising, start_times
+from bot.tournaments.director import Director
+from bot.tournaments.model import Format, Plan, Tournament
+from bot.tournaments.organising import Official
+from bot.tournaments.reasons import Reason
+from bot.tournaments.store import Change, TournamentStore
+from bot.tournaments.tables import TableOpener
+from engine.registry import GAMES, make_setup
+
+USUAL_CLOCK = "5+3"
+"""A game then takes a quarter of an hour at most, and so a Swiss fits an evening."""
+_CAUSES_KEPT = 16
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Request:
+    game: str
+    guild_id: int
+    channel_id: int
+    language: str | None = None
+    format: Format = Format.SWISS
+    clock: str | None = None
+    """A name in `CLOCKS`."""
+    rules: str | None = None
+    seats: int = 2
+    rounds: int | None = None
+    title: str | None = None
+    start: str | None = None
+    """As it was typed, like `time_zone`."""
+    time_zone: str | None = None
+    weekly: bool = False
+
+
+class TournamentService:
+    """Every method commits and calls the director, or raises `Refused`."""
+
+    def __init__(
+        self,
+        matches: MatchStore,
+        boards: BoardStore,
+        delivery: Delivery,
+        preferences: Preferences,
+        background: Background,
+    ) -> None:
+        self.store = store = TournamentStore(matches.db, matches.now)
+        opener = TableOpener(store, matches, boards, delivery)
+        self.director = Director(store, matches, opener, delivery, background)
+        self._preferences = preferences
+
+    async def open(self, who: Caller, request: Request) -> Tournament | None:
+        """The caller posts it, and then calls `director.release`. None if it was opened already."""
+        tournament = Tournament(
+            guild_id=request.guild_id,
+            channel_id=request.channel_id,
+            language=request.language,
+            plan=await self._plan(request),
+            organiser_id=who.user_id,
+            created_at=self.store.now(),
+        )
+        return await self.store.create(tournament, who.cause)
+
+    async def join(self, who: Caller, tournament_id: int) -> Tournament:
+        return await self._act(
+            who, tournament_id, lambda t, _now: entries.join(t, who.user_id, who.name)
+        )
+
+    async def leave(self, who: Caller, tournament_id: int) -> Tournament:
+        return await self._act(who, tournament_id, lambda t, _now: entries.leave(t, who.user_id))
+
+    async def start(self, who: Official, tournament_id: int) -> Tournament:
+        ratings = await self.director.ratings(await self.store.load(tournament_id))
+        return await self._act(
+            who.caller, tournament_id, lambda t, now: organising.start(t, who, ratings, now)
+        )
+
+    async def pause(self, who: Official, tournament_id: int) -> Tournament:
+        return await self._organise(who, tournament_id, organising.pause)
+
+    async def resume(self, who: Official, tournament_id: int) -> Tournament:
+        return await self._organise(who, tournament_id, organising.resume)
+
+    async def remove(self, who: Official, tournament_id: int, number: int) -> Tournament:
+        return await self._organise(
+            who, tournament_id, lambda t, _now: organising.remove(t, who, number)
+        )
+
+    async def correct(
+        self,
+        who: Official,
+        tournament_id: int,
+        round_number: int,
+        table: int,
+        ranks: Mapping[int, int],
+    ) -> Tournament:
+        def change(tournament: Tournament, now: float) -> Tournament:
+            return organising.correct(tournament, who, round_number, table, ranks, now)
+
+        return await self._organise(who, tournament_id, change)
+
+    async def cancel(self, who: Official, tournament_id: int, *, for_good: bool) -> Tournament:
+        return await self._organise(
+            who, tournament_id, lambda t, now: organising.cancel(t, who, for_good, now)
+        )
+
+    async def _plan(self, request: Request) -> Plan:
+        game, server = GAMES[request.game], await self._preferences.of_server(request.guild_id)
+        if request.seats > 2 and not {3, 4} <= set(game.player_counts):
+            raise Refused(Reason.NO_GROUPS)
+        if request.rounds and request.format is not Format.SWISS:
+            raise Refused(Reason.ROUNDS_OF_A_SWISS)
+        if request.weekly and not request.start:
+            raise Refused(Reason.WEEKLY_NEEDS_A_TIME)
+        rules = request.rules or (server.rules if server.rules in game.rule_sets else None)
+        make_setup(game.name, request.seats, rules)
+        clock = chosen_clock(request.clock or USUAL_CLOCK, game.name, server)
+        zone = start_times.read_zone(request.time_zone) if request.time_zone else None
+        starts_at = None
+        if request.start:
+            async with self.store.db.read() as conn:
+                zone = zone or await tournament_rows.latest_time_zone(conn, request.guild_id)
+            starts_at, zone = start_times.read_start(request.start, zone, self.store.now())
+        return Plan(
+            options=Options(game.name, rules=rules, clock=clock),
+            format=request.format,
+            seats=request.seats,
+            rounds=request.rounds,
+            title=request.title,
+            starts_at=starts_at,
+            weekly=request.weekly,
+            time_zone=zone,
+        )
+
+    async def _organise(self, who: Official, tournament_id: int, change: Change) -> Tournament:
+        def checked(tournament: Tournament, now: float) -> Tournament:
+            who.check(tournament)
+            return change(tournament, now)
+
+        return await self._act(who.caller, tournament_id, checked)
+
+    async def _act(self, who: Caller, tournament_id: int, change: Change) -> Tournament:
+        def once(tournament: Tournament, now: float) -> Tournament:
+            # Processes that overlap during a deploy each get every tap.
+            if who.cause in tournament.causes:
+                return tournament
+            changed = change(tournament, now)
+            if changed is tournament or who.cause is None:
+                return changed
+            return replace(changed, causes=(*tournament.causes, who.cause)[-_CAUSES_KEPT:])
+
+        tournament = await self.store.change(tournament_id, once)
+        self.director.attend(tournament_id)
+        return tournament

@@ -1,0 +1,23 @@
+"""What tournaments need from the front end that shows them.
+
+Each method may raise `BoardFailed`, or `BoardBarred` or `BoardGone` as a board's surface does.
+"""
+
+from typing import Protocol
+
+from bot.boards.model import Board
+from bot.matches.model import Match
+from bot.tournaments.model import Notice, Table, Tournament
+
+
+class Venue(Protocol):
+    async def show(self, tournament: Tournament) -> int:
+        """Bring its message up to date. Returns that message, which is new if it had to be."""
+
+    async def announce(self, tournament: Tournament, notice: Notice) -> None: ...
+
+    async def thread_for(self, tournament: Tournament, table: Table) -> int | None:
+        """The table's thread, made if need be. None if the game has to be in the channel."""
+
+    async def call(self, tournament: Tournament, table: Table, match: Match, board: Board) -> None:
+        """Tell the table's players where their board is."""

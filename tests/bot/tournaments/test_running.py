@@ -1,0 +1,257 @@
+"""Tournaments on the services alone, with real matches and a real database."""
+
+import asyncio
+from dataclasses import replace
+
+import pytest
+
+from bot.accounts.forgetting import forget
+from bot.boards.surface import BoardBarred, BoardFailed, BoardGone
+from bot.matches.model import MatchEnding, OfferKind, Status
+from bot.matches.service import Caller
+from bot.matches.time_controls import DAY, MINUTE
+from bot.refusals import Refused
+from bot.storage import tournament_rows
+from bot.tournaments import entries, standings
+from bot.tournaments.model import CallOff, Format, NoticeKind, Presence, Stage
+from bot.tournaments.organising import Official
+from bot.tournaments.service import Request
+from tests.bot.house import SERVER, House
+from tests.bot.tournaments.fields import started
+
+CHANNEL = 10
+HOST, MODERATOR = Official(Caller(99)), Official(Caller(98), is_moderator=True)
+
+
+class Hall:
+    """A venue that is only lists, and a tournament in it."""
+
+    def __init__(self, house):
+        self.house, self.service = house, house.services.tournaments
+        self.service.director.venue = self
+        self.notices, self.calls, self.broken, self.id = [], [], None, 1
+
+    async def show(self, tournament):
+        if self.broken:
+            raise self.broken
+        return 1
+
+    async def announce(self, tournament, notice):
+        self.notices.append(notice.kind)
+
+    async def thread_for(self, tournament, table):
+        return 100 + table.number
+
+    async def call(self, tournament, table, match, board):
+        self.calls.append(match.id)
+
+    async def open(self, players, *, begin=True, **options):
+        request = Request(game="korridor", guild_id=SERVER, channel_id=CHANNEL)
+        self.id = (await self.service.open(HOST.caller, replace(request, **options))).id
+        await self.service.director.release(self.id)
+        for user_id in range(1, players + 1):
+            await self.service.join(Caller(user_id, f"p{user_id}"), self.id)
+        if begin:
+            await self.service.start(HOST, self.id)
+        return await self.now()
+
+    async def now(self):
+        await self.house.settle()
+        return await self.service.store.load(self.id)
+
+    async def games(self):
+        tables = (await self.now()).tables
+        return [await self.house.services.store.load(t.match_id) for t in tables if t.is_live]
+
+    async def skip(self, seconds):
+        self.house.time += seconds
+        await self.house.sweep()
+        return await self.now()
+
+    async def begin(self, match):
+        self.house.match_id = match.id
+        return await self.house.play("e2 e8")
+
+    async def draw(self, match):
+        match = await self.begin(match)
+        first, second = (Caller(player.user_id) for player in match.players)
+        await self.house.matches.offer(first, match.id, OfferKind.DRAW, match.position)
+        await self.house.matches.offer(second, match.id, OfferKind.DRAW, match.position)
+
+    async def finish_round(self):
+        """The first mover wins."""
+        for match in await self.games():
+            await self.house.matches.resign(Caller(match.players[1].user_id), match.id)
+        await self.now()
+        return await self.skip(20)
+
+
+@pytest.fixture
+def hall(house):
+    return Hall(house)
+
+
+def users(match):
+    return [player.user_id for player in match.players]
+
+
+async def test_two_processes_pair_each_round_once_and_lose_no_result(any_database_url, monkeypatch):
+    # With no lease to keep them apart, both try every step.
+    monkeypatch.setattr(tournament_rows, "LEASE_SECONDS", 0)
+    one, two = Hall(await House().open()), Hall(await House().open())
+    await one.open(8, begin=False)
+    press = Official(Caller(99, cause=7))
+    await asyncio.gather(one.service.start(press, 1), two.service.start(press, 1))
+    for number in (1, 2, 3):
+        await two.now()
+        games = await one.games()
+        assert sorted(match.id for match in games) == list(range(4 * number - 3, 4 * number + 1))
+        await asyncio.gather(
+            *(
+                hall.house.matches.resign(Caller(users(match)[1]), match.id)
+                for hall, match in zip((one, two, one, two), games, strict=True)
+            )
+        )
+        await asyncio.gather(one.now(), two.now())
+        await asyncio.gather(one.skip(20), two.skip(20))
+    tournament = await one.now()
+    assert (tournament.stage, len(tournament.rounds)) == (Stage.FINISHED, 3)
+    assert sum(standings.points(tournament).values()) == 12 * standings.WIN
+    assert set(one.calls + two.calls) == set(range(1, 13))
+    for hall in (one, two):
+        await hall.house.services.close()
+
+
+async def test_a_clock_waits_for_its_board_and_a_no_show_is_left_out_until_they_return(hall):
+    house = hall.house
+    house.wall.broken[101] = BoardFailed("down")
+    await hall.open(4, clock="30s")
+    waiting, other = await hall.games()
+    await hall.begin(other)
+    await house.matches.resign(Caller(users(other)[0]), other.id)
+    await house.wait(100)
+    assert hall.calls == [other.id] and (await hall.games())[0].stopped_at is not None
+    del house.wall.broken[101]
+    while (await hall.games())[0].stopped_at is not None:
+        await house.wait(5)
+    await house.wait(85)
+    assert hall.calls == [other.id, waiting.id] and await hall.games()
+    await house.wait(10)
+    forfeit = await house.services.store.load(waiting.id)
+    assert (forfeit.result.ranks, forfeit.rated) == ((2, 1), False)
+    tournament = await hall.skip(20)
+    absent = tournament.entrant_of(users(waiting)[0])
+    assert absent.presence is Presence.ABSENT and tournament.table_of(absent) is None
+    await hall.service.join(Caller(absent.user_id), hall.id)
+    assert (await hall.finish_round()).table_of(absent)
+    with pytest.raises(Refused, match="ENTRY_CLOSED"):
+        await hall.service.join(Caller(50), hall.id)
+
+
+async def test_a_drawn_knockout_game_is_replayed_and_then_goes_to_the_higher_seed(hall):
+    tournament = await hall.open(3, format=Format.KNOCKOUT)
+    [first] = await hall.games()
+    await hall.draw(first)
+    [second] = await hall.games()
+    assert users(second) == users(first)[::-1]
+    await hall.draw(second)
+    await hall.now()
+    await hall.skip(20)
+    [final] = await hall.games()
+    assert {tournament.entrant_of(user_id).seed for user_id in users(final)} == {1, 2}
+    with pytest.raises(Refused, match="BRACKET_MOVED_ON"):
+        await hall.service.correct(HOST, 1, 1, 1, {e.number: 1 for e in tournament.seeded[1:]})
+    await hall.service.leave(Caller(users(final)[0]), hall.id)
+    assert [entrant.user_id for entrant in standings.winners(await hall.now())] == users(final)[1:]
+
+
+async def test_an_organiser_cannot_get_out_of_a_rated_game_or_hand_out_ratings(hall):
+    store = hall.house.services.store
+    await hall.open(6)
+    own, removed, other = [await hall.begin(match) for match in await hall.games()]
+    tournament = await hall.now()
+    playing = Official(Caller(users(own)[0]), is_moderator=True)
+    with pytest.raises(Refused, match="OWN_GAME"):
+        await hall.service.remove(playing, 1, tournament.tables[0].seats[1])
+    with pytest.raises(Refused, match="OWN_GAME"):
+        await hall.service.correct(playing, 1, 1, 1, dict.fromkeys(tournament.tables[0].seats, 1))
+    with pytest.raises(Refused, match="NOT_ORGANISER"):
+        await hall.service.pause(Official(playing.caller), 1)
+    await hall.service.remove(playing, 1, tournament.tables[1].seats[0])
+    assert (await hall.now()).tables[1].ranks == (2, 1)
+    assert not (await store.load(removed.id)).result.ratings
+    with pytest.raises(Refused, match="WAS_REMOVED"):
+        await hall.service.join(Caller(users(removed)[0]), 1)
+    await hall.service.cancel(playing, 1, for_good=True)
+    assert [match.id for match in await hall.games()] == [own.id]
+    assert (await store.load(other.id)).result.ending is MatchEnding.ENDED_BY_MODERATOR
+
+
+async def test_it_goes_on_without_its_organiser(hall):
+    await hall.open(4, begin=False, format=Format.ROUND_ROBIN)
+    voters = [Official(Caller(user_id)) for user_id in (1, 2, 3)]
+    with pytest.raises(Refused, match="NOT_YOURS_TO_START"):
+        await hall.service.start(voters[0], 1)
+    await forget(hall.house.services.store, hall.house.services.preferences, HOST.caller.user_id)
+    await hall.skip(10 * MINUTE)
+    stages = [(await hall.service.start(voter, 1)).stage for voter in (voters[0], *voters)]
+    assert stages == [Stage.SIGN_UP] * 3 + [Stage.RUNNING]
+    await hall.now()
+    await hall.service.pause(MODERATOR, 1)
+    assert len((await hall.finish_round()).rounds) == 1
+    await hall.skip(30 * MINUTE)
+    assert len((await hall.skip(20)).rounds) == 2
+    await hall.service.leave(Caller(4), 1)
+    last = await hall.finish_round()
+    assert len(await hall.games()) == 1 and last.table_of(last.entrant_of(4)).is_forfeit
+    assert (await hall.finish_round()).stage is Stage.FINISHED
+
+
+async def test_a_weekly_tournament_starts_by_itself_comes_again_and_stops_when_nobody_comes(hall):
+    first = await hall.open(3, begin=False, start="1h", weekly=True, rounds=1)
+    await hall.skip(50 * MINUTE)
+    assert hall.notices == [NoticeKind.STARTS_SOON]
+    await hall.skip(10 * MINUTE)
+    await hall.finish_round()
+    for week in (1, 2, 3):
+        hall.id += 1
+        following = await hall.skip(5)
+        assert following.plan.starts_at == first.plan.starts_at + week * 7 * DAY
+        assert (following.message_id, following.organiser_id) == (1, HOST.caller.user_id)
+        assert (await hall.skip(7 * DAY + 10 * MINUTE)).call_off is CallOff.TOO_FEW
+    with pytest.raises(Refused, match="NO_SUCH_TOURNAMENT"):
+        await hall.service.store.load(hall.id + 1)
+
+
+async def test_a_start_that_was_slept_through_or_a_lost_channel_calls_it_off(hall):
+    await hall.open(3, begin=False, start="5m")
+    assert (await hall.skip(DAY)).call_off is CallOff.MISSED
+    await hall.open(3)
+    [match] = await hall.games()
+    hall.broken = BoardBarred("locked")
+    await hall.service.pause(HOST, hall.id)
+    assert (await hall.now()).stage is Stage.RUNNING
+    hall.broken = BoardGone("deleted")
+    await hall.now()
+    assert (await hall.skip(5)).call_off is CallOff.UNREACHABLE
+    assert (await hall.house.services.store.load(match.id)).status is Status.CLOSED
+
+
+async def test_limits_and_options_that_do_not_go_together_are_refused(hall):
+    for options, reason in [
+        ({"seats": 4}, "NO_GROUPS"),
+        ({"clock": "tv"}, "NO_SUCH_CLOCK"),
+        ({"weekly": True}, "WEEKLY_NEEDS_A_TIME"),
+        ({"format": Format.KNOCKOUT, "rounds": 3}, "ROUNDS_OF_A_SWISS"),
+        ({"start": "20:00"}, "NEEDS_A_ZONE"),
+    ]:
+        with pytest.raises(Refused, match=reason):
+            await hall.open(0, **options)
+    with pytest.raises(Refused, match="TOO_FEW"):
+        await hall.open(2, start="20:00 Seoul")
+    assert (await hall.open(0, begin=False, start="21:00")).plan.time_zone == "Asia/Seoul"
+    with pytest.raises(Refused, match="FULL"):
+        entries.join(started(128), 129, "late")
+    await hall.open(0, begin=False)
+    with pytest.raises(Refused, match="TOO_MANY_OF_YOURS"):
+        await hall.open(0)

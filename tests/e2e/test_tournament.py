@@ -1,0 +1,112 @@
+"""`/tournament`: its message, its buttons and its Manage menu."""
+
+import discord
+
+from bot.simulation import interactions
+from tests.e2e.evening import Evening
+from tests.e2e.test_forget import forget, tables_that_hold
+
+
+async def manage(evening, *labels):
+    menu = await evening.tap(evening.club.ann, "Manage")
+    for label in labels:
+        await evening.club.tap(evening.club.ann, label, menu)
+    return menu
+
+
+async def pick(club, menu, words):
+    [select] = interactions.menus(club.env, menu.response)
+    value = next(option["value"] for option in select["options"] if words in option["label"])
+    await club.choose(club.ann, select["placeholder"], value, message=menu)
+
+
+async def test_an_organiser_runs_an_evening(club):
+    evening = Evening(club, 6)
+    p1, _p2, p3, p4, p5, p6 = evening.people
+    await evening.open(2, name="**Cup** @everyone", rounds=2)
+    assert r"\*\*Cup\*\* @" + "\u200beveryone #1" in evening.text
+    assert "at least 3" in club.text(await evening.tap(club.ann, "Start"))
+    assert "already" in club.text(await evening.tap(p1, "Join"))
+    for person in (p3, p4, p5, p6):
+        await evening.tap(person, "Join")
+    await evening.tap(p6, "Leave")
+    assert "The organiser starts" in club.text(await evening.tap(p1, "Start"))
+    assert "Only the organiser" in club.text(await evening.tap(p1, "Manage"))
+    menu = await manage(evening, "Remove a player")
+    await pick(club, menu, "p5")
+    await club.tap(club.ann, "Yes, remove", menu)
+    assert "4 players" in evening.text and "p5" not in evening.text
+
+    await evening.tap(club.ann, "Start")
+    one, two = await evening.tables(2)
+    first, second = one.people
+    mine = await evening.tap(first, "My table")
+    assert str(one.board.id) in str(mine.response.components)
+    assert "Abort" not in str(club.buttons(await club.tap(first, "More", one.board)))
+    await one.play("d5", "d3")
+    offered = " ".join(club.buttons(await club.tap(first, "More", one.board))).lower()
+    assert "draw" in offered and not any(word in offered for word in ("abort", "restart", "take"))
+    await one.resign(first)
+    assert "1 game in play" in evening.text and f"`1` **{second.name}** · 1" in evening.text
+
+    await manage(evening, "Pause")
+    menu = await manage(evening, "Correct a result")
+    await pick(club, menu, two.people[0].name)
+    assert "will be stopped" in club.text(menu)
+    await pick(club, menu, " = ")
+    assert "No result" in club.text(two.board) and evening.text.count("½") == 2
+    assert club.notices("has set a result") and club.notices("Paused")
+    await club.env.advance_time(40)
+    assert "Round 1 of 2" in evening.text
+    await manage(evening, "Resume")
+    await club.env.advance_time(25)
+
+    top, bottom = sorted(await evening.tables(2), key=lambda table: second not in table.people)
+    [rival] = set(top.people) - {second}
+    await club.tap(rival, "Yes, leave", await evening.tap(rival, "Leave"))
+    await bottom.resign(*set(bottom.people) - {first})
+    assert f"**{second.name}** wins the tournament" in club.channel.last_message.content
+    assert "Buchholz" in club.text(await evening.tap(club.bob, "Standings"))
+    menu = await manage(evening, "Correct a result")
+    await pick(club, menu, f"{second.name} › {first.name}")
+    await pick(club, menu, f"{first.name} › ")
+    assert f"**{first.name}** wins the tournament" in club.channel.last_message.content
+
+
+async def test_without_threads_the_boards_are_in_the_channel_and_a_lost_message_returns(club):
+    no_threads = discord.PermissionOverwrite(create_public_threads=False)
+    club.channel = club.guild.create_text_channel(
+        "plain", overwrites={club.guild.default_role: no_threads}
+    )
+    evening = Evening(club, 4)
+    await evening.open(game="korridor", format="knockout", start="10m", weekly=True)
+    assert "starts by itself" in club.text(await evening.tap(evening.people[0], "Start"))
+    club.env.backend.delete_message(club.channel.id, evening.message.id)
+    await club.restart(downtime=600)
+    tables = await evening.tables(2)
+    assert evening.places() == [club.channel]
+    await tables[0].play("e2", "e8")
+    assert "e2 e8" in club.text(await tables[0].slash(tables[0].people[0], "record"))
+    [bracket] = [message for message in club.boards() if "Semi-finals" in club.text(message)]
+    menu = await club.tap(club.ann, "Manage", bracket)
+    for label in ("Cancel the tournament", "Cancel this week only"):
+        await club.tap(club.ann, label, menu)
+    await club.env.advance_time(5)
+    assert "No result" in club.text(tables[1].board) and club.notices("was cancelled")
+    assert "tournament #2" in club.text() and "Every week" in club.text()
+
+
+async def test_forgetting_leaves_a_former_player_and_the_tournament_goes_on(club, any_database_url):
+    evening = Evening(club, 4)
+    await evening.open(format="round-robin")
+    await evening.tap(club.ann, "Start")
+    table, _other = await evening.tables(2)
+    gone, opponent = table.people
+    assert "entrants" in await tables_that_hold(club, gone.id) & await tables_that_hold(
+        club, club.ann.id
+    )
+    for person in (gone, club.ann):
+        await forget(club, person)
+    assert not await tables_that_hold(club, gone.id, gone.name, club.ann.id)
+    await club.env.advance_time(5)
+    assert "Former player" in evening.text and f"`1` **{opponent.name}** · 1" in evening.text

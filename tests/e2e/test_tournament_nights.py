@@ -1,0 +1,138 @@
+"""Whole tournaments: a real bot process, against the strict Discord on loopback."""
+
+import re
+from collections import Counter
+from itertools import combinations
+
+import pytest
+
+from bot.simulation.host import until
+from bot.storage.database import Database
+from bot.tournaments import entries
+from bot.tournaments.rounds import BREAK_SECONDS
+from bot.tournaments.store import TournamentStore
+from tests.e2e.evening import Evening
+
+
+@pytest.fixture
+def clock_speed():
+    """Time passes only where a story says so, however busy the machine is."""
+    return 0.01
+
+
+async def next_round(live, evening, count):
+    assert await until(lambda: "The next round starts" in evening.text), evening.text
+    live.clock.skip(BREAK_SECONDS + 5)
+    return await evening.tables(count)
+
+
+async def test_a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live):
+    await live.start()
+    evening = Evening(live, 14)
+    late = evening.people[-1]
+    await evening.open(13)
+    assert "Swiss" in evening.text and "13 players" in evening.text
+    await evening.tap(live.ann, "Start")
+    idle, *tables = await evening.tables(6)
+    assert len({table.place.id for table in (idle, *tables)} - {live.channel.id}) == 6
+    assert len(live.pinged(await live.sees("No game this round"))) == 1
+    met = [frozenset(table.people) for table in (idle, *tables)]
+    for table in tables:
+        await table.won_by_the_first_to_join()
+    joined = await evening.tap(late, "Join")
+    assert await until(lambda: "from the next round" in live.text(joined))
+    # A jump would be given back as an outage, so the bot lives through the no-show's time.
+    live.clock.speed = 15
+    await live.sees("ran out of time", idle.place)
+    live.clock.speed = 0.01
+
+    tables = await next_round(live, evening, 6)
+    absent = idle.people[0]
+    assert absent.name in live.text(await live.sees("Left out for not showing up"))
+    assert all(absent not in table.people for table in tables)
+    running = tables[-1]
+    await running.play("d5", "d3")
+    for table in tables[:-1]:
+        await table.won_by_the_first_to_join()
+    await live.restart(downtime=600, kill=True)
+    assert "d5 d3" in live.text(await running.slash(running.people[0], "record"))
+    await running.won_by_the_first_to_join()
+    assert await until(lambda: "rating" in live.text(running.board))
+    met += [frozenset(table.people) for table in tables]
+
+    for _round in (3, 4):
+        for table in await next_round(live, evening, 6):
+            met.append(frozenset(table.people))
+            await table.won_by_the_first_to_join()
+    last = await live.sees("🥉")
+    assert await until(lambda: "wins the tournament" in evening.text)
+    assert len(set(met)) == len(evening.calls()) == 24 and any(late in pair for pair in met)
+    assert "did not show up" in evening.text and len(evening.places()) == 1 + 6
+    assert len(live.notices("🔔")) == 4 and len(live.notices("wins the tournament")) == 1
+    scores = re.findall(r"\*\* · (\d)", evening.text)
+    assert (len(scores), sum(map(int, scores))) == (14, 4 * 7)
+    assert re.search(r"🥇 \S+", live.text(last))[0] in evening.text
+
+
+async def test_a_knockout_for_6_a_round_robin_for_5_and_tables_of_three_and_four_for_10(live):
+    await live.start()
+    evening = Evening(live, 10)
+
+    async def hold(players, counts, **options):
+        await evening.open(players, **options)
+        await evening.tap(live.ann, "Start")
+        seated = []
+        for index, count in enumerate(counts):
+            tables = await (next_round(live, evening, count) if index else evening.tables(count))
+            seated.append([table.people for table in tables])
+            for table in tables:
+                await table.won_by_the_first_to_join()
+        assert await until(lambda: "**p1** wins the tournament" in evening.text), evening.text
+        assert (await live.picture(evening.message)).startswith(b"\x89PNG")
+        return seated
+
+    await hold(6, [2, 2, 1], game="korridor", format="knockout", clock="3+2")
+    assert "Out:" in evening.text and "Semi-finals" in live.text(await live.sees("Semi-finals"))
+
+    rounds = await hold(5, [2] * 5, game="korridor", format="round-robin")
+    pairs = [pair for tables in rounds for pair in tables]
+    assert set(map(frozenset, pairs)) == set(map(frozenset, combinations(evening.people[:5], 2)))
+    assert set(Counter(pair[0] for pair in pairs).values()) == {2}
+
+    rounds = await hold(10, [3] * 3, game="wallgo", seats=4, rounds=3)
+    assert [sorted(map(len, tables)) for tables in rounds] == [[3, 3, 4]] * 3
+    assert "**p1** · 18" in evening.text
+    assert await until(lambda: len(live.notices("**p1** wins the tournament")) == 3)
+
+
+async def test_64_tables_open_within_the_rate_limits_and_no_clock_runs_before_its_board(live):
+    await live.start()
+    evening = Evening(live, 128)
+    await evening.open(0, game="korridor", clock="90s")
+
+    def everyone_joins(tournament, _now):
+        for person in evening.people:
+            tournament = entries.join(tournament, person.id, person.name)
+        return tournament
+
+    db = await Database.open(live.host.database_url)
+    await TournamentStore(db, live.clock.now).change(1, everyone_joins)
+    await db.close()
+    # The clock races while the tables open, so that the last is far later than the first.
+    live.clock.speed = 3
+    await evening.tap(live.ann, "Start")
+    left = {}
+
+    def note_time_left(event, message):
+        found = re.search(r"runs out <t:(\d+):R>", str(message))
+        if event == "MESSAGE_CREATE" and found and message.get("components"):
+            left[message["id"]] = int(found[1]) - live.clock.now()
+
+    live.discord.watchers.append(note_time_left)
+    tables = await evening.tables(64)
+    assert Counter(person for table in tables for person in table.people) == Counter(evening.people)
+    # Discord allows 50 new threads in a while, and the other boards go in the channel.
+    assert len({table.place.id for table in tables} - {live.channel.id}) >= 50
+    print(sorted(left.values()), live.discord.rate_limits.refused)
+    assert len(left) == 64 and min(left.values()) > 80
+    assert not live.discord.rate_limits.refused
