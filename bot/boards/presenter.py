@@ -68,7 +68,8 @@ class Presenter:
         values = {"shown": board.shown, "position": board.position, "worked_at": board.worked_at}
         values |= {"trouble": None, "trouble_since": None}
         # Should this be lost, the sweep only shows the board once more.
-        async with self._store.db.write(durable=False) as conn:
+        db = self._store.db
+        async with db.jot() if told_all else db.write(durable=False) as conn:
             settled = await board_rows.settle(conn, board.id, match.revision, now, values)
             if not told_all:
                 await board_rows.save(conn, board.id, due_at=now + _NEWS_RETRY_SECONDS)

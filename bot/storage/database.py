@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from typing import Any, Self
 
 from sqlalchemy import Table, event
@@ -71,6 +71,14 @@ class Database:
                 async with self._connect(self._writer) as connection:
                     yield connection
                     await connection.commit()
+
+    @asynccontextmanager
+    async def jot(self) -> AsyncIterator[AsyncConnection]:
+        """For one statement that need not be durable. It keeps other writers waiting the least."""
+        with reported("Cannot write to the database"):
+            turn = self._file_turn() if self._on_sqlite else nullcontext()
+            async with turn, self._connect(self._reader) as connection:
+                yield connection
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers `on_conflict_do_nothing` and `on_conflict_do_update`."""
@@ -153,6 +161,8 @@ async def _begin_on_sqlite(connection: AsyncConnection, durable: bool) -> None:
 def _configure_sqlite(connection: Any, _record: object) -> None:
     cursor = connection.cursor()
     # Without `fullfsync`, macOS leaves a commit in the disk's own cache.
-    for pragma in ("foreign_keys=ON", "fullfsync=ON", f"journal_size_limit={LOG_LIMIT_BYTES}"):
+    # `synchronous` is for a jotted statement: each transaction sets its own.
+    limit = f"journal_size_limit={LOG_LIMIT_BYTES}"
+    for pragma in ("foreign_keys=ON", "fullfsync=ON", "synchronous=NORMAL", limit):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()

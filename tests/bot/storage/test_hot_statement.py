@@ -28,4 +28,8 @@ async def test_it_answers_as_sqlalchemy_does_and_takes_part_in_the_transaction(a
             await change.rows(conn, {"one": 2**60, "value": 8})
             raise ZeroDivisionError
     assert await stored(database) == {2**60: 7}
+    async with database.jot() as conn:
+        await change.rows(conn, {"one": 2**60, "value": 9})
+    async with database.write() as conn:
+        assert await conn.scalar(select(counters.c.value)) == 9
     await database.close()
