@@ -24,6 +24,7 @@ from bot.matches.changes import Changes
 from bot.matches.endings import Endings
 from bot.matches.limits import POSTS_PER_HOUR, TAPS_PER_MINUTE, Allowance
 from bot.matches.outages import Outages
+from bot.matches.quick_replies import QuickReplies
 from bot.matches.service import MatchService
 from bot.matches.store import MatchStore, Now
 from bot.matches.sweep import ClockSweep
@@ -85,6 +86,8 @@ class Services:
         self.endings.add_reader("tournaments", self.tournaments.director)
         for listener in (self.ai_seats, self.delivery, self.clocks, self.endings):
             self.changes.subscribe(listener.on_change)
+        self.quick_replies = QuickReplies()
+        self.changes.subscribe(self.quick_replies.on_change)
         self.chores: dict[str, Callable[[], Awaitable[None]]] = {
             "the boards": self.delivery.sweep,
             "the open pages": self.watchers.poll,

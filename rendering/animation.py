@@ -11,15 +11,16 @@ from typing import NamedTuple
 from PIL import GifImagePlugin, Image, ImageChops
 
 from engine.game import Seat, State
+from engine.grid import Side
 from rendering import signs
 from rendering.board import DEFAULT_SIZE, DRAWINGS, SMALL_SIZE, board_layout, board_scene
-from rendering.colours import WHITE
+from rendering.colours import GOLD, INK, WHITE, Colour
 from rendering.figures import Figure, Fill
 from rendering.layout import FRAME_UNITS, Layout
 from rendering.marks import Marks
-from rendering.outlines import Point, emblem, turned
+from rendering.outlines import Outline, disc, emblem, moved, turned
 from rendering.palette import MAX_COLOURS, indexed
-from rendering.scene import Item, compose, paste
+from rendering.scene import CACHE_BYTES, Block, Item, SpriteCache, Stamp, compose, paste
 from rendering.seats import SEAT_STYLES
 
 _UNCHANGED = MAX_COLOURS
@@ -32,13 +33,15 @@ _MOVE_MS = (200, 800)
 _FIRST_FRAME_MS = 700
 _LAST_FRAME_MS = 4000
 
-_VICTORY_FRAMES = 24
-_VICTORY_FRAME_MS = 70
+_MEDAL_ZOOMS = (0.4, 0.8, 1.15, *(1,) * 15, 0.8, 0.4, 0, 0)
+_VICTORY_FRAME_MS = 90
+_FRAMES_A_FLASH = 4
+_BORDER = 14
+_RAYS = 14
 _CONFETTI = 32
 _TILTS = 4
 _CROWN_RADIUS = 23
 _CROWN_HEIGHT = 0.4
-_CROWN_LANDS = 0.45
 
 Frame = tuple[Image.Image, int]
 """A picture and its milliseconds."""
@@ -57,37 +60,70 @@ def render_replay(states: Sequence[State]) -> bytes:
     return _to_gif(frames, loop=True)
 
 
-def render_victory(state: State, winners: frozenset[Seat]) -> bytes:
-    """A GIF that plays once: confetti in the winners' shapes, and crowns for their pawns."""
-    return _to_gif(_victory_frames(state, winners), loop=False)
+def render_victory(state: State, winners: frozenset[Seat], top: Side = Side.NORTH) -> bytes:
+    """A medal, confetti in the winners' shapes, and crowns for their pawns.
+
+    It loops, since it often loads while nobody looks. It rests longest on the final position, which
+    is also the first frame: all that a client without animations shows.
+    """
+    return _to_gif(_victory_frames(state, winners, top), loop=True)
 
 
-def _victory_frames(state: State, winners: frozenset[Seat]) -> Iterator[Frame]:
+def _victory_frames(state: State, winners: frozenset[Seat], top: Side) -> Iterator[Frame]:
     # A match can end before its game does, and a seat that has left cannot win.
     outcome = state.outcome and replace(state.outcome, winners=winners)
     final = replace(state, turn=None, outcome=outcome)
-    board = compose(board_scene(final, Marks(projected=False)))
-    layout = board_layout(state.setup, DEFAULT_SIZE)
+    board = compose(board_scene(final, Marks(projected=False, top=top)))
+    if not winners:
+        yield board, _LAST_FRAME_MS
+        return
+    layout, first = board_layout(state.setup, DEFAULT_SIZE, top), min(winners)
     pawns = DRAWINGS[state.setup.game].pawns(state)
     heads = [layout.beside(at, 0, -_CROWN_HEIGHT) for at, seat in pawns.items() if seat in winners]
+    paste(board, (layout.piece(signs.crown(_CROWN_RADIUS), at) for at in heads))
+    paste(board, _border(layout, SEAT_STYLES[first - 1].colour))
     confetti = list(_confetti(sorted(winners)))
+    # The medal is too large for the sprites that every tap needs.
+    sprites, middle = SpriteCache(CACHE_BYTES), (DEFAULT_SIZE / 2, DEFAULT_SIZE / 2)
     yield board, _FIRST_FRAME_MS
-    if not winners:
-        return
-    for step in range(1, _VICTORY_FRAMES + 1):
-        time, last = step / _VICTORY_FRAMES, step == _VICTORY_FRAMES
+    for step, zoom in enumerate(_MEDAL_ZOOMS, 1):
         image = board.copy()
-        paste(image, _crowns(layout, heads, time))
-        if not last:
-            paste(image, (flake.at(layout, time) for flake in confetti))
-        yield image, _LAST_FRAME_MS if last else _VICTORY_FRAME_MS
+        if step // _FRAMES_A_FLASH % 2:
+            paste(image, _border(layout, GOLD))
+        if zoom:
+            paste(
+                image, [Stamp(_medal(tuple(sorted(winners))), middle, zoom * layout.unit)], sprites
+            )
+        time = step / (len(_MEDAL_ZOOMS) + 1)
+        paste(image, (flake.at(layout, time) for flake in confetti))
+        yield image, _VICTORY_FRAME_MS
+    yield board, _LAST_FRAME_MS
 
 
-def _crowns(layout: Layout, heads: Iterable[Point], time: float) -> Iterator[Item]:
-    """They fall, and bounce once."""
-    falling = min(time / _CROWN_LANDS, 1)
-    height = layout.pitch * (1 - falling) * abs(math.cos(falling * 1.5 * math.pi))
-    return (layout.piece(signs.crown(_CROWN_RADIUS), (x, y - round(height))) for x, y in heads)
+def _border(layout: Layout, colour: Colour) -> Iterator[Item]:
+    size, width = layout.size, round(_BORDER * layout.unit)
+    for near in (0, size - width):
+        yield Block((0, near, size, near + width), colour)
+        yield Block((near, 0, near + width, size), colour)
+
+
+@cache
+def _medal(winners: tuple[Seat, ...]) -> Figure:
+    """The winners' shapes under a crown, on a golden star."""
+
+    def star(outer: float, inner: float) -> Outline:
+        tips = range(2 * _RAYS)
+        return [turned([(0, -(inner if n % 2 else outer))], n * math.pi / _RAYS)[0] for n in tips]
+
+    radius = 95 / len(winners) ** 0.7
+    shapes = []
+    for place, seat in enumerate(winners):
+        style, right = SEAT_STYLES[seat - 1], (2 * place + 1 - len(winners)) * radius * 1.1
+        for extra, colour in ((10, style.dark), (0, style.colour)):
+            shapes.append(Fill(moved(emblem(style.shape, radius + extra), right, 55), colour))
+    crown = [Fill(moved(fill.outline, 0, -85), fill.colour) for fill in signs.crown_layers(85)]
+    rims = (Fill(star(312, 244), INK), Fill(star(296, 234), GOLD), Fill(disc(212), INK))
+    return Figure(*rims, Fill(disc(203), WHITE), *shapes, *crown)
 
 
 class _Flake(NamedTuple):
@@ -111,7 +147,7 @@ class _Flake(NamedTuple):
 
 def _confetti(winners: Sequence[Seat]) -> Iterator[_Flake]:
     random = Random(0)
-    for number in range(_CONFETTI if winners else 0):
+    for number in range(_CONFETTI):
         from_right = number % 2
         yield _Flake(
             random.choice(winners),

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from engine.game import Seat, Setup, State
-from engine.grid import Grid, Square
+from engine.grid import Grid, Side, Square
 from engine.korridor import moves as korridor_moves
 from engine.wallgo import moves as wallgo_moves
 from rendering import korridor, wallgo
@@ -42,18 +42,18 @@ def render_board(state: State, marks: Marks | None = None, size: int = DEFAULT_S
 
 
 def board_scene(state: State, marks: Marks | None = None, size: int = DEFAULT_SIZE) -> Scene:
-    setup = state.setup
-    items = DRAWINGS[setup.game].position(board_layout(setup, size), state, marks or Marks())
-    return Scene(_backdrop(Setup(setup.game, setup.players), size), list(items))
+    setup, marks = state.setup, marks or Marks()
+    items = DRAWINGS[setup.game].position(board_layout(setup, size, marks.top), state, marks)
+    return Scene(_backdrop(Setup(setup.game, setup.players), size, marks.top), list(items))
 
 
-def board_layout(setup: Setup, size: int = DEFAULT_SIZE) -> Layout:
+def board_layout(setup: Setup, size: int = DEFAULT_SIZE, top: Side = Side.NORTH) -> Layout:
     if not MIN_SIZE <= size <= MAX_SIZE:
         raise ValueError(f"the size must be from {MIN_SIZE} to {MAX_SIZE} pixels, not {size}")
-    return lay_out(DRAWINGS[setup.game].grid, size)
+    return lay_out(DRAWINGS[setup.game].grid, size, top)
 
 
 @lru_cache(maxsize=16)
-def _backdrop(setup: Setup, size: int) -> Backdrop:
-    items = DRAWINGS[setup.game].backdrop(board_layout(setup, size), setup)
+def _backdrop(setup: Setup, size: int, top: Side) -> Backdrop:
+    items = DRAWINGS[setup.game].backdrop(board_layout(setup, size, top), setup)
     return Backdrop((size, size), tuple(items))

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from engine.game import State
+from engine.grid import Square
 from rendering import pieces, signs
 from rendering.colours import CHIP, CHOSEN, GROUT, INK, MUTED, TILE, WHITE, Colour
 from rendering.figures import Figure, Fill
 from rendering.layout import Layout
 from rendering.outlines import Point, box, disc, grown
 from rendering.scene import Item, panel
+from rendering.view import lies_flat
 
 RIM = 12
 _BOARD_ROUNDING = 22
@@ -28,25 +30,28 @@ def empty_board(layout: Layout) -> Iterator[Item]:
     grid = layout.grid
     for square in range(grid.size**2):
         yield layout.on(pieces.tile(), square)
-    left, _, right, _ = layout.area(_COORDINATE_GAP)
     for line in range(grid.size):
         square = grid.square(line, line)
-        file, rank = (signs.lettering(name, _COORDINATE_SIZE, MUTED) for name in grid.name(square))
-        yield layout.on_frame(file, _file_label(layout, line))
-        for x in (left, right):
-            yield layout.on_frame(rank, (x, layout.centre(square)[1]))
+        for name, is_file in zip(grid.name(square), (True, False), strict=True):
+            label = signs.lettering(name, _COORDINATE_SIZE, MUTED)
+            yield from (layout.on_frame(label, at) for at in _label_places(layout, square, is_file))
 
 
-def _file_label(layout: Layout, file: int) -> Point:
-    return layout.centre(file)[0], layout.area(_COORDINATE_GAP - 4)[3]
+def _label_places(layout: Layout, square: Square, is_file: bool) -> list[Point]:
+    """Under a line of squares that runs down the picture, or at both ends of one across it."""
+    x, y = layout.centre(square)
+    if lies_flat(layout.up, is_file):
+        return [(x, layout.area(_COORDINATE_GAP - 4)[3])]
+    left, _, right, _ = layout.area(_COORDINATE_GAP)
+    return [(left, y), (right, y)]
 
 
 def chosen_column(layout: Layout, file: int) -> Iterator[Item]:
     for rank in range(layout.grid.size):
         yield layout.on(pieces.tile(CHOSEN), layout.grid.square(file, rank))
-    at = _file_label(layout, file)
-    yield layout.on_frame(_spot(), at)
-    yield layout.on_frame(signs.lettering(layout.grid.name(file)[0], _COORDINATE_SIZE, INK), at)
+    for at in _label_places(layout, file, is_file=True):
+        yield layout.on_frame(_spot(), at)
+        yield layout.on_frame(signs.lettering(layout.grid.name(file)[0], _COORDINATE_SIZE, INK), at)
 
 
 @cache

@@ -15,12 +15,12 @@ from rendering.marks import KorridorMarks, Marks
 from rendering.outlines import box, emblem, moved
 from rendering.scene import Item, panel
 from rendering.seats import SEAT_STYLES
+from rendering.view import appears_as, lies_flat, on_screen
 
 BEAM = walls.Beam(reach=78, radius=10.5, inlays=5)
 _GOAL_BAND = 13
 _HINTS = {True: walls.Beam(78, 6, 0), False: walls.Beam(39, 6, 0)}
 """By whether they lie flat. Upright hints are short, or they would run into one line."""
-_TAG_OFFSETS = {True: (0, 0.02), False: (-0.26, 0)}
 _PICKET = ((-3.5, -9), (0, -15), (3.5, -9), (3.5, 14), (-3.5, 14))
 _FENCE_ICON = Figure(
     *(Fill(moved(_PICKET, x, 0), MUTED) for x in (-11, 0, 11)),
@@ -49,7 +49,9 @@ def _goal_bands(layout: Layout, setup: Setup) -> Iterator[Item]:
         Side.WEST: (far_left, top, left, bottom),
     }
     for style, side in zip(SEAT_STYLES, GOAL_SIDES[setup.players], strict=False):
-        yield from panel(bands[side], round(_GOAL_BAND * layout.unit), style.colour)
+        yield from panel(
+            bands[appears_as(layout.up, side)], round(_GOAL_BAND * layout.unit), style.colour
+        )
 
 
 @cache
@@ -95,7 +97,7 @@ def position(layout: Layout, state: KorridorState, marks: Marks) -> Iterator[Ite
 
 
 def _fence(layout: Layout, fence: Fence, seat: Seat, ring: Colour | None) -> Item:
-    figure = walls.standing(seat, BEAM, fence.horizontal, ring)
+    figure = walls.standing(seat, BEAM, lies_flat(layout.up, fence.horizontal), ring)
     return layout.put(figure, layout.corner(fence.square))
 
 
@@ -111,7 +113,8 @@ def _slots(layout: Layout, seat: Seat, marks: KorridorMarks) -> Iterator[Item]:
     style = SEAT_STYLES[seat - 1]
     colours = (style.ground, style.wash) if marks.preview else (style.colour, WHITE)
     for slot in marks.slots:
-        hint = walls.slot(_HINTS[slot.horizontal], slot.horizontal, *colours)
+        flat = lies_flat(layout.up, slot.horizontal)
+        hint = walls.slot(_HINTS[flat], flat, *colours)
         yield layout.put(hint, layout.corner(slot.square))
     if not marks.preview:
         for square in sorted({slot.square for slot in marks.slots}):
@@ -121,14 +124,15 @@ def _slots(layout: Layout, seat: Seat, marks: KorridorMarks) -> Iterator[Item]:
 def _preview(
     layout: Layout, state: KorridorState, seat: Seat, fence: Fence, legal: bool
 ) -> Iterator[Item]:
-    at = layout.corner(fence.square)
+    at, flat = layout.corner(fence.square), lies_flat(layout.up, fence.horizontal)
     if legal:
         yield _fence(layout, fence, seat, ADVICE)
         # The name goes on the square that it names, unless a pawn stands there.
-        named = layout.beside(fence.square, *_TAG_OFFSETS[fence.horizontal])
+        right, down = on_screen(layout.up, -1, -1)
+        named = layout.beside(fence.square, *((0, down * 0.02) if flat else (right * 0.26, 0)))
         yield layout.piece(signs.tag(str(fence)), at if fence.square in state.pawns else named)
     else:
-        yield layout.put(walls.slot(BEAM, fence.horizontal, INK, REFUSED), at)
+        yield layout.put(walls.slot(BEAM, flat, INK, REFUSED), at)
         yield layout.piece(signs.verdict(INK), at)
 
 

@@ -7,6 +7,7 @@ from engine.grid import Grid, Side, Square
 from rendering.figures import Figure
 from rendering.outlines import Point
 from rendering.scene import Box, Stamp
+from rendering.view import STEPS, on_screen
 
 PITCH = 100
 """Figures on the board are drawn in hundredths of the distance between two squares."""
@@ -29,6 +30,8 @@ class Layout:
     """A whole number of pixels, so that every square is equally sharp."""
     left: int
     top: int
+    up: Side = Side.NORTH
+    """The side of the board that is drawn at the top."""
 
     @property
     def unit(self) -> float:
@@ -36,8 +39,10 @@ class Layout:
 
     def centre(self, square: Square) -> Point:
         rank, file = divmod(square, self.grid.size)
-        row = self.grid.size - 1 - rank
-        return self.left + (file + 0.5) * self.pitch, self.top + (row + 0.5) * self.pitch
+        middle = self.grid.size // 2
+        right, down = on_screen(self.up, file - middle, rank - middle)
+        x, y = middle + right + 0.5, middle + down + 0.5
+        return self.left + x * self.pitch, self.top + y * self.pitch
 
     def beside(self, square: Square, right: float, down: float) -> Point:
         """A point that many squares from the middle of this one."""
@@ -45,17 +50,19 @@ class Layout:
         return x + right * self.pitch, y + down * self.pitch
 
     def edge(self, square: Square, side: Side, distance: float = 0.5) -> Point:
-        right, down = HEADINGS[side]
+        right, down = on_screen(self.up, *STEPS[side])
         return self.beside(square, right * distance, down * distance)
 
     def corner(self, square: Square) -> Point:
-        """The top right corner."""
-        return self.beside(square, 0.5, -0.5)
+        """The north-east corner."""
+        right, down = on_screen(self.up, 1, 1)
+        return self.beside(square, right / 2, down / 2)
 
     def offset(self, start: Square, end: Square) -> tuple[int, int]:
         """From one square to another, in the units of a figure."""
         file, rank = self.grid.file, self.grid.rank
-        return (file(end) - file(start)) * PITCH, (rank(start) - rank(end)) * PITCH
+        right, down = on_screen(self.up, file(end) - file(start), rank(end) - rank(start))
+        return right * PITCH, down * PITCH
 
     def area(self, margin: float = 0) -> Box:
         """All the squares, with a margin in frame units."""
@@ -83,8 +90,8 @@ class Layout:
 
 
 @lru_cache(maxsize=32)
-def lay_out(grid: Grid, size: int) -> Layout:
+def lay_out(grid: Grid, size: int, up: Side = Side.NORTH) -> Layout:
     pitch = size * _SQUARES_SPAN // (FRAME_UNITS * grid.size)
     span = pitch * grid.size
     top = round(size * _SQUARES_MIDDLE / FRAME_UNITS - span / 2)
-    return Layout(grid, size, pitch, (size - span) // 2, top)
+    return Layout(grid, size, pitch, (size - span) // 2, top, up)

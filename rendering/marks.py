@@ -12,6 +12,8 @@ from engine.wallgo.moves import Wall
 class Marks:
     projected: bool = True
     """Shade projected territory, in a game that has it."""
+    top: Side = Side.NORTH
+    """The side of the board that is drawn at the top."""
     targets: tuple[Square, ...] = ()
     """Squares to choose from, each labelled with its name ("c3")."""
     column: int | None = None
@@ -26,6 +28,8 @@ class Marks:
 class WallGoMarks(Marks):
     selected: Square | None = None
     """The pawn being moved."""
+    others: tuple[tuple[Square, tuple[Square, ...]], ...] = ()
+    """Other pawns, each with its share of the targets, which gets a tint of its own."""
     landing: Square | None = None
     """Where that pawn is shown while its wall is chosen."""
     sides: tuple[Side, ...] = ()
@@ -39,6 +43,6 @@ class WallGoMarks(Marks):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class KorridorMarks(Marks):
     slots: tuple[Fence, ...] = ()
-    """The legal fences of `column`, hinted faintly."""
+    """The fences to choose from, hinted faintly."""
     preview: Fence | None = None
     preview_legal: bool = True

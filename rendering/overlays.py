@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from engine.game import Move, Seat, State
 from engine.grid import Barriers, Side, Square
 from rendering import pieces, signs
-from rendering.colours import ADVICE, INK, Colour
+from rendering.colours import ADVICE, INK, WHITE, Colour
 from rendering.layout import Layout
 from rendering.marks import Marks
 from rendering.outlines import Point
@@ -40,7 +40,11 @@ def pawns(layout: Layout, seats: Mapping[Square, Seat], marks: Marks) -> Iterato
 
 
 def targets(
-    layout: Layout, seat: Seat, marks: Marks, seats: Mapping[Square, Seat]
+    layout: Layout,
+    seat: Seat,
+    marks: Marks,
+    seats: Mapping[Square, Seat],
+    faces: Mapping[Square, Colour] | None = None,
 ) -> Iterator[Item]:
     """Each target's name, on a key or on the pawn that stands there."""
     for square in marks.targets:
@@ -48,7 +52,8 @@ def targets(
             size, colour = _NAME_ON_PAWN_SIZE, SEAT_STYLES[seats[square] - 1].writing
         else:
             size, colour = _NAME_SIZE, INK
-            yield layout.piece(signs.target(seat), layout.centre(square))
+            face = (faces or {}).get(square, WHITE)
+            yield layout.piece(signs.target(seat, face), layout.centre(square))
         name = signs.lettering(layout.grid.name(square), size, colour)
         yield layout.piece(name, layout.beside(square, 0, -0.025))
 

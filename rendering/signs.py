@@ -34,14 +34,14 @@ def _badge(colour: Colour) -> tuple[Fill, ...]:
 
 
 @cache
-def target(seat: Seat) -> Figure:
+def target(seat: Seat, face: Colour = WHITE) -> Figure:
     """A key on a square that can be chosen. Its name goes on top."""
     style = SEAT_STYLES[seat - 1]
     key = box(35, 31, 14)
     return Figure(
         Fill(moved(key, 0, 2), style.dark),
         Fill(moved(key, 0, -1), style.colour),
-        Fill(moved(box(31, 27, 10), 0, -1), WHITE),
+        Fill(moved(box(31, 27, 10), 0, -1), face),
     )
 
 
@@ -100,15 +100,17 @@ def arrow(path: tuple[Point, ...], colour: Colour, short: float) -> Figure:
 
 @cache
 def crown(radius: float) -> Figure:
+    return Figure(*crown_layers(radius))
+
+
+def crown_layers(radius: float) -> list[Fill]:
     outline = scaled(_CROWN, radius)
     jewels = [outline[index] for index in (0, 2, 4)]
-    return Figure(
-        *(
-            Fill(shape, colour)
-            for margin, colour in ((radius * 0.14, INK), (0, GOLD))
-            for shape in (
-                grown(outline, margin + radius * 0.04),
-                *(disc(radius * 0.17 + margin, jewel) for jewel in jewels),
-            )
+    return [
+        Fill(shape, colour)
+        for margin, colour in ((radius * 0.14, INK), (0, GOLD))
+        for shape in (
+            grown(outline, margin + radius * 0.04),
+            *(disc(radius * 0.17 + margin, jewel) for jewel in jewels),
         )
-    )
+    ]

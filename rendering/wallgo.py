@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 
 from engine.game import Move, Seat, Setup
 from engine.grid import Barriers, Side, Square, squares_of
 from engine.wallgo.moves import GRID, Placement, Turn, Wall, wall_at
 from engine.wallgo.rules import WallGoState
 from rendering import frame, overlays, pieces, signs, walls
-from rendering.colours import MUTED, WHITE, Colour
+from rendering.colours import CHOSEN, MUTED, TILE_EDGE, WHITE, Colour
 from rendering.figures import Figure, Fill
 from rendering.layout import PITCH, Layout
 from rendering.marks import Marks, WallGoMarks
@@ -61,7 +62,9 @@ def position(layout: Layout, state: WallGoState, marks: Marks) -> Iterator[Item]
     if state.turn is None:
         yield from _territory_sizes(layout, territories, state.occupied)
         return
-    yield from overlays.targets(layout, state.turn, marks, seats)
+    tints = cycle((SEAT_STYLES[state.turn - 1].ground, CHOSEN, TILE_EDGE))
+    faces = {at: tint for (_, own), tint in zip(choices.others, tints, strict=False) for at in own}
+    yield from overlays.targets(layout, state.turn, marks, seats, faces)
     yield from _wall_choices(layout, state.turn, choices)
     for move, colour in judged:
         yield from _judged(layout, state, state.turn, move, colour)
@@ -119,7 +122,7 @@ def _chosen_walk(
     square = marks.selected if marks.landing is None else marks.landing
     if square is None:
         return
-    yield layout.on(pieces.spotlight(), square)
+    yield from (layout.on(pieces.spotlight(), lit) for lit in (square, *dict(marks.others)))
     if marks.selected is not None and marks.selected != square:
         path = _route(layout, state.barriers, state.occupied, marks.selected, square, marks.broken)
         yield from overlays.walked(layout, seat, marks.selected, path)

@@ -29,6 +29,8 @@ class PlayerPreferences(BaseModel, frozen=True):
     display_name: str | None = None
     language: str | None = None
     notices: Notices = Notices.CHANNEL
+    text_board: bool = False
+    faster_board_offered: bool = False
 
 
 class ServerPreferences(BaseModel, frozen=True):

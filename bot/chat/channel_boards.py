@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 
 import discord
 from cachetools import LRUCache
@@ -12,6 +11,7 @@ from bot.boards.model import Board, Reach
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone, BoardMissing
 from bot.chat import failures, wording
 from bot.chat.announcements import Announcer, called_by_first_post, nonce
+from bot.chat.attachments import Attachments
 from bot.chat.failures import DISCORD_FAILURES, code_of
 from bot.chat.layout import Screen, build
 from bot.chat.screens.match import board_language, match_screen
@@ -20,7 +20,6 @@ from bot.chat.token_boards import TokenBoards
 from bot.i18n import _, speaking
 from bot.matches.model import Match, News, Status
 from bot.services import Services
-from bot.wording.words import AI_IS_BUSY
 
 BURIED_UNDER = 8
 """This many messages push a board off a phone's screen."""
@@ -42,6 +41,9 @@ class ChannelBoards:
         self._latest_talk: LRUCache[int, tuple[int, ...]] = LRUCache(_REMEMBERED)
         self.half_made: LRUCache[int, tuple[int, str]] = LRUCache(_REMEMBERED)
         """By board: a position, and the part of a move chosen in it, which a redraw keeps."""
+        self.attachments = Attachments()
+        self.shared: LRUCache[bytes, float] = LRUCache(_REMEMBERED)
+        """When each thing was last shared, by a hash of it and its channel."""
 
     def heard(self, message: discord.Message) -> None:
         latest = self._latest_talk.get(message.channel.id, ())
@@ -56,14 +58,8 @@ class ChannelBoards:
 
     async def screen(self, board: Board, match: Match) -> Screen:
         position, step = self.half_made.get(board.id, (0, ""))
-        preferences = self._services.preferences
-        screen = await match_screen(
-            preferences, board, match, step if position == match.position else ""
-        )
-        if not self._services.ai_seats.keeps_waiting(match):
-            return screen
-        with speaking(await board_language(preferences, board)):
-            return replace(screen, parts=[*screen.parts, f"-# ⏳ {_(AI_IS_BUSY)}"])
+        step = step if position == match.position else ""
+        return await match_screen(self._services, board, match, step)
 
     async def show(self, board: Board, match: Match) -> int:
         self._check_what_is_known(board)
@@ -83,11 +79,9 @@ class ChannelBoards:
             # A thread has the id of the message that it grew from, which stays outside it.
             has_board = board.message_id not in (None, board.channel_id)
             if board.message_id and has_board and not self.is_buried(board, match):
-                view, files = build(screen)
                 try:
-                    await channel.get_partial_message(board.message_id).edit(
-                        view=view, attachments=files
-                    )
+                    edit = channel.get_partial_message(board.message_id).edit
+                    await self.attachments.edit(board.message_id, screen, edit)
                     return board.message_id
                 except (discord.HTTPException, discord.RateLimited) as error:
                     # With a long wait, discord.py reports the cap on old edits without its code.
@@ -102,6 +96,7 @@ class ChannelBoards:
                 nonce=nonce(board.id, match.revision, board.message_id),
                 allowed_mentions=called_by_first_post(board, match),
             )
+            self.attachments.sent(sent.id, screen)
             return sent.id
 
     async def remove(self, board: Board, message_id: int) -> None:

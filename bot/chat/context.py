@@ -28,6 +28,7 @@ from bot.matches.service import Caller
 from bot.refusals import Refused
 from bot.services import Services
 from bot.storage.database import StorageError
+from bot.wording.names import cleaned
 from engine.errors import RefusalError
 
 log = logging.getLogger(__name__)
@@ -44,6 +45,11 @@ def outdated_button() -> Denied:
     return Denied(_("That button does not work any more. `/board` shows the current board."))
 
 
+def name_of(user: discord.User | discord.Member) -> str:
+    """The first of their names that shows at all."""
+    return cleaned(user.display_name) or cleaned(user.global_name or "") or user.name
+
+
 class Context:
     def __init__(self, interaction: discord.Interaction[Any]) -> None:
         self.interaction = interaction
@@ -57,15 +63,17 @@ class Context:
         self.afterwards = AsyncExitStack()
         """Unwound once the caller has their answer, even if that is a refusal."""
         self._sending = asyncio.Lock()
+        self._posted = False
+        """Whether the first answer was a new message, which `update` then edits."""
         self._arrived_at = time.perf_counter()
 
     @property
     def player(self) -> Player:
-        return Player(self.user_id, self.interaction.user.display_name)
+        return Player(self.user_id, name_of(self.interaction.user))
 
     @property
     def caller(self) -> Caller:
-        return Caller(self.user_id, self.interaction.user.display_name, self.fingerprint)
+        return Caller(self.user_id, name_of(self.interaction.user), self.fingerprint)
 
     @property
     def channel_id(self) -> int:
@@ -150,13 +158,18 @@ class Context:
 
     async def update(self, screen: Screen) -> None:
         """Replace the message that was tapped, or the one that answered the command."""
-        await self._defer_a_slow_upload(screen)
+        interaction, attachments = self.interaction, self.surface.attachments
+        tapped = interaction.message if not self._posted else None
+        if tapped and not self.answered:
+            attachments.seen(tapped)
+        message_id = tapped.id if tapped else None
+        if not attachments.has(message_id, screen):
+            await self._defer_a_slow_upload(screen)
         async with self._sending:
-            view, files = build(screen)
-            if self.interaction.response.is_done():
-                await self.interaction.edit_original_response(view=view, attachments=files)
+            if interaction.response.is_done():
+                await attachments.edit(message_id, screen, interaction.edit_original_response)
             else:
-                await self.interaction.response.edit_message(view=view, attachments=files)
+                await attachments.edit(message_id, screen, interaction.response.edit_message)
             self.answered = True
 
     async def show_privately(self, message: str | Screen) -> None:
@@ -193,6 +206,7 @@ class Context:
             is_thinking = not (self.answered or interaction.message)
             if not interaction.response.is_done():
                 response = await interaction.response.send_message(ephemeral=private, **content)
+                self._posted = True
                 message_id = response.message_id or (await interaction.original_response()).id
             elif private and is_thinking:
                 if "files" in content:
@@ -204,6 +218,8 @@ class Context:
                     await interaction.edit_original_response(content="👇")
                 sent = await interaction.followup.send(ephemeral=private, wait=True, **content)
                 message_id = sent.id
+            if isinstance(message, Screen) and not private:
+                self.surface.attachments.sent(message_id, message)
             self.answered = True
             return message_id
 

@@ -1,6 +1,6 @@
 """A message described as plain values, and its translation into Discord's components."""
 
-import secrets
+import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ BUTTONS_IN_A_ROW = 4
 """Discord allows five, but its iOS app wraps a row that is too wide."""
 TWIN_MARK = "~"
 """Pads a `custom_id` that occurs twice in one message, which Discord forbids."""
+MOST_COMPONENTS = 40
 _LONGEST_LABEL = 80
 _LONGEST_ALT_TEXT = 1024
 
@@ -46,6 +47,12 @@ class Picture:
     data: bytes
     alt_text: str
 
+    @property
+    def name(self) -> str:
+        """Clients cache pictures by name, so each picture has its own."""
+        digest = hashlib.sha256(self.data).hexdigest()[:16]
+        return f"{digest}.{'gif' if self.data.startswith(b'GIF') else 'png'}"
+
 
 @dataclass(frozen=True, slots=True)
 class Card:
@@ -67,11 +74,17 @@ Part = str | Picture | Card | Menu | Divider | Sequence[Button]
 class Screen:
     parts: Sequence[Part]
     accent: tuple[int, ...] | None = None
+    framed: bool = True
+    """A frame bears the accent, and takes 35 pixels from the width of a picture on a phone."""
+
+    @property
+    def pictures(self) -> list[Picture]:
+        shown = (part.beside if isinstance(part, Card) else part for part in self.parts)
+        return [each for each in shown if isinstance(each, Picture)]
 
     @property
     def picture_bytes(self) -> int:
-        shown = (part.beside if isinstance(part, Card) else part for part in self.parts)
-        return sum(len(each.data) for each in shown if isinstance(each, Picture))
+        return sum(len(picture.data) for picture in self.pictures)
 
 
 def address(route: str, *arguments: object) -> str:
@@ -84,20 +97,32 @@ def in_rows(items: Sequence[T], width: int = BUTTONS_IN_A_ROW) -> Iterator[list[
         yield list(items[first : first + width])
 
 
+def components_in(parts: Sequence[Part]) -> int:
+    """As Discord counts them against `MOST_COMPONENTS`."""
+    sizes = {str: 1, Picture: 1, Divider: 1, Menu: 2, Card: 3}
+    return sum(
+        1 + len(part) if isinstance(part, list | tuple) else sizes[type(part)]
+        for part in parts
+        if part
+    )
+
+
 def build(screen: Screen) -> tuple[ui.LayoutView, list[discord.File]]:
     """Build afresh for every request: a file can be sent only once."""
     builder = _Builder()
     items = [builder.item(part) for part in screen.parts if part]
     accent = discord.Colour.from_rgb(*screen.accent) if screen.accent else None
-    view = ui.LayoutView(timeout=None).add_item(ui.Container(*items, accent_colour=accent))
+    view = ui.LayoutView(timeout=None)
+    for item in [ui.Container(*items, accent_colour=accent)] if screen.framed else items:
+        view.add_item(item)
     # A stopped view is not kept in memory. Taps are routed by their `custom_id` instead.
     view.stop()
-    return view, builder.files
+    return view, list(builder.files.values())
 
 
 class _Builder:
     def __init__(self) -> None:
-        self.files: list[discord.File] = []
+        self.files: dict[str, discord.File] = {}
         self._targets: Counter[str] = Counter()
 
     def item(self, part: Part) -> ui.Item[Any]:
@@ -119,14 +144,12 @@ class _Builder:
         return ui.ActionRow(*map(self._button, part))
 
     def _attach(self, picture: Picture) -> discord.File:
-        # Clients cache pictures by name, so each gets a new one.
-        name = f"{secrets.token_hex(6)}.{'gif' if picture.data.startswith(b'GIF') else 'png'}"
-        alt_text = picture.alt_text[:_LONGEST_ALT_TEXT]
-        self.files.append(discord.File(BytesIO(picture.data), name, description=alt_text))
-        return self.files[-1]
+        name, alt_text = picture.name, picture.alt_text[:_LONGEST_ALT_TEXT]
+        file = discord.File(BytesIO(picture.data), name, description=alt_text)
+        return self.files.setdefault(name, file)
 
     def _button(self, button: Button) -> ui.Button[Any]:
-        label = button.label[:_LONGEST_LABEL]
+        label = button.label[:_LONGEST_LABEL] or None
         if button.target.startswith(("https://", "http://")):
             return ui.Button(label=label, url=button.target, emoji=button.emoji)
         return ui.Button(

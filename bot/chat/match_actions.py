@@ -76,6 +76,7 @@ async def post_board(ctx: Context, board: Board, match: Match) -> None:
     """Answer with a board that was added for this interaction."""
     delivery = ctx.services.delivery
     with delivery.answering(board):
+        match = await ctx.services.quick_replies.after(match)
         await delivery.answer(board, [], match, partial(answer_with_board, ctx, True))
 
 
@@ -88,11 +89,13 @@ async def act(
     try:
         if is_on_board(ctx, board):
             with delivery.answering(board):
-                match = await action(ctx.caller, match_id)
+                match = await ctx.services.quick_replies.after(await action(ctx.caller, match_id))
                 anew = ctx.surface.is_buried(board, match)
                 await delivery.answer(board, others, match, partial(answer_with_board, ctx, anew))
         else:
-            match = await action(ctx.caller, match_id)
+            with delivery.answering(board):
+                match = await action(ctx.caller, match_id)
+                await ctx.services.quick_replies.after(match)
             with suppress(*DISCORD_FAILURES):
                 await ctx.show_privately(done(match) if done else _("Done."))
     except Outdated as outdated:

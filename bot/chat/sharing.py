@@ -1,5 +1,6 @@
-"""Showing the whole channel what the caller was looking at in private."""
+"""Showing the whole channel what the caller was looking at."""
 
+import hashlib
 from collections.abc import Awaitable, Callable
 
 from bot.chat.context import Context
@@ -7,17 +8,27 @@ from bot.chat.errors import Denied
 from bot.chat.layout import Screen
 from bot.i18n import _, speaking
 from bot.matches.limits import POSTS_PER_HOUR
+from bot.matches.time_controls import HOUR
 
 
 async def share(ctx: Context, make_screen: Callable[[], Awaitable[Screen]]) -> None:
-    """The screen is made in the server's language, as a board is."""
-    if not ctx.services.posts.spend(ctx.user_id):
+    """The screen is made in the server's language, as a board is. A repeat is not posted."""
+    services, posted = ctx.services, ctx.surface.shared
+    if not services.posts.spend(ctx.user_id):
         raise Denied(
             _("You can post {limit} of these in an hour. Try again in a few minutes.").format(
                 limit=POSTS_PER_HOUR
             )
         )
-    server = await ctx.services.preferences.of_server(ctx.interaction.guild_id)
+    server = await services.preferences.of_server(ctx.interaction.guild_id)
     with speaking(server.language or ctx.public_language):
         screen = await make_screen()
-    await ctx.post(screen)
+    key = hashlib.sha256(repr((ctx.channel_id, screen)).encode()).digest()
+    if services.now() < posted.get(key, 0) + HOUR:
+        raise Denied(_("That is posted here already."))
+    posted[key] = services.now()
+    try:
+        await ctx.post(screen)
+    except BaseException:
+        posted.pop(key, None)
+        raise

@@ -75,8 +75,7 @@ def answer(match: Match, user_id: int, serial: int, agrees: bool, now: float) ->
     if offer is None:
         raise Refused(Reason.OFFER_GONE)
     if not agrees and seat is not None and seat in (offer.by, *offer.waiting_for, *match.people):
-        verdict = Verdict.WITHDRAWN if seat == offer.by else Verdict.DECLINED
-        return match.with_answer(offer, verdict, seat)
+        return _refused(match, offer, seat)
     if seat not in offer.waiting_for:
         raise Refused(Reason.NOT_ASKED)
     if offer.kind is OfferKind.REMATCH and now > offer.made_at + clocks.invitation_lifetime(match):
@@ -88,8 +87,10 @@ def answer(match: Match, user_id: int, serial: int, agrees: bool, now: float) ->
 
 def dismiss(match: Match, user_id: int) -> Match:
     """Put the scorecard's buttons away."""
-    seat_after_the_end(match, user_id)
-    return replace(match, dismissed=True, offers=(), answers=())
+    seat = seat_after_the_end(match, user_id)
+    for offer in match.offers:
+        match = _refused(match, offer, seat)
+    return replace(match, dismissed=True)
 
 
 def seat_after_the_end(match: Match, user_id: int) -> Seat:
@@ -104,6 +105,12 @@ def seat_after_the_end(match: Match, user_id: int) -> Seat:
 def unrates(match: Match, kind: OfferKind) -> bool:
     """Whether agreeing costs the match its rating, which everyone must be told first."""
     return match.rated and kind in (OfferKind.TAKEBACK, OfferKind.HAND_OVER)
+
+
+def _refused(match: Match, offer: Offer, seat: Seat) -> Match:
+    return match.with_answer(
+        offer, Verdict.WITHDRAWN if seat == offer.by else Verdict.DECLINED, seat
+    )
 
 
 def _advance(match: Match, offer: Offer, seat: Seat, now: float) -> Match:

@@ -263,7 +263,7 @@ async def _sample_screens(channel: Channel) -> list[Screen]:
                 for match in (running, await services.matches.resign(blue, lobby.id)):
                     # No real match has this number, so a stray tap on the sample reaches none.
                     sample = replace(match, id=0)
-                    screens.append(await match_screen(services.preferences, board, sample))
+                    screens.append(await match_screen(services, board, sample))
         finally:
             await services.close()
     return screens

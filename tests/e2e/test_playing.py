@@ -1,7 +1,6 @@
 """Choosing moves, and the commands around the board."""
 
 import io
-from dataclasses import replace
 
 import discord
 import pytest
@@ -10,9 +9,9 @@ from PIL import Image
 from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.channel_boards import BURIED_UNDER
-from bot.chat.games import INTERFACES
 from bot.version import VERSION
 from rendering.board import render_board
+from rendering.marks import Marks
 from tests.e2e.club import OPENINGS
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
@@ -23,7 +22,7 @@ RED_IS_NEARLY_SHUT_IN = "wallgo show 3{breaker}: a1 b1 g6 f7 a2 g7"
 
 async def test_only_the_player_to_move_can_tap(any_database_url, club, game):
     await club.challenge(game)
-    label, before = next(iter(club.buttons())), club.board.attachments[0].filename
+    label, before = {"wallgo": "d", "korridor": "e2"}[game], club.board.attachments[0].filename
     for person, words in ((club.bob, "not your turn"), (club.cat, "watching")):
         answer = await club.tap(person, label)
         assert answer.ephemeral and words in club.text(answer)
@@ -33,27 +32,26 @@ async def test_only_the_player_to_move_can_tap(any_database_url, club, game):
 async def test_a_wall_go_turn_takes_two_taps_and_one_request_each(club):
     await club.challenge("wallgo")
     await club.play(*OPENINGS["wallgo"])
-    assert "pawn on **c3**" in club.text()
+    await club.tap(club.ann, "•c3")
     requests = len(club.env.http_requests)
     await club.tap(club.ann, "c4")
     await club.tap(club.ann, "North")
     assert len(club.env.http_requests) == requests + 2
-    assert "`c3c4n` c3 → c4, wall ⬆️" in club.text()
-    assert "0 secured" in club.text() and " projected" in club.text()
+    assert "`c3c4n`" in club.text() and " projected" in club.text()
 
 
 async def test_back_undoes_each_step(club):
     await club.challenge("wallgo", breaker=True)
     await club.play(*OPENINGS["wallgo"], "c3c3n", "b6b6n")
     start = await club.picture()
-    assert "breaker available" in club.text()
+    assert club.text().count("🔨") == 2
     for label in ("Break wall", "1", "c4", "Back", "Back", "Back"):
         await club.tap(club.ann, label)
     assert await club.picture() == start
     for label in ("Break wall", "1", "c4", "South"):
         await club.tap(club.ann, label)
     assert (await club.moves())[-1] == "c3c4sxc3n"
-    assert "breaker used" in club.text()
+    assert club.text().count("🔨") == 1
     await club.play("b6b6s")
     assert "Break wall" not in club.buttons()
 
@@ -66,7 +64,7 @@ async def test_a_forced_pass_is_played_and_told(club):
     await club.play("g7")
     assert str(await club.record()) == f"{record} pass"
     assert "had no move and passed" in club.text()
-    assert "`g7` pawn on g7" in club.text()
+    assert "`g7`" in club.text()
 
 
 async def test_pass_is_a_button_when_a_wall_could_be_broken_instead(club):
@@ -88,7 +86,7 @@ async def test_a_fence_is_placed_only_by_confirming_its_preview(club):
     for label in ("Fence", "d", "d4┃", "Confirm"):
         await club.tap(club.ann, label)
     assert await club.moves() == ["d4v"]
-    assert "8 steps to go\n-# 9 fences left" in club.text()
+    assert "8 steps to go" in club.text()
 
 
 async def test_a_fence_that_cuts_a_player_off_is_refused_with_the_reason(club):
@@ -212,10 +210,9 @@ async def test_picture_settings_apply_on_that_players_turn(club):
     ):
         await club.slash(person, "move", move=move)
     await club.play("b2c2n")
-    assert "projected" in club.text() and "**Bobby** to move" in club.text()
+    assert "projected" not in club.text() and "**Bobby** to move" in club.text()
     state = (await club.record()).final_state()
-    marks = INTERFACES["wallgo"].prompt(state, "").marks
-    assert await club.picture() == render_board(state, replace(marks, projected=False, targets=()))
+    assert await club.picture() == render_board(state, Marks(projected=False))
 
 
 async def test_a_name_is_never_markup_or_a_ping(club):
@@ -264,19 +261,18 @@ async def test_commands_are_sent_to_discord_only_when_they_changed(club):
 async def test_a_sealed_pawn_is_not_the_one_preselected(club):
     sealing = "wallgo show 2: d5 d3 e4 c3 b2a1n d3e3n a1b1n e3e3e b1b1e b6b6e"
     await club.challenge("wallgo", **{"from": sealing})
-    assert "pawn on **f6**" in club.text() and "•b1" in club.buttons()
+    assert "Walk **b1**" not in club.text() and "•b1" in club.buttons()
 
 
 async def test_each_direction_keeps_its_place(club):
     def pad():
-        [container] = club.board.components
-        rows = [row for row in container.children if isinstance(row, discord.ActionRow)]
-        return [[button.label for button in row.children] for row in rows[:2]]
+        rows = [row for row in club.board.components if isinstance(row, discord.ActionRow)]
+        return [" ".join(button.label for button in row.children) for row in rows[1:4]]
 
     await club.challenge("korridor")
-    assert pad() == [["d1", "e2", "f1"], ["Fence", "–"]]
+    assert pad() == ["–– e2 ––", "d1 –– f1", "–– –– ––"]
     await club.play("e2", "e8")
-    assert pad() == [["d2", "e3", "f2"], ["Fence", "e1"]]
+    assert pad() == ["–– e3 ––", "d2 –– f2", "–– e1 ––"]
 
 
 async def test_a_preview_tells_whose_path_the_fence_lengthens(club):

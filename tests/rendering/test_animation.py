@@ -38,16 +38,16 @@ def test_a_replay_needs_a_position_and_may_repeat_one():
         render_replay([])
 
 
-def test_a_victory_plays_once_from_the_final_board_to_the_crowned_one():
+def test_a_victory_loops_and_rests_on_the_crowned_board():
     state = random_game(make_setup("wallgo"))[-1]
     (winner,) = state.outcome.winners
     gif = render_victory(state, state.outcome.winners)
     first, *middle, last = frames(gif)
-    assert "loop" not in opened(gif).info
+    assert opened(gif).info["loop"] == 0
     assert len(gif) < 400_000
-    assert not differ(first, Board(state).image)
-    colour = SEAT_STYLES[winner - 1].colour
-    assert count(middle[len(middle) // 2], colour) > count(first, colour) >= count(last, colour)
+    assert not differ(first, last)
+    assert first.getpixel((2, 2)) == SEAT_STYLES[winner - 1].colour
+    assert count(middle[len(middle) // 2], GOLD) > 10 * count(first, GOLD)
 
 
 @pytest.mark.parametrize("winners", [{1}, {2}, {1, 2}, set()])

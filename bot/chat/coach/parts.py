@@ -8,7 +8,7 @@ from bot.chat import wording
 from bot.chat.context import Context, outdated_button
 from bot.chat.features.new_match import Command, open_match
 from bot.chat.games import INTERFACES
-from bot.chat.games.base import UnknownStep
+from bot.chat.games.base import Looks, UnknownStep
 from bot.chat.layout import Button, Part, Screen, Style
 from bot.chat.screens.pictures import board_picture
 from bot.coach import wording as sentences
@@ -76,12 +76,10 @@ async def picker(
 ) -> list[Part]:
     """The board and the buttons of a real match, with each step sent to `target`."""
     try:
-        prompt = INTERFACES[state.setup.game].prompt(state, step)
+        prompt = INTERFACES[state.setup.game].prompt(state, step, Looks(looks.marks))
     except UnknownStep:
         raise outdated_button() from None
     marks = replace(marks or prompt.marks, projected=looks.projected)
-    if not looks.marks:
-        marks = replace(marks, targets=())
     return [await picture(state, marks, looks), prompt.text, *prompt.buttons(target)]
 
 

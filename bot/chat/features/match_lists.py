@@ -12,7 +12,7 @@ from bot.chat.layout import Button, Card, Divider, Part, Screen, address
 from bot.chat.paging import Page
 from bot.chat.routes import route
 from bot.chat.screens import summary
-from bot.chat.screens.common import pictured_state
+from bot.chat.screens.common import pictured_state, top_side
 from bot.chat.screens.pictures import board_picture
 from bot.club import history
 from bot.club.history import Urgency
@@ -100,7 +100,8 @@ async def _game_card(ctx: Context, match: Match) -> Card:
     else:
         players = summary.score_line(match, match.state.scores())
     lines = [_state(match, ctx.user_id), link, players, *(f"-# {when}" for when in _when(match))]
-    thumbnail = await board_picture(pictured_state(match), Marks(projected=False), MIN_SIZE)
+    marks = Marks(projected=False, top=top_side(match, ctx.user_id))
+    thumbnail = await board_picture(pictured_state(match), marks, MIN_SIZE)
     return Card("\n".join(lines), thumbnail)
 
 

@@ -1,44 +1,50 @@
 """The More menu: offers, aborting, resigning, and a moderator's ending of a match."""
 
+import re
 from functools import partial
 from typing import Any
 
 import discord
 from discord import app_commands
 
-from bot.chat.context import Context, serve
+from bot.chat.context import Context, outdated_button, serve
 from bot.chat.errors import Denied
 from bot.chat.layout import Button, Screen, Style, address, in_rows
 from bot.chat.match_actions import act, load_here, running_here, with_one_of
 from bot.chat.permissions import check_can_play
 from bot.chat.routes import route
 from bot.chat.screens.apart import talk_button
+from bot.chat.screens.common import caption
 from bot.i18n import N_, _
 from bot.matches import offers, turns
 from bot.matches.model import Match, OfferKind
-from bot.wording.offers import OFFER_LABELS
+from bot.wording.offers import OFFER_LABELS, cost
 
 
 @route("more")
 async def more(ctx: Context, match_id: int) -> None:
     match = await load_here(ctx, match_id)
     turns.check_running(match)
-    buttons = [Button(_("Record"), address("record", match_id))]
+    buttons = [
+        Button(_("Record"), address("record", match_id)),
+        Button(_("Text board"), address("text-board", match_id)),
+        Button(_("Zoom"), address("zoom", match_id)),
+    ]
+    lines = [_("More for match #{id}").format(id=match_id), caption(match)]
     seat = match.seat_of(ctx.user_id)
     if seat is not None and seat in match.people:
         now = ctx.services.store.now()
-        buttons += [
-            Button(_(label), _offer_address(match, kind))
-            for kind, label in OFFER_LABELS.items()
-            if not offers.objection(match, kind, seat, now)
-        ]
+        for kind, label in OFFER_LABELS.items():
+            if not offers.objection(match, kind, seat, now):
+                buttons.append(Button(_(label), _offer_address(match, kind)))
+                lines += [f"⚠️ {_(label)}: {cost(match, kind)}"] * offers.unrates(match, kind)
         buttons += talk_button(match)
         if turns.can_abort(match):
             buttons.append(Button(_("Abort"), address("abort", match_id)))
         buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))
     if _is_moderator(ctx) and not turns.has_a_stake(match, ctx.user_id):
         buttons.append(Button(_("End match"), address("ask-end", match_id), Style.danger))
-    await ctx.tell(Screen([_("More for match #{id}").format(id=match_id), *in_rows(buttons, 2)]))
+    await ctx.tell(Screen(["\n".join(lines), *in_rows(buttons, 2)]))
 
 
 @route("ask-restart")
@@ -55,7 +61,8 @@ async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> 
         await check_can_play(ctx)
 
     def done(match: Match) -> str:
-        return _("Asked. The others answer under the board.") if match.offer else _("Done.")
+        waits = any(offer.kind is kind for offer in match.offers)
+        return _("Asked. The others answer on the board.") if waits else _("Done.")
 
     await act(
         ctx, match_id, partial(ctx.services.matches.offer, kind=kind, position=position), done
@@ -67,6 +74,15 @@ async def answer(ctx: Context, match_id: int, serial: int, agrees: int) -> None:
     await act(
         ctx, match_id, partial(ctx.services.matches.answer, serial=serial, agrees=bool(agrees))
     )
+
+
+@route("answer-chosen")
+async def answer_chosen(ctx: Context, match_id: int) -> None:
+    """On a board that has no room for each offer's own buttons."""
+    chosen = re.fullmatch(r"([0-9]{1,15})\.([01])", " ".join(ctx.chosen))
+    if chosen is None:
+        raise outdated_button()
+    await answer(ctx, match_id, int(chosen[1]), int(chosen[2]))
 
 
 @route("dismiss")

@@ -49,7 +49,7 @@ async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
         turns.check_turn(match, ctx.user_id, position)
         if not is_on_board(ctx, board):
             raise Outdated(Reason.BOARD_MOVED)
-        screen = await match_screen(services.preferences, board, match, step)
+        screen = await match_screen(services, board, match, step)
         ctx.surface.half_made[board.id] = (position, step)
         await ctx.update(screen)
         if services.changes.latest(match_id) > match.revision:

@@ -66,6 +66,7 @@ Form = Mapping[str, Switch | Pick]
 _PLAYER: Form = {
     "marks": Switch(N_("Legal-move marks"), N_("On the board, on your turn")),
     "projected": Switch(N_("Projected territory"), N_("On the board, on your turn")),
+    "text_board": Switch(N_("Text board"), N_("The position in words too, for screen readers")),
     "notices": Pick(N_("Turn notices, when you are away"), _notices),
     "language": Pick(N_("Language of private replies"), _languages),
 }
@@ -75,7 +76,7 @@ _SERVER: Form = {
     "clock": Pick(N_("Default clock"), _clocks),
     "language": Pick(N_("Language of the boards"), _languages),
 }
-_SEEN_ON_BOARDS = {"marks", "projected", "display_name"}
+_SEEN_ON_BOARDS = {"marks", "projected", "text_board", "display_name"}
 
 
 @app_commands.command(name="settings", description=N_("Change your settings, or this server's"))

@@ -22,6 +22,7 @@ from bot.matches.model import First
 from engine.game import State
 from engine.registry import DEFAULT_GAME, GAMES
 from engine.search.levels import Level
+from engine.wallgo.moves import GRID, Turn
 from rendering.marks import Marks
 
 # Shading would only puzzle a beginner, who needs the labels on the squares all the more.
@@ -60,6 +61,8 @@ async def play_easy(ctx: Context, game: str) -> None:
 
 async def _task(lesson: Lesson, text: str, step: str, marks: Marks | None = None) -> Screen:
     game = lesson.state.setup.game
+    if not step and isinstance(lesson.example, Turn):
+        step = GRID.name(lesson.example.start)  # The pawn that the lesson speaks of.
     picker = await parts.picker(
         lesson.state, step, _LOOKS, lambda step: address("lesson", game, lesson.name, step), marks
     )

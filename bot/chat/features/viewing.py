@@ -6,8 +6,9 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Trouble
-from bot.chat.context import Context, serve
+from bot.chat.context import Context, outdated_button, serve
 from bot.chat.errors import Denied
 from bot.chat.layout import Screen, address
 from bot.chat.match_actions import (
@@ -19,8 +20,11 @@ from bot.chat.match_actions import (
 )
 from bot.chat.permissions import check_can_play
 from bot.chat.routes import route
-from bot.chat.screens.common import pictured_state
+from bot.chat.screens.board import position_text
+from bot.chat.screens.common import pictured_state, top_side
 from bot.chat.screens.pictures import board_picture
+from bot.chat.screens.scorecard import result_card
+from bot.chat.sharing import share
 from bot.i18n import N_, _
 from bot.matches import codec, reminders, turns
 from bot.matches.model import Match, Status
@@ -130,8 +134,24 @@ async def send_record(ctx: Context, match_id: int) -> None:
 async def zoom(ctx: Context, match_id: int) -> None:
     match = await load_here(ctx, match_id)
     await ctx.defer()
-    marks = Marks(projected=ctx.preferences.projected)
+    marks = Marks(projected=ctx.preferences.projected, top=top_side(match, ctx.user_id))
     await ctx.tell(Screen([await board_picture(pictured_state(match), marks, _ZOOM_SIZE)]))
+
+
+@route("text-board")
+async def send_text_board(ctx: Context, match_id: int) -> None:
+    match = await with_display_names(ctx.services.preferences, await load_here(ctx, match_id))
+    await ctx.tell(Screen([position_text(match)], framed=False))
+
+
+@route("share-result")
+async def share_result(ctx: Context, match_id: int) -> None:
+    board, _others = await boards_here(ctx, match_id)
+    match = await ctx.services.store.load(match_id)
+    if match.result is None or not match.result.ranks:
+        raise outdated_button()
+    named = await with_display_names(ctx.services.preferences, match)
+    await share(ctx, partial(result_card, named, match.result, top_side(match, board.user_id)))
 
 
 async def _matches_on_record(ctx: Context) -> list[Match]:

@@ -1,15 +1,19 @@
 """Korridor in words."""
 
 from bot.chat.games import korridor_picker
-from bot.chat.games.base import GameInterface, Prompt, RulesPage
+from bot.chat.games.base import GameInterface, Looks, Prompt, RulesPage
 from bot.i18n import _
 from bot.wording.games import KorridorWords
+from engine.game import Seat
 from engine.korridor.rules import KorridorState
 
 
 class KorridorInterface(KorridorWords, GameInterface[KorridorState]):
-    def prompt(self, state: KorridorState, step: str) -> Prompt:
-        return korridor_picker.prompt(state, step)
+    def _choices(self, state: KorridorState, step: str, looks: Looks) -> Prompt:
+        return korridor_picker.prompt(state, step, looks)
+
+    def unpictured(self, state: KorridorState, seat: Seat, *, projected: bool) -> list[str]:
+        return self.standing(state, seat).split(" · ")[:1]
 
     def rules_pages(self) -> list[RulesPage]:
         return [

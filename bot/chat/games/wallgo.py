@@ -1,16 +1,24 @@
 """Wall Go in words."""
 
 from bot.chat.games import wallgo_picker
-from bot.chat.games.base import GameInterface, Prompt, RulesPage
+from bot.chat.games.base import GameInterface, Looks, Prompt, RulesPage
 from bot.i18n import _
 from bot.wording.games import WallGoWords
+from engine.game import Seat
 from engine.grid import Side
 from engine.wallgo.rules import WallGoState
 
 
 class WallGoInterface(WallGoWords, GameInterface[WallGoState]):
-    def prompt(self, state: WallGoState, step: str) -> Prompt:
-        return wallgo_picker.prompt(state, step)
+    def _choices(self, state: WallGoState, step: str, looks: Looks) -> Prompt:
+        return wallgo_picker.prompt(state, step, looks)
+
+    def unpictured(self, state: WallGoState, seat: Seat, *, projected: bool) -> list[str]:
+        facts = ["🔨"] * state.breakers[seat - 1]
+        if projected and not state.placing:
+            nearest = state.projected()[seat - 1].bit_count()
+            facts.insert(0, _("{count} projected").format(count=nearest))
+        return facts
 
     def side_name(self, side: Side) -> str:
         return wallgo_picker.SIDES[side][0]

@@ -29,7 +29,9 @@ def with_phrases(screen: Screen, board: Board, match: Match) -> Screen:
         f"💬 {wording.name(match.player(each.seat))}: {_(phrases.PHRASES[each.phrase])}"
         for each in phrases.fresh(match)
     ]
-    parts: list[Part] = [*screen.parts, " · ".join(said)]
+    # In the heading, where it moves no button and takes none of the message's few components.
+    heading, *rest = screen.parts
+    parts: list[Part] = [f"{heading}\n{' · '.join(said)}".rstrip(), *rest]
     if match.result and not match.dismissed and board.user_id is not None:
         parts.append(talk_button(match))
     return replace(screen, parts=parts)

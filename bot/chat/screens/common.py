@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from bot.chat import wording
 from bot.chat.games import INTERFACES
-from bot.chat.layout import Button, Part, Style, address
 from bot.i18n import _
 from bot.matches.model import Match
 from bot.wording.endings import DEPARTURES
-from bot.wording.offers import offer_text
 from engine.game import PASS, Seat, State
+from engine.grid import Side
+from rendering.view import top_for
 
 
 def caption(match: Match) -> str:
@@ -28,8 +28,6 @@ def seat_label(match: Match, seat: Seat) -> str:
         notes.append(_(DEPARTURES[player.departure]))
     elif player.handed_over:
         notes.append(_("played by the AI"))
-    if match.banks and match.turn and player.is_person_playing:
-        notes.append(f"⏱ {wording.time_left(match.banks[seat - 1])}")
     if player.allied:
         notes.append(_("allied"))
     return f"{wording.seated_name(match, seat)} ({', '.join(notes)})"
@@ -41,19 +39,17 @@ def seat_lines(label: str, standing: str) -> str:
     return f"{label}: {first}\n-# {rest}" if rest else f"{label}: {first}"
 
 
-def offer_parts(match: Match) -> list[Part]:
-    offer = match.offer
-    if offer is None:
-        return []
-    asking = offer_text(match, offer, wording.name)
-    names = ", ".join(wording.name(match.player(seat)) for seat in offer.waiting_for)
-    return [
-        f"🤝 {asking} {_('Waiting for {players}.').format(players=names)}",
-        [
-            Button(_("Accept"), address("answer", match.id, offer.serial, 1), Style.success),
-            Button(_("Decline"), address("answer", match.id, offer.serial, 0), Style.danger),
-        ],
-    ]
+def _viewer(match: Match, user_id: int | None) -> Seat | None:
+    """Whose side to draw from: that user's, or else that of the only person in the match."""
+    if user_id is not None and (seat := match.seat_of(user_id)):
+        return seat
+    people = [seat for seat, player in enumerate(match.players, 1) if not player.own_level]
+    return people[0] if len(people) == 1 else None
+
+
+def top_side(match: Match, user_id: int | None) -> Side:
+    """For a picture that only this user sees, or with None for one that the players share."""
+    return top_for(match.setup, _viewer(match, user_id))
 
 
 def last_move(state: State) -> str | None:

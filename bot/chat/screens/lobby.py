@@ -35,7 +35,10 @@ def lobby_screen(match: Match) -> Screen:
             _("From a pasted record") if match.options.is_practice else "",
             [
                 Button(
-                    _("Join"), address("join", match.id), Style.primary, disabled=_is_full(match)
+                    _("Join"),
+                    address("join", match.id),
+                    Style.primary,
+                    disabled=lobby.is_full(match),
                 ),
                 Button(_("Leave"), address("leave", match.id)),
                 Button(
@@ -59,10 +62,6 @@ def _closed(match: Match, result: Result) -> Screen:
     text = f"-# {wording.game_title(match.setup.game)} · {names}\n{ending_text(match, result)}"
     expired = Button(_("Expired"), address("join", match.id), disabled=True)
     return Screen([text, [expired] if result.ending is MatchEnding.EXPIRED else []])
-
-
-def _is_full(match: Match) -> bool:
-    return len(match.players) >= lobby.capacity(match)
 
 
 def _seats(match: Match) -> str:
@@ -102,7 +101,7 @@ def _expiry(match: Match) -> str:
 
 def _ai_controls(match: Match) -> list[Part]:
     parts: list[Part] = []
-    if not _is_full(match):
+    if not lobby.is_full(match):
         levels = {level.value: wording.ai_name(level) for level in Level}
         parts.append(Menu(address("add-ai", match.id), _("Add AI"), levels))
     ai_seats = {seat: player for seat, player in enumerate(match.players, 1) if player.level}

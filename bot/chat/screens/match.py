@@ -3,19 +3,22 @@
 from bot.accounts.names import with_display_names
 from bot.accounts.preferences import Preferences
 from bot.boards.model import Board
+from bot.chat.games.base import Looks
 from bot.chat.layout import Screen
 from bot.chat.screens.apart import with_invitation, with_phrases
-from bot.chat.screens.board import board_screen
+from bot.chat.screens.board import Viewing, board_screen
+from bot.chat.screens.common import top_side
 from bot.chat.screens.lobby import lobby_screen
 from bot.chat.screens.scorecard import scorecard_screen
 from bot.chat.screens.seek import seek_screen
-from bot.i18n import speaking
+from bot.i18n import _, speaking
 from bot.matches.model import Match
+from bot.services import Services
+from bot.wording.words import AI_IS_BUSY
 
 
-async def match_screen(
-    preferences: Preferences, board: Board, match: Match, step: str = ""
-) -> Screen:
+async def match_screen(services: Services, board: Board, match: Match, step: str = "") -> Screen:
+    preferences = services.preferences
     match = await with_display_names(preferences, match)
     with speaking(await board_language(preferences, board)):
         if match.seek:
@@ -24,13 +27,25 @@ async def match_screen(
         if match.started_at is None:
             return with_invitation(lobby_screen(match), board, match)
         if match.result:
-            return with_phrases(await scorecard_screen(match, match.result), board, match)
-        # While an AI thinks, the picture keeps the look of the person who waits for it.
-        viewer = match.people[0] if match.ai_to_move else match.turn or 1
-        screen = await board_screen(
-            match, await preferences.of_player(match.player(viewer).user_id), step
-        )
+            screen = await scorecard_screen(match, match.result, top_side(match, board.user_id))
+        else:
+            screen = await board_screen(match, await _viewing(services, board, match), step)
         return with_phrases(screen, board, match)
+
+
+async def _viewing(services: Services, board: Board, match: Match) -> Viewing:
+    """A shared board is drawn as the next person to move likes it."""
+    turn, players = match.turn or 1, len(match.players)
+    seat = match.seat_of(board.user_id) if board.user_id else None
+    seat = seat or min(match.people, key=lambda seat: (seat - turn) % players)
+    chosen = await services.preferences.of_player(match.player(seat).user_id)
+    return Viewing(
+        seat,
+        Looks(chosen.marks, chosen.projected, top_side(match, board.user_id)),
+        as_text=chosen.text_board,
+        touch_board=bool(services.settings.public_url),
+        note=f"-# ⏳ {_(AI_IS_BUSY)}" if services.ai_seats.keeps_waiting(match) else "",
+    )
 
 
 async def board_language(preferences: Preferences, board: Board) -> str | None:

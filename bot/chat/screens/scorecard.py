@@ -1,18 +1,35 @@
 """A match that has ended."""
 
+from cachetools import LRUCache
+
 from bot.chat import wording
 from bot.chat.games import INTERFACES
-from bot.chat.layout import Button, Picture, Screen, Style, address
+from bot.chat.layout import (
+    MOST_COMPONENTS,
+    Button,
+    Part,
+    Picture,
+    Screen,
+    Style,
+    address,
+    components_in,
+)
 from bot.chat.screens import common
+from bot.chat.screens.offers import with_offers
 from bot.chat.screens.pictures import board_picture, draw_slowly, painter
 from bot.i18n import _, ngettext
 from bot.matches.model import Match, OfferKind, Result
 from bot.wording import endings
 from bot.wording.position import alt_text
 from engine.game import Seat
+from engine.grid import Side
 from rendering.animation import render_victory
 from rendering.marks import Marks
 from rendering.seats import SEAT_STYLES
+
+_LONGEST_RECORD = 2000
+_CELEBRATION_BYTES = 3_000_000
+_celebrations: LRUCache[object, bytes] = LRUCache(_CELEBRATION_BYTES, len)
 
 
 def ending_text(match: Match, result: Result) -> str:
@@ -25,7 +42,24 @@ def headline(match: Match, result: Result) -> str:
     return trophy + endings.headline(result, names)
 
 
-async def scorecard_screen(match: Match, result: Result) -> Screen:
+async def scorecard_screen(match: Match, result: Result, top: Side = Side.NORTH) -> Screen:
+    parts = _summary(match, result, await _final_picture(match, result, top))
+    if result.ranks and not match.dismissed:
+        parts += _buttons(match)
+    parts += with_offers("", match, MOST_COMPONENTS - components_in(parts))
+    return Screen(parts, framed=False)
+
+
+async def result_card(match: Match, result: Result, top: Side) -> Screen:
+    """The scorecard to pass on: it has no buttons, and its record plays the game again anywhere."""
+    picture = await board_picture(common.pictured_state(match), Marks(projected=False, top=top))
+    record = f"```\n{match.record}\n```"
+    parts = [*_summary(match, result, picture), record if len(record) <= _LONGEST_RECORD else ""]
+    accent = SEAT_STYLES[min(result.winners) - 1].colour if len(result.winners) == 1 else None
+    return Screen(parts, accent)
+
+
+def _summary(match: Match, result: Result, picture: Picture) -> list[Part]:
     seats = sorted(
         match.setup.seats, key=lambda seat: result.ranks[seat - 1] if result.ranks else 0
     )
@@ -33,32 +67,23 @@ async def scorecard_screen(match: Match, result: Result) -> Screen:
     length = ngettext("{count} move", "{count} moves", played).format(count=played)
     top = [
         f"{common.caption(match)} · {length}",
-        f"### {headline(match, result)}",
+        f"## {headline(match, result)}",
         ending_text(match, result),
     ]
-    return Screen(
-        [
-            "\n".join(top),
-            await _final_picture(match, result),
-            "\n".join(_seat_line(match, result, seat) for seat in seats),
-            *(
-                [*_buttons(match), *common.offer_parts(match)]
-                if result.ranks and not match.dismissed
-                else []
-            ),
-        ],
-        accent=SEAT_STYLES[min(result.winners) - 1].colour if len(result.winners) == 1 else None,
-    )
+    return ["\n".join(top), picture, "\n".join(_seat_line(match, result, seat) for seat in seats)]
 
 
-async def _final_picture(match: Match, result: Result) -> Picture:
+async def _final_picture(match: Match, result: Result, top: Side) -> Picture:
+    """The celebration runs until Close or the next match, and an offer keeps its attachment."""
     state = common.pictured_state(match)
-    # The animation plays once, when the result is new, and not again with every later edit.
-    is_new = not (match.dismissed or match.offer or match.sequel_id)
-    # It costs as much as thirty boards, for which a busy bot would keep everyone else waiting.
-    if is_new and result.winners and not result.is_draw and not painter.is_busy:
-        return Picture(await draw_slowly(render_victory, state, result.winners), alt_text(state))
-    return await board_picture(state, Marks(projected=False))
+    if result.winners and not (result.is_draw or match.dismissed or match.sequel_id):
+        key = (state, result.winners, top)
+        # It costs as much as thirty boards, for which a busy bot would keep everyone else waiting.
+        if key not in _celebrations and not (painter.is_busy or match.offers or match.answers):
+            _celebrations[key] = await draw_slowly(render_victory, *key)
+        if key in _celebrations:
+            return Picture(_celebrations[key], alt_text(state))
+    return await board_picture(state, Marks(projected=False, top=top))
 
 
 def _seat_line(match: Match, result: Result, seat: Seat) -> str:
@@ -82,6 +107,7 @@ def _buttons(match: Match) -> list[list[Button]]:
     return [
         [
             *([again] if match.sequel_id is None and match.allows(OfferKind.REMATCH) else []),
+            Button(_("Share"), address("share-result", match.id)),
             Button(_("Close"), address("dismiss", match.id)),
         ],
         studies if match.moves else [],

@@ -5,16 +5,14 @@ from dataclasses import replace
 
 import pytest
 
-from bot.accounts.preferences import PlayerPreferences
 from bot.chat.games import INTERFACES
 from bot.chat.games.base import PLAY, UnknownStep
 from bot.chat.layout import build
-from bot.chat.screens.board import board_screen
+from bot.chat.screens.board import Viewing, board_screen
 from bot.matches import lobby
 from bot.matches.model import Offer, OfferKind, Options, Player, Status
 from engine.record import read_record
 from engine.registry import all_setups, start
-from engine.search.levels import Level
 
 
 def some_positions(setup, every):
@@ -71,14 +69,14 @@ def test_any_other_step_is_refused_or_harmless(setup):
 
 async def test_the_fullest_board_fits_in_a_message():
     record = read_record("wallgo free 2 breaker: a1 a7 g1 b7 a2 f7 d4 g7")
-    players = [Player(1, "ann"), Player(level=Level.EASY)]
+    players = [Player(1, "ann"), Player(2, "bob")]
     match = replace(
-        lobby.draft(1, Options("wallgo", 2, "free", True), players, 0),
+        lobby.draft(1, Options("wallgo", 2, "free", {"breaker": True}), players, 0),
         id=10**15 - 1,
         status=Status.PLAYING,
         moves=tuple(map(str, record.moves)),
-        offers=(Offer(OfferKind.RESTART, 1, 1, (2,), 0),),
+        offers=(Offer(OfferKind.RESTART, 1, 1, (2,), 0), Offer(OfferKind.DRAW, 2, 2, (1,), 0)),
     )
     assert len(match.state.destinations(24)) == 13
-    view, _files = build(await board_screen(match, PlayerPreferences()))
+    view, _files = build(await board_screen(match, Viewing(1, touch_board=True), "d4"))
     assert 35 <= view.total_children_count <= 40
