@@ -11,6 +11,8 @@ import discord
 from bot.boards.model import Board
 from bot.chat import routes
 from bot.chat.channel_boards import ChannelBoards
+from bot.chat.club.members import Members
+from bot.chat.club.posts import Posts
 from bot.chat.command_tree import Commands
 from bot.chat.connection import Connection
 from bot.chat.failures import DISCORD_FAILURES
@@ -82,6 +84,8 @@ class WallGoBot(discord.AutoShardedClient):
         self.surface = ChannelBoards(self, services, self.threads)
         self.connection = Connection(self, services, self.limits)
         services.delivery.attach(self.surface)
+        self.members = Members(self, services.db)
+        Posts(self, services, self.members).take_duties()
         if self.settings.public_url:
             self.web = WebServer(services, Site.of(self.settings, self.application_id))
             await self.web.start(self.settings.web_port)

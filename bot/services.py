@@ -15,6 +15,8 @@ from bot.boards.delivery import Delivery
 from bot.boards.store import BoardStore
 from bot.boards.watchers import Watchers
 from bot.boards.witness import BoardWitness
+from bot.club.duties import Duties, ResultReader
+from bot.club.managing import Managing
 from bot.club.ratings import Ratings
 from bot.coach import fair_play
 from bot.coach.attempts import Puzzles
@@ -76,6 +78,9 @@ class Services:
         self.watchers = Watchers(store)
         self.delivery = Delivery(store, self.boards, self.watchers, background)
         self.seeks = Seeks(store, self.boards, self.preferences, self.accounts, self.blocks)
+        self.duties = Duties(db, now, lambda: self.delivery.shards)
+        self.managing = Managing(store, self.preferences, self.duties)
+        self.endings.add_reader("results", ResultReader(self.duties, self.preferences))
         witness = BoardWitness(self.boards, self.delivery, self.watchers, self.outages, now)
         self.clocks = ClockSweep(
             store, self.outages, witness, self.ai_seats, background, settings.sweep_seconds
@@ -94,6 +99,7 @@ class Services:
             "ended matches": self.endings.sweep,
             "the seeks": self.seeks.sweep,
             "the tournaments": self.tournaments.director.sweep,
+            "the servers' duties": self.duties.sweep,
         }
         """Each runs after every sweep of the clocks, unless its last run is still under way."""
         self._at_work: dict[str, asyncio.Task[None]] = {}

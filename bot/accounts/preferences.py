@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from cachetools import LRUCache
 from pydantic import BaseModel, ValidationError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.time_controls import StoredClock
 from bot.storage import key_values
@@ -46,6 +47,8 @@ class ServerPreferences(BaseModel, frozen=True):
     puzzle_channel_id: int | None = None
     champion_role_id: int | None = None
     monthly_seasons: bool = False
+    managers_language: str | None = None
+    """Of the manager who last changed any of these. The bot's own posts fall back on it."""
 
 
 P = TypeVar("P", PlayerPreferences, ServerPreferences)
@@ -68,6 +71,16 @@ class Preferences:
         await key_values.put(self._db, preferences, owner_id, chosen.model_dump_json())
         self.drop_cached(owner_id)
 
+    async def change_server(
+        self, conn: AsyncConnection, guild_id: int, **changes: object
+    ) -> ServerPreferences:
+        """Returns what they were. Call `drop_cached` once the transaction is committed."""
+        stored = await key_values.hold(self._db, conn, preferences, guild_id, "{}")
+        before = _read(stored, _SERVER_DEFAULTS)
+        after = before.model_copy(update=changes).model_dump_json()
+        await key_values.put_in(self._db, conn, preferences, guild_id, after)
+        return before
+
     def drop_cached(self, owner_id: int) -> None:
         self._cache.pop(owner_id, None)
 
@@ -77,10 +90,13 @@ class Preferences:
         cached, read_at = self._cache.get(owner_id) or (None, 0.0)
         if isinstance(cached, type(defaults)) and time.monotonic() - read_at < _FRESH_SECONDS:
             return cached
-        stored = await key_values.get(self._db, preferences, owner_id)
-        try:
-            chosen = defaults.model_validate_json(stored) if stored else defaults
-        except ValidationError:
-            chosen = defaults
+        chosen = _read(await key_values.get(self._db, preferences, owner_id), defaults)
         self._cache[owner_id] = (chosen, time.monotonic())
         return chosen
+
+
+def _read(stored: str | None, defaults: P) -> P:
+    try:
+        return defaults.model_validate_json(stored) if stored else defaults
+    except ValidationError:
+        return defaults

@@ -6,6 +6,7 @@ from discord.app_commands import Choice
 from bot.chat import wording
 from bot.chat.context import Context
 from bot.club import practice
+from bot.club.practice import EVEN
 from bot.i18n import N_
 from bot.matches.time_controls import clocks_for
 from engine.record import MAX_RECORD_LENGTH
@@ -15,7 +16,6 @@ from engine.search.levels import LEVELS, Level
 GAME_CHOICES = [app_commands.Choice(name=game.title, value=game.name) for game in GAMES.values()]
 RecordText = app_commands.Range[str, 1, MAX_RECORD_LENGTH]
 
-EVEN = "even"
 AI_CHOICES = [
     Choice(name=N_("An even game, at my level"), value=EVEN),
     *(Choice(name=name, value=level.value) for level, name in wording.LEVEL_NAMES.items()),

@@ -119,6 +119,15 @@ class Context:
         return [str(value) for value in data.get("values", [])]
 
     @property
+    def typed(self) -> str:
+        """What was written in a form with one field."""
+        data: Any = self.interaction.data or {}
+        match data.get("components"):
+            case [{"component": dict(entry)}]:
+                return str(entry.get("value") or "")
+        raise outdated_button()
+
+    @property
     def on_private_message(self) -> bool:
         message = self.interaction.message
         return message is not None and message.flags.ephemeral and not self.tapped_a_board

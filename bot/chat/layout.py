@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from io import BytesIO
 from typing import Any, TypeVar
 
@@ -20,6 +21,7 @@ TWIN_MARK = "~"
 MOST_COMPONENTS = 40
 _LONGEST_LABEL = 80
 _LONGEST_ALT_TEXT = 1024
+_MOST_CHOSEN = 25
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,25 @@ class Menu:
     choices: dict[str, str]
     """Labels by value."""
     chosen: tuple[str, ...] = ()
+    several: bool = False
+
+
+class Among(Enum):
+    MEMBERS = auto()
+    ROLES = auto()
+    TEXT_CHANNELS = auto()
+    CHANNELS = auto()
+    """Categories too."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chooser:
+    """A menu that Discord fills with what the server has. It sends ids."""
+
+    target: str
+    placeholder: str
+    among: Among
+    chosen: tuple[int, ...] = ()
     several: bool = False
 
 
@@ -66,7 +87,7 @@ class Divider:
     pass
 
 
-Part = str | Picture | Card | Menu | Divider | Sequence[Button]
+Part = str | Picture | Card | Menu | Chooser | Divider | Sequence[Button]
 """A string is Markdown, and a sequence of buttons is one row. Empty parts are left out."""
 
 
@@ -139,6 +160,8 @@ class _Builder:
                 return ui.Section(text, accessory=self._button(button))
             case Menu():
                 return ui.ActionRow(self._menu(part))
+            case Chooser():
+                return ui.ActionRow(self._chooser(part))
             case Card() | Divider():
                 return ui.Separator()
         return ui.ActionRow(*map(self._button, part))
@@ -174,6 +197,21 @@ class _Builder:
             min_values=0 if menu.several else 1,
             max_values=len(options) if menu.several else 1,
         )
+
+    def _chooser(self, chooser: Chooser) -> ui.Item[Any]:
+        options: dict[str, Any] = {
+            "custom_id": self._unique(chooser.target),
+            "placeholder": chooser.placeholder,
+            "max_values": _MOST_CHOSEN if chooser.several else 1,
+            "default_values": list(map(discord.Object, chooser.chosen)),
+        }
+        if chooser.among is Among.MEMBERS:
+            return ui.UserSelect(**options)
+        if chooser.among is Among.ROLES:
+            return ui.RoleSelect(**options)
+        kind = discord.ChannelType
+        others = [kind.forum, kind.voice, kind.category] if chooser.among is Among.CHANNELS else []
+        return ui.ChannelSelect(channel_types=[kind.text, kind.news, *others], **options)
 
     def _unique(self, target: str) -> str:
         self._targets[target] += 1

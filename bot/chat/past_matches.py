@@ -33,9 +33,14 @@ async def chosen_match(ctx: Context, text: str | None) -> Match:
         if recent := await _recently_played(ctx.services, ctx.user_id):
             return await ctx.services.store.load(recent[0].id)
         raise Denied(_("You have not finished a match yet. Try `/wallgo ai:Easy`."))
-    if number := _NUMBER.search(unicodedata.normalize("NFKC", text)):
-        return await visible_match(ctx, int(number[1]))
+    if (number := match_number(text)) is not None:
+        return await visible_match(ctx, number)
     raise Denied(_("Give the number of a match, such as `12`. `/history` lists yours."))
+
+
+def match_number(text: str) -> int | None:
+    number = _NUMBER.search(unicodedata.normalize("NFKC", text))
+    return int(number[1]) if number else None
 
 
 async def visible_match(ctx: Context, match_id: int) -> Match:

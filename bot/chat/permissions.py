@@ -28,10 +28,13 @@ def needed_to_play(*, in_thread: bool, new_thread: bool) -> list[str]:
     return ["view_channel", send, "attach_files", *(for_threads if new_thread else ())]
 
 
-async def check_can_play(ctx: Context, *, new_thread: bool = False) -> None:
+async def check_can_play(ctx: Context, *, new_game: bool = True, new_thread: bool = False) -> None:
+    """A match that exists already is no `new_game`, and may go on where none may start."""
     interaction = ctx.interaction
     if ctx.club_id is None:
         return
+    if new_game:
+        await _check_channel_is_allowed(ctx)
     in_thread = isinstance(interaction.channel, discord.Thread)
     needed = needed_to_play(in_thread=in_thread, new_thread=new_thread)
     missing = [_(NAMES[name]) for name in needed if not getattr(interaction.app_permissions, name)]
@@ -68,6 +71,18 @@ async def check_can_be_challenged(ctx: Context, member: discord.Member) -> None:
                     "Mention them here to add them, then try again."
                 )
                 raise Denied(text.format(player=name)) from None
+
+
+async def _check_channel_is_allowed(ctx: Context) -> None:
+    guild, channel = ctx.interaction.guild, ctx.interaction.channel
+    listed = (await ctx.services.preferences.of_server(ctx.club_id)).channels
+    # Once all of them are deleted, the list must not keep games out of the whole server.
+    allowed = [id_ for id_ in listed if guild and guild.get_channel(id_)]
+    parent = channel.parent if isinstance(channel, discord.Thread) else channel
+    here = {ctx.channel_id, parent and parent.id, getattr(parent, "category_id", None)}
+    if allowed and here.isdisjoint(allowed):
+        text = _("In this server, games start only in {channels}.")
+        raise Denied(text.format(channels=" ".join(f"<#{id_}>" for id_ in allowed)))
 
 
 async def _check_thread(

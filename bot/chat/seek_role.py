@@ -11,12 +11,16 @@ CANNOT_HAND_OUT = N_(
 )
 
 
-def check_is_harmless(role: discord.Role) -> None:
+def is_harmless(role: discord.Role) -> bool:
     grants = role.permissions.value & ~role.guild.default_role.permissions.value
     opens_channels = any(
         channel.overwrites_for(role).pair()[0].value for channel in role.guild.channels
     )
-    if role.is_default() or role.managed or grants or opens_channels:
+    return not (role.is_default() or role.managed or grants or opens_channels)
+
+
+def check_is_harmless(role: discord.Role) -> None:
+    if not is_harmless(role):
         raise Denied(
             _(
                 "Anyone can take the role for seeks, so it must be an ordinary role with no "
@@ -25,11 +29,15 @@ def check_is_harmless(role: discord.Role) -> None:
         )
 
 
+def cannot_hand_out(role: discord.Role) -> str | None:
+    me = role.guild.me
+    return None if me.guild_permissions.manage_roles and role < me.top_role else _(CANNOT_HAND_OUT)
+
+
 def shortcoming(role: discord.Role) -> str | None:
     """What a manager has yet to change before the role works."""
-    me = role.guild.me
-    if not (me.guild_permissions.manage_roles and role < me.top_role):
-        return _(CANNOT_HAND_OUT)
-    if not (role.mentionable or me.guild_permissions.mention_everyone):
+    if hindrance := cannot_hand_out(role):
+        return hindrance
+    if not (role.mentionable or role.guild.me.guild_permissions.mention_everyone):
         return _("Let anyone mention that role, or my pings will reach nobody.")
     return None

@@ -18,6 +18,8 @@ from engine.game import Seat
 from engine.search import ladder
 from engine.search.levels import LEVELS, Level
 
+EVEN = "even"
+"""What a player chooses in place of a level, to get the one nearest to their rating."""
 FIRST_LEVEL = Level("3")
 """Where a newcomer is taken to stand."""
 _FIRST_DOUBT = 350.0

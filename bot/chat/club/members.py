@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 import discord
 
@@ -13,19 +14,25 @@ from bot.matches.time_controls import MINUTE
 from bot.storage.database import Database
 
 _PATIENCE_SECONDS = 1.5
-_FOR_A_SERVER = Allowance(10, MINUTE)
-_FOR_A_SHARD = Allowance(40, MINUTE)
-"""A shard may send 120 requests a minute, and the clocks need some of them."""
 
 
-async def call_the_roll(client: discord.Client, db: Database, pool: Pool, offset: int = 0) -> bool:
-    """False if Discord could not be asked. The table then stays as it was last found."""
-    guild = client.get_guild(pool.guild_id)
+class Members:
+    def __init__(self, client: discord.Client, db: Database) -> None:
+        self._client = client
+        self.db = db
+        # A shard may send 120 requests a minute, and the clocks need some of them.
+        self._for_a_shard = Allowance(40, MINUTE)
+        self._for_a_server = Allowance(20, MINUTE)
 
-    async def ask(user_ids: Sequence[int]) -> dict[int, str] | None:
+    async def call_the_roll(self, pool: Pool, offset: int = 0) -> bool:
+        """False if Discord could not be asked. The table then stays as it was last found."""
+        return await roll.call(self.db, pool, offset, partial(self._ask, pool.guild_id))
+
+    async def _ask(self, guild_id: int, user_ids: Sequence[int]) -> dict[int, str] | None:
+        guild = self._client.get_guild(guild_id)
         if guild is None or guild.unavailable:
             return None
-        if not (_FOR_A_SERVER.spend(guild.id) and _FOR_A_SHARD.spend(guild.shard_id)):
+        if not (self._for_a_server.spend(guild.id) and self._for_a_shard.spend(guild.shard_id)):
             return None
         try:
             async with asyncio.timeout(_PATIENCE_SECONDS):
@@ -35,5 +42,3 @@ async def call_the_roll(client: discord.Client, db: Database, pool: Pool, offset
         except (*DISCORD_FAILURES, discord.ClientException, TimeoutError):
             return None
         return {member.id: member.display_name for member in found}
-
-    return await roll.call(db, pool, offset, ask)

@@ -8,7 +8,6 @@ from discord import app_commands
 from bot.chat import wording
 from bot.chat.choices import GAME_CHOICES
 from bot.chat.club import tables
-from bot.chat.club.members import call_the_roll
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.layout import Button, Divider, Menu, Part, Screen, Style, address
 from bot.chat.paging import Page
@@ -111,7 +110,7 @@ async def _page(ctx: Context, pool: Pool, number: int) -> tuple[Page, list[Rung]
     db = ctx.services.db
     page = Page.nearest(number, await standings.size(db, pool), _ON_A_PAGE)
     if pool.guild_id != pools.EVERYONE:
-        await call_the_roll(ctx.interaction.client, db, pool, page.offset)
+        await ctx.interaction.client.members.call_the_roll(pool, page.offset)
         page = Page.nearest(number, await standings.size(db, pool), _ON_A_PAGE)
     return page, await standings.best(db, pool, page.size, page.offset)
 

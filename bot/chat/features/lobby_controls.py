@@ -3,10 +3,12 @@
 from functools import partial
 from typing import Any
 
+from bot.chat.choices import chosen_level
 from bot.chat.context import Context, outdated_button
 from bot.chat.match_actions import act, load_here
 from bot.chat.permissions import check_can_play
 from bot.chat.routes import route
+from bot.club.practice import EVEN
 from bot.matches.model import First
 from bot.matches.time_controls import CLOCKS
 from engine.registry import GAMES
@@ -39,7 +41,8 @@ async def start(ctx: Context, match_id: int) -> None:
 
 @route("add-ai")
 async def add_ai(ctx: Context, match_id: int) -> None:
-    level = ctx.choice_from({level.value: level for level in Level})
+    choice = ctx.choice_from({choice: choice for choice in (EVEN, *Level)})
+    level = await chosen_level(ctx, choice, (await load_here(ctx, match_id)).setup.game)
     await act(ctx, match_id, partial(ctx.services.matches.add_ai, level=level))
 
 

@@ -18,6 +18,7 @@ from bot.chat.layout import Button, Screen
 from bot.chat.match_actions import act, load_here, post_board
 from bot.chat.permissions import check_can_play
 from bot.chat.routes import route
+from bot.club.practice import EVEN
 from bot.i18n import N_, _
 from bot.matches.model import Match, Status
 from bot.matches.store import Alongside
@@ -72,7 +73,7 @@ async def cancel(ctx: Context, seek_id: int) -> None:
 async def play_meanwhile(ctx: Context, seek_id: int) -> None:
     """With no clock, since the player will leave this game when a person comes."""
     game = (await load_here(ctx, seek_id)).setup.game
-    await open_match(ctx, Command(game, ai="easy", clock="off", thread=False))
+    await open_match(ctx, Command(game, ai=EVEN, clock="off", thread=False))
 
 
 async def _look(ctx: Context, game: str | None, clock: str | None, anywhere: bool) -> None:

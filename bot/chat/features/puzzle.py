@@ -13,6 +13,7 @@ from bot.chat.games.base import PLAY
 from bot.chat.names import shown_name
 from bot.chat.routes import route
 from bot.chat.sharing import share
+from bot.club import sharers
 from bot.coach.attempts import Attempt
 from bot.coach.service import Errand
 from bot.coach.wording import DIFFICULTY_NAMES
@@ -112,6 +113,10 @@ async def share_result(ctx: Context, puzzle_id: str, day: int) -> None:
     attempt, name = _read(ctx, puzzle_id, day), await shown_name(ctx, ctx.player)
     async with ctx.services.puzzles.sharing(ctx.user_id, attempt) as standing:
         await share(ctx, lambda: puzzle_screens.shared_screen(attempt, name, standing))
+    if ctx.club_id:
+        sharer = sharers.Sharer(ctx.user_id, ctx.player.name, standing.misses)
+        game, now = attempt.puzzle.game, ctx.services.now()
+        await sharers.note(ctx.services.db, ctx.club_id, attempt.day, game, sharer, now)
 
 
 def _read(ctx: Context, puzzle_id: str, day: int, line: str = "") -> Attempt:

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from bot.accounts.names import clean_name
 from bot.accounts.preferences import Notices
 from bot.chat import wording
+from bot.chat.club.managers import manager, manages_server
 from bot.chat.context import Context, outdated_button, serve
-from bot.chat.errors import Denied
 from bot.chat.layout import Button, Card, Divider, Menu, Part, Screen, Style, address
 from bot.chat.names import server_name
 from bot.chat.routes import route
@@ -95,20 +95,23 @@ async def player_settings(ctx: Context) -> None:
         Card(name, Button(_("Change"), address("ask-name"))),
         *_controls(_PLAYER, ctx.preferences, "set"),
     ]
-    if _manages_server(ctx):
+    if manages_server(ctx):
         parts += [Divider(), [server]]
     await ctx.show_privately(Screen(parts))
 
 
 @route("server-settings")
 async def server_settings(ctx: Context) -> None:
-    guild_id = _managed_server(ctx)
+    guild_id = manager(ctx).guild_id
     chosen = await ctx.services.preferences.of_server(guild_id)
     parts: list[Part] = [
         f"### {_('Server settings')}\n-# {server_name(ctx, guild_id)}",
         *_controls(_SERVER, chosen, "set-server"),
         Divider(),
-        [Button(_("Your settings"), address("settings"))],
+        [
+            Button(_("Manage the club"), address("manage")),
+            Button(_("Your settings"), address("settings")),
+        ],
     ]
     await ctx.show_privately(Screen(parts))
 
@@ -120,11 +123,11 @@ async def set_for_player(ctx: Context, field: str, switch: str) -> None:
 
 @route("set-server")
 async def set_for_server(ctx: Context, field: str, switch: str) -> None:
-    guild_id, preferences = _managed_server(ctx), ctx.services.preferences
+    guild_id, preferences = manager(ctx).guild_id, ctx.services.preferences
     value = _value(ctx, _SERVER, field, switch)
+    async with ctx.services.db.write() as conn:
+        await preferences.change_server(conn, guild_id, **{field: value})
     preferences.drop_cached(guild_id)
-    chosen = await preferences.of_server(guild_id)
-    await preferences.save(guild_id, chosen.model_copy(update={field: value}))
     await server_settings(ctx)
 
 
@@ -146,12 +149,7 @@ async def ask_name(ctx: Context) -> None:
 
 @route("set-name")
 async def set_name(ctx: Context) -> None:
-    data: Any = ctx.interaction.data or {}
-    match data.get("components"):
-        case [{"component": dict(entry)}]:
-            await _change_player(ctx, "display_name", clean_name(str(entry.get("value") or "")))
-        case _:
-            raise outdated_button()
+    await _change_player(ctx, "display_name", clean_name(ctx.typed))
 
 
 async def _change_player(ctx: Context, field: str, value: object) -> None:
@@ -201,13 +199,3 @@ def _controls(form: Form, chosen: BaseModel, target: str) -> list[Part]:
             present = (keys or list(choices))[0]
             parts += [f"**{title}**", Menu(address(target, field, ""), title, labels, (present,))]
     return parts
-
-
-def _manages_server(ctx: Context) -> bool:
-    return ctx.club_id is not None and ctx.interaction.permissions.manage_guild
-
-
-def _managed_server(ctx: Context) -> int:
-    if ctx.club_id is None or not _manages_server(ctx):
-        raise Denied(_("The server's settings need the Manage Server permission."))
-    return ctx.club_id

@@ -57,7 +57,7 @@ async def board_command(interaction: discord.Interaction[Any]) -> None:
 
 @route("board")
 async def bring_down(ctx: Context, match_id: int) -> None:
-    await check_can_play(ctx)
+    await check_can_play(ctx, new_game=False)
     services = ctx.services
     await _move_here_if_stranded(ctx, match_id)
     board, others = await boards_here(ctx, match_id)

@@ -7,6 +7,7 @@ from bot.i18n import N_, _
 from bot.matches import clocks, lobby
 from bot.matches.model import First, Match, MatchEnding, Result
 from bot.matches.time_controls import clock_name, clocks_for
+from bot.wording.terms import unrated_note
 from engine.registry import GAMES
 from engine.search.levels import Level
 
@@ -27,7 +28,9 @@ def lobby_screen(match: Match) -> Screen:
             game=wording.game_title(match.setup.game),
         )
         seats = _seats(match) if lobby.capacity(match) > 2 else ""
-        return Screen([f"### {title}\n{_terms(match)}", seats, _answers(match), _expiry(match)])
+        return Screen(
+            [f"### {title}\n{_terms(match)}", seats, _answers(match), _small_print(match)]
+        )
     title = _("{game} lobby").format(game=wording.game_title(match.setup.game))
     return Screen(
         [
@@ -52,7 +55,7 @@ def lobby_screen(match: Match) -> Screen:
             *_ai_controls(match),
             *in_rows(_option_buttons(match), 2),
             _clock_menu(match),
-            _expiry(match),
+            _small_print(match),
         ]
     )
 
@@ -94,9 +97,10 @@ def _answers(match: Match) -> list[Button]:
     ]
 
 
-def _expiry(match: Match) -> str:
+def _small_print(match: Match) -> str:
     when = wording.timestamp(clocks.deadline(match) or 0)
-    return "-# " + _("Expires {when}.").format(when=when)
+    expiry = "-# " + _("Expires {when}.").format(when=when)
+    return f"⚠️ {unrated_note(match)}\n{expiry}" if match.unrated else expiry
 
 
 def _ai_controls(match: Match) -> list[Part]:

@@ -111,7 +111,7 @@ duties = Table(
     Index("duties_due", "due_at"),
 )
 
-# Who shared a solved daily puzzle in a server that has the puzzle posted.
+# Who shared a solved daily puzzle in a server, kept until the next day's post is past.
 puzzle_sharers = Table(
     "puzzle_sharers",
     metadata,

@@ -18,6 +18,10 @@ touch:7
     record:1 remove-ai:1 replay:1 replay-at:1:2 replay-jump:1 resign:1 retry:a:1 review:1 rules:a:1
     sequel:a:1:a server-settings server-stats set:a:a set-name set-server:a:a settings
     share-puzzle:a:1 solution:a:1 start:1 zoom:1
+    ask-bar:a:1 ask-match-number ask-reset:a ask-season ask-void bar:a:1 choose-setting:a
+    clear-setting:a climb:1 manage manage-acts:1 manage-matches manage-player manage-players
+    manage-setting post-standings:a:1:2 reset:a save-setting:a season:a standings:a:1:2
+    start-season:1 switch-setting:a:1 void:1
 """
 
 

@@ -1,0 +1,63 @@
+"""The champions of a season that has ended, and their role."""
+
+from collections.abc import Sequence
+
+import discord
+
+from bot.chat.club.members import Members
+from bot.chat.failures import DISCORD_FAILURES
+from bot.club import standings
+from bot.club.duties import TryLater
+from bot.club.pools import Pool
+from bot.club.standings import Rung
+from bot.storage import duty_rows, season_rows
+from engine.registry import GAMES
+
+_PLACES = 10
+
+
+async def final_tables(members: Members, guild_id: int, season: int) -> dict[str, list[Rung]]:
+    """The top of each game in which anyone was rated, without those who have gone."""
+    tables = {}
+    for game in GAMES:
+        pool = Pool(guild_id, season, game)
+        if not await members.call_the_roll(pool):
+            raise TryLater("Discord did not say who is still a member")
+        if rungs := await standings.best(members.db, pool, _PLACES):
+            tables[game] = rungs
+    return tables
+
+
+def champions(rungs: Sequence[Rung]) -> list[Rung]:
+    return [rung for rung in rungs if rung.place == 1 and not rung.provisional]
+
+
+async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> None:
+    db = members.db
+    async with db.read() as conn:
+        last_season = await season_rows.current(conn, guild.id) - 1
+        holders = await duty_rows.holders(conn, guild.id)
+    due = set()
+    if role_id and last_season and guild.get_role(role_id):
+        for rungs in (await final_tables(members, guild.id, last_season)).values():
+            due |= {(rung.user_id, role_id) for rung in champions(rungs)}
+    trouble = None
+    for user_id, role in sorted(due | holders):
+        key = {"guild_id": guild.id, "user_id": user_id, "role_id": role}
+        try:
+            if (user_id, role) in due:
+                # Noted first, so that a crash cannot leave a role that is never taken back.
+                async with db.write() as conn:
+                    await duty_rows.add_holder(db, conn, **key)
+                await (await guild.fetch_member(user_id)).add_roles(discord.Object(role))
+                continue
+            await (await guild.fetch_member(user_id)).remove_roles(discord.Object(role))
+        except discord.NotFound:
+            pass  # The member has left, or the role was deleted.
+        except DISCORD_FAILURES as error:
+            trouble = error
+            continue
+        async with db.write() as conn:
+            await duty_rows.remove_holder(conn, **key)
+    if trouble:
+        raise TryLater(trouble)

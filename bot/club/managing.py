@@ -1,0 +1,206 @@
+"""What a server's managers can do. Each act is listed in the transaction that carries it out.
+
+A front end answers for the caller's being a manager. An act that arrives twice is done once.
+"""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.accounts.preferences import Preferences
+from bot.club import pools, recount
+from bot.club.duties import Duties, Duty
+from bot.club.refusals import ClubRefusal
+from bot.club.skill import NEWCOMER
+from bot.coach.streaks import day_of
+from bot.matches.model import Match, Status, Unrated
+from bot.matches.reasons import Reason
+from bot.matches.store import MatchStore, Overtaken, readable
+from bot.refusals import Refused
+from bot.storage import manager_rows, rating_rows, season_rows, standing_rows
+from bot.storage.standing_rows import BARRED
+from engine.registry import GAMES
+
+
+class Manager(NamedTuple):
+    guild_id: int
+    user_id: int | None
+    """None for the bot itself."""
+
+
+class ActKind(StrEnum):
+    NEW_SEASON = "new_season"
+    MONTHLY_SEASON = "monthly_season"
+    VOID = "void"
+    RESET = "reset"
+    BAR = "bar"
+    UNBAR = "unbar"
+    SETTING = "setting"
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    kind: ActKind
+    at: float
+    manager_id: int | None
+    user_id: int | None
+    """Either is None once that person has been forgotten."""
+    detail: Any
+    """A season's or a match's number, or a setting's name and its new value."""
+
+
+class Managing:
+    def __init__(self, store: MatchStore, preferences: Preferences, duties: Duties) -> None:
+        self._store = store
+        self._db = store.db
+        self._preferences = preferences
+        self._duties = duties
+        duties.handlers[Duty.MONTH] = self._turn_the_month
+
+    async def start_season(self, who: Manager, number: int) -> None:
+        async with self._db.write() as conn:
+            if await season_rows.current(conn, who.guild_id) != number - 1:
+                raise Refused(ClubRefusal.SEASON_HAS_BEGUN)
+            if not await self._start_season(conn, who, ActKind.NEW_SEASON):
+                raise Refused(ClubRefusal.EMPTY_SEASON)
+
+    async def voidable(self, guild_id: int, match_id: int) -> Match:
+        match = await self._store.load(match_id)
+        if match.guild_id != guild_id:
+            raise Refused(Reason.NO_SUCH_MATCH)
+        if match.unrated is Unrated.VOIDED:
+            raise Refused(ClubRefusal.VOID_ALREADY)
+        if match.status is not Status.FINISHED:
+            raise Refused(ClubRefusal.NO_RESULT_TO_VOID)
+        return match
+
+    async def void(self, who: Manager, match_id: int) -> None:
+        while True:
+            match = await self.voidable(who.guild_id, match_id)
+            result = match.result and replace(match.result, ratings=())
+            void = replace(match, rated=False, unrated=Unrated.VOIDED, result=result)
+            with suppress(Overtaken):
+                async with self._store.together() as transaction:
+                    await transaction.update(match, void, quietly=True)
+                    await recount.take_out(transaction.conn, match_id)
+                    await self._list(transaction.conn, who, ActKind.VOID, match_id)
+                    await self._duties.add(transaction.conn, who.guild_id, Duty.CROWN)
+                return
+
+    async def reset(self, who: Manager, user_id: int) -> None:
+        """In every game of this season. Their opponents keep what they won and lost."""
+        fresh = {**NEWCOMER._asdict(), "games": 0, "wins": 0, "provisional": True}
+        async with self._db.write() as conn:
+            had_one = False
+            for game in GAMES:
+                pool = await pools.current(conn, who.guild_id, game)
+                if await rating_rows.of_users(conn, pool, [user_id]):
+                    had_one = True
+                    await rating_rows.save(conn, pool, user_id, **fresh)
+                    await rating_rows.strike_seats(conn, pool, user_id)
+            if not had_one:
+                raise Refused(ClubRefusal.NOTHING_TO_RESET)
+            await self._list(conn, who, ActKind.RESET, user_id=user_id)
+
+    async def bar(self, who: Manager, user_id: int, barred: bool) -> None:
+        async with self._db.write() as conn:
+            if barred:
+                done = await standing_rows.leave_out(
+                    self._db, conn, who.guild_id, BARRED, [user_id]
+                )
+            else:
+                done = await standing_rows.let_in(conn, who.guild_id, BARRED, [user_id])
+            if done:
+                await self._list(conn, who, ActKind.BAR if barred else ActKind.UNBAR, None, user_id)
+                await self._duties.add(conn, who.guild_id, Duty.CROWN)
+
+    async def barred(self, guild_id: int) -> list[int]:
+        async with self._db.read() as conn:
+            return await standing_rows.left_out(conn, guild_id, BARRED)
+
+    async def set(
+        self, who: Manager, name: str, value: object, language: str | None = None
+    ) -> None:
+        """Change a field of `ServerPreferences`. `language` is what the manager speaks."""
+        now = self._store.now()
+        follows = {
+            "monthly_seasons": (Duty.MONTH, 0, next_month(now)),
+            "puzzle_channel_id": (Duty.PUZZLE, day_of(now), now),
+            "champion_role_id": (Duty.CROWN, 0, now),
+        }
+        async with self._db.write() as conn:
+            before = await self._preferences.change_server(
+                conn, who.guild_id, **{name: value}, managers_language=language
+            )
+            if getattr(before, name) != value:
+                await self._list(conn, who, ActKind.SETTING, [name, value])
+                if name in follows:
+                    await self._duties.add(conn, who.guild_id, *follows[name])
+        self._preferences.drop_cached(who.guild_id)
+
+    async def count_acts(self, guild_id: int) -> int:
+        async with self._db.read() as conn:
+            return await manager_rows.count(conn, guild_id)
+
+    async def acts(self, guild_id: int, limit: int, offset: int = 0) -> list[Act]:
+        """Latest first."""
+        async with self._db.read() as conn:
+            rows = await manager_rows.latest(conn, guild_id, limit, offset)
+        return [
+            Act(ActKind(r["kind"]), r["at"], r["manager_id"], r["user_id"], json.loads(r["detail"]))
+            for r in rows
+        ]
+
+    async def rated_matches(self, guild_id: int, user_id: int | None, limit: int) -> list[Match]:
+        async with self._db.read() as conn:
+            rows = await manager_rows.rated_matches(conn, guild_id, user_id, limit)
+        return readable(rows, replay=False)
+
+    async def _turn_the_month(self, guild_id: int, _number: int) -> None:
+        self._preferences.drop_cached(guild_id)
+        if (await self._preferences.of_server(guild_id)).monthly_seasons:
+            async with self._db.write() as conn:
+                await self._duties.add(conn, guild_id, Duty.MONTH, at=next_month(self._store.now()))
+                await self._start_season(conn, Manager(guild_id, None), ActKind.MONTHLY_SEASON)
+
+    async def _start_season(self, conn: AsyncConnection, who: Manager, kind: ActKind) -> bool:
+        """A season in which nothing was rated goes on, so that no table is empty."""
+        guild_id = who.guild_id
+        ending = await season_rows.current(conn, guild_id)
+        if not await season_rows.has_results(conn, guild_id, ending):
+            return False
+        if await season_rows.end(self._db, conn, guild_id, ending, self._store.now()):
+            await self._list(conn, who, kind, ending + 1)
+            await self._duties.add(conn, guild_id, Duty.FINAL_TABLES, ending)
+            await self._duties.add(conn, guild_id, Duty.CROWN)
+        return True
+
+    async def _list(
+        self,
+        conn: AsyncConnection,
+        who: Manager,
+        kind: ActKind,
+        detail: object = None,
+        user_id: int | None = None,
+    ) -> None:
+        await manager_rows.add(
+            conn,
+            guild_id=who.guild_id,
+            at=self._store.now(),
+            manager_id=who.user_id,
+            kind=kind,
+            user_id=user_id,
+            detail=json.dumps(detail),
+        )
+
+
+def next_month(now: float) -> float:
+    """When it begins, in UTC."""
+    today = datetime.fromtimestamp(now, UTC)
+    later = today.replace(day=1) + timedelta(days=32)
+    return datetime(later.year, later.month, 1, tzinfo=UTC).timestamp()

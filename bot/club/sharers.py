@@ -1,0 +1,28 @@
+"""Who shared a solved daily puzzle in a server, for the next day's post to name."""
+
+from typing import NamedTuple
+
+from bot.coach.streaks import day_of
+from bot.storage import duty_rows
+from bot.storage.database import Database
+
+
+class Sharer(NamedTuple):
+    user_id: int
+    name: str
+    misses: int
+
+
+async def note(
+    db: Database, guild_id: int, day: int, game: str, sharer: Sharer, now: float
+) -> None:
+    row = {"guild_id": guild_id, "day": day, "game": game, "shared_at": now, **sharer._asdict()}
+    async with db.write() as conn:
+        await duty_rows.add_sharer(db, conn, row, keep_from=day_of(now) - 1)
+
+
+async def of_day(db: Database, guild_id: int, day: int, game: str) -> list[Sharer]:
+    """Fewest wrong tries first, and then the earliest."""
+    async with db.read() as conn:
+        rows = await duty_rows.sharers(conn, guild_id, day, game)
+    return [Sharer(row["user_id"], row["name"], row["misses"]) for row in rows]
