@@ -17,9 +17,10 @@ from bot.boards.model import Board, Reach
 from bot.chat import wording
 from bot.chat.announcements import pinging
 from bot.chat.channel_boards import ChannelBoards
-from bot.chat.errors import Denied
+from bot.chat.errors import Denied, NothingYet
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.layout import Screen, build
+from bot.chat.screens.welcome import nothing_yet
 from bot.chat.token_boards import TOKEN_SECONDS, reach_of
 from bot.i18n import _, language_of, speaking
 from bot.matches.errors import UnreadableMatch
@@ -272,7 +273,9 @@ async def within_allowance(interaction: discord.Interaction[Any]) -> bool:
     return False
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: Exception) -> str | Screen:
+    if isinstance(error, NothingYet):
+        return nothing_yet(str(error))
     if isinstance(error, Denied):
         return str(error)
     if isinstance(error, Refused):

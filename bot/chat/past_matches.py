@@ -12,7 +12,7 @@ from bot.accounts.names import with_display_names
 from bot.boards.model import Board
 from bot.chat import wording
 from bot.chat.context import Context
-from bot.chat.errors import Denied
+from bot.chat.errors import Denied, NothingYet
 from bot.chat.failures import DISCORD_FAILURES
 from bot.club.history import past_matches
 from bot.i18n import _, language_of, speaking
@@ -32,7 +32,7 @@ async def chosen_match(ctx: Context, text: str | None) -> Match:
     if text is None or not text.strip():
         if recent := await _recently_played(ctx.services, ctx.user_id):
             return await ctx.services.store.load(recent[0].id)
-        raise Denied(_("You have not finished a match yet. Try `/wallgo ai:Easy`."))
+        raise NothingYet(_("You have not finished a match yet."))
     if (number := match_number(text)) is not None:
         return await visible_match(ctx, number)
     raise Denied(_("Give the number of a match, such as `12`. `/history` lists yours."))

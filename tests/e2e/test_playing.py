@@ -239,9 +239,16 @@ async def test_the_rules_have_a_picture_on_every_page(club, game):
     assert len(pictures) == 4
 
 
+@pytest.mark.parametrize("command", ["help", "games", "history", "board", "watch", "hint"])
+async def test_a_newcomers_first_answer_is_one_tap_from_a_game(club, command):
+    await club.tap(club.ann, "Play Korridor", await club.slash(club.ann, command))
+    assert club.mover() is club.ann
+
+
 async def test_help_names_the_version_and_every_other_command(club):
-    text = club.text(await club.slash(club.ann, "help"))
-    assert VERSION in text
+    first = await club.slash(club.ann, "help")
+    assert VERSION in club.text(first)
+    text = club.text(await club.tap(club.ann, "All commands", first))
     listed = [
         name for name in club.ann.available_commands(club.channel) if f"`/{name}`" not in text
     ]

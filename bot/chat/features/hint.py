@@ -10,7 +10,7 @@ from bot.chat.coach import parts
 from bot.chat.coach.steps import stepper
 from bot.chat.coach.waiting import at_work, thinking
 from bot.chat.context import Context, serve
-from bot.chat.errors import Denied
+from bot.chat.errors import NothingYet
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.layout import Button, Screen, Style, address
 from bot.chat.match_actions import boards_here, lead_to_board, load_here, running_here, with_one_of
@@ -32,9 +32,7 @@ async def hint_command(interaction: discord.Interaction[Any]) -> None:
     async with serve(interaction) as ctx:
         matches = await running_here(ctx)
         if not matches:
-            raise Denied(
-                _("You have no game against the AI in this channel. Try `/wallgo ai:Easy`.")
-            )
+            raise NothingYet(_("You have no game against the AI in this channel."))
         against_ai = [match for match in matches if not fair_play.is_between_people(match)]
         await with_one_of(
             ctx,

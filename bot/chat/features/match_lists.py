@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.accounts.names import with_display_names
 from bot.chat import wording
 from bot.chat.context import Context, serve
+from bot.chat.errors import NothingYet
 from bot.chat.layout import Button, Card, Divider, Part, Screen, address
 from bot.chat.paging import Page
 from bot.chat.routes import route
@@ -48,10 +49,7 @@ async def games_page(ctx: Context, number: int) -> None:
     still_open = await history.open_matches(store, ctx.user_id)
     count = len(still_open) + await history.count_past_matches(db, ctx.user_id, since=since)
     if not count:
-        await ctx.show_privately(
-            _("You have no open match. Start one with `/wallgo` or `/korridor`.")
-        )
-        return
+        raise NothingYet(_("You have no open match."))
     await ctx.defer()
     page = Page.nearest(number, count, _GAMES_ON_A_PAGE)
     matches = still_open[page.offset : page.offset + page.size]
@@ -74,8 +72,7 @@ async def history_command(interaction: discord.Interaction[Any]) -> None:
 async def history_page(ctx: Context, number: int) -> None:
     count = await history.count_past_matches(ctx.services.db, ctx.user_id)
     if not count:
-        await ctx.show_privately(_("You have not finished a match yet. Try `/wallgo ai:Easy`."))
-        return
+        raise NothingYet(_("You have not finished a match yet."))
     page = Page.nearest(number, count, _HISTORY_ON_A_PAGE)
     matches = await history.past_matches(ctx.services.db, ctx.user_id, page.size, page.offset)
     facts = ngettext("{count} match", "{count} matches", count).format(count=count)

@@ -16,10 +16,19 @@ from bot.matches.time_controls import MINUTE
 
 @route("touch")
 async def open_touch_board(ctx: Context, match_id: int) -> None:
+    await boards_here(ctx, match_id)
+    await _open(ctx, match_id)
+
+
+@route("touch-home")
+async def open_home_page(ctx: Context) -> None:
+    await _open(ctx, None)
+
+
+async def _open(ctx: Context, match_id: int | None) -> None:
     services, user = ctx.services, ctx.interaction.user
     if services.settings.public_url is None:
         raise Denied(_("The touch board is turned off on this bot."))
-    await boards_here(ctx, match_id)
     # Discord does not say when it fails to open an Activity, but the link then stays unused.
     tries_activity = _may_launch(ctx) and not await services.sign_ins.has_unused_link(user.id)
     account = Account(user.id, user.global_name or user.name)
@@ -33,7 +42,8 @@ async def open_touch_board(ctx: Context, match_id: int) -> None:
         "It works once, within {count} minutes."
     ).format(count=LINK_SECONDS // MINUTE)
     # A browser sends what follows the # to no server, so it reaches no log and no referrer.
-    link = f"{services.settings.public_url}/m/{match_id}#link={secret}"
+    page = "" if match_id is None else f"m/{match_id}"
+    link = f"{services.settings.public_url}/{page}#link={secret}"
     await ctx.tell(Screen([words, [Button(_("Open the touch board"), link)]]))
 
 

@@ -9,7 +9,7 @@ from discord import app_commands
 from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Trouble
 from bot.chat.context import Context, outdated_button, serve
-from bot.chat.errors import Denied
+from bot.chat.errors import Denied, NothingYet
 from bot.chat.layout import Screen, address
 from bot.chat.match_actions import (
     answer_with_board,
@@ -43,9 +43,7 @@ async def board_command(interaction: discord.Interaction[Any]) -> None:
         if not any(match.seat_of(ctx.user_id) for match in matches):
             matches += await _stranded(ctx)
         if not matches:
-            raise Denied(
-                _("No match is running in this channel. Start one with `/wallgo` or `/korridor`.")
-            )
+            raise NothingYet(_("No match is running in this channel."))
         running = [match for match in matches if match.status is Status.PLAYING] or matches
         await with_one_of(
             ctx,

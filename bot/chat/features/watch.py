@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.accounts.names import with_display_names
 from bot.chat import wording
 from bot.chat.context import Context, serve
+from bot.chat.errors import NothingYet
 from bot.chat.layout import Button, Card, Screen, address
 from bot.chat.paging import Page
 from bot.chat.past_matches import can_see
@@ -40,12 +41,7 @@ async def watch_page(ctx: Context, number: int) -> None:
         if match.id not in links and await _may_follow(ctx, match):
             matches.append(match)
     if not matches:
-        await ctx.show_privately(
-            Screen(
-                [_("No match is under way."), [Button(_("Find an opponent"), address("play", 0))]]
-            )
-        )
-        return
+        raise NothingYet(_("No match is under way."))
     page = Page.nearest(number, len(matches), _ON_A_PAGE)
     cards = []
     for match in matches[page.offset : page.offset + page.size]:

@@ -1,4 +1,4 @@
-"""`/rules` and `/help`."""
+"""`/rules`."""
 
 from typing import Any
 
@@ -13,16 +13,9 @@ from bot.chat.layout import Button, Picture, Screen, Style, address, in_rows
 from bot.chat.match_actions import running_here
 from bot.chat.routes import route
 from bot.chat.screens.pictures import draw_slowly
-from bot.i18n import N_, _
-from bot.version import VERSION
+from bot.i18n import N_
 from engine.registry import WALLGO
 from rendering.rule_pictures import rule_pictures
-
-_SECTIONS = {
-    N_("Play"): ("wallgo", "korridor", "move", "board", "record", "resign", "games"),
-    N_("Learn"): ("rules", "tutorial", "hint", "review", "puzzle"),
-    N_("Club"): ("leaderboard", "stats", "history", "replay", "settings", "forget"),
-}
 
 
 @app_commands.command(name="rules", description=N_("Read the rules, with pictures"))
@@ -65,20 +58,3 @@ async def rules_page(ctx: Context, game: str, number: int) -> None:
             ]
         )
     )
-
-
-@app_commands.command(name="help", description=N_("What this bot does, and its version"))
-async def help_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        described = {c.name: _(c.description) for c in interaction.client.tree.get_commands()}
-        sections = [
-            "\n".join(
-                [
-                    f"**{_(title)}**",
-                    *(f"`/{name}` {described[name]}" for name in names if name in described),
-                ]
-            )
-            for title, names in _SECTIONS.items()
-        ]
-        welcome = _("New here? Try `/tutorial`, or `/wallgo ai:Easy` for a first game.")
-        await ctx.tell("\n\n".join([welcome, *sections]) + f"\n-# wallgo {VERSION}")
