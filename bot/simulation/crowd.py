@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from random import Random
 from typing import Any
 
@@ -16,9 +16,9 @@ from bot.simulation import interactions
 from bot.simulation.loopback import LoopbackDiscord
 
 _CAPTION = re.compile(r"#(\d+) ·")
-_MOVER = re.compile(r"\*\*(\w+)\*\* to move")
+_MOVER = re.compile(r"\*\*\W*(\w+)\W*\*\* to move")
 _LAST_MOVE = re.compile(r"Last move: \S+ `(\w+)`")
-_DETOURS = ("Back", "Cancel")
+_LINK = re.compile(r"/channels/\w+/(\d+)/(\d+)")
 _DETOUR_WEIGHT = 0.1
 _PLAY_WEIGHT = 3
 
@@ -28,9 +28,10 @@ class Board:
     """A challenge, a board or a scorecard, as a player reads it."""
 
     match_id: int
+    channel_id: int
     message_id: int
-    choices: dict[str, str]
-    """Labels by `custom_id`, of the buttons that lead the game on."""
+    choices: tuple[str, ...]
+    """The `custom_id`s of the buttons that lead the game on."""
     mover: str | None
     last_move: str | None
     over: bool
@@ -44,16 +45,17 @@ class Board:
 def read_board(message: Mapping[str, Any]) -> Board | None:
     parts = list(walk_components(message.get("components", [])))
     text = "\n".join(part.get("content", "") for part in parts)
-    choices = {
-        part["custom_id"]: part.get("label", "")
+    choices = tuple(
+        part["custom_id"]
         for part in parts
         if part.get("custom_id", "").startswith(("pick:", "accept:")) and not part.get("disabled")
-    }
+    )
     caption, mover, last = (pattern.search(text) for pattern in (_CAPTION, _MOVER, _LAST_MOVE))
     if message.get("flags", 0) & discord.MessageFlags.ephemeral.flag or not (caption or choices):
         return None
     return Board(
-        match_id=int(caption[1] if caption else next(iter(choices)).split(":")[1]),
+        match_id=int(caption[1] if caption else choices[0].split(":")[1]),
+        channel_id=int(message["channel_id"]),
         message_id=int(message["id"]),
         choices=choices,
         mover=mover[1] if mover else None,
@@ -75,7 +77,7 @@ class Tap:
 
 
 class Table:
-    """A channel in which the same people play one match after another."""
+    """The same people, who play one match after another in a channel or in its threads."""
 
     def __init__(
         self, crowd: "Crowd", channel: ChannelHandle, people: list[MemberActor], game: str
@@ -86,7 +88,8 @@ class Table:
         self.boards: dict[int, Board] = {}
         """The latest sight of each match that is not over."""
         self.commands = 0
-        self._env = crowd.discord.env
+        self._env, self._world = crowd.discord.env, crowd.discord.world
+        self._last_target = ""
 
     def open_match(self, **options: object) -> InteractionResult:
         self.commands += 1
@@ -94,20 +97,32 @@ class Table:
             options["opponent"] = self.people[1]
         return interactions.slash(self._env, self.people[0], self.channel, self.game, **options)  # type: ignore[arg-type]
 
+    def can_tap(self, board: Board) -> bool:
+        channel = self._env.backend.get_channel(board.channel_id)
+        return (
+            bool(board.choices)
+            and board.message_id in self._env.backend.messages[channel.id]
+            and channel.guild_id not in self._world.unavailable
+            and not self._world.is_locked_for(channel, self.people[0].id)
+        )
+
     def choose(self, random: Random) -> Tap | None:
         """None while an AI thinks."""
-        shown = self._env.backend.messages[self.channel.id]
-        for board in self.boards.values():
-            if board.choices and board.message_id in shown:
-                weights = [_weight(*choice) for choice in board.choices.items()]
-                [target] = random.choices(list(board.choices), weights)
-                named = (person for person in self.people if person.name == board.mover)
-                return Tap(board, next(named, self.people[-1]), target)
+        for board in filter(self.can_tap, self.boards.values()):
+            [target] = random.choices(board.choices, list(map(self._weight, board.choices)))
+            named = (person for person in self.people if person.name == board.mover)
+            return Tap(board, next(named, self.people[-1]), target)
         return None
 
     def send(self, tap: Tap) -> InteractionResult:
-        message = self._env.backend.get_message(self.channel.id, tap.board.message_id)
+        self._last_target = tap.target
+        message = self._env.backend.get_message(tap.board.channel_id, tap.board.message_id)
         return interactions.tap(self._env, tap.player, message, tap.target)
+
+    def resign(self, tap: Tap) -> InteractionResult:
+        place = self._env.backend.get_channel(tap.board.channel_id)
+        where = ChannelHandle(self._env, self.channel.guild, place)
+        return interactions.slash(self._env, tap.player, where, "resign")
 
     def see(self, board: Board) -> None:
         if board.over:
@@ -117,26 +132,28 @@ class Table:
 
     def follow_link(self, answer: InteractionResult) -> None:
         """A tap on an old board is answered with a link to the current one."""
-        shown = self._env.backend.messages[self.channel.id]
         for part in walk_components(answer.response.components if answer.response else []):
-            message = shown.get(int(part["url"].rpartition("/")[2])) if "url" in part else None
-            if message and (board := read_board(vars(message))):
-                self.see(board)
+            if found := _LINK.search(part.get("url", "")):
+                message = self._env.backend.messages[int(found[1])].get(int(found[2]))
+                if message and (board := read_board(vars(message))):
+                    self.see(board)
 
-
-def _weight(target: str, label: str) -> float:
-    return _PLAY_WEIGHT if "=" in target else _DETOUR_WEIGHT if label in _DETOURS else 1
+    def _weight(self, target: str) -> float:
+        """A button that leads back carries the beginning of the step that was taken last."""
+        if "=" in target:
+            return _PLAY_WEIGHT
+        return _DETOUR_WEIGHT if self._last_target.startswith(target.rstrip("~")) else 1
 
 
 class Crowd:
     def __init__(self, discord: LoopbackDiscord) -> None:
         self.discord = discord
-        self.tables: dict[int, Table] = {}
+        self._by_channel: dict[int, list[Table]] = {}
         self._numbers = count(1)
         discord.watchers.append(self._watch)
 
     def __iter__(self) -> Iterator[Table]:
-        return iter(self.tables.values())
+        return chain.from_iterable(self._by_channel.values())
 
     def add_people(self, guild: GuildHandle, people: int) -> list[MemberActor]:
         users = [
@@ -144,12 +161,23 @@ class Crowd:
         ]
         return [guild.add_member(user) for user in users]
 
-    def add_table(self, people: list[MemberActor], game: str) -> Table:
-        channel = people[0].guild.create_text_channel(f"table{len(self.tables)}")
-        self.tables[channel.id] = Table(self, channel, people, game)
-        return self.tables[channel.id]
+    def add_table(
+        self, people: list[MemberActor], game: str, channel: ChannelHandle | None = None
+    ) -> Table:
+        """Tables that share a channel must not share people."""
+        channel = channel or people[0].guild.create_text_channel(f"table{len(self._by_channel)}")
+        table = Table(self, channel, people, game)
+        self._by_channel.setdefault(channel.id, []).append(table)
+        return table
 
     def _watch(self, event: str, payload: Mapping[str, Any]) -> None:
         board = read_board(payload) if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE") else None
-        if board and (table := self.tables.get(int(payload["channel_id"]))):
-            table.see(board)
+        if board is None:
+            return
+        place = self.discord.env.backend.get_channel(board.channel_id)
+        tables = self._by_channel.get(place.parent_id or place.id, [])
+        for table in tables:
+            if len(tables) == 1 or re.search(
+                rf"{table.people[0].name}(?!\d)", str(payload["components"])
+            ):
+                table.see(board)

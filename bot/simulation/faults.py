@@ -12,6 +12,7 @@ from random import Random
 
 import psutil
 
+from bot.matches.time_controls import HOUR
 from bot.simulation.host import BotProcess, Host, until
 from bot.simulation.loopback import Failure
 from bot.simulation.postgres import ThrowawayPostgres
@@ -34,6 +35,8 @@ class Fault:
     strike: Callable[[], Awaitable[bool]]
     answers_go_on: bool = False
     """Whether every tap must be answered all the same."""
+    saves_nothing: bool = False
+    """Whether the database takes no move while it lasts."""
 
 
 class Saboteur:
@@ -52,6 +55,7 @@ class Saboteur:
         faults = [
             Fault("kill -9", 5, self._kill),
             Fault("SIGTERM", 2, self._terminate),
+            Fault("an hour's downtime", 2, partial(self._kill, HOUR)),
             Fault("overlapping deploy", 2, self._overlap),
             Fault("AI worker killed", 5, partial(self._hit_worker, psutil.Process.kill), True),
             Fault("AI worker hung", 1, partial(self._hit_worker, psutil.Process.suspend), True),
@@ -65,14 +69,15 @@ class Saboteur:
             Fault("Discord 30046", 10, partial(discord, EDIT, 400, 30046)),
         ]
         if self._postgres:
-            return [*faults, Fault("PostgreSQL restart", 10, self._restart_postgres, True)]
-        faults.append(Fault("SQLite locked", 5, self._lock_file, True))
+            return [*faults, Fault("PostgreSQL restart", 10, self._restart_postgres, True, True)]
+        faults.append(Fault("SQLite locked", 5, self._lock_file, True, True))
         if sys.platform == "linux":
-            faults.append(Fault("SQLite full", 8, self._fill_disk, True))
+            faults.append(Fault("SQLite full", 8, self._fill_disk, True, True))
         return faults
 
-    async def _kill(self) -> bool:
+    async def _kill(self, downtime: float = 0) -> bool:
         await self.bot.stop(kill=True)
+        self._host.discord.clock.skip(downtime)
         self.bot = await self._host.start()
         return True
 

@@ -18,6 +18,8 @@ from bot.simulation.midgame import PATIENCE_SECONDS, open_midgame
 from engine.registry import GAMES
 from engine.search.levels import NAMED_LEVELS
 
+SET_UP_PACE = 1000
+"""The matches are opened with next to no delay. The taps meet Discord's own."""
 TABLES_IN_A_SERVER = 10
 AI_SHARE = 0.1
 PLAIN_TAPS = 100
@@ -29,11 +31,18 @@ SAMPLES_BETWEEN_SEARCHES = 20
 @dataclass(slots=True)
 class LoadReport:
     tap_seconds: list[float] = field(default_factory=list)
+    """Our own time, from a tap's arrival until its answer leaves, but for the moves below."""
+    ai_tap_seconds: list[float] = field(default_factory=list)
+    """The same for moves against the AI, whose answer may wait to show the reply too."""
+    total_seconds: list[float] = field(default_factory=list)
+    """Of every tap, with the way from Discord and back."""
     onset_tap_seconds: list[float] = field(default_factory=list)
     """While the bot, which was quiet a moment ago, starts its process for pictures."""
     unanswered: int = 0
+    late: int = 0
+    rate_limited: int = 0
+    requests: int = 0
     requests_per_plain_tap: float = 0
-    ai_moves: int = 0
     finished: int = 0
     bot_cpu_seconds: float = 0
     simulator_cpu_seconds: float = 0
@@ -48,25 +57,28 @@ class LoadReport:
 async def run_load(
     database_url: str, *, matches: int, rate: float, seconds: float, **settings: str
 ) -> LoadReport:
-    async with LoopbackDiscord(check_edits=False) as discord, Host(discord, database_url) as host:
+    async with (
+        LoopbackDiscord(pace=SET_UP_PACE, check_edits=False) as discord,
+        Host(discord, database_url) as host,
+    ):
         load = _Load(discord, matches)
         bot = await host.start(**settings)
         sampling = asyncio.create_task(load.sample_memory(bot))
         await load.open_matches()
+        discord.set_pace(1)
         # The simulator's own collections would count as the bot's delays.
         gc.disable()
         try:
             await load.tap_steadily(rate, min(ONSET_SECONDS, seconds))
-            load.report.onset_tap_seconds, load.report.tap_seconds = load.report.tap_seconds, []
+            load.end_onset()
             used_before, own_before = load.processor_seconds(), time.process_time()
-            load.report.bot_bytes.clear()
-            load.report.finished = 0
             await load.tap_steadily(rate, seconds)
         finally:
             gc.enable()
             sampling.cancel()
         load.report.bot_cpu_seconds = load.processor_seconds() - used_before
         load.report.simulator_cpu_seconds = time.process_time() - own_before
+        load.report.rate_limited = discord.rate_limits.refused.total()
         load.report.log = host.log
         return load.report
 
@@ -103,7 +115,7 @@ class _Load:
         """Taps arrive at random, as a Poisson process, whether or not the bot keeps up."""
         tables = list(self._options)
         due = started = time.perf_counter()
-        edits_before = self._discord.requests["channels"]
+        requests_before = self._discord.requests.total()
         async with asyncio.TaskGroup() as group:
             while (due := due + self._random.expovariate(rate)) < started + seconds:
                 await asyncio.sleep(due - time.perf_counter())
@@ -118,7 +130,14 @@ class _Load:
                         self._busy.add(table)
                         group.create_task(self._tap(table, tap))
                         break
-        self.report.ai_moves = self._discord.requests["channels"] - edits_before
+        self.report.requests = self._discord.requests.total() - requests_before
+
+    def end_onset(self) -> None:
+        report = self.report
+        report.onset_tap_seconds, report.tap_seconds, report.finished = report.tap_seconds, [], 0
+        for samples in (report.ai_tap_seconds, report.total_seconds, report.bot_bytes):
+            samples.clear()
+        self._discord.rate_limits.refused.clear()
 
     async def sample_memory(self, bot: BotProcess) -> None:
         report, process = self.report, psutil.Process(bot.process.pid)
@@ -144,12 +163,15 @@ class _Load:
         self._busy.discard(table)
 
     async def _tap(self, table: Table, tap: Tap) -> None:
-        seconds = await self._discord.answer_time(table.send(tap), PATIENCE_SECONDS)
+        report, timing = self.report, await self._discord.timing(table.send(tap), PATIENCE_SECONDS)
         self._busy.discard(table)
-        if seconds is None:
-            self.report.unanswered += 1
-        else:
-            self.report.tap_seconds.append(seconds)
+        if timing is None:
+            report.unanswered += 1
+            return
+        against_ai = tap.move and self._options[table]
+        (report.ai_tap_seconds if against_ai else report.tap_seconds).append(timing.own)
+        report.total_seconds.append(timing.total)
+        report.late += timing.late
 
     async def _count_requests(self, tables: Sequence[Table]) -> None:
         """Before any AI game is open, every request that the bot makes is for one of these taps."""

@@ -111,6 +111,10 @@ class LoopbackDiscord:
         await self._runner.cleanup()
         self._cleanup.close()
 
+    def set_pace(self, pace: float) -> None:
+        self.network.set_pace(pace)
+        self.rate_limits.speed = pace
+
     @property
     def sessions(self) -> list[Session]:
         return self.gateway.sessions

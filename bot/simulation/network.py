@@ -12,12 +12,15 @@ REAL_UPLOAD_BYTES_A_SECOND = 1_000_000
 
 class Network:
     def __init__(self, pace: float = 1) -> None:
-        """Everything passes `pace` times as quickly as on the way to the real Discord."""
-        self.round_trip = (REAL_ROUND_TRIP[0] / pace, REAL_ROUND_TRIP[1] / pace)
-        self.upload_bytes_a_second = REAL_UPLOAD_BYTES_A_SECOND * pace
+        self.set_pace(pace)
         self._random = Random(1)
         self._flowing = asyncio.Event()
         self._flowing.set()
+
+    def set_pace(self, pace: float) -> None:
+        """Everything passes `pace` times as quickly as on the way to the real Discord."""
+        self.round_trip = (REAL_ROUND_TRIP[0] / pace, REAL_ROUND_TRIP[1] / pace)
+        self.upload_bytes_a_second = REAL_UPLOAD_BYTES_A_SECOND * pace
 
     @property
     def is_stalled(self) -> bool:

@@ -10,17 +10,20 @@ from random import Random
 from simcord.results import InteractionResult
 
 from bot.matches.model import Match, Status
-from bot.simulation import interactions
+from bot.settings import SettingsError
 from bot.simulation.audit import Audit, stored_boards, stored_matches
 from bot.simulation.crowd import Crowd, Table
+from bot.simulation.fairness import Fairness
 from bot.simulation.faults import Fault, Saboteur
 from bot.simulation.host import Host, until
 from bot.simulation.loopback import LoopbackDiscord
+from bot.simulation.outages import DiscordOutages
 from bot.simulation.postgres import ThrowawayPostgres
 from bot.storage.database import Database
+from bot.storage.outage_rows import last_beat
 
-CLOCK_SPEED = 20
-"""The bot's clock races, so that leases lapse, notices go out and players run out of time."""
+SPEED = 10
+"""Of the bot's clock, so that leases lapse and time runs out, and of Discord's delays and limits."""
 THINK_SECONDS = 0.25
 ANSWER_SECONDS = 3
 LONGEST_WAIT_SECONDS = 60
@@ -28,17 +31,19 @@ CALM_SECONDS = 0.3
 DOUBLE_TAP_CHANCE = 0.1
 RESIGN_CHANCE = 0.01
 DOZE_CHANCE = 0.02
-DOZE_SECONDS = 2
+STALE_BEAT_SECONDS = 60
 POLL_SECONDS = 0.2
 
-# The game, the number of people, and the command's options.
+# The game, the number of people, and the command's options. Those who play alone share a channel.
 TABLES: list[tuple[str, int, dict[str, object]]] = [
     ("wallgo", 2, {}),
     ("korridor", 2, {}),
     ("wallgo", 2, {"clock": "30s"}),
-    ("wallgo", 1, {"ai": "easy"}),
-    ("korridor", 1, {"ai": "normal"}),
+    ("korridor", 2, {"clock": "30s", "thread": True}),
+    ("korridor", 2, {"clock": "3+2"}),
     ("wallgo", 2, {"ai": "easy", "players": 4, "clock": "90s"}),
+    ("wallgo", 1, {"ai": "easy", "clock": "30s"}),
+    ("korridor", 1, {"ai": "normal"}),
     ("wallgo", 1, {"ai": "normal", "players": 3}),
     ("korridor", 1, {"ai": "easy", "players": 4}),
 ]
@@ -59,22 +64,26 @@ async def soak(
     *,
     faults: int,
     seed: int,
+    speed: float = SPEED,
     wanted: Callable[[str], bool] = bool,
     progress: Callable[[], object] = lambda: None,
 ) -> Report:
     """Each `wanted` kind of fault strikes once, and after that they come by chance."""
     async with (
-        LoopbackDiscord() as discord,
-        Host(discord, database_url, speed=CLOCK_SPEED, WARM_UP="false") as host,
+        LoopbackDiscord(pace=speed) as discord,
+        Host(discord, database_url, speed=speed, WARM_UP="false") as host,
     ):
         run = _Soak(discord, Random(seed))
         saboteur = Saboteur(host, await host.start(), postgres, Random(seed))
+        kinds = [*saboteur.faults(), *DiscordOutages(run.crowd, Random(seed)).faults()]
+        if not (chosen := [kind for kind in kinds if wanted(kind.name)]):
+            raise SettingsError(f"The faults are: {'; '.join(kind.name for kind in kinds)}.")
         db = await Database.open(database_url)
         try:
             async with asyncio.TaskGroup() as group:
                 players = [group.create_task(run.play(*table)) for table in run.tables]
-                kinds = [fault for fault in saboteur.faults() if wanted(fault.name)]
-                await run.inject(kinds, faults, progress)
+                players.append(group.create_task(run.fairness.watch()))
+                await run.inject(chosen, faults, progress)
                 await run.drain(db)
                 for player in players:
                     player.cancel()
@@ -88,19 +97,27 @@ class _Soak:
     def __init__(self, discord: LoopbackDiscord, random: Random) -> None:
         self._discord = discord
         self._random = random
-        self._crowd = Crowd(discord)
+        self.crowd = Crowd(discord)
         self._audit = Audit()
         self._report = Report()
-        self._must_answer = False
+        self._fault: Fault | None = None
+        self.fairness = Fairness(
+            self.crowd, lambda: not (self._fault and self._fault.saves_nothing)
+        )
         self._owed_answers = 0
         self._draining = False
         discord.watchers.append(self._audit.watch)
         guild = discord.env.create_guild()
         # The same few people sit at many tables, so that their ratings are fought over.
-        people = self._crowd.add_people(guild, len(TABLES))
+        people = self.crowd.add_people(guild, len(TABLES))
+        shared = guild.create_text_channel("shared")
         self.tables = [
             (
-                self._crowd.add_table([people[number], people[number - 1]][:seats], game),
+                self.crowd.add_table(
+                    [people[number], people[number - 1]][:seats],
+                    game,
+                    None if seats > 1 else shared,
+                ),
                 options,
                 Random(random.random()),
             )
@@ -109,8 +126,9 @@ class _Soak:
 
     async def play(self, table: Table, options: dict[str, object], random: Random) -> None:
         while True:
-            dozes = "clock" in options and random.random() < DOZE_CHANCE and not self._draining
-            await asyncio.sleep(DOZE_SECONDS if dozes else random.uniform(0, THINK_SECONDS))
+            await asyncio.sleep(random.uniform(0, THINK_SECONDS))
+            if "clock" in options and random.random() < DOZE_CHANCE:
+                await self._doze(table)
             if not self._discord.sessions:
                 continue
             if not table.boards and not self._draining:
@@ -118,17 +136,24 @@ class _Soak:
             elif tap := table.choose(random):
                 self._audit.tapped(tap)
                 if random.random() < RESIGN_CHANCE:
-                    sent = [
-                        interactions.slash(self._discord.env, tap.player, table.channel, "resign")
-                    ]
+                    sent = [table.resign(tap)]
                 else:
                     sent = [
                         table.send(tap) for _ in range(1 + (random.random() < DOUBLE_TAP_CHANCE))
                     ]
                 await asyncio.gather(*(self._await_answer(table, each) for each in sent))
 
+    async def _doze(self, table: Table) -> None:
+        """Until the time is up, however often it is given back."""
+
+        def turns() -> list[tuple[int, int | None]]:
+            return [(board.match_id, board.position) for board in table.boards.values()]
+
+        if (before := turns()) and before[0][1]:
+            await until(lambda: self._draining or turns() != before, LONGEST_WAIT_SECONDS)
+
     async def _await_answer(self, table: Table, sent: InteractionResult) -> None:
-        owed = self._must_answer
+        owed = self._fault is not None and self._fault.answers_go_on
         self._owed_answers += owed
         patience = LONGEST_WAIT_SECONDS if owed else ANSWER_SECONDS
         seconds = await self._discord.answer_time(sent, patience)
@@ -150,11 +175,11 @@ class _Soak:
             await asyncio.sleep(self._random.uniform(0, CALM_SECONDS))
             weights = [kind.weight for kind in kinds]
             fault = first_round.pop() if first_round else self._random.choices(kinds, weights)[0]
-            self._must_answer = fault.answers_go_on
+            self._fault = fault
             if await fault.strike():
                 struck[fault.name] += 1
                 progress()
-            self._must_answer = False
+            self._fault = None
             await until(lambda: not self._owed_answers, 2 * LONGEST_WAIT_SECONDS)
 
     async def drain(self, db: Database) -> None:
@@ -166,20 +191,22 @@ class _Soak:
             if match.ended_at is None:
                 return match.position == before.get(match.id, 0)
             board = boards[match.id]
-            on_show = self._crowd.tables[board["channel_id"]].boards
-            return board["shown"] < board["wanted"] or bool(
-                match.started_at and match.id in on_show
-            )
+            on_show = any(match.id in table.boards for table in self.crowd)
+            return board["shown"] < board["wanted"] or bool(match.started_at and on_show)
 
         deadline = time.perf_counter() + LONGEST_WAIT_SECONDS
         while True:
             stored, boards = await stored_matches(db), await stored_boards(db)
-            if not (stuck := list(filter(is_stuck, stored))):
+            async with db.read() as conn:
+                silence = self._discord.clock.host_time() - (await last_beat(conn, 0) or 0)
+            sweeps = abs(silence) < STALE_BEAT_SECONDS
+            if not (stuck := list(filter(is_stuck, stored))) and sweeps:
                 return
             if time.perf_counter() > deadline:
                 self._report.problems += [
                     f"stuck: {match}, shown on {dict(boards[match.id])}" for match in stuck
                 ]
+                self._report.problems += [] if sweeps else ["stuck: the sweep of the clocks"]
                 return
             await asyncio.sleep(POLL_SECONDS)
 
@@ -193,17 +220,20 @@ class _Soak:
                 "rated": sum(match.rated for match in finished),
                 "moves": sum(len(match.moves) for match in stored),
                 "time-outs announced": len(self._audit.announced),
+                "answered too late": self._discord.late_answers,
+                "refused by a rate limit": self._discord.rate_limits.refused.total(),
             }
         )
-        opened = Counter(board["channel_id"] for board in (await stored_boards(db)).values())
+        spare = Counter(
+            b["parent_id"] or b["channel_id"] for b in (await stored_boards(db)).values()
+        )
+        for table in self.crowd:
+            spare[table.channel.id] -= table.commands
         report.problems += [
             *saboteur.problems,
             *await self._audit.problems(db),
-            *(
-                f"opened twice: {opened[table.channel.id]} matches for {table.commands} commands"
-                for table in self._crowd
-                if opened[table.channel.id] > table.commands
-            ),
+            *self.fairness.problems(stored),
+            *(f"opened twice: {extra} more matches than commands" for extra in (+spare).values()),
             *(f"unexpected: {line}" for line in log if _is_unexpected(line)),
         ]
         report.slowest_stop, report.log = saboteur.slowest_stop, log

@@ -21,6 +21,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--duration", type=float, default=60, help="in seconds (default: 60)")
     parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
     parser.add_argument("--cold", action="store_true", help="compile the AI during the run")
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a setting for the bot, such as PUBLIC_URL or AI_WORKERS",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -35,18 +42,21 @@ async def _main(args: argparse.Namespace) -> int:
 
     with scratch_database(postgres=args.postgres) as (url, _), TemporaryDirectory() as empty:
         settings = {"NUMBA_CACHE_DIR": empty} if args.cold else {}
+        settings |= _chosen(args.set)
         report = await run_load(
             url, matches=args.matches, rate=args.rate, seconds=args.duration, **settings
         )
-    taps, samples = sorted(1000 * seconds for seconds in report.tap_seconds), report.bot_bytes
-    percentile = [0, *quantiles(taps, n=100, method="inclusive")]
+    taps, samples = report.total_seconds, report.bot_bytes
     step = max(1, len(samples) // MEMORY_PARTS)
     course = [median(samples[at : at + step]) for at in range(0, len(samples) - step + 1, step)]
     print(
         f"{args.matches} matches, {len(taps)} taps in {args.duration:g} s, "
-        f"{report.unanswered} unanswered, {report.ai_moves} AI moves, {report.finished} finished",
-        f"tap to answer: median {percentile[50]:.1f} ms, p90 {percentile[90]:.1f} ms, "
-        f"p99 {percentile[99]:.1f} ms, slowest {taps[-1]:.0f} ms",
+        f"{report.unanswered} unanswered, {report.late} too late, {report.finished} finished",
+        f"{report.requests} requests to Discord, {report.rate_limited} refused by a rate limit",
+        f"our own time from tap to answer: {_spread(report.tap_seconds)}",
+        f"the same for {len(report.ai_tap_seconds)} moves against the AI, which may wait for its "
+        f"reply: {_spread(report.ai_tap_seconds)}",
+        f"all taps, with Discord's latency: {_spread(taps)}",
         f"slowest in the sudden onset before that: "
         f"{1000 * max(report.onset_tap_seconds, default=0):.0f} ms",
         f"processor time a tap, without the AI: {1000 * report.bot_cpu_seconds / len(taps):.1f} ms"
@@ -59,3 +69,20 @@ async def _main(args: argparse.Namespace) -> int:
         sep="\n",
     )
     return 1 if report.unanswered else 0
+
+
+def _chosen(pairs: list[str]) -> dict[str, str]:
+    settings = {name.upper(): value for name, _, value in (pair.partition("=") for pair in pairs)}
+    if settings.keys() & {"DATABASE_URL", "DISCORD_TOKEN"}:
+        raise SettingsError("The benchmark keeps to its own database and token.")
+    return settings
+
+
+def _spread(seconds: list[float]) -> str:
+    if len(seconds) < 2:
+        return "too few"
+    percentile = [0, *(1000 * each for each in quantiles(seconds, n=100, method="inclusive"))]
+    return (
+        f"median {percentile[50]:.1f} ms, p90 {percentile[90]:.1f} ms, "
+        f"p99 {percentile[99]:.1f} ms, slowest {1000 * max(seconds):.0f} ms"
+    )

@@ -5,15 +5,22 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from bot.settings import SettingsError
 from bot.simulation import require_simulator
 from bot.simulation.scratch import scratch_database
 from bot.tools.lifetime import run_to_end
+
+FASTEST = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--faults", type=int, default=1000, help="how many (default: 1000)")
     parser.add_argument("--seed", type=int, default=1, help="of the faults and the players")
     parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
+    parser.add_argument(
+        "--speed", type=float, default=10, help="of time; 1 is Discord's own pace (default: 10)"
+    )
+    parser.add_argument("--only", default="", help="the faults whose names hold this text")
     parser.add_argument("--log", type=Path, help="a file for the bot's log")
 
 
@@ -23,13 +30,23 @@ def run(args: argparse.Namespace) -> int:
 
 async def _main(args: argparse.Namespace) -> int:
     require_simulator()
+    if not 0 < args.speed <= FASTEST:
+        raise SettingsError(f"--speed must be above 0, and at most {FASTEST}.")
     from bot.simulation.soak import soak
 
     with (
         scratch_database(postgres=args.postgres) as (url, server),
         tqdm(total=args.faults, unit="fault", disable=None) as bar,
     ):
-        report = await soak(url, server, faults=args.faults, seed=args.seed, progress=bar.update)
+        report = await soak(
+            url,
+            server,
+            faults=args.faults,
+            seed=args.seed,
+            speed=args.speed,
+            wanted=lambda name: args.only in name,
+            progress=bar.update,
+        )
     totals = {"faults": report.faults.total(), **report.counts, "problems": len(report.problems)}
     for name, number in (*sorted(report.faults.items()), *totals.items()):
         print(f"{number:8} {name}")
