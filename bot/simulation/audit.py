@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import RowMapping, select
 
+from bot.club import pools
 from bot.matches import codec
 from bot.matches.model import Match, Status
 from bot.simulation.crowd import Tap, read_board
@@ -90,9 +91,13 @@ def _miscounted_ratings(stored: Sequence[Match], rows: Sequence[Any]) -> Iterato
     games: Counter[tuple[object, ...]] = Counter()
     wins: Counter[tuple[object, ...]] = Counter()
     for match in stored:
-        if match.rated and match.status is Status.FINISHED:
+        is_practice = bool(match.result and match.result.practice)
+        if is_practice or (match.rated and match.status is Status.FINISHED):
+            pool = pools.practice(match.setup.game).guild_id if is_practice else match.guild_id
             for seat, player in enumerate(match.players, 1):
-                key = (match.guild_id, match.setup.game, player.user_id)
+                if player.user_id is None:
+                    continue
+                key = (pool, match.setup.game, player.user_id)
                 games[key] += 1
                 wins[key] += codec.result_of(match, seat) == codec.WIN
     counted = {(row.guild_id, row.game, row.user_id): (row.games, row.wins) for row in rows}

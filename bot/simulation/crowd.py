@@ -108,11 +108,12 @@ class Table:
 
     def choose(self, random: Random) -> Tap | None:
         """None while an AI thinks."""
-        for board in filter(self.can_tap, self.boards.values()):
-            [target] = random.choices(board.choices, list(map(self._weight, board.choices)))
-            named = (person for person in self.people if person.name == board.mover)
-            return Tap(board, next(named, self.people[-1]), target)
-        return None
+        if not (boards := list(filter(self.can_tap, self.boards.values()))):
+            return None
+        board = random.choice(boards)
+        [target] = random.choices(board.choices, list(map(self._weight, board.choices)))
+        named = (person for person in self.people if person.name == board.mover)
+        return Tap(board, next(named, self.people[-1]), target)
 
     def send(self, tap: Tap) -> InteractionResult:
         self._last_target = tap.target

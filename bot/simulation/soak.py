@@ -23,7 +23,7 @@ from bot.storage.database import Database
 from bot.storage.outage_rows import last_beat
 
 SPEED = 10
-"""Of the bot's clock, so that leases lapse and time runs out, and of Discord's delays and limits."""
+"""Of the bot's clock, so that leases lapse and time runs out, and of Discord's delays too."""
 THINK_SECONDS = 0.25
 ANSWER_SECONDS = 3
 LONGEST_WAIT_SECONDS = 60
@@ -33,6 +33,8 @@ RESIGN_CHANCE = 0.01
 DOZE_CHANCE = 0.02
 STALE_BEAT_SECONDS = 60
 POLL_SECONDS = 0.2
+MOST_MISSES = 10
+"""A kind of fault that met nothing is tried again."""
 
 # The game, the number of people, and the command's options. Those who play alone share a channel.
 TABLES: list[tuple[str, int, dict[str, object]]] = [
@@ -62,13 +64,13 @@ async def soak(
     database_url: str,
     postgres: ThrowawayPostgres | None,
     *,
-    faults: int,
+    faults: int | None,
     seed: int,
     speed: float = SPEED,
     wanted: Callable[[str], bool] = bool,
     progress: Callable[[], object] = lambda: None,
 ) -> Report:
-    """Each `wanted` kind of fault strikes once, and after that they come by chance."""
+    """Each `wanted` kind of fault strikes once, and after that they come by chance, up to `faults`."""
     async with (
         LoopbackDiscord(pace=speed) as discord,
         Host(discord, database_url, speed=speed, WARM_UP="false") as host,
@@ -167,11 +169,13 @@ class _Soak:
                 "not saved" in sent.response.content
             )
 
-    async def inject(self, kinds: list[Fault], total: int, progress: Callable[[], object]) -> None:
+    async def inject(
+        self, kinds: list[Fault], total: int | None, progress: Callable[[], object]
+    ) -> None:
         struck = self._report.faults
         await until(lambda: any(move for _, _, move in self._audit.seen), LONGEST_WAIT_SECONDS)
-        first_round = self._random.sample(kinds, len(kinds))
-        while struck.total() < total:
+        first_round, misses = self._random.sample(kinds, len(kinds)), 0
+        while first_round if total is None else struck.total() < total:
             await asyncio.sleep(self._random.uniform(0, CALM_SECONDS))
             weights = [kind.weight for kind in kinds]
             fault = first_round.pop() if first_round else self._random.choices(kinds, weights)[0]
@@ -179,6 +183,8 @@ class _Soak:
             if await fault.strike():
                 struck[fault.name] += 1
                 progress()
+            elif fault.name not in struck and (misses := misses + 1) <= MOST_MISSES:
+                first_round.insert(0, fault)
             self._fault = None
             await until(lambda: not self._owed_answers, 2 * LONGEST_WAIT_SECONDS)
 
@@ -204,7 +210,9 @@ class _Soak:
                 return
             if time.perf_counter() > deadline:
                 self._report.problems += [
-                    f"stuck: {match}, shown on {dict(boards[match.id])}" for match in stuck
+                    f"stuck: match {match.id}, {match.status} at revision {match.revision}, "
+                    f"at {self._discord.clock.host_time():.0f} on {dict(boards[match.id])}"
+                    for match in stuck
                 ]
                 self._report.problems += [] if sweeps else ["stuck: the sweep of the clocks"]
                 return

@@ -68,6 +68,13 @@ async def give_back(
         for table in (matches, boards):
             waiting = update(table).where(table.c.due_at.is_not(None))
             await conn.execute(waiting.values(due_at=table.c.due_at + gap))
+        worked = boards.c.worked_at
+        await conn.execute(update(boards).where(worked > now).values(worked_at=worked + gap))
+    if link != WEB:
+        # Retries grow further apart with the length of a board's trouble, and this is none of it.
+        own, since = Shards((link,), shard_count).own_boards(), boards.c.trouble_since
+        troubled = update(boards).where(own, boards.c.due_at.is_not(None), since.is_not(None))
+        await conn.execute(troubled.values(trouble_since=since + gap))
     running = update(matches).where(*touched, matches.c.stopped_at.is_(None))
     await conn.execute(running.values(turn_started_at=moved, revision=matches.c.revision + 1))
     short = (*touched, matches.c.clock < stop_under)

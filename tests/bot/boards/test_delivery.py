@@ -68,3 +68,23 @@ async def test_a_move_made_while_a_redraw_is_still_in_flight_is_shown(house):
     in_flight.set()
     await house.settle()
     assert house.wall.shown[10].moves == ("e2",)
+
+
+async def test_a_boards_last_good_moment_goes_back_with_the_hosts_clock(house):
+    """A player is charged up to that moment, should the board turn out to be barred."""
+    await house.challenge(10, clock="1d")
+    house.time -= 3600
+    await house.sweep()
+    [board] = await house.services.boards.of_match(house.match_id)
+    assert board.worked_at == (await house.match()).turn_started_at == house.time
+
+
+async def test_downtime_does_not_put_off_the_retry_of_a_failing_board(house):
+    await house.challenge(10)
+    house.wall.broken[10] = BoardFailed("a hiccup")
+    await house.play("e2")
+    house.time += 3600
+    await house.sweep()
+    house.wall.broken.clear()
+    await house.wait(10)
+    assert house.wall.shown[10].moves == ("e2",)
