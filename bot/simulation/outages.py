@@ -62,6 +62,9 @@ class DiscordOutages:
                 (table, board) for table, board in shown if board.channel_id != table.channel.id
             ]
 
+        if not in_threads():
+            pair = next(table for table in self._crowd if len(table.people) > 1)
+            pair.open_match(clock="30s", thread=True)
         if not await until(in_threads, STRIKE_SECONDS):
             return False
         table, board = self._random.choice(in_threads())

@@ -70,7 +70,7 @@ async def soak(
     wanted: Callable[[str], bool] = bool,
     progress: Callable[[], object] = lambda: None,
 ) -> Report:
-    """Each `wanted` kind of fault strikes once, and after that they come by chance, up to `faults`."""
+    """Each `wanted` kind of fault strikes once. Then they come by chance, up to `faults`."""
     async with (
         LoopbackDiscord(pace=speed) as discord,
         Host(discord, database_url, speed=speed, WARM_UP="false") as host,
