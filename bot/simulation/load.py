@@ -12,7 +12,7 @@ from random import Random
 import psutil
 
 from bot.simulation.crowd import Crowd, Table, Tap
-from bot.simulation.host import BotProcess, Host
+from bot.simulation.host import BotProcess, Host, until
 from bot.simulation.loopback import LoopbackDiscord
 from bot.simulation.midgame import PATIENCE_SECONDS, open_midgame
 from engine.registry import GAMES
@@ -175,6 +175,7 @@ class _Load:
 
     async def _count_requests(self, tables: Sequence[Table]) -> None:
         """Before any AI game is open, every request that the bot makes is for one of these taps."""
+        await until(lambda: all(b.position for t in tables for b in t.boards.values()))
         before, taps = self._discord.requests.total(), 0
         for table in tables[-PLAIN_TAPS:]:
             if tap := table.choose(self._random):
