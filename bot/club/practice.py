@@ -25,6 +25,8 @@ FIRST_LEVEL = Level("3")
 _FIRST_DOUBT = 350.0
 _LEAST_DOUBT = 90.0
 """People get better, so an even game always moves the figure by about 20."""
+_DOUBT_KEPT = 0.92
+"""By Glicko alone the steps would shrink long before a strong player had reached their level."""
 _Q = math.log(10) / 400
 
 
@@ -59,14 +61,16 @@ def newcomer(game: str) -> Skill:
     return Skill(rating, _FIRST_DOUBT, rating)
 
 
-def rate(skill: Skill, scores: Sequence[tuple[int, float]]) -> Skill:
+def rate(skill: Skill, scores: Sequence[tuple[int, float]], *, unbeaten: bool) -> Skill:
     """Each AI's rating, and 1 for finishing ahead of it. A table weighs as much as one game."""
     chances = [1 / (1 + math.exp(_Q * (rating - skill.mu))) for rating, _score in scores]
     surprise = (sum(score for _rating, score in scores) - sum(chances)) / len(scores)
     evidence = sum(chance * (1 - chance) for chance in chances) / len(scores)
     variance = 1 / (1 / skill.sigma**2 + _Q**2 * evidence)
     mu = skill.mu + _Q * variance * surprise
-    return Skill(mu, max(math.sqrt(variance), _LEAST_DOUBT), round(mu))
+    # Until a player first loses, nothing says how strong they may be.
+    kept = skill.sigma * (1 if unbeaten else _DOUBT_KEPT)
+    return Skill(mu, max(math.sqrt(variance), kept, _LEAST_DOUBT), round(mu))
 
 
 async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: Seat) -> Match:
@@ -79,7 +83,8 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
     seats = zip(match.players, result.ranks, strict=True)
     ais = [(player.own_level, rank) for player, rank in seats if player.own_level]
     scores = [(ladder.rating(game, level), (place < r) + (place == r) / 2) for level, r in ais]
-    after, has_won = rate(Skill.of(row), scores), won(place, result.ranks)
+    has_won = won(place, result.ranks)
+    after = rate(Skill.of(row), scores, unbeaten=has_won and row["wins"] == row["games"])
     beaten = [level.number for level, _rank in ais] if has_won else []
     await rating_rows.save(
         conn,

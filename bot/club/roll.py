@@ -33,7 +33,7 @@ async def call(db: Database, pool: Pool, offset: int, ask: Ask) -> bool:
         renamed = [r.user_id for r in listed if present.get(r.user_id, r.name) != r.name]
         if left or back or renamed:
             async with db.write() as conn:
-                for user_id in sorted(renamed):
+                for user_id in sorted([*renamed, *back]):
                     await rating_rows.save(conn, pool, user_id, name=present[user_id])
                 await standing_rows.leave_out(db, conn, pool.guild_id, GONE, left)
                 await standing_rows.let_in(conn, pool.guild_id, GONE, back)

@@ -123,6 +123,8 @@ async def test_voiding_resetting_and_barring(club, boss, any_database_url):
     assert rows["ann"][1] < later.result.ratings[0][1] and rows["ann"][3] == "1/2"
     assert "`1–0–1` All matches" in club.text(await club.slash(ann, "stats"))
 
+    assert "~~You won~~ · Voided" in club.text(await club.slash(ann, "history"))
+
     async def act_on(member, label):
         await club.tap(boss, "Reset or bar", screen)
         await boss.select(screen.response, [member], custom_id="manage-player")

@@ -102,3 +102,18 @@ async def test_posting_has_a_limit(club):
     refused = await club.tap(club.ann, "Post", answer)
 
     assert refused.ephemeral and f"post {POSTS_PER_HOUR} of these" in club.text(refused)
+
+
+async def test_someone_who_has_gone_is_left_out_until_they_are_back(club):
+    await finished(club, "wallgo", club.cat, club.bob, club.ann)
+    club.guild.remove_member(club.cat)
+
+    answer = await club.slash(club.ann, "leaderboard")
+
+    assert [row[::2] for row in table(club, answer)] == [(1, "bob"), (2, "ann")]
+    assert "Provisional until they have played 3 different people" in club.text(answer)
+    club.guild.add_member(club.cat.user, nick="kitty")
+    answer = await club.slash(club.ann, "leaderboard")
+    assert [row[2] for row in table(club, answer)] == ["kitty", "bob", "ann"]
+    await club.choose(club.ann, "Which table", "0", message=answer)
+    assert "across servers" in club.text(answer) and table(club, answer) == []

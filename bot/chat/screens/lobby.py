@@ -3,6 +3,7 @@
 from bot.chat import wording
 from bot.chat.layout import Button, Menu, Part, Screen, Style, address, in_rows
 from bot.chat.screens.scorecard import ending_text
+from bot.club.practice import EVEN
 from bot.i18n import N_, _
 from bot.matches import clocks, lobby
 from bot.matches.model import First, Match, MatchEnding, Result
@@ -106,7 +107,8 @@ def _small_print(match: Match) -> str:
 def _ai_controls(match: Match) -> list[Part]:
     parts: list[Part] = []
     if not lobby.is_full(match):
-        levels = {level.value: wording.ai_name(level) for level in Level}
+        levels = {EVEN: _("An even game, at my level")}
+        levels |= {level.value: wording.ai_name(level) for level in Level}
         parts.append(Menu(address("add-ai", match.id), _("Add AI"), levels))
     ai_seats = {seat: player for seat, player in enumerate(match.players, 1) if player.level}
     if len(ai_seats) > 1:

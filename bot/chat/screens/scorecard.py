@@ -19,7 +19,7 @@ from bot.chat.screens.offers import with_offers
 from bot.chat.screens.pictures import board_picture, draw_slowly, painter
 from bot.i18n import _, ngettext
 from bot.matches.model import Match, OfferKind, Result
-from bot.wording import endings
+from bot.wording import endings, terms
 from bot.wording.position import alt_text
 from engine.game import Seat
 from engine.grid import Side
@@ -70,7 +70,9 @@ def _summary(match: Match, result: Result, picture: Picture) -> list[Part]:
         f"## {headline(match, result)}",
         ending_text(match, result),
     ]
-    return ["\n".join(top), picture, "\n".join(_seat_line(match, result, seat) for seat in seats)]
+    lines = [_seat_line(match, result, seat) for seat in seats]
+    lines += [f"-# {note}" for note in terms.result_notes(match, result)]
+    return ["\n".join(top), picture, "\n".join(lines)]
 
 
 async def _final_picture(match: Match, result: Result, top: Side) -> Picture:
@@ -91,6 +93,8 @@ def _seat_line(match: Match, result: Result, seat: Seat) -> str:
     place = f"`{result.ranks[seat - 1]}` " if result.ranks else ""
     if result.ratings:
         standing += f" · {wording.rating_change(*result.ratings[seat - 1])}"
+    if result.practice and seat == match.alone_against_ai:
+        standing += f" · {terms.practice_change(*result.practice)}"
     return common.seat_lines(place + common.seat_label(match, seat), standing)
 
 
@@ -104,7 +108,12 @@ def _buttons(match: Match) -> list[list[Button]]:
         Button(_("Review"), address("review", match.id)),
         Button(_("Replay"), address("replay", match.id)),
     ]
+    climb = []
+    if match.next_level and match.sequel_id is None:
+        label = _("Next: {level}").format(level=wording.ai_name(match.next_level))
+        climb = [Button(label, address("climb", match.id), Style.success, "⬆️")]
     return [
+        climb,
         [
             *([again] if match.sequel_id is None and match.allows(OfferKind.REMATCH) else []),
             Button(_("Share"), address("share-result", match.id)),

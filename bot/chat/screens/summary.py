@@ -6,7 +6,8 @@ from bot.chat import wording
 from bot.chat.games import INTERFACES
 from bot.i18n import N_, _
 from bot.matches import codec
-from bot.matches.model import Match
+from bot.matches.model import Match, Unrated
+from bot.wording.terms import practice_change
 
 _RESULTS = {
     codec.WIN: ("🏆", N_("You won")),
@@ -26,6 +27,10 @@ def own_result(match: Match, user_id: int) -> str:
         verdict = _("Place {place} of {players}").format(
             place=result.ranks[seat - 1], players=len(match.players)
         )
+    if match.unrated is Unrated.VOIDED:
+        return f"{icon} ~~{verdict}~~ · {_('Voided')}"
+    if result and result.practice:
+        return f"{icon} **{verdict}** · {practice_change(*result.practice)}"
     if not (result and result.ratings):
         return f"{icon} **{verdict}**"
     return f"{icon} **{verdict}** · {wording.rating_change(*result.ratings[seat - 1])}"

@@ -1,0 +1,34 @@
+"""The sixteen levels, as a player climbs them."""
+
+from tests.e2e.archive import end
+
+
+async def ai_resigns(club, match_id):
+    """After a move each, so that the match has a result."""
+    store = club.env.bot.services.store
+    await club.play("e2")
+    await end(store, await store.load(match_id), 2)
+    await club.env.advance_time(10)
+
+
+async def test_an_even_game_the_next_level_and_the_highest_beaten(club, shared_worker):
+    ann = club.ann
+    await club.slash(ann, "korridor", ai="even", first="me")
+    assert "Level 3 AI" in club.text()
+    await ai_resigns(club, 1)
+    assert "practice rating" in club.text() and "(+" in club.text()
+
+    await club.tap(ann, "Next: Level 4 AI")
+
+    assert "Korridor #2" in club.text() and "Level 4 AI" in club.text()
+    await club.slash(ann, "resign")
+    await club.slash(ann, "korridor", ai="5", first="me")
+    assert "Normal AI" in club.text()
+    await club.slash(ann, "hint")
+    await ai_resigns(club, 3)
+    assert "counts for no practice rating" in club.text()
+    assert "Highest level beaten: **3**" in club.text(await club.slash(ann, "stats"))
+    await club.slash(ann, "wallgo")
+    await club.choose(ann, "Add AI", "even")
+    await club.choose(ann, "Add AI", "challenger")
+    assert "Level 3 AI" in club.text() and "Challenger AI" in club.text()
