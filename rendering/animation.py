@@ -47,14 +47,14 @@ Frame = tuple[Image.Image, int]
 """A picture and its milliseconds."""
 
 
-def render_replay(states: Sequence[State]) -> bytes:
+def render_replay(states: Sequence[State], top: Side = Side.NORTH) -> bytes:
     """A looping GIF with a frame for each position. A long game runs faster."""
     if not states:
         raise ValueError("a replay needs at least one position")
     quickest, slowest = _MOVE_MS
     pause = max(quickest, min(slowest, _REPLAY_MS // len(states)))
     frames = (
-        (compose(board_scene(state, size=SMALL_SIZE)), pause if left else _LAST_FRAME_MS)
+        (compose(board_scene(state, Marks(top=top), SMALL_SIZE)), pause if left else _LAST_FRAME_MS)
         for left, state in zip(reversed(range(len(states))), states, strict=True)
     )
     return _to_gif(frames, loop=True)

@@ -5,8 +5,8 @@ from functools import cache
 from itertools import pairwise
 
 from engine.coach.evidence import Frame, Role
-from engine.grid import Square
-from rendering.board import DEFAULT_SIZE, DRAWINGS, board_layout, board_scene
+from engine.grid import Side, Square
+from rendering.board import DRAWINGS, board_layout, board_scene
 from rendering.colours import ADVICE, WHITE
 from rendering.figures import Figure, Fill, Line
 from rendering.layout import Layout
@@ -34,18 +34,19 @@ _BRACKETS = Figure(
 _DOTS_A_STEP = 3
 
 
-def marks_of(frame: Frame) -> Marks:
+def _marks_of(frame: Frame, top: Side) -> Marks:
     """Shading would compete with the marked squares, so it is left to the steps of a line."""
     return Marks(
+        top=top,
         projected=frame.role in (Role.LINE, Role.OTHERWISE),
         suggested=frame.move if frame.role is Role.ADVICE else None,
         mistake=frame.move if frame.role is Role.MISTAKE else None,
     )
 
 
-def render_frame(frame: Frame, size: int = DEFAULT_SIZE) -> bytes:
+def render_frame(frame: Frame, top: Side = Side.NORTH) -> bytes:
     setup = frame.state.setup
-    scene, layout = board_scene(frame.state, marks_of(frame), size), board_layout(setup, size)
+    scene, layout = board_scene(frame.state, _marks_of(frame, top)), board_layout(setup, top=top)
     pawns = list(DRAWINGS[setup.game].pawns(frame.state))
     marked = [layout.on(_BRACKETS, square) for square in frame.squares]
     way = _way(layout, frame.path, [*pawns, *frame.path[:1]])

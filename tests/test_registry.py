@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
+from importlib.resources import files
 
 import pytest
 
@@ -13,6 +14,8 @@ from bot.i18n import ENGLISH, LANGUAGES, LOCALES
 from bot.locales.update import read_part
 from bot.matches import codec, lobby
 from bot.matches.model import Options, Player
+from bot.web import catalogue, figures
+from bot.web.positions import GAME_VIEWS
 from bot.wording.games import GAME_WORDS
 from bot.wording.position import text_board
 from engine.coach import puzzles
@@ -62,6 +65,10 @@ def lacking(game):
         "a text board": lambda: text_board(game.start(Setup(name))),
         "a line in bot.coach.lessons.COURSES": lambda: COURSES[name].lessons,
         "a line in bot.chat.games.INTERFACES": lambda: INTERFACES[name],
+        "a line in bot.web.positions.GAME_VIEWS": lambda: GAME_VIEWS[name],
+        "a line in bot.web.figures._BEAMS": lambda: figures._BEAMS[name],
+        "a line in bot.web.catalogue._SAMPLES": lambda: catalogue._SAMPLES[name],
+        f"bot/web/static/board/{name}.js": (files("bot.web") / f"static/board/{name}.js").is_file,
         "its command": lambda: name in {command.name for command in all_commands()},
         "translations": lambda: all(
             set(game.texts()) <= _translated(language) for language in LANGUAGES.keys() - {ENGLISH}
@@ -90,7 +97,7 @@ def test_the_game_lacks_nothing(name):
 
 
 def test_a_game_that_is_only_an_entry_lacks_everything():
-    assert len(lacking(replace(KORRIDOR, name="maze", title="Maze"))) == 16
+    assert len(lacking(replace(KORRIDOR, name="maze", title="Maze"))) == 20
 
 
 def test_a_games_own_switch_needs_nothing_but_its_entry(monkeypatch):

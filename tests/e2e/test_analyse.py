@@ -4,10 +4,13 @@ import re
 
 import pytest
 
+from bot.accounts.preferences import PlayerPreferences
 from bot.coach import saved_lines
 from bot.matches.time_controls import DAY
 from bot.storage import coach_rows
+from bot.wording.position import text_board
 from engine.record import read_record
+from engine.registry import GAMES
 from tests.e2e.coaching import LINES, NO_HELP, OUTDATED, answer_to, enter_move, hurry, record_text
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
@@ -125,6 +128,23 @@ async def test_help_with_a_game_against_the_ai_costs_it_its_practice_rating(club
     assert await hinted(1) and not await hinted(2)
     await club.slash(club.bob, "hint")
     assert await hinted(2)
+
+
+async def test_every_board_of_the_coach_can_be_had_as_text(club, game):
+    ann, title = club.ann, GAMES[game].title
+    await club.env.bot.services.preferences.save(ann.id, PlayerPreferences(text_board=True))
+    record = read_record(POSITIONS[game])
+    page = (await club.slash(ann, "analyse", record=str(record))).response
+    for label in ("Other move", "Best moves", "Why?", "Best moves"):
+        await club.tap(ann, label, page)
+        assert text_board(record.final_state()) in club.text(page), label
+    for command in ("tutorial", "puzzle"):
+        page = (await club.slash(ann, command, game=game)).response
+        assert f"{title} board." in club.text(page)
+    await club.tap(ann, "Give up", page)
+    await club.tap(ann, "Show solution", page)
+    assert "should play" in club.text(page) and f"{title} board." in club.text(page)
+    assert f"{title} board." not in club.text(await club.slash(club.bob, "puzzle", game=game))
 
 
 async def test_an_analysis_is_dropped_after_a_while(any_database_url, club, monkeypatch):

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.coach import parts
 from bot.chat.coach.steps import stepper
@@ -53,10 +52,11 @@ class Place:
 
 
 async def board_screen(
-    place: Place, best: Sequence[Line], looks: PlayerPreferences, *, branched: bool
+    place: Place, best: Sequence[Line], view: parts.View, *, branched: bool
 ) -> Screen:
     state, seat = place.state, place.state.turn or 1
-    marks = Marks(projected=looks.projected, suggested=best[0].moves[0] if best else None)
+    marks = Marks(projected=view.looks.projected, suggested=best[0].moves[0] if best else None)
+    picture, words = await parts.board(state, marks, view)
     plays = [
         Button(str(line.moves[0]), place.address("analyse-move", f"{PLAY}{line.moves[0]}"))
         for line in best
@@ -75,10 +75,9 @@ async def board_screen(
         for line in best
     ]
     title = _("Best moves for {player}, with the chance to win:").format(player=parts.side(seat))
-    return parts.in_colour_of(
-        state.turn or state.last_mover,
+    return parts.page(
         _caption(place),
-        await parts.picture(state, marks, looks),
+        picture,
         # Above all that changes in height, so that they stay under the thumb.
         parts.move_steps(
             place.ply, len(place.line.moves), lambda n: place.address("analyse", ply=n)
@@ -87,22 +86,22 @@ async def board_screen(
         plays,
         moving if best else [],
         more,
+        words,
     )
 
 
-async def picker_screen(place: Place, step: str, looks: PlayerPreferences) -> Screen:
-    picker = await parts.picker(
-        place.state, step, looks, lambda s: place.address("analyse-move", s)
-    )
+async def picker_screen(place: Place, step: str, view: parts.View) -> Screen:
+    picker = await parts.picker(place.state, step, view, lambda s: place.address("analyse-move", s))
     back = Button(_("Best moves"), place.address("analyse"))
-    return parts.in_colour_of(place.state.turn, _caption(place), *picker, [back])
+    return parts.page(_caption(place), *picker, [back])
 
 
-async def reason_screen(place: Place, reason: Reason, index: int) -> Screen:
+async def reason_screen(place: Place, reason: Reason, index: int, view: parts.View) -> Screen:
     move = reason.line[0]
     steps = await stepper(
         frames_of(place.state, reason),
         index,
+        view,
         lambda index: place.address("analyse-why", move, index),
         [
             Button(_("Play it"), place.address("analyse-move", f"{PLAY}{move}"), Style.success),
@@ -110,7 +109,7 @@ async def reason_screen(place: Place, reason: Reason, index: int) -> Screen:
         ],
     )
     text = f"💡 {parts.move_words(place.state, move)}\n{parts.because(reason)}"
-    return parts.in_colour_of(place.state.turn, text, *steps)
+    return parts.page(text, *steps)
 
 
 def _caption(place: Place) -> str:

@@ -1,9 +1,9 @@
 """What the coach's screens share."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
-from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.context import Context, outdated_button
 from bot.chat.features.new_match import Command, open_match
@@ -14,13 +14,31 @@ from bot.chat.screens.pictures import board_picture
 from bot.coach import wording as sentences
 from bot.i18n import _
 from bot.matches.model import First
+from bot.wording.position import text_board
 from engine.coach.reasons import Reason
 from engine.errors import RefusalError
-from engine.game import Move, Seat, State
+from engine.game import Move, Seat, Setup, State
 from engine.record import Record
 from engine.search.levels import Level
 from rendering.marks import Marks
-from rendering.seats import SEAT_STYLES
+from rendering.view import top_for
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """How one player is shown the coach's boards."""
+
+    looks: Looks
+    as_text: bool
+
+    @classmethod
+    def of(cls, ctx: Context, setup: Setup, seat: Seat | None = None) -> Self:
+        """From that seat's side of the board."""
+        chosen = ctx.preferences
+        return cls(Looks(chosen.marks, chosen.projected, top_for(setup, seat)), chosen.text_board)
+
+    def in_words(self, state: State) -> str:
+        return text_board(state) if self.as_text else ""
 
 
 def code(move: object) -> str:
@@ -49,8 +67,9 @@ def side(seat: Seat) -> str:
     return f"{wording.emoji(seat)} **{wording.colour(seat)}**"
 
 
-def in_colour_of(seat: Seat | None, *parts: Part) -> Screen:
-    return Screen(parts, accent=SEAT_STYLES[(seat or 1) - 1].colour)
+def page(*parts: Part) -> Screen:
+    """With no frame, which leaves a phone's whole width to the picture."""
+    return Screen(parts, framed=False)
 
 
 def tapped_move(state: State, text: str) -> Move:
@@ -63,24 +82,21 @@ def tapped_move(state: State, text: str) -> Move:
     return move
 
 
-async def picture(state: State, marks: Marks, looks: PlayerPreferences) -> Part:
-    return await board_picture(state, marks)
+async def board(state: State, marks: Marks, view: View) -> list[Part]:
+    return [await board_picture(state, replace(marks, top=view.looks.top)), view.in_words(state)]
 
 
 async def picker(
-    state: State,
-    step: str,
-    looks: PlayerPreferences,
-    target: Callable[[str], str],
-    marks: Marks | None = None,
+    state: State, step: str, view: View, target: Callable[[str], str], marks: Marks | None = None
 ) -> list[Part]:
     """The board and the buttons of a real match, with each step sent to `target`."""
     try:
-        prompt = INTERFACES[state.setup.game].prompt(state, step, Looks(looks.marks))
+        prompt = INTERFACES[state.setup.game].prompt(state, step, view.looks)
     except UnknownStep:
         raise outdated_button() from None
-    marks = replace(marks or prompt.marks, projected=looks.projected)
-    return [await picture(state, marks, looks), prompt.text, *prompt.buttons(target)]
+    picture, words = await board(state, marks or prompt.marks, view)
+    text = "\n".join(filter(None, [str(words), prompt.text]))
+    return [picture, text, *prompt.buttons(target)]
 
 
 def move_steps(ply: int, last: int, target: Callable[[int], str]) -> list[Button]:

@@ -2,7 +2,6 @@
 
 from itertools import accumulate
 
-from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.coach import parts
 from bot.chat.coach.steps import stepper
@@ -29,11 +28,11 @@ _MOST_MISSES_DRAWN = 8
 
 
 async def task_screen(
-    attempt: Attempt, step: str, looks: PlayerPreferences, standing: Standing | None
+    attempt: Attempt, step: str, view: parts.View, standing: Standing | None
 ) -> Screen:
     state, interface = attempt.state, INTERFACES[attempt.puzzle.game]
     standings = [
-        f"{parts.side(seat)}: {interface.standing(state, seat, projected=looks.projected)}"
+        f"{parts.side(seat)}: {interface.standing(state, seat, projected=view.looks.projected)}"
         for seat in state.setup.seats
     ]
     at_stake = standing and standing.status is DayStatus.OPEN
@@ -42,7 +41,7 @@ async def task_screen(
         attempt,
         standing,
         "\n".join([_task(attempt), *standings]),
-        *await parts.picker(state, step, looks, lambda step: _address(attempt, "puzzle", step)),
+        *await parts.picker(state, step, view, lambda step: _address(attempt, "puzzle", step)),
         [
             *_share_button(attempt, standing),
             Button(solution, _address(attempt, "give-up")),
@@ -51,17 +50,27 @@ async def task_screen(
 
 
 async def verdict_screen(
-    attempt: Attempt, verdict: Verdict, standing: Standing | None, *, animated: bool
+    attempt: Attempt,
+    verdict: Verdict,
+    standing: Standing | None,
+    view: parts.View,
+    *,
+    animated: bool,
 ) -> Screen:
     """The end of a try, won or lost. `attempt` includes the solver's last move."""
     states = list(accumulate(verdict.line, lambda s, move: s.play(move), initial=attempt.state))
     solved = verdict.result is Result.SOLVED
+    board: list[Part]
     if animated:
         frames = [attempt.taken_back().state, *states]
-        picture = Picture(await draw_slowly(render_replay, frames), alt_text(states[-1]))
+        picture = Picture(
+            await draw_slowly(render_replay, frames, view.looks.top), alt_text(states[-1])
+        )
+        board = [picture, view.in_words(states[-1])]
     else:
         # A wrong try is shown with its refutation as the last move.
-        picture = await board_picture(states[1] if verdict.line and not solved else attempt.state)
+        shown = states[1] if verdict.line and not solved else attempt.state
+        board = await parts.board(shown, view.looks.plain, view)
     can_watch = verdict.line and not animated
     watch = [Button(_("Watch"), _address(attempt, "sequel"), emoji="▶️")] if can_watch else []
     if solved:
@@ -74,7 +83,7 @@ async def verdict_screen(
         text = f"### {_('Not this one')}\n{sentences.refutation(attempt, verdict, parts.code)}"
         again = Button(_("Try again"), _address(attempt.taken_back(), "puzzle", ""), Style.primary)
         rows = [[again, *watch]]
-    return _page(attempt, standing, text, picture, _sequel(states), *rows)
+    return _page(attempt, standing, text, *board, _sequel(states), *rows)
 
 
 def confirmation_screen(attempt: Attempt, standing: Standing) -> Screen:
@@ -92,13 +101,13 @@ def confirmation_screen(attempt: Attempt, standing: Standing) -> Screen:
 
 
 async def solution_screen(
-    attempt: Attempt, reason: Reason, standing: Standing | None, index: int
+    attempt: Attempt, reason: Reason, standing: Standing | None, index: int, view: parts.View
 ) -> Screen:
     state, move = attempt.puzzle.state, attempt.puzzle.solution
     answer = _("The only winning move is {move}.").format(move=parts.move_words(state, move))
     play = Button(_("Play it"), _address(attempt, "puzzle", f"{PLAY}{move}"), Style.success)
     steps = await stepper(
-        frames_of(state, reason), index, lambda index: _solution_step(attempt, index), [play]
+        frames_of(state, reason), index, view, lambda index: _solution_step(attempt, index), [play]
     )
     text = f"💡 {answer}\n{parts.because(reason)}"
     return _page(attempt, standing, text, *steps, *_more_puzzles(attempt))
@@ -112,13 +121,11 @@ async def shared_screen(attempt: Attempt, name: str, standing: Standing) -> Scre
     invitation = Button(
         _("Try today's puzzle"), address("daily", attempt.puzzle.game), Style.primary
     )
-    return parts.in_colour_of(attempt.puzzle.solver, Card(text, picture), [invitation])
+    return Screen([Card(text, picture), [invitation]])
 
 
 def _page(attempt: Attempt, standing: Standing | None, text: str, *rest: Part) -> Screen:
-    return parts.in_colour_of(
-        attempt.puzzle.solver, f"{_caption(attempt, standing)}\n{text}", *rest
-    )
+    return parts.page(f"{_caption(attempt, standing)}\n{text}", *rest)
 
 
 def _caption(attempt: Attempt, standing: Standing | None) -> str:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.coach import parts
 from bot.chat.coach.steps import stepper
@@ -31,6 +30,7 @@ class Reviewed:
     title: str
     names: Sequence[str]
     """By seat, in Markdown."""
+    view: parts.View
 
     def address(self, route: str, *more: object) -> str:
         return address(route, self.report.digest, self.match_id, *more)
@@ -90,6 +90,7 @@ async def mistake_screen(game: Reviewed, mistake: Mistake, note: Note, index: in
     steps = await stepper(
         punishment_of(state, note.punishment),
         index,
+        game.view,
         lambda index: game.address("mistake", mistake.ply, index),
         [find, _reveal(game, mistake)],
         _paging(game, mistake),
@@ -97,14 +98,14 @@ async def mistake_screen(game: Reviewed, mistake: Mistake, note: Note, index: in
     return _page(game, mistake, cost, *steps)
 
 
-async def search_screen(
-    game: Reviewed, mistake: Mistake, step: str, looks: PlayerPreferences, verdict: str = ""
-) -> Screen:
+async def search_screen(game: Reviewed, mistake: Mistake, step: str, verdict: str = "") -> Screen:
     state = game.before(mistake)
     task = _("Find a better move for {colour} than {move}.").format(
         colour=wording.colour(mistake.seat), move=parts.code(mistake.played)
     )
-    picker = await parts.picker(state, step, looks, lambda s: game.address("find", mistake.ply, s))
+    picker = await parts.picker(
+        state, step, game.view, lambda s: game.address("find", mistake.ply, s)
+    )
     return _page(game, mistake, verdict or task, *picker, [_reveal(game, mistake)])
 
 
@@ -117,6 +118,7 @@ async def answer_screen(
     steps = await stepper(
         frames_of(state, note.reason),
         index,
+        game.view,
         lambda index: game.address("better", mistake.ply, index),
         [
             Button(_("Try it from here"), address("retry", *about)),
@@ -144,7 +146,7 @@ def _page(game: Reviewed, mistake: Mistake, text: str, *rest: Part) -> Screen:
         number=mistake.ply + 1, player=game.names[mistake.seat - 1]
     )
     grade = f"{_SIGNS[mistake.grade]} **{_(GRADE_NAMES[mistake.grade])}**"
-    return parts.in_colour_of(mistake.seat, f"{grade} · {mover}\n{text}", *rest)
+    return parts.page(f"{grade} · {mover}\n{text}", *rest)
 
 
 def _reveal(game: Reviewed, mistake: Mistake) -> Button:

@@ -14,7 +14,11 @@ from rendering.evidence import render_frame
 
 
 async def stepper(
-    frames: Sequence[Frame], index: int, target: Callable[[int], str], *rows: Sequence[Button]
+    frames: Sequence[Frame],
+    index: int,
+    view: parts.View,
+    target: Callable[[int], str],
+    *rows: Sequence[Button],
 ) -> list[Part]:
     """The words come last, so that the buttons stay under the thumb from step to step."""
     # After a restart the line is worked out afresh, and may be shorter.
@@ -30,20 +34,21 @@ async def stepper(
     ]
     words = f"{wording.emoji(frame.seat)} {caption(frame, parts.code)}"
     where = f"-# {index}/{len(frames) - 1} · {parts.outlook(frame.state)}"
+    picture, told = await painter.draw(render_frame, frame, view.looks.top), _in_words(frame)
     return [
-        await _picture(frame),
+        Picture(picture, f"{told} {alt_text(frame.state)}"),
         steps if frames[1:] else [],
         *rows,
         f"{words}\n{where}" if index else "",
+        f"{told}\n{view.in_words(frame.state)}" if view.as_text else "",
     ]
 
 
-async def _picture(frame: Frame) -> Picture:
+def _in_words(frame: Frame) -> str:
     name = DRAWINGS[frame.state.setup.game].grid.name
     words = [caption(frame)]
     if frame.squares:
         words.append(_("Marked: {squares}.").format(squares=" ".join(map(name, frame.squares))))
     if frame.path:
         words.append(_("The way: {squares}.").format(squares=" ".join(map(name, frame.path))))
-    described = " ".join([*words, alt_text(frame.state)])
-    return Picture(await painter.draw(render_frame, frame), described)
+    return " ".join(words)

@@ -88,7 +88,7 @@ async def pick(ctx: Context, home: str, key: str, ply: int, step: str) -> None:
         screen = await _board(ctx, place)
         await saved_lines.save(ctx.services.db, place.line, ctx.services.now())
     else:
-        screen = await analysis_screen.picker_screen(place, step, ctx.preferences)
+        screen = await analysis_screen.picker_screen(place, step, _view(ctx, place))
     await ctx.show_privately(screen)
 
 
@@ -98,7 +98,9 @@ async def explain(ctx: Context, home: str, key: str, ply: int, move: str, index:
     asked = parts.tapped_move(place.state, move)
     async with thinking(ctx, Errand.ANALYSIS):
         reason = await ctx.services.coach.why(ctx.user_id, place.record, asked)
-    await ctx.show_privately(await analysis_screen.reason_screen(place, reason, index))
+    await ctx.show_privately(
+        await analysis_screen.reason_screen(place, reason, index, _view(ctx, place))
+    )
 
 
 @route("analyse-home")
@@ -146,7 +148,12 @@ async def _board(ctx: Context, place: Place) -> Screen:
         best = await ctx.services.coach.best_moves(ctx.user_id, place.record)
     game = await saved_lines.load(ctx.services.db, place.home)
     branched = _shared_moves(game, place.line) < len(game.moves)
-    return await analysis_screen.board_screen(place, best, ctx.preferences, branched=branched)
+    return await analysis_screen.board_screen(place, best, _view(ctx, place), branched=branched)
+
+
+def _view(ctx: Context, place: Place) -> parts.View:
+    """From nobody's side, or the board would turn round at every move."""
+    return parts.View.of(ctx, place.line.setup)
 
 
 def _shared_moves(one: Record, other: Record) -> int:

@@ -51,7 +51,9 @@ async def give_hint(ctx: Context, match_id: int) -> None:
     turns.check_turn(match, ctx.user_id, match.position)
     async with at_work(ctx, Errand.HINT) as reply:
         await reply.show_progress(f"💡 {_('The coach is thinking…')}")
-        await reply.show(await _screen(match, await ctx.services.coach.hint(ctx.user_id, match), 0))
+        await reply.show(
+            await _screen(ctx, match, await ctx.services.coach.hint(ctx.user_id, match), 0)
+        )
 
 
 @route("hint-step")
@@ -65,7 +67,7 @@ async def step_through(ctx: Context, match_id: int, position: int, move: str, in
     advised = parts.tapped_move(match.state, move)
     async with thinking(ctx, Errand.HINT):
         reason = await ctx.services.coach.hint(ctx.user_id, match, advised)
-    await ctx.show_privately(await _screen(match, reason, index))
+    await ctx.show_privately(await _screen(ctx, match, reason, index))
 
 
 @route("hint-play")
@@ -83,14 +85,15 @@ async def play_it(ctx: Context, match_id: int, position: int, move: str) -> None
             await ctx.interaction.delete_original_response()
 
 
-async def _screen(match: Match, reason: Reason, index: int) -> Screen:
+async def _screen(ctx: Context, match: Match, reason: Reason, index: int) -> Screen:
     move = reason.line[0]
     advice = _("Try {move}.").format(move=parts.move_words(match.state, move))
     about = match.id, match.position, move
     steps = await stepper(
         frames_of(match.state, reason),
         index,
+        parts.View.of(ctx, match.setup, match.turn),
         lambda index: address("hint-step", *about, index),
         [Button(_("Play it"), address("hint-play", *about), Style.success)],
     )
-    return parts.in_colour_of(match.turn, f"💡 {advice}\n{parts.because(reason)}", *steps)
+    return parts.page(f"💡 {advice}\n{parts.because(reason)}", *steps)

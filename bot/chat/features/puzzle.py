@@ -105,7 +105,9 @@ async def show_solution(ctx: Context, puzzle_id: str, day: int, index: int) -> N
     async with thinking(ctx, Errand.PUZZLE):
         reason = await ctx.services.puzzles.solution(ctx.user_id, attempt)
     standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
-    await ctx.show_privately(await puzzle_screens.solution_screen(attempt, reason, standing, index))
+    view = _view(ctx, attempt)
+    screen = await puzzle_screens.solution_screen(attempt, reason, standing, index, view)
+    await ctx.show_privately(screen)
 
 
 @route("share-puzzle")
@@ -123,13 +125,19 @@ def _read(ctx: Context, puzzle_id: str, day: int, line: str = "") -> Attempt:
     return ctx.services.puzzles.read(puzzle_id, day, filter(None, line.split(",")))
 
 
+def _view(ctx: Context, attempt: Attempt) -> parts.View:
+    return parts.View.of(ctx, attempt.state.setup, attempt.puzzle.solver)
+
+
 async def _show_task(ctx: Context, attempt: Attempt, step: str = "") -> None:
     standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
-    screen = await puzzle_screens.task_screen(attempt, step, ctx.preferences, standing)
+    screen = await puzzle_screens.task_screen(attempt, step, _view(ctx, attempt), standing)
     await ctx.show_privately(screen)
 
 
 async def _show_verdict(ctx: Context, attempt: Attempt, verdict: Verdict, animated: bool) -> None:
     standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
-    screen = await puzzle_screens.verdict_screen(attempt, verdict, standing, animated=animated)
+    screen = await puzzle_screens.verdict_screen(
+        attempt, verdict, standing, _view(ctx, attempt), animated=animated
+    )
     await ctx.show_privately(screen)

@@ -18,7 +18,7 @@ from bot.chat.layout import Button, Menu, Picture, Screen, address
 from bot.chat.past_matches import chosen_match, suggest_matches, visible_match
 from bot.chat.routes import route
 from bot.chat.screens import common, summary
-from bot.chat.screens.pictures import alt_text, board_picture, draw_slowly
+from bot.chat.screens.pictures import alt_text, draw_slowly
 from bot.chat.screens.scorecard import ending_text, headline
 from bot.chat.sharing import share
 from bot.coach import reports
@@ -100,10 +100,14 @@ async def _step_screen(ctx: Context, match: Match, ply: int) -> Screen:
         )
         for seat in match.setup.seats
     ]
+    view = parts.View.of(ctx, match.setup, match.seat_of(ctx.user_id))
+    picture, words = await parts.board(
+        common.pictured_state(then), Marks(projected=projected), view
+    )
     return Screen(
         [
             "\n".join([common.caption(match), *standings]),
-            await board_picture(common.pictured_state(then), Marks(projected=projected)),
+            picture,
             f"**{_stop_name(ply, last)}**\n{played}",
             parts.move_steps(ply, last, lambda to: address("replay-at", match.id, to)),
             _stops(match),
@@ -120,6 +124,7 @@ async def _step_screen(ctx: Context, match: Match, ply: int) -> Screen:
             # Below the buttons, which then stay under the thumb.
             await _evaluation(ctx, match, ply) or "",
             _ending(match) if ply == last else "",
+            words,
         ]
     )
 

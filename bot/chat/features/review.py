@@ -90,9 +90,9 @@ async def jump(ctx: Context, digest: str, match_id: int) -> None:
 @route("find")
 async def find_better(ctx: Context, digest: str, match_id: int, ply: int, step: str) -> None:
     game = await _stored(ctx, digest, match_id)
-    mistake, looks = _mistake_at(game, ply), ctx.preferences
+    mistake = _mistake_at(game, ply)
     if not step.startswith(PLAY):
-        await ctx.show_privately(await review_screen.search_screen(game, mistake, step, looks))
+        await ctx.show_privately(await review_screen.search_screen(game, mistake, step))
         return
     move = parts.tapped_move(game.before(mistake), step.removeprefix(PLAY))
     async with thinking(ctx, Errand.ANALYSIS):
@@ -113,7 +113,7 @@ async def find_better(ctx: Context, digest: str, match_id: int, ply: int, step: 
             game, *await _annotated(ctx, game, ply), 0, verdict
         )
     else:
-        screen = await review_screen.search_screen(game, mistake, "", looks, verdict)
+        screen = await review_screen.search_screen(game, mistake, "", verdict)
     await ctx.show_privately(screen)
 
 
@@ -152,10 +152,13 @@ async def _named(ctx: Context, report: Report, match: Match | None) -> Reviewed:
     setup = report.record.setup
     if match is None:
         names = [parts.side(seat) for seat in setup.seats]
-        return Reviewed(report, PASTED, wording.game_title(setup.game), names)
+        return Reviewed(
+            report, PASTED, wording.game_title(setup.game), names, parts.View.of(ctx, setup)
+        )
     match = await with_display_names(ctx.services.preferences, match)
     names = [wording.seated_name(match, seat) for seat in setup.seats]
-    return Reviewed(report, match.id, wording.title(match), names)
+    view = parts.View.of(ctx, setup, match.seat_of(ctx.user_id))
+    return Reviewed(report, match.id, wording.title(match), names, view)
 
 
 async def _stored(ctx: Context, digest: str, match_id: int) -> Reviewed:

@@ -6,16 +6,14 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.accounts.preferences import PlayerPreferences
 from bot.chat import wording
 from bot.chat.choices import GAME_CHOICES
 from bot.chat.coach import parts
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.features.new_match import Command, open_match
-from bot.chat.games.base import PLAY
+from bot.chat.games.base import PLAY, Looks
 from bot.chat.layout import Button, Part, Screen, Style, address
 from bot.chat.routes import route
-from bot.chat.screens.pictures import board_picture
 from bot.coach.lessons import COURSES, Lesson
 from bot.i18n import N_, _
 from bot.matches.model import First
@@ -26,7 +24,7 @@ from engine.wallgo.moves import GRID, Turn
 from rendering.marks import Marks
 
 # Shading would only puzzle a beginner, who needs the labels on the squares all the more.
-_LOOKS = PlayerPreferences(marks=True, projected=False)
+_LOOKS = Looks(marks=True, projected=False)
 
 
 @app_commands.command(name="tutorial", description=N_("Learn a game by playing, in two minutes"))
@@ -43,13 +41,16 @@ async def teach(ctx: Context, game: str, name: str, step: str) -> None:
     lesson = next((lesson for lesson in lessons if lesson.name == name), None)
     if lesson is None:
         raise outdated_button()
+    view = parts.View(_LOOKS, ctx.preferences.text_board)
     if not step.startswith(PLAY):
         task = f"{_(lesson.intro)}\n**{_(lesson.task)}**"
-        await ctx.show_privately(await _task(lesson, task, step))
+        await ctx.show_privately(await _task(lesson, view, task, step))
         return
     after = lesson.state.play(parts.tapped_move(lesson.state, step.removeprefix(PLAY)))
     passed = lesson.passes(lesson.state, after)
-    await ctx.show_privately(await (_praise(lesson, after) if passed else _correction(lesson)))
+    await ctx.show_privately(
+        await (_praise(lesson, view, after) if passed else _correction(lesson, view))
+    )
 
 
 @route("easy")
@@ -59,31 +60,39 @@ async def play_easy(ctx: Context, game: str) -> None:
     await open_match(ctx, Command(game, ai=Level.EASY, first=First.ME))
 
 
-async def _task(lesson: Lesson, text: str, step: str, marks: Marks | None = None) -> Screen:
+async def _task(
+    lesson: Lesson, view: parts.View, text: str, step: str, marks: Marks | None = None
+) -> Screen:
     game = lesson.state.setup.game
     if not step and isinstance(lesson.example, Turn):
         step = GRID.name(lesson.example.start)  # The pawn that the lesson speaks of.
     picker = await parts.picker(
-        lesson.state, step, _LOOKS, lambda step: address("lesson", game, lesson.name, step), marks
+        lesson.state, step, view, lambda step: address("lesson", game, lesson.name, step), marks
     )
     return _page(lesson, text, *picker)
 
 
-async def _correction(lesson: Lesson) -> Screen:
+async def _correction(lesson: Lesson, view: parts.View) -> Screen:
     advice = _("The picture shows one way. Have another go!")
+    if view.as_text:
+        advice = _("Try {move}.").format(move=parts.move_words(lesson.state, lesson.example))
     return await _task(
-        lesson, f"💡 {_(lesson.correction)}\n**{advice}**", "", Marks(suggested=lesson.example)
+        lesson,
+        view,
+        f"💡 {_(lesson.correction)}\n**{advice}**",
+        "",
+        Marks(suggested=lesson.example),
     )
 
 
-async def _praise(lesson: Lesson, after: State) -> Screen:
+async def _praise(lesson: Lesson, view: parts.View, after: State) -> Screen:
     game = after.setup.game
     course = COURSES[game]
-    picture = await board_picture(replace(after, turn=None), Marks(projected=False))
+    board = await parts.board(replace(after, turn=None), _LOOKS.plain, view)
     praise = f"✅ {_(lesson.praise)}"
     if later := course.lessons[course.lessons.index(lesson) + 1 :]:
         label = _("Next: {lesson}").format(lesson=_(later[0].title))
-        return _page(lesson, praise, picture, [_opens(later[0], label, Style.primary)])
+        return _page(lesson, praise, *board, [_opens(later[0], label, Style.primary)])
     others = [
         _opens(other.lessons[0], _("Learn {game}").format(game=wording.game_title(name)))
         for name, other in COURSES.items()
@@ -91,7 +100,7 @@ async def _praise(lesson: Lesson, after: State) -> Screen:
     ]
     offer = _("Ready for a real game? The Hint button is there if you get stuck.")
     play = Button(_("Play Easy"), address("easy", game), Style.success)
-    return _page(lesson, praise, picture, f"🎓 {_(course.summary)}\n{offer}", [play, *others])
+    return _page(lesson, praise, *board, f"🎓 {_(course.summary)}\n{offer}", [play, *others])
 
 
 def _opens(lesson: Lesson, label: str, style: Style = Style.secondary) -> Button:
@@ -104,6 +113,4 @@ def _page(lesson: Lesson, text: str, *rest: Part) -> Screen:
     caption = _("{game} tutorial · lesson {number} of {count}").format(
         game=wording.game_title(game), number=lessons.index(lesson) + 1, count=len(lessons)
     )
-    return parts.in_colour_of(
-        lesson.state.turn, f"-# {caption}\n### {_(lesson.title)}\n{text}", *rest
-    )
+    return parts.page(f"-# {caption}\n### {_(lesson.title)}\n{text}", *rest)
