@@ -56,6 +56,8 @@ class Board:
     told: int = -1
     """The serial of the latest news that was taken up here."""
     news_tries: int = 0
+    notices: str = ""
+    """The messages that its news went out in, until they are spent. See `bot.boards.notices`."""
     due_at: float | None = None
     """When a sweep takes it up. None while nothing is owed."""
     worked_at: float | None = None

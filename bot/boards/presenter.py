@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from bot.boards import notices
 from bot.boards.model import Board, Trouble
 from bot.boards.store import BoardStore
 from bot.boards.surface import (
@@ -16,7 +17,7 @@ from bot.boards.surface import (
     Surface,
 )
 from bot.boards.watchers import Watchers
-from bot.matches import clocks, results
+from bot.matches import clocks, reminders, results
 from bot.matches.model import Match, MatchEnding
 from bot.matches.store import MatchStore
 from bot.matches.time_controls import MINUTE
@@ -60,6 +61,10 @@ class Presenter:
             if board.wants_thread and match.turn:
                 board = await self._move_into_thread(board, match)
                 board, match = await self._show(board, others, match, self.surface.show)
+            for message_id in await notices.take_spent(self._store.db, board, match):
+                await self.surface.remove(board, message_id)
+            if board.parent_id and match.has_just_ended:
+                await self.surface.sign_off(board, match)
             told_all = await self._announce(board, match)
         except BoardFailed as failure:
             await self.failed(board, failure, since=self._store.now())
@@ -182,7 +187,10 @@ class Presenter:
                 if not await board_rows.swap(conn, board.id, "told", told, told=news.serial):
                     return True
             try:
-                await self.surface.announce(board, match, news)
+                if not reminders.is_spent(news, match.position, match) and (
+                    message_id := await self.surface.announce(board, match, news)
+                ):
+                    await notices.keep(self._store.db, board, match, news, message_id)
             except BoardBarred:
                 raise
             except BoardFailed as failure:

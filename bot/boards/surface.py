@@ -36,7 +36,11 @@ class Surface(Protocol):
     async def open_thread(self, board: Board, match: Match) -> int | None:
         """Start a thread on the board. Returns it, or None if the match has to stay."""
 
-    async def announce(self, board: Board, match: Match, news: News) -> None: ...
+    async def announce(self, board: Board, match: Match, news: News) -> int | None:
+        """Returns the message, if it is one beside the board that `remove` can take away."""
+
+    async def sign_off(self, board: Board, match: Match) -> None:
+        """Give the result in the channel above the board's thread, if that can be done."""
 
     async def check(self, board: Board) -> None:
         """Raise unless a player can use the board."""

@@ -5,15 +5,24 @@ from contextlib import suppress
 
 import discord
 
-from bot.accounts.preferences import Notices, Preferences
+from bot.accounts.identities import is_guest
+from bot.accounts.names import with_display_names
+from bot.accounts.preferences import Notices
 from bot.boards.model import Board, Reach
 from bot.chat import wording
+from bot.chat.direct_boards import DirectBoards
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.screens.match import board_language
+from bot.chat.screens.news import news_text
 from bot.chat.token_boards import TokenBoards
 from bot.i18n import _, speaking
-from bot.matches import clocks, lobby
+from bot.matches import lobby
 from bot.matches.model import Match, News, NewsKind, Status
+from bot.services import Services
+
+_SHOWN_AT_ONCE = (NewsKind.OFFERED, NewsKind.ANSWERED, NewsKind.ENDED)
+"""An open touch board has told its player of these already."""
+_FOR_THE_ABSENT = (NewsKind.YOUR_TURN, NewsKind.LAST_WARNING, NewsKind.LOBBY_READY, *_SHOWN_AT_ONCE)
 
 
 def pinging(*user_ids: int | None) -> discord.AllowedMentions:
@@ -38,42 +47,40 @@ def nonce(*facts: object) -> int:
 
 class Announcer:
     def __init__(
-        self, client: discord.Client, preferences: Preferences, tokens: TokenBoards
+        self, client: discord.Client, services: Services, tokens: TokenBoards, direct: DirectBoards
     ) -> None:
-        self._tokens = tokens
         self._client = client
-        self._preferences = preferences
+        self._preferences = services.preferences
+        self._watchers = services.watchers
+        self._tokens = tokens
+        self._direct = direct
 
-    async def announce(self, board: Board, match: Match, news: News) -> None:
+    async def announce(self, board: Board, match: Match, news: News) -> int | None:
         user_id = match.player(news.seat).user_id
-        if user_id is None or not board.serves(user_id):
-            return
-        if news.kind not in (
-            NewsKind.YOUR_TURN,
-            NewsKind.OUT_OF_TIME,
-            NewsKind.MOVED_FOR,
-            NewsKind.OPPONENT_FOUND,
-        ):
-            return
+        if user_id is None or is_guest(user_id) or not board.serves(user_id):
+            return None
         chosen = await self._preferences.of_player(user_id)
-        is_notice = news.kind is NewsKind.YOUR_TURN
-        if is_notice and (chosen.notices is Notices.OFF or match.turn != news.seat):
-            return
+        is_muted, is_notice = chosen.notices is Notices.OFF, news.kind in _FOR_THE_ABSENT
+        sees_it = news.kind in _SHOWN_AT_ONCE and self._watchers.is_watching(match.id, user_id)
+        if is_notice and (is_muted or sees_it):
+            return None
         language = await board_language(self._preferences, board)
-        if is_notice and chosen.notices is Notices.DIRECT:
-            # Closed direct messages fall through to the channel.
-            with suppress(*DISCORD_FAILURES), speaking(chosen.language or language):
-                await self._tell_directly(user_id, _news_text(board, match, news))
-                return
+        wants_a_copy = chosen.notices is Notices.DIRECT and not board.in_bots_dm
+        # Closed direct messages fall through to the channel.
+        is_for_a_copy = is_notice and wants_a_copy and match.started_at is not None
+        if is_for_a_copy and await self._direct.send(user_id, match, language):
+            return None
         with speaking(language):
-            if board.reach is not Reach.CHANNEL:
-                await self._tokens.say(board, _news_text(board, match, news), pinging(user_id))
-                return
-            await self._client.get_partial_messageable(board.channel_id).send(
-                _news_text(board, match, news),
-                nonce=nonce(board.id, news.serial),
-                allowed_mentions=pinging(None if chosen.notices is Notices.OFF else user_id),
-            )
+            text = news_text(board, await with_display_names(self._preferences, match), news)
+        if board.reach is not Reach.CHANNEL:
+            await self._tokens.say(board, text, pinging(user_id))
+            return None
+        sent = await self._client.get_partial_messageable(board.channel_id).send(
+            text,
+            nonce=nonce(board.id, news.serial),
+            allowed_mentions=pinging(None if is_muted else user_id),
+        )
+        return sent.id
 
     async def point_elsewhere(self, board: Board, match: Match) -> None:
         """In the channel above a thread, and by direct message to those who asked for these."""
@@ -108,20 +115,3 @@ def _stuck_text(match: Match) -> str:
         "The board of {match} cannot be used where it is, so the clock is stopped. "
         "Type `/board` in another channel to go on there."
     ).format(match=wording.title(match))
-
-
-def _news_text(board: Board, match: Match, news: News) -> str:
-    link = f"[{wording.title(match)}]({wording.board_link(board)})"
-    facts = {"player": f"<@{match.player(news.seat).user_id}>", "match": link}
-    if news.kind is NewsKind.OPPONENT_FOUND:
-        return "🔔 " + _("{player}, an opponent is ready for {match}.").format(**facts)
-    if news.kind is NewsKind.OUT_OF_TIME:
-        return "⏰ " + _("{player} ran out of time in {match}.").format(**facts)
-    if news.kind is NewsKind.MOVED_FOR:
-        return "⏰ " + _(
-            "{player} was late in {match}, and got a random move. The third in a row loses."
-        ).format(**facts)
-    text = _("{player}, it is your turn in {match}.").format(**facts)
-    if match.options.clock and (deadline := clocks.deadline(match)):
-        text += " " + _("Time runs out {when}.").format(when=wording.timestamp(deadline))
-    return text

@@ -9,9 +9,10 @@ from cachetools import LRUCache
 from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Reach
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone, BoardMissing
-from bot.chat import failures, wording
+from bot.chat import failures, signposts, wording
 from bot.chat.announcements import Announcer, called_by_first_post, nonce
 from bot.chat.attachments import Attachments
+from bot.chat.direct_boards import DirectBoards
 from bot.chat.failures import DISCORD_FAILURES, code_of
 from bot.chat.layout import Screen, build
 from bot.chat.screens.match import board_language, match_screen
@@ -37,7 +38,9 @@ class ChannelBoards:
         self._client = client
         self._services = services
         self._tokens = TokenBoards(client, services.now)
-        self._announcer = Announcer(client, services.preferences, self._tokens)
+        self._announcer = Announcer(
+            client, services, self._tokens, DirectBoards(client, services, self)
+        )
         self._latest_talk: LRUCache[int, tuple[int, ...]] = LRUCache(_REMEMBERED)
         self.half_made: LRUCache[int, tuple[int, str]] = LRUCache(_REMEMBERED)
         """By board: a position, and the part of a move chosen in it, which a redraw keeps."""
@@ -126,17 +129,22 @@ class ChannelBoards:
                     channel = self._client.get_partial_messageable(board.channel_id)
                     await channel.send(text, nonce=nonce(board.id, "no thread"))
                 return None
-            signpost = _("This match is played in {thread}.").format(
-                thread=f"<#{board.message_id}>"
-            )
-        view, _files = build(Screen([signpost]))
+            view, _files = build(signposts.signpost(match, board.message_id))
         with suppress(*DISCORD_FAILURES):
             await message.edit(view=view, attachments=[])
         return board.message_id
 
-    async def announce(self, board: Board, match: Match, news: News) -> None:
+    async def announce(self, board: Board, match: Match, news: News) -> int | None:
         with self.reported(board):
-            await self._announcer.announce(board, match, news)
+            return await self._announcer.announce(board, match, news)
+
+    async def sign_off(self, board: Board, match: Match) -> None:
+        preferences = self._services.preferences
+        with speaking(await board_language(preferences, board)):
+            screen = signposts.signpost(
+                await with_display_names(preferences, match), board.channel_id
+            )
+        self._services.background.spawn("a signpost", signposts.put_up(self._client, board, screen))
 
     async def point_elsewhere(self, board: Board, match: Match) -> None:
         await self._announcer.point_elsewhere(board, match)

@@ -20,7 +20,7 @@ from bot.i18n import _
 from bot.matches.model import Match, Status
 from bot.matches.requests import Request
 from bot.matches.service import Caller
-from bot.refusals import Outdated
+from bot.refusals import Outdated, Refused
 
 _MOST_CHOICES = 15
 
@@ -30,9 +30,23 @@ Action = Callable[[Caller, int], Awaitable[Match]]
 
 async def boards_here(ctx: Context, match_id: int) -> tuple[Board, list[Board]]:
     """The match's board in this channel, and its others. So a forged button reaches no match."""
+    board, others = await _boards_in_reach(ctx, match_id, anywhere=False)
+    assert board
+    return board, others
+
+
+async def _boards_in_reach(
+    ctx: Context, match_id: int, anywhere: bool
+) -> tuple[Board | None, list[Board]]:
+    """With `anywhere`, a match's own players need no board here, nor anyone above its thread."""
     boards = await ctx.services.boards.of_match(match_id)
     here = [board for board in boards if board.channel_id == ctx.channel_id]
     if not here:
+        if anywhere and (
+            any(board.parent_id == ctx.channel_id for board in boards)
+            or await _is_own(ctx, match_id)
+        ):
+            return None, boards
         raise outdated_button()
     board = max(here, key=lambda board: (is_on_board(ctx, board), board.serves(ctx.user_id)))
     others = [other for other in boards if other is not board]
@@ -40,8 +54,14 @@ async def boards_here(ctx: Context, match_id: int) -> tuple[Board, list[Board]]:
     return board if board.reach is Reach.CHANNEL else await wake(ctx, board), others
 
 
-async def load_here(ctx: Context, match_id: int) -> Match:
-    await boards_here(ctx, match_id)
+async def _is_own(ctx: Context, match_id: int) -> bool:
+    with suppress(Refused):
+        return (await ctx.services.store.load(match_id)).seat_of(ctx.user_id) is not None
+    return False
+
+
+async def load_here(ctx: Context, match_id: int, *, anywhere: bool = False) -> Match:
+    await _boards_in_reach(ctx, match_id, anywhere)
     return await ctx.services.store.load(match_id)
 
 
@@ -49,6 +69,20 @@ async def running_here(ctx: Context) -> list[Match]:
     """The matches that the caller is playing in this channel, oldest first."""
     boards = ctx.services.boards
     return (await boards.matches_of_user_in(ctx.channel_id, ctx.user_id, [Status.PLAYING]))[::-1]
+
+
+async def running_nearest(ctx: Context) -> list[Match]:
+    """The caller's matches here, or else in this channel's threads, or else anywhere."""
+    if here := await running_here(ctx):
+        return here
+    everywhere = (await ctx.services.store.of_user(ctx.user_id, [Status.PLAYING]))[::-1]
+    in_threads = await matches_in_threads(ctx) if len(everywhere) > 1 else []
+    return [match for match in everywhere if match.id in in_threads] or everywhere
+
+
+async def matches_in_threads(ctx: Context) -> list[int]:
+    boards = await ctx.services.boards.open_boards(channel_id=ctx.channel_id)
+    return [board.match_id for board in boards if board.parent_id == ctx.channel_id]
 
 
 def is_on_board(ctx: Context, board: Board) -> bool:
@@ -84,22 +118,33 @@ async def act(
     ctx: Context, match_id: int, action: Action, done: Callable[[Match], str] | None = None
 ) -> None:
     """Commit a change and show it. Away from the board, the caller is told `done`."""
-    board, others = await boards_here(ctx, match_id)
-    delivery = ctx.services.delivery
+    match = await commit(ctx, match_id, action)
+    if match and not ctx.tapped_a_board:
+        with suppress(*DISCORD_FAILURES):
+            await ctx.show_privately(done(match) if done else _("Done."))
+
+
+async def commit(
+    ctx: Context, match_id: int, action: Action, *, anywhere: bool = False
+) -> Match | None:
+    """A tap on the board gets the new board as its answer. None if the caller came too late."""
+    delivery, replies = ctx.services.delivery, ctx.services.quick_replies
+    board, others = await _boards_in_reach(ctx, match_id, anywhere)
     try:
-        if is_on_board(ctx, board):
-            with delivery.answering(board):
-                match = await ctx.services.quick_replies.after(await action(ctx.caller, match_id))
-                anew = ctx.surface.is_buried(board, match)
-                await delivery.answer(board, others, match, partial(answer_with_board, ctx, anew))
-        else:
-            with delivery.answering(board):
-                match = await action(ctx.caller, match_id)
-                await ctx.services.quick_replies.after(match)
-            with suppress(*DISCORD_FAILURES):
-                await ctx.show_privately(done(match) if done else _("Done."))
+        if board is None:
+            return await action(ctx.caller, match_id)
+        with delivery.answering(board):
+            match = await action(ctx.caller, match_id)
+            shown = await replies.after(match)
+            if ctx.tapped_a_board:
+                anew = ctx.surface.is_buried(board, shown)
+                await delivery.answer(board, others, shown, partial(answer_with_board, ctx, anew))
+        return match
     except Outdated as outdated:
+        if board is None:
+            raise
         await lead_to_board(ctx, match_id, outdated)
+        return None
 
 
 async def answer_with_board(ctx: Context, anew: bool, board: Board, match: Match) -> int:

@@ -379,6 +379,12 @@ class Match:
         return max(levels, key=lambda level: level.number).above
 
     @property
+    def has_just_ended(self) -> bool:
+        """It has its result, and nobody has tapped the scorecard yet."""
+        is_touched = self.offers or self.answers or self.dismissed or self.sequel_id
+        return self.result is not None and not is_touched
+
+    @property
     def allows_abort(self) -> bool:
         return self.origin is not Origin.TOURNAMENT
 

@@ -36,7 +36,15 @@ HEAD_START_SECONDS = 1
 LEASE_SECONDS = 20
 _GUILD_IDS_PER_SHARD_STEP = 1 << 22
 _NOT_GONE = boards.c.trouble.is_distinct_from("gone")
-_FRESH = {"message_id": None, "shown": 0, "wanted": 1, "owed": 1, "position": 0, "told": -1}
+_FRESH = {
+    "message_id": None,
+    "shown": 0,
+    "wanted": 1,
+    "owed": 1,
+    "position": 0,
+    "told": -1,
+    "notices": "",
+}
 _UNTROUBLED = {"news_tries": 0, "worked_at": None, "trouble": None, "trouble_since": None}
 
 _OF_MATCH = HotStatement(
@@ -167,6 +175,15 @@ async def settle(
 
 async def save(conn: AsyncConnection, board_id: int, **values: Any) -> None:
     await conn.execute(update(boards).where(boards.c.id == board_id).values(values))
+
+
+async def add_notice(conn: AsyncConnection, board_id: int, line: str) -> None:
+    """Written in SQL, like `drop_notice`, so that neither undoes the other."""
+    await save(conn, board_id, notices=boards.c.notices + f"{line}\n")
+
+
+async def drop_notice(conn: AsyncConnection, board_id: int, line: str) -> None:
+    await save(conn, board_id, notices=func.replace(boards.c.notices, f"{line}\n", ""))
 
 
 async def swap(

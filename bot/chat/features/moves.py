@@ -9,22 +9,25 @@ from discord import app_commands
 
 from bot.chat import wording
 from bot.chat.context import Context, outdated_button, serve
-from bot.chat.errors import Denied
+from bot.chat.errors import Denied, NothingYet
+from bot.chat.failures import DISCORD_FAILURES
+from bot.chat.features import faster_board
 from bot.chat.games import INTERFACES
 from bot.chat.games.base import PLAY, UnknownStep
-from bot.chat.layout import address
+from bot.chat.layout import Button, Screen, address
 from bot.chat.match_actions import (
-    act,
     boards_here,
+    commit,
     is_on_board,
     lead_to_board,
-    running_here,
+    running_nearest,
     with_one_of,
 )
 from bot.chat.routes import route
 from bot.chat.screens.match import match_screen
+from bot.club import history
 from bot.i18n import N_, _, speaking
-from bot.matches import turns
+from bot.matches import reminders, turns
 from bot.matches.limits import MAX_MOVE_LENGTH
 from bot.matches.model import Match
 from bot.matches.reasons import Reason
@@ -65,16 +68,17 @@ async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
 @app_commands.describe(move=N_("The move; start typing to see the legal ones"))
 async def move_command(interaction: discord.Interaction[Any], move: str | None = None) -> None:
     async with serve(interaction) as ctx:
-        matches = await running_here(ctx)
+        matches = await running_nearest(ctx)
         waiting = [match for match in matches if match.is_turn_of(ctx.user_id)]
-        if matches and not waiting:
+        if not matches:
+            raise NothingYet(_("You have no open match."))
+        if not waiting:
             raise Denied(_("It is not your turn."))
-        if waiting and move is None:
+        if move is None:
             raise Denied(_usage(waiting[0]))
-        typed = move or ""
-        if len(typed) > MAX_MOVE_LENGTH:
+        if len(move) > MAX_MOVE_LENGTH:
             raise Refused(Reason.MOVE_TOO_LONG, limit=MAX_MOVE_LENGTH)
-        moves = _readings(waiting, typed)
+        moves = _readings(waiting, move)
         await with_one_of(
             ctx,
             [match for match in waiting if match.id in moves],
@@ -92,7 +96,7 @@ async def suggest_moves(
     suggestions: dict[str, str] = {}
     with suppress(StorageError):
         ctx.preferences = await ctx.services.preferences.of_player(ctx.user_id)
-        for match in await running_here(ctx):
+        for match in await running_nearest(ctx):
             if not match.is_turn_of(ctx.user_id):
                 continue
             state, meant = match.state, None
@@ -111,12 +115,36 @@ async def suggest_moves(
 
 
 async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:
-    await act(
-        ctx,
-        match_id,
-        partial(ctx.services.matches.move, position=position, text=move),
-        lambda _match: _("You played `{move}`.").format(move=move),
-    )
+    play = partial(ctx.services.matches.move, position=position, text=move)
+    match = await commit(ctx, match_id, play, anywhere=True)
+    if match is None:
+        return
+    # The move is made, so nothing that goes wrong from here on may say otherwise.
+    with suppress(*DISCORD_FAILURES, StorageError):
+        was_slow = reminders.is_slow(match) or match.noticed_position == position
+        onward = await _next_game(ctx, match) if was_slow else []
+        played = _("You played `{move}`.").format(move=move)
+        if not ctx.tapped_a_board:
+            board = await ctx.services.boards.best_for(match.id, ctx.user_id)
+            if board and board.channel_id != ctx.channel_id:
+                played += f" [{wording.title(match)}]({wording.board_link(board)})"
+            await ctx.show_privately(Screen([played, onward]) if onward else played)
+        elif onward:
+            await ctx.tell(Screen([_("Another match is waiting for your move."), onward]))
+        else:
+            await faster_board.offer_once(ctx, match)
+
+
+async def _next_game(ctx: Context, played: Match) -> list[Button]:
+    """A link to the waiting match with the least time left, on its copy if that is right here."""
+    for match in await history.open_matches(ctx.services.store, ctx.user_id):
+        if match.id == played.id or not match.is_turn_of(ctx.user_id):
+            continue
+        boards = [b for b in await ctx.services.boards.of_match(match.id) if b.lets_move(match)]
+        if boards:
+            board = min(boards, key=lambda b: (b.channel_id != ctx.channel_id, b.is_copy))
+            return [Button(_("Next game"), wording.board_link(board), emoji="⏭️")]
+    return []
 
 
 def _readings(matches: list[Match], typed: str) -> dict[int, Move]:

@@ -10,7 +10,7 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.chat.choices import AI_CHOICES, RecordText, chosen_level, clock_choices
-from bot.chat.context import Context, serve
+from bot.chat.context import Context, name_of, serve
 from bot.chat.errors import Denied
 from bot.chat.match_actions import open_here
 from bot.chat.permissions import check_can_be_challenged, check_can_play
@@ -128,9 +128,9 @@ async def _invitee(ctx: Context, opponent: discord.User | discord.Member) -> Pla
     if opponent.bot:
         raise Denied(_("Bots cannot be challenged. To play me, use the option `ai`."))
     if ctx.club_id is None:
-        return Player(opponent.id, opponent.display_name)
+        return Player(opponent.id, name_of(opponent))
     if opponent.id != ctx.user_id and not isinstance(opponent, discord.Member):
         raise Denied(_("That person is not in this server."))
     if isinstance(opponent, discord.Member):
         await check_can_be_challenged(ctx, opponent)
-    return Player(opponent.id, opponent.display_name)
+    return Player(opponent.id, name_of(opponent))

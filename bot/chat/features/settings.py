@@ -15,9 +15,9 @@ from bot.chat.club.managers import manager, manages_server
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.layout import Button, Card, Divider, Menu, Part, Screen, Style, address
 from bot.chat.names import server_name
+from bot.chat.player_settings import save_choice
 from bot.chat.routes import route
 from bot.i18n import LANGUAGES, N_, _, speaking
-from bot.matches.model import Status
 from bot.matches.time_controls import CLOCKS
 from bot.wording.names import LONGEST_NAME, cleaned
 
@@ -76,7 +76,6 @@ _SERVER: Form = {
     "clock": Pick(N_("Default clock"), _clocks),
     "language": Pick(N_("Language of the boards"), _languages),
 }
-_SEEN_ON_BOARDS = {"marks", "projected", "text_board", "display_name"}
 
 
 @app_commands.command(name="settings", description=N_("Change your settings, or this server's"))
@@ -153,22 +152,9 @@ async def set_name(ctx: Context) -> None:
 
 
 async def _change_player(ctx: Context, field: str, value: object) -> None:
-    services = ctx.services
-    # Another process may have changed another field since this one was cached.
-    services.preferences.drop_cached(ctx.user_id)
-    before = await services.preferences.of_player(ctx.user_id)
-    ctx.preferences = before.model_copy(update={field: value})
-    await services.preferences.save(ctx.user_id, ctx.preferences)
+    await save_choice(ctx, field, value)
     with speaking(ctx.language):
         await player_settings(ctx)
-    if ctx.preferences == before:
-        return
-    for match in await services.store.of_user(ctx.user_id, [Status.PLAYING]):
-        shows = field in _SEEN_ON_BOARDS or (field == "language" and match.guild_id is None)
-        if shows and match.is_turn_of(ctx.user_id):
-            for board in await services.boards.of_match(match.id):
-                if board.serves(ctx.user_id):
-                    await services.delivery.redraw(board)
 
 
 def _value(ctx: Context, form: Form, field: str, switch: str) -> object:

@@ -1,5 +1,6 @@
-"""Looking at a match: `/board`, `/record` and Zoom."""
+"""Looking at a match: `/board`, `/record`, Zoom, the text board, and sharing its result."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,14 +9,18 @@ from discord import app_commands
 
 from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Trouble
+from bot.chat import wording
 from bot.chat.context import Context, outdated_button, serve
-from bot.chat.errors import Denied, NothingYet
-from bot.chat.layout import Screen, address
+from bot.chat.errors import NothingYet
+from bot.chat.layout import Button, Screen, address
 from bot.chat.match_actions import (
     answer_with_board,
     boards_here,
     lead_to_board,
     load_here,
+    matches_in_threads,
+    post_board,
+    running_nearest,
     with_one_of,
 )
 from bot.chat.permissions import check_can_play
@@ -25,6 +30,7 @@ from bot.chat.screens.common import pictured_state, top_side
 from bot.chat.screens.pictures import board_picture
 from bot.chat.screens.scorecard import result_card
 from bot.chat.sharing import share
+from bot.club import history
 from bot.i18n import N_, _
 from bot.matches import codec, reminders, turns
 from bot.matches.model import Match, Status
@@ -37,20 +43,58 @@ _ENDED_TO_SEARCH = 25
 
 
 @app_commands.command(name="board", description=N_("Bring the board to the bottom of the channel"))
-async def board_command(interaction: discord.Interaction[Any]) -> None:
+@app_commands.describe(text=N_("Give the position in words instead, for a screen reader"))
+async def board_command(interaction: discord.Interaction[Any], text: bool = False) -> None:
     async with serve(interaction) as ctx:
-        matches = await ctx.services.boards.open_matches_in(ctx.channel_id)
-        if not any(match.seat_of(ctx.user_id) for match in matches):
-            matches += await _stranded(ctx)
-        if not matches:
-            raise NothingYet(_("No match is running in this channel."))
+        here = await ctx.services.boards.open_matches_in(ctx.channel_id)
+        if not any(match.seat_of(ctx.user_id) for match in here):
+            here += await _stranded(ctx)
+        matches = here or await _elsewhere(ctx)
         running = [match for match in matches if match.status is Status.PLAYING] or matches
+        if not running:
+            raise NothingYet(_("No match is running in this channel."))
+        name, show = ("board", bring_down) if here else ("find-board", find_board)
+        if text:
+            name, show = "text-board", send_text_board
         await with_one_of(
             ctx,
             [match for match in running if match.seat_of(ctx.user_id)] or running,
-            lambda match: bring_down(ctx, match.id),
-            lambda match: address("board", match.id),
+            lambda match: show(ctx, match.id),
+            lambda match: address(name, match.id),
         )
+
+
+async def _elsewhere(ctx: Context) -> list[Match]:
+    """The matches in this channel's threads, or else the caller's own."""
+    store = ctx.services.store
+    in_threads = [await store.load(match_id) for match_id in await matches_in_threads(ctx)]
+    return in_threads or await running_nearest(ctx)
+
+
+@route("find-board")
+async def find_board(ctx: Context, match_id: int) -> None:
+    """A board that others share stays where it is. The caller gets the way there, or a copy."""
+    services, place = ctx.services, ctx.new_board()
+    match = await load_here(ctx, match_id, anywhere=True)
+    turns.check_running(match)
+    if any(b.channel_id == ctx.channel_id for b in await services.boards.of_match(match_id)):
+        await bring_down(ctx, match_id)
+    elif place.in_bots_dm:
+        async with services.db.write() as conn:
+            copy = await services.boards.add(conn, match, replace(place, is_copy=True), leased=True)
+        await post_board(ctx, copy, match)
+    else:
+        board = await services.boards.best_for(match_id, ctx.user_id)
+        link = [Button(_("Go to the board"), wording.board_link(board))] if board else []
+        title = wording.as_text(
+            wording.versus(await with_display_names(services.preferences, match))
+        )
+        picture = await board_picture(pictured_state(match), _own_view(ctx, match))
+        await ctx.show_privately(Screen([title, picture, link], framed=False))
+
+
+def _own_view(ctx: Context, match: Match) -> Marks:
+    return Marks(projected=ctx.preferences.projected, top=top_side(match, ctx.user_id))
 
 
 @route("board")
@@ -61,7 +105,9 @@ async def bring_down(ctx: Context, match_id: int) -> None:
     board, others = await boards_here(ctx, match_id)
 
     def change(match: Match, _now: float) -> Match:
-        needed = board.trouble or ctx.surface.is_buried(board, match)
+        needed = (
+            board.user_id == ctx.user_id or board.trouble or ctx.surface.is_buried(board, match)
+        )
         return match if needed else turns.note_repost(match, ctx.user_id)
 
     try:
@@ -106,15 +152,13 @@ async def _move_here_if_stranded(ctx: Context, match_id: int) -> None:
 
 
 @app_commands.command(
-    name="record", description=N_("Show the record of your current or latest match here")
+    name="record", description=N_("Show the record of your current or latest match")
 )
 async def record_command(interaction: discord.Interaction[Any]) -> None:
     async with serve(interaction) as ctx:
         matches = await _matches_on_record(ctx)
         if not matches:
-            raise Denied(
-                _("You have not played in this channel yet. `/history` lists your matches.")
-            )
+            raise NothingYet(_("You have not finished a match yet."))
         await with_one_of(
             ctx,
             matches,
@@ -125,21 +169,22 @@ async def record_command(interaction: discord.Interaction[Any]) -> None:
 
 @route("record")
 async def send_record(ctx: Context, match_id: int) -> None:
-    await ctx.tell(f"```\n{(await load_here(ctx, match_id)).record}\n```")
+    await ctx.tell(f"```\n{(await load_here(ctx, match_id, anywhere=True)).record}\n```")
 
 
 @route("zoom")
 async def zoom(ctx: Context, match_id: int) -> None:
     match = await load_here(ctx, match_id)
     await ctx.defer()
-    marks = Marks(projected=ctx.preferences.projected, top=top_side(match, ctx.user_id))
+    marks = _own_view(ctx, match)
     await ctx.tell(Screen([await board_picture(pictured_state(match), marks, _ZOOM_SIZE)]))
 
 
 @route("text-board")
 async def send_text_board(ctx: Context, match_id: int) -> None:
-    match = await with_display_names(ctx.services.preferences, await load_here(ctx, match_id))
-    await ctx.tell(Screen([position_text(match)], framed=False))
+    match = await load_here(ctx, match_id, anywhere=True)
+    named = await with_display_names(ctx.services.preferences, match)
+    await ctx.tell(Screen([position_text(named)], framed=False))
 
 
 @route("share-result")
@@ -153,10 +198,15 @@ async def share_result(ctx: Context, match_id: int) -> None:
 
 
 async def _matches_on_record(ctx: Context) -> list[Match]:
-    """The caller's running matches here, or else their latest, or else the ones they watch."""
+    """The caller's matches here, their latest here, the ones they watch, or any of theirs."""
     boards, here = ctx.services.boards, ctx.channel_id
     if running := await boards.matches_of_user_in(here, ctx.user_id, [Status.PLAYING, codec.LEFT]):
         return running[::-1]
     ended = await boards.matches_of_user_in(here, ctx.user_id, ENDED, limit=_ENDED_TO_SEARCH)
     played = [match for match in ended if match.started_at is not None]
-    return played[:1] or [match for match in await boards.open_matches_in(here) if match.turn]
+    return (
+        played[:1]
+        or [match for match in await boards.open_matches_in(here) if match.turn]
+        or await running_nearest(ctx)
+        or await history.past_matches(ctx.services.db, ctx.user_id, 1)
+    )

@@ -3,18 +3,21 @@
 from bot.accounts.names import with_display_names
 from bot.accounts.preferences import Preferences
 from bot.boards.model import Board
+from bot.chat import wording
 from bot.chat.games.base import Looks
 from bot.chat.layout import Screen
 from bot.chat.screens.apart import with_invitation, with_phrases
 from bot.chat.screens.board import Viewing, board_screen
 from bot.chat.screens.common import top_side
 from bot.chat.screens.lobby import lobby_screen
+from bot.chat.screens.news import turn_text
 from bot.chat.screens.scorecard import scorecard_screen
 from bot.chat.screens.seek import seek_screen
 from bot.i18n import _, speaking
 from bot.matches.model import Match
 from bot.services import Services
 from bot.wording.words import AI_IS_BUSY
+from engine.game import Seat
 
 
 async def match_screen(services: Services, board: Board, match: Match, step: str = "") -> Screen:
@@ -44,8 +47,22 @@ async def _viewing(services: Services, board: Board, match: Match) -> Viewing:
         Looks(chosen.marks, chosen.projected, top_side(match, board.user_id)),
         as_text=chosen.text_board,
         touch_board=bool(services.settings.public_url),
-        note=f"-# ⏳ {_(AI_IS_BUSY)}" if services.ai_seats.keeps_waiting(match) else "",
+        note=await _note(services, board, match, seat),
     )
+
+
+async def _note(services: Services, board: Board, match: Match, seat: Seat) -> str:
+    """A copy opens with the notice that it stands for, which is what a phone's alert shows."""
+    if services.ai_seats.keeps_waiting(match):
+        return f"-# ⏳ {_(AI_IS_BUSY)}"
+    if not board.is_copy:
+        return ""
+    boards = await services.boards.of_match(match.id)
+    original = next((b for b in boards if not b.is_copy and b.serves(board.user_id)), board)
+    if match.turn != seat:
+        return f"-# [{_('Go to the board')}]({wording.board_link(original)})"
+    is_last = match.warned_position == match.position
+    return turn_text(original, match, is_last=is_last)
 
 
 async def board_language(preferences: Preferences, board: Board) -> str | None:

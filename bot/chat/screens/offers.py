@@ -29,8 +29,6 @@ def _lines(*lines: str) -> str:
 
 def _asking(match: Match, offer: Offer) -> str:
     asking = f"🤝 {offer_text(match, offer, wording.name)}"
-    if len(match.players) == 2:
-        return asking
     names = ", ".join(wording.name(match.player(seat)) for seat in offer.waiting_for)
     return f"{asking} {_('Waiting for {players}.').format(players=names)}"
 

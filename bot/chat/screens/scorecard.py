@@ -81,7 +81,7 @@ async def _final_picture(match: Match, result: Result, top: Side) -> Picture:
     if result.winners and not (result.is_draw or match.dismissed or match.sequel_id):
         key = (state, result.winners, top)
         # It costs as much as thirty boards, for which a busy bot would keep everyone else waiting.
-        if key not in _celebrations and not (painter.is_busy or match.offers or match.answers):
+        if key not in _celebrations and match.has_just_ended and not painter.is_busy:
             _celebrations[key] = await draw_slowly(render_victory, *key)
         if key in _celebrations:
             return Picture(_celebrations[key], alt_text(state))

@@ -32,6 +32,7 @@ boards = Table(
     Column("token", Text),
     Column("token_until", Double),
     Column("token_message_id", BigInteger),
+    Column("notices", Text, nullable=False, server_default=""),
     Index("boards_by_match", "match_id"),
     Index("boards_by_channel", "channel_id", "match_id"),
     partial_index("boards_by_user", "user_id", where="user_id IS NOT NULL"),
