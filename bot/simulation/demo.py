@@ -1,30 +1,39 @@
 """The demo's server, channel and players, on simcord's preview page."""
 
 import asyncio
+import textwrap
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import UTC, datetime
+from typing import Any
 
 import discord
 import simcord
 from simcord.preview import Preview
 
 from bot.app import create_bot
+from bot.chat.threads import NoThread
 from bot.settings import Settings, SettingsError
 from bot.simulation import SETTLE_SECONDS, interactions
+from bot.simulation.typed_commands import Mistyped, read_command
 
 TICK_SECONDS = 1.0
 LONGEST_TICK_SECONDS = 60.0
 """A laptop that wakes from sleep need not run every sweep that it missed."""
+_COUNTDOWN_EVERY_SECONDS = 5
+_COUNTDOWN_WITHIN_SECONDS = 11 * 60
+_LONGEST_DESCRIPTION = 26
+"""More would push Send off a phone's screen."""
 
 WELCOME = (
-    "**Welcome!** This is the real bot in a simulated Discord. Type `/` below and pick a command:\n"
-    "- `/wallgo` with `ai` set to `easy` plays Wall Go against the AI, and `/korridor` likewise\n"
-    "- `/wallgo` with `opponent` set to `Friend` lets you play both sides: "
-    "switch the viewer to Friend to accept, and back for each turn\n"
+    "**Welcome!** This is the real bot in a simulated Discord. Type a command below:\n"
+    "- `/wallgo ai:easy` plays Wall Go against the AI, and `/korridor ai:easy` likewise\n"
+    "- `/wallgo opponent:Friend` lets you play both sides: "
+    "switch the viewer to Friend, or do so in a second tab\n"
     "- `/tutorial` teaches a game in a few moves, and `/help` lists the rest\n"
-    "-# On a first run the AI is still compiling, so its first move may take a minute. "
-    "This page shows no progress while the bot works: a review appears after about 15 seconds."
+    "-# Unlike Discord, this page has no threads or direct messages, counts down in steps of five "
+    "seconds, and waits while the bot works: up to a minute for the AI's first move ever."
 )
 
 
@@ -33,7 +42,8 @@ class DemoPage:
         self.url = preview.url
         self.env = env
         self.preview = preview
-        self._between_actions = interactions.lock_page_actions(preview)
+        self._live = interactions.LivePage(preview, self.heard)
+        self._since_countdown = 0.0
 
     async def keep_time(self) -> None:
         """The simulator's clock stands still unless it is moved."""
@@ -45,12 +55,39 @@ class DemoPage:
             last = now
 
     async def advance(self, seconds: float) -> None:
-        async with self._between_actions:
+        async with self._live.between_actions:
             requests = len(self.env.http_requests)
             await self.env.advance_time(seconds)
+            self._since_countdown += seconds
             # A refresh makes the page refuse a tap that is on its way, so do it only for news.
-            if len(self.env.http_requests) > requests:
+            if any(request.method != "GET" for request in self.env.http_requests[requests:]):
                 await self.preview.refresh()
+            elif self._since_countdown >= _COUNTDOWN_EVERY_SECONDS:
+                self._since_countdown = 0
+                self._live.tick(_COUNTDOWN_WITHIN_SECONDS)
+
+    async def heard(self, sender: simcord.MemberActor, text: str) -> None:
+        """The page sends a command as chat, unless it was picked from the list."""
+        if not text.lstrip().startswith("/"):
+            return
+        channel, commands = self.preview.channel, self.env.backend.commands[None].values()
+        try:
+            name, options = read_command(text, commands, self.preview.viewers)
+            await sender.slash(channel, name, **options)
+        except (Mistyped, simcord.SetupError) as error:
+            await self.env.bot.get_partial_messageable(channel.id).send(str(error)[:500])
+
+
+async def _refuse_thread(on: object, name: str) -> int:
+    raise NoThread("This page cannot show threads.")
+
+
+def _shorten_descriptions(commands: Iterable[dict[str, Any]]) -> None:
+    for command in commands:
+        command["description"] = textwrap.shorten(
+            command.get("description") or "", _LONGEST_DESCRIPTION, placeholder="…"
+        )
+        _shorten_descriptions(command.get("options") or ())
 
 
 @asynccontextmanager
@@ -62,6 +99,9 @@ async def demo_page(settings: Settings, port: int) -> AsyncIterator[DemoPage]:
         )
         stack.push_async_callback(bot.close)
         env.backend.bot_user.name = "wallgo"
+        interactions.set_date(env, datetime.now(UTC))
+        bot.threads.start = _refuse_thread  # type: ignore[method-assign]
+        _shorten_descriptions(env.backend.commands[None].values())
         guest, friend = env.create_user("Guest"), env.create_user("Friend")
         guild = env.create_guild("wallgo demo")
         channel = guild.create_text_channel("games")

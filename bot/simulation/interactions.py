@@ -10,7 +10,8 @@ do not. This is the one module that uses simcord's and discord.py's private name
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -107,17 +108,70 @@ def text(env: Env, message: AnyMessage) -> str:
     return "\n".join(part for part in parts if part)
 
 
-def lock_page_actions(preview: Preview) -> asyncio.Lock:
-    """A lock that the page's actions wait for. Without it, one that meets `advance_time` fails."""
-    lock = asyncio.Lock()
-    act = preview._action
+class LivePage:
+    """Keeps simcord's preview, which shows snapshots, in step with a bot that is running."""
 
-    async def act_in_turn(*args: Any, **kwargs: Any) -> dict[str, Any]:
-        async with lock:
-            return await act(*args, **kwargs)
+    def __init__(self, preview: Preview, heard: Callable[[Any, str], Awaitable[None]]) -> None:
+        """`heard` is given the sender and the text of each message that is sent from the page."""
+        self.between_actions = asyncio.Lock()
+        """Without it, an action that meets `advance_time` fails."""
+        self._preview, self._heard, self._act = preview, heard, preview._action
+        self._ticks: dict[str, range] = {}
+        """By page: its latest revisions, if they differ only in the time that they show."""
+        preview._action = self._act_in_turn  # type: ignore[method-assign]
 
-    preview._action = act_in_turn  # type: ignore[method-assign]
-    return lock
+    def tick(self, within: float) -> None:
+        """Redraw the countdowns that end so soon. A tap that is on its way still counts."""
+        self._preview._advance_presentation_time()
+        now = self._preview.capture_time.timestamp()
+        for page in list(self._preview._pages.values()):
+            stored = self._preview.env.backend.messages.get(page.channel_id, {}).values()
+            moments = {m.id: re.findall(r"<t:(\d+):R>", str(m.components)) for m in stored}
+            near = [
+                key for key, at in moments.items() if any(0 < int(t) - now < within for t in at)
+            ]
+            if not near or page.modal:
+                continue
+            alike = self._ticks.get(page.id, range(0))
+            first = alike.start if page.revision in alike else page.revision
+            self._preview._publish(page, reason="refresh")
+            self._ticks[page.id] = range(first, page.revision + 1)
+            for message_id in near:
+                # The page draws a message again only when something in it differs.
+                page.snapshot["messages"].get(str(message_id), {})["drawnAt"] = now
+
+    async def _act_in_turn(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
+        async with self.between_actions:
+            preview, kind = self._preview, str(body.get("kind"))
+            page, alike = (
+                preview._pages.get(context_id or ""),
+                self._ticks.get(context_id or "", ()),
+            )
+            if page and page.revision in alike and body.get("published_revision") in alike:
+                body = {**body, "published_revision": page.revision}
+            preview._advance_presentation_time()
+            before = page.last_sequence if page else None
+            result = await self._act(context_id, body)
+            if page is None or page.last_sequence == before:
+                return result
+            if kind == "send_message":
+                await self._heard(page.viewer, body["content"])
+                await preview.refresh()
+            elif kind in ("click", "select", "modal_submit"):
+                for other in list(preview._pages.values()):
+                    if other is not page and other.id in preview._pages:
+                        preview._publish(other)
+            return result
+
+
+def set_date(env: Env, moment: datetime) -> None:
+    """simcord's clock starts on 1 January."""
+    env.backend.clock._epoch += moment - env.backend.clock.now()
+
+
+def uploads(env: Env) -> int:
+    """How many files the bot has sent so far."""
+    return len(env.backend.cdn._blobs)
 
 
 def world_on_clock(now: Callable[[], float]) -> Env:

@@ -10,6 +10,7 @@ BENCHMARKS = {
     "review": ("engine.tools.bench_review", "how often the review names a planted blunder"),
     "reasons": ("engine.tools.bench_reasons", "the share of hints and solutions with a reason"),
     "picture": ("bot.tools.bench_picture", "the time and size of the board pictures"),
+    "buttons": ("bot.tools.bench_buttons", "the pictures and taps that a move costs"),
     "load": ("bot.tools.bench_load", "the bot's answers while many matches are played"),
     "crowd": ("bot.tools.bench_crowd", "the AI's answers while many people want it"),
     "scale": ("bot.tools.bench_scale", "the database with many stored matches"),

@@ -122,8 +122,7 @@ async def test_commands_find_the_match_from_anywhere_and_a_thread_reports_back(c
     words = club.text(await club.ann.slash(other, "board", text=True))
     assert "Red (ann) to move" in words and "pawn on e8" in words
 
-    await club.tap(club.bob.user, "Resign", await club.tap(club.bob.user, "More", copy))
-    await club.tap(club.bob.user, "Yes, resign", club.bob.user.dm_channel.history()[-1])
+    await club.bob.user.slash("resign")
     assert "**ann** wins" in club.text(signpost) and f"<#{signpost.id}>" in club.text(signpost)
     assert "e2 e8" in club.text(await club.ann.slash(other, "record"))
 

@@ -78,7 +78,9 @@ def _by_pawns(state: KorridorState) -> list[list[Button]]:
             f"p{seat}",
             Style.primary,
             "🚧",
-            disabled=all(state.fence_refusal(fence) for fence in _beside(state.pawns[seat - 1])),
+            disabled=all(
+                state.fence_refusal(fence) for fence in fences_beside(state.pawns[seat - 1])
+            ),
         )
         for seat in ((turn + later) % players + 1 for later in range(players))
     ]
@@ -90,8 +92,8 @@ def _choose_beside(state: KorridorState, seat: Seat, top: Side) -> Prompt:
     pawn = state.pawns[seat - 1]
     middle = Button("", "", emoji=wording.emoji(seat), disabled=True)
     cells: dict[tuple[int, int], Button] = {(y, x): middle for y in (1, 2) for x in (1, 2)}
-    slots = [fence for fence in _beside(pawn) if not state.fence_refusal(fence)]
-    for fence in _beside(pawn):
+    slots = [fence for fence in fences_beside(pawn) if not state.fence_refusal(fence)]
+    for fence in fences_beside(pawn):
         east = 1 if GRID.file(fence.square) == GRID.file(pawn) else -1
         north = 1 if GRID.rank(fence.square) == GRID.rank(pawn) else -1
         right, down = (way > 0 for way in on_screen(top, east, north))
@@ -144,7 +146,7 @@ def _preview(state: KorridorState, fence: Fence, top: Side) -> Prompt:
             _SHIFTS[right, down], str(moved), disabled=moved == fence
         )
     confirm = Button(_("Confirm"), f"{PLAY}{fence}", Style.success, disabled=refusal is not None)
-    touched = [seat for seat, pawn in enumerate(state.pawns, 1) if fence in _beside(pawn)]
+    touched = [seat for seat, pawn in enumerate(state.pawns, 1) if fence in fences_beside(pawn)]
     earlier = f"p{touched[0]}" if touched else f"f{str(fence)[0]}"
     return Prompt(
         f"⚠️ {wording.refusal(refusal)}"
@@ -171,7 +173,7 @@ def _in_column(file: int) -> list[Fence]:
     return [fence for fence in ALL_FENCES if GRID.file(fence.square) == file]
 
 
-def _beside(pawn: Square) -> list[Fence]:
+def fences_beside(pawn: Square) -> list[Fence]:
     lines = range(FENCE_LINES)
     files = [file for file in (GRID.file(pawn) - 1, GRID.file(pawn)) if file in lines]
     ranks = [rank for rank in (GRID.rank(pawn) - 1, GRID.rank(pawn)) if rank in lines]
