@@ -33,8 +33,8 @@ class Threads:
 
     def __init__(self, limits: RequestLimits) -> None:
         self._limits = limits
-        self._seconds_to_wait: TLRUCache[int, float] = TLRUCache(
-            _CHANNELS_REMEMBERED, lambda _channel, wait, now: now + wait, time.perf_counter
+        self._used_up_until: TLRUCache[int, float] = TLRUCache(
+            _CHANNELS_REMEMBERED, lambda _channel, until, _now: until, time.perf_counter
         )
         limits.trace.on_request_end.append(self._look_at_answer)
 
@@ -42,8 +42,11 @@ class Threads:
         """Returns the id of a new public thread. A message that has one already keeps it."""
         is_channel = isinstance(on, discord.TextChannel)
         channel_id = on.id if isinstance(on, discord.TextChannel) else on.channel.id
-        if (wait := self._seconds_to_wait.get(channel_id, 0)) > _PATIENCE_SECONDS:
+        wait = self._used_up_until.get(channel_id, 0) - time.perf_counter()
+        if wait > _PATIENCE_SECONDS:
             raise NoThread(_cause(discord.RateLimited(wait)))
+        if wait > 0:
+            await asyncio.sleep(wait)
         kind: dict[str, Any] = {"type": discord.ChannelType.public_thread} if is_channel else {}
         made = asyncio.get_running_loop().create_future()
 
@@ -72,7 +75,8 @@ class Threads:
         if made is None or not (found := _REQUEST.search(end.url.path)):
             return
         if headers.get("X-RateLimit-Remaining") == "0":
-            self._seconds_to_wait[int(found[1])] = float(headers.get("X-RateLimit-Reset-After", 0))
+            wait = float(headers.get("X-RateLimit-Reset-After", 0))
+            self._used_up_until[int(found[1])] = time.perf_counter() + wait
         if end.response.ok:
             made.set_result(int((await end.response.json())["id"]))
 

@@ -17,17 +17,17 @@ class Evening:
     async def open(self, players=None, **options):
         """Ann organises, and does not play."""
         await self.club.slash(self.club.ann, "tournament", **options)
-        self._id = self.club.board.id
+        self._first_seen = self.club.board
         for person in self.people[:players]:
             await self.tap(person, "Join")
 
     @property
     def message(self):
-        return next(message for message in self.club.boards() if message.id == self._id)
+        return next(message for message in self.club.boards() if message.id == self._first_seen.id)
 
     @property
     def text(self):
-        return self.club.text(self.message)
+        return self.club.text(self._first_seen)
 
     async def tap(self, person, label):
         return await self.club.tap(person, label, self.message)
@@ -39,7 +39,9 @@ class Evening:
         return [self.club.channel, *handles]
 
     def calls(self):
-        return [m for place in self.places() for m in place.history() if "is ready" in m.content]
+        """As the simulator stores them, which is quick enough to poll."""
+        channels = self.club.env.backend.messages.values()
+        return [m for messages in channels for m in messages.values() if "is ready" in m.content]
 
     async def tables(self, count):
         """Wait for that many new calls, and follow the link in each."""
@@ -53,7 +55,7 @@ class Evening:
         channel_id, message_id = map(int, re.search(r"/(\d+)/(\d+)\)", call.content).groups())
         [place] = [place for place in self.places() if place.id == channel_id]
         people = [self._by_id[int(found)] for found in re.findall(r"<@(\d+)>", call.content)]
-        assert set(self.club.pinged(call)) == {person.id for person in people}
+        assert set(call.mention_user_ids) == {person.id for person in people}
         return Table(self.club, place, message_id, people)
 
 

@@ -1,8 +1,15 @@
 """`/tournament`: its message, its buttons and its Manage menu."""
 
+from dataclasses import replace
+
 import discord
 
+from bot.chat.layout import build
+from bot.chat.tournaments import notices
+from bot.chat.tournaments.screens import tournament_screen
 from bot.simulation import interactions
+from bot.tournaments.model import Format, Notice, NoticeKind, Stage
+from tests.bot.tournaments.fields import by_seed, decided, paired, started
 from tests.e2e.evening import Evening
 from tests.e2e.test_forget import forget, tables_that_hold
 
@@ -110,3 +117,27 @@ async def test_forgetting_leaves_a_former_player_and_the_tournament_goes_on(club
     assert not await tables_that_hold(club, gone.id, gone.name, club.ann.id)
     await club.env.advance_time(5)
     assert "Former player" in evening.text and f"`1` **{opponent.name}** · 1" in evening.text
+
+
+async def test_every_message_of_128_long_names_fits_in_discord(club):
+    preferences = club.env.bot.services.preferences
+    for kind, seats in [(Format.SWISS, 2), (Format.KNOCKOUT, 2), (Format.KNOCKOUT, 3)]:
+        field = started(128, kind, seats=seats, title="*" * 32, weekly=True)
+        entrants = tuple(
+            replace(e, name="*" * 32, user_id=2**62 - e.number) for e in field.entrants
+        )
+        field = replace(
+            field, entrants=entrants, guild_id=2**62, channel_id=2**62, message_id=2**62
+        )
+        stages = [replace(field, stage=Stage.SIGN_UP)]
+        while field.stage is Stage.RUNNING:
+            field = paired(field)
+            for table in field.tables:
+                field = field.with_table(table, channel_id=2**62 + 1)
+            stages.append(replace(field, paused_until=2**32))
+            field = decided(field, by_seed)
+        for stage in (*stages[:2], *stages[-4:], field):
+            view, _files = build(await tournament_screen(preferences, stage))
+            assert view.content_length() <= 4000
+            for notice in (Notice(kind, 0, len(stage.rounds), 1) for kind in NoticeKind):
+                assert all(len(said.text) <= 2000 for said in notices.messages(stage, notice))

@@ -5,9 +5,12 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
+from sqlalchemy import select
 
 from bot.simulation.host import until
 from bot.storage.database import Database
+from bot.storage.tables.boards import boards
+from bot.storage.tables.matches import matches
 from bot.tournaments import entries
 from bot.tournaments.rounds import BREAK_SECONDS
 from bot.tournaments.store import TournamentStore
@@ -43,7 +46,7 @@ async def test_a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live):
     assert await until(lambda: "from the next round" in live.text(joined))
     # A jump would be given back as an outage, so the bot lives through the no-show's time.
     live.clock.speed = 15
-    await live.sees("ran out of time", idle.place)
+    assert await until(lambda: "The next round starts" in evening.text)
     live.clock.speed = 0.01
 
     tables = await next_round(live, evening, 6)
@@ -64,11 +67,11 @@ async def test_a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live):
         for table in await next_round(live, evening, 6):
             met.append(frozenset(table.people))
             await table.won_by_the_first_to_join()
-    last = await live.sees("🥉")
-    assert await until(lambda: "wins the tournament" in evening.text)
+    assert await until(lambda: "wins the tournament" in evening.text and live.notices("🥉"))
+    [last] = live.notices("wins the tournament")
     assert len(set(met)) == len(evening.calls()) == 24 and any(late in pair for pair in met)
     assert "did not show up" in evening.text and len(evening.places()) == 1 + 6
-    assert len(live.notices("🔔")) == 4 and len(live.notices("wins the tournament")) == 1
+    assert len(live.notices("🔔")) == 4
     scores = re.findall(r"\*\* · (\d)", evening.text)
     assert (len(scores), sum(map(int, scores))) == (14, 4 * 7)
     assert re.search(r"🥇 \S+", live.text(last))[0] in evening.text
@@ -92,7 +95,7 @@ async def test_a_knockout_for_6_a_round_robin_for_5_and_tables_of_three_and_four
         return seated
 
     await hold(6, [2, 2, 1], game="korridor", format="knockout", clock="3+2")
-    assert "Out:" in evening.text and "Semi-finals" in live.text(await live.sees("Semi-finals"))
+    assert "Out:" in evening.text and live.notices("Semi-finals")
 
     rounds = await hold(5, [2] * 5, game="korridor", format="round-robin")
     pairs = [pair for tables in rounds for pair in tables]
@@ -115,24 +118,23 @@ async def test_64_tables_open_within_the_rate_limits_and_no_clock_runs_before_it
             tournament = entries.join(tournament, person.id, person.name)
         return tournament
 
-    db = await Database.open(live.host.database_url)
+    def note_post(event, message):
+        if event == "MESSAGE_CREATE":
+            posted_at[int(message["id"])] = live.clock.now()
+
+    posted_at, db = {}, await Database.open(live.host.database_url)
+    live.discord.watchers.append(note_post)
     await TournamentStore(db, live.clock.now).change(1, everyone_joins)
-    await db.close()
-    # The clock races while the tables open, so that the last is far later than the first.
-    live.clock.speed = 3
     await evening.tap(live.ann, "Start")
-    left = {}
-
-    def note_time_left(event, message):
-        found = re.search(r"runs out <t:(\d+):R>", str(message))
-        if event == "MESSAGE_CREATE" and found and message.get("components"):
-            left[message["id"]] = int(found[1]) - live.clock.now()
-
-    live.discord.watchers.append(note_time_left)
     tables = await evening.tables(64)
     assert Counter(person for table in tables for person in table.people) == Counter(evening.people)
     # Discord allows 50 new threads in a while, and the other boards go in the channel.
     assert len({table.place.id for table in tables} - {live.channel.id}) >= 50
-    print(sorted(left.values()), live.discord.rate_limits.refused)
-    assert len(left) == 64 and min(left.values()) > 80
     assert not live.discord.rate_limits.refused
+    query = select(matches.c.turn_started_at, matches.c.stopped_at, boards.c.message_id)
+    async with db.read() as conn:
+        rows = (await conn.execute(query.where(boards.c.match_id == matches.c.id))).all()
+    await db.close()
+    assert len(rows) == 64
+    for started_at, stopped_at, message_id in rows:
+        assert stopped_at is None and started_at >= posted_at[message_id]

@@ -1,5 +1,6 @@
 """Tournaments through their channel: nothing here needs an interaction's token."""
 
+import asyncio
 from contextlib import suppress
 
 import discord
@@ -27,6 +28,7 @@ class ChannelVenue:
         self._preferences = services.preferences
         self._boards = boards
         self._threads = threads
+        self._starting_a_thread = asyncio.Lock()
 
     async def show(self, tournament: Tournament) -> int:
         screen = await tournament_screen(self._preferences, tournament)
@@ -72,8 +74,10 @@ class ChannelVenue:
         for thread in channel.threads:
             if (thread.name, thread.owner_id) == (name, me.id) and not thread.locked:
                 return thread.id
-        with suppress(NoThread):
-            return await self._threads.start(channel, name)
+        # In turn, so that each request knows whether the one before it was the last allowed.
+        async with self._starting_a_thread:
+            with suppress(NoThread):
+                return await self._threads.start(channel, name)
         return None
 
     async def call(self, tournament: Tournament, table: Table, match: Match, board: Board) -> None:
