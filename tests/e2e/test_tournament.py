@@ -139,5 +139,5 @@ async def test_every_message_of_128_long_names_fits_in_discord(club):
         for stage in (*stages[:2], *stages[-4:], field):
             view, _files = build(await tournament_screen(preferences, stage))
             assert view.content_length() <= 4000
-            for notice in (Notice(kind, 0, len(stage.rounds), 1) for kind in NoticeKind):
+            for notice in (Notice(kind, 0, len(stage.rounds) or 1, 1) for kind in NoticeKind):
                 assert all(len(said.text) <= 2000 for said in notices.messages(stage, notice))

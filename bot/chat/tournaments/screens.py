@@ -7,7 +7,7 @@ from bot.chat.tournaments import bracket_page, standings_page, words
 from bot.i18n import _, ngettext, speaking
 from bot.tournaments import entries, organising, standings
 from bot.tournaments.model import FEWEST_PLAYERS, Format, Stage, Tournament
-from rendering.colours import ADVICE, GOLD
+from rendering.colours import ADVICE
 
 NAMES_ALWAYS_LISTED = 40
 _ROOM_FOR_NAMES = 3000
@@ -26,8 +26,8 @@ async def tournament_screen(preferences: Preferences, tournament: Tournament) ->
         else:
             page = standings_page.page(tournament, 0)
             parts += await standings_page.parts(tournament, page, tie_breaks=False)
-        accent = {Stage.FINISHED: GOLD, Stage.CALLED_OFF: None}.get(tournament.stage, ADVICE)
-        return Screen([*parts, *_buttons(tournament)], accent)
+        accent = None if tournament.ended_at else ADVICE
+        return Screen([*parts, *_buttons(tournament)], accent, framed=not tournament.rounds)
 
 
 async def details_screen(preferences: Preferences, tournament: Tournament, number: int) -> Screen:
@@ -40,7 +40,8 @@ async def details_screen(preferences: Preferences, tournament: Tournament, numbe
         page = standings_page.page(tournament, number)
         parts = await standings_page.parts(tournament, page, tie_breaks=True)
     paging = page.buttons("tournament-page", str(tournament.id))
-    return Screen([f"### {words.title(tournament)}\n{status(tournament)}", *parts, paging])
+    heading = f"### {words.title(tournament)}\n{status(tournament)}"
+    return Screen([heading, *parts, paging], framed=False)
 
 
 def page_of(tournament: Tournament, user_id: int) -> int:
