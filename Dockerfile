@@ -6,5 +6,7 @@ WORKDIR /app
 COPY --chown=wallgo . .
 RUN pip install --no-cache-dir --requirement requirements.txt
 RUN sh bin/docker-entrypoint wallgo doctor ai --portable
+# The touch board, which listens only once PUBLIC_URL is set.
+EXPOSE 8000
 ENTRYPOINT ["sh", "/app/bin/docker-entrypoint"]
 CMD ["wallgo", "run"]

@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate $(if $(UPGRADE),--upgrade)
 
-.PHONY: run test lint kernels postgres messages requirements
+.PHONY: run test lint browser kernels postgres messages requirements
 
 run: $(INSTALLED)
 	$(BIN)/wallgo run --or-demo
@@ -14,15 +14,19 @@ run: $(INSTALLED)
 test: lint postgres kernels
 	$(BIN)/pytest -q -n 2 --dist loadfile
 
-lint: $(INSTALLED)
+lint: $(INSTALLED) browser
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	if [ -n "$$CI" ] || command -v npm >/dev/null; then npm run --silent lint; fi
 
 # Compiled once here, or each test process would compile them for itself.
 kernels: $(INSTALLED)
 	$(BIN)/wallgo doctor ai
+
+browser:
+	.ci/install-browser
 
 postgres:
 	.ci/install-postgres

@@ -18,6 +18,7 @@ from bot.storage.tables.bookkeeping import synced_commands
 
 log = logging.getLogger(__name__)
 
+_ENTRY_POINT = 4
 _Where = app_commands.TranslationContextLocation
 # Names stay English, so that `/move` and `ai:` are the same for everyone at the table.
 _TRANSLATED = (_Where.command_description, _Where.parameter_description, _Where.choice_name)
@@ -84,9 +85,19 @@ class Commands(app_commands.CommandTree[Any]):
         was_sent = fingerprint == await key_values.get(db, synced_commands, application_id)
         if was_sent and not await self.not_as_discord_has_them():
             return
-        await self.sync()
+        await self._send(application_id, payload)
         await key_values.put(db, synced_commands, application_id, fingerprint)
         log.info("sent %d slash commands to Discord", len(commands))
+
+    async def _send(self, application_id: int, payload: list[dict[str, Any]]) -> None:
+        """In place of `sync`, which would leave out the command that Discord made for an Activity.
+
+        Discord refuses such a list whole, and discord.py has no type for that command.
+        """
+        http = self.client.http
+        known: list[Any] = await http.get_global_commands(application_id)
+        carried = [command for command in known if command.get("type") == _ENTRY_POINT]
+        await http.bulk_upsert_global_commands(application_id, [*payload, *carried])
 
 
 def _outline(part: Mapping[str, Any]) -> tuple[object, ...]:

@@ -96,6 +96,12 @@ def buttons(env: Env, message: AnyMessage) -> list[dict[str, Any]]:
     ]
 
 
+def links(env: Env, message: AnyMessage) -> list[str]:
+    """Where the message's link buttons lead."""
+    components = walk_components(_stored(env, message).components)
+    return [each["url"] for each in components if "url" in each]
+
+
 def menus(env: Env, message: AnyMessage) -> list[dict[str, Any]]:
     components = walk_components(_stored(env, message).components)
     return [each for each in components if each["type"] == discord.ComponentType.select.value]

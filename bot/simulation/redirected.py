@@ -14,11 +14,13 @@ from bot import cli
 from bot.app import WallGoBot
 from bot.simulation.shared_clock import SharedClock
 from bot.tools import run
+from bot.web import activity
 
 
 def main(port: str, clock_file: str, *arguments: str) -> int:
     clock = SharedClock(Path(clock_file))
     Route.BASE = f"http://127.0.0.1:{port}/api/v10"
+    activity.DISCORD_API = Route.BASE
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     discord.utils.utcnow = lambda: datetime.fromtimestamp(clock.host_time(), UTC)
     WallGoBot.idle = lambda _self, seconds: clock.sleep(seconds)  # type: ignore[method-assign, assignment]

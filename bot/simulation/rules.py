@@ -51,6 +51,8 @@ class Rules:
         """The answer's JSON, or a `BackendError`."""
         body = request.get("json")
         self.check(method, path, body, request.get("files") or [])
+        if path.endswith("/callback") and body and body["type"] == _Answers.launch_activity.value:
+            return self._launch(self._backend.interactions[int(path.split("/")[2])])
         # Discord answers a repeated nonce with the first message.
         nonce = body.get("nonce") if isinstance(body, dict) and body.get("enforce_nonce") else None
         now = self._backend.clock.now().timestamp()
@@ -84,6 +86,11 @@ class Rules:
                 self._check_token(method, record, rest, body or {})
             case ["applications", _, "commands"] if method == "PUT":
                 self._check_commands(body)
+
+    def _launch(self, record: Interaction) -> Any:
+        record.pong()
+        self.world.launches.append(record.user_id)
+        return {"interaction": {"id": str(record.id), "type": record.type}}
 
     def _check_place(self, place_id: int) -> None:
         if place_id in self.world.without_bot:

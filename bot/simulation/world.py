@@ -40,6 +40,8 @@ class World:
         self.installed_by: set[int] = set()
         self.deprecated: list[str] = []
         """Requests that Discord still takes, and has said that it will not."""
+        self.launches: list[int] = []
+        """Those for whom the Activity was opened."""
         self._joined: set[int] = set()
         self._announce = self.backend.emit
         self.backend.emit = self._emit  # type: ignore[method-assign]

@@ -13,6 +13,7 @@ BENCHMARKS = {
     "buttons": ("bot.tools.bench_buttons", "the pictures and taps that a move costs"),
     "load": ("bot.tools.bench_load", "the bot's answers while many matches are played"),
     "crowd": ("bot.tools.bench_crowd", "the AI's answers while many people want it"),
+    "web": ("bot.tools.bench_web", "the touch board with many open pages"),
     "scale": ("bot.tools.bench_scale", "the database with many stored matches"),
 }
 

@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import logging
+import os
 import random
 import time
 
@@ -26,6 +27,10 @@ LONGEST_PAUSE_SECONDS = 900.0
 
 TOKEN_REJECTED = f"Discord rejected DISCORD_TOKEN: get a new one from {WHERE_FROM}."
 SHARDS_REJECTED = "Discord rejected the shard settings: raise SHARD_COUNT, or leave it unset."
+WORKERS_GET_NO_HTTP = (
+    "PUBLIC_URL is set, but nobody can reach a worker dyno: "
+    "deploy again, then run heroku ps:scale web=1 worker=0"
+)
 USER_INSTALLS_ARE_OFF = " (once User Install is on in the portal, under Installation)"
 FATAL_CLOSE_CODES = {4004: TOKEN_REJECTED, 4010: SHARDS_REJECTED, 4011: SHARDS_REJECTED}
 
@@ -59,6 +64,8 @@ async def _main(settings: Settings, token: str) -> int:
     configure_logging(settings)
     for sentence in near_misses.ignored_settings(settings):
         log.warning("%s", sentence)
+    if settings.public_url and os.environ.get("DYNO", "").startswith("worker"):
+        log.warning("%s", WORKERS_GET_NO_HTTP)
     # Before the login, so that a wrong address costs none.
     database = await Database.open(settings.database_url)
     await database.close()

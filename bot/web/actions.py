@@ -59,7 +59,8 @@ class Actions:
             )
         else:
             request = requests.Request(
-                **wish.model_dump(include={"game", "ai", "players", "first", "clock", "rules"}),
+                **wish.model_dump(include={"game", "ai", "first", "clock", "rules"}),
+                players=wish.players or (len(names) + 1 if names else None),
                 switches=switches,
             )
         host = visitor.caller(wish.id, name=visitor.account.name)

@@ -31,7 +31,8 @@ HEARTBEAT_SECONDS = 25.0
 class Allowances:
     """By the hash of an address, or by account."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, guests: bool) -> None:
+        self._guests = guests
         self.posts = Allowance(POSTS_PER_MINUTE, MINUTE)
         self.messages = Allowance(MESSAGES_PER_MINUTE, MINUTE)
         self.new_guests = Allowance(NEW_GUESTS_PER_HOUR, HOUR)
@@ -40,6 +41,8 @@ class Allowances:
 
     def spend_match(self, account: Account, address: int) -> None:
         """Anyone can be any number of guests, so their games count by address, and in all."""
+        if account.is_guest and not self._guests:
+            raise Refused(WebRefusal.NO_GUESTS)
         if account.is_guest and not (
             self._guest_matches.spend(address) and self._all_guest_matches.spend(0)
         ):

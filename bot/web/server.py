@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import sys
 from functools import partial
 
 import orjson
@@ -36,6 +37,7 @@ _IDLE_SECONDS = 75.0
 _BACKLOG = 1024
 """After a restart, every open page comes back within seconds."""
 _WORTH_COMPRESSING = 2000
+_OPEN_FILES = 10_000
 
 # aiohttp would log each malformed request, with its bytes, which may hold a cookie.
 _UNHEARD = logging.Logger("aiohttp.server", logging.CRITICAL)
@@ -47,13 +49,14 @@ class WebServer:
         self.site = site
         self._visitors = Visitors(services)
         self._actions = Actions(services, self._visitors)
-        self._allowances = limits.Allowances()
+        self._allowances = limits.Allowances(guests=site.guests)
         self._sockets = Sockets(services, site, self._visitors, self._actions, self._allowances)
         self._runner: web.AppRunner | None = None
         self.port = 0
 
     async def start(self, port: int, *, or_any: bool = False) -> None:
         """Without a public address it listens on this computer alone. Port 0 is any free one."""
+        allow_many_sockets()
         self._runner = web.AppRunner(
             self._application(),
             access_log=None,
@@ -147,6 +150,17 @@ class WebServer:
         async with self._services.db.read() as conn:
             await match_rows.by_id(conn, 0)
         return _json({"status": "ok"})
+
+
+def allow_many_sockets() -> None:
+    """With the usual 1,024 open files, sockets would leave none for the database."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 async def _body(request: web.Request) -> bytes:

@@ -9,7 +9,7 @@ from bot.matches.model import Match, Offer, OfferKind, Result, Status
 from bot.matches.time_controls import clock_name
 from bot.web.actions import may_join, offering_seat
 from bot.web.positions import Json, movers, position_view
-from bot.wording import endings, words
+from bot.wording import endings, terms, words
 from bot.wording import offers as offer_words
 from bot.wording.games import GAME_WORDS
 from bot.wording.position import text_board
@@ -76,12 +76,12 @@ def _seated(match: Match) -> range:
 
 
 def _terms(match: Match) -> list[str]:
-    terms = words.setup_words(match.setup)
+    parts = words.setup_words(match.setup)
     if match.options.clock:
-        terms.append(words.clock(match.options.clock))
+        parts.append(words.clock(match.options.clock))
     if match.started_at is not None:
-        terms.append(_("Rated") if match.rated else _("Unrated"))
-    return terms
+        parts.append(_("Rated") if match.rated else _("Unrated"))
+    return parts
 
 
 def _player(match: Match, seat: Seat, present: bool, now: float) -> Json:
@@ -118,9 +118,10 @@ def _result(match: Match, result: Result) -> Json:
     winners = sorted(result.winners)
     names = [words.plain_name(match.player(seat)) for seat in winners]
     game = GAME_WORDS[match.setup.game]
-    changes = result.ratings or [
-        result.practice if seat == match.alone_against_ai else None for seat in _seated(match)
-    ]
+    ratings = [words.rating_change(*change) for change in result.ratings]
+    if result.practice:
+        practice = terms.practice_change(*result.practice)
+        ratings = [practice if seat == match.alone_against_ai else "" for seat in _seated(match)]
     return {
         "headline": endings.headline(result, names),
         "ending": endings.ending_text(match, result),
@@ -129,7 +130,8 @@ def _result(match: Match, result: Result) -> Json:
         "standings": [
             game.final_standing(match.state, seat).replace("**", "") for seat in match.setup.seats
         ],
-        "ratings": [words.rating_change(*change) if change else "" for change in changes],
+        "ratings": ratings,
+        "notes": terms.result_notes(match, result),
         "nextLevel": words.ai_name(match.next_level) if match.next_level else None,
     }
 
@@ -151,6 +153,7 @@ def _lobby(match: Match, seats: tuple[Seat, ...]) -> Json:
         "clock": clock_name(options.clock),
         "first": options.first,
         "seek": seek,
+        "note": terms.unrated_note(match),
     }
 
 

@@ -16,3 +16,10 @@ def test_the_simulation_can_still_turn_requests_and_the_gateway_to_loopback(monk
 
 def test_the_warnings_about_voice_still_have_their_switches():
     assert {"warn_nacl", "warn_dave"} <= vars(discord.VoiceClient).keys()
+
+
+def test_commands_can_still_be_read_and_sent_as_raw_json():
+    http = discord.Client(intents=discord.Intents.none()).http
+    assert list(inspect.signature(http.get_global_commands).parameters) == ["application_id"]
+    sending = inspect.signature(http.bulk_upsert_global_commands)
+    assert list(sending.parameters) == ["application_id", "payload"]

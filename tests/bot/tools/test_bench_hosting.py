@@ -26,3 +26,11 @@ def test_crowd(capsys):
     counts = dict(re.findall(r"^([A-Za-z ]+?) +(\d+) ", printed, re.MULTILINE))
     assert int(counts["Challenger in the crowd"]) >= 3 and int(counts["Easy"]) >= 1
     assert counts["Challenger alone"] == counts["the hint"] == "1"
+
+
+def test_web(capsys):
+    sizes = ["--matches", "6", "--rate", "20", "--duration", "1", "--fast", "3"]
+    assert main(["bench", "web", *sizes]) == 0
+    printed = capsys.readouterr().out
+    assert "12 sockets" in printed and " 0 failed" in printed and "ERROR" not in printed
+    assert float(re.search(r"at least ([\d.]+) s apart", printed)[1]) >= 2

@@ -63,7 +63,7 @@ export class Pieces {
 
   #floor() {
     const { last } = this.position;
-    const { selected, walk, targets = [], faint, over, movable = [] } = this.draft;
+    const { selected, walk, targets = [], faint, over, movable = [], slots = [] } = this.draft;
     const landed = last && partsOf(last.move).to;
     const centre = (/** @type {string} */ square) => this.geometry.centre(square);
     return [
@@ -78,7 +78,10 @@ export class Pieces {
       selected &&
         this.#at(
           centre(selected),
-          { class: "selected", "data-key": `on ${selected}` },
+          {
+            class: classes("selected", slots.length > 0 && "building"),
+            "data-key": `on ${selected}`,
+          },
           svg("rect", FACE),
         ),
       walk?.from && walk.from !== walk.to && this.#trail([walk.from], this.seat, "planned"),

@@ -175,13 +175,12 @@ export class HomeScreen {
       ),
       h(
         "div",
-        { class: "row" },
+        { class: "company" },
         button(t("Invite a friend"), () => this.#open({}), { icon: "link" }),
         button(t("On this device"), () => this.#gather(), { icon: "people" }),
+        site.me?.guest === false &&
+          button(t("Find an opponent"), () => this.#seek(), { icon: "search" }),
       ),
-      site.me &&
-        !site.me.guest &&
-        button(t("Find an opponent"), () => this.#seek(), { icon: "search" }),
       h(
         "div",
         { class: "card stack", "data-key": "options" },

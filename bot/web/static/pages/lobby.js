@@ -7,6 +7,7 @@ import { figure, icon } from "../icons.js";
 import { go, link } from "../navigation.js";
 import { beSomeone, site } from "../server.js";
 import { settings } from "../settings.js";
+import { sound } from "../sound.js";
 import { t } from "../texts.js";
 import {
   button,
@@ -36,9 +37,19 @@ export class Lobby {
 
   leave() {}
 
+  /** @param {LobbyView} view */
+  receive(view) {
+    const before = this.view;
+    this.view = view;
+    if (view.players.length > before.players.length || view.lobby.seek !== before.lobby.seek) {
+      sound("notice");
+    }
+  }
+
   redraw() {
     const { lobby, result, title } = this.view;
-    document.title = title;
+    const isCalled = lobby.startable || lobby.seek === "confirm";
+    document.title = isCalled ? `${t("Start")} · ${title}` : title;
     const home = link("/", { class: "button primary" }, t("Home"));
     if (result) render(this.element, h("p", { class: "card" }, result.ending), home);
     else render(this.element, lobby.seek ? this.#seek() : this.#seats());
@@ -86,6 +97,7 @@ export class Lobby {
           h("li", { class: "free" }, h("span", { class: "avatar" }), t("Free seat")),
         ),
       ),
+      lobby.note && h("p", { class: "note" }, lobby.note),
       mayJoin &&
         h(
           "form",

@@ -6,6 +6,7 @@ import { h, render } from "../dom.js";
 import { Line } from "../line.js";
 import { go } from "../navigation.js";
 import { post } from "../server.js";
+import { sound } from "../sound.js";
 import { t } from "../texts.js";
 import { complain } from "../widgets.js";
 import { Lobby } from "./lobby.js";
@@ -71,8 +72,9 @@ export class MatchScreen {
       if (wasSeek) return;
     }
     if (this.#part instanceof Play && !("lobby" in view)) this.#part.receive(view);
-    else if (this.#part instanceof Lobby && "lobby" in view) this.#part.view = view;
+    else if (this.#part instanceof Lobby && "lobby" in view) this.#part.receive(view);
     else {
+      if (before) sound("notice");
       this.#part = "lobby" in view ? new Lobby(this, view) : new Play(this, view);
       this.#body.replaceWith((this.#body = this.#part.element));
     }

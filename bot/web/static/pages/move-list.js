@@ -23,12 +23,11 @@ export class MoveList {
       const isShown = index + 1 === ply;
       const attributes = {
         class: classes(`seat-${movers[index]}`),
-        "aria-label": `${index + 1}. ${move}`,
         "aria-current": isShown,
         tabindex: isShown || (!ply && !index) ? 0 : -1,
         onclick: () => this.look(index + 1),
       };
-      return h("li", {}, h("button", attributes, h("small", {}, index + 1), move));
+      return h("li", {}, h("button", attributes, h("small", {}, index + 1), " ", move));
     });
     render(this.element, items);
     if (this.#scrolledTo === (this.#scrolledTo = `${ply} ${moves.length}`)) return;

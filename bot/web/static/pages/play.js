@@ -75,9 +75,9 @@ export class Play {
       const isGone = this.#ply !== null && !this.#knows(this.#ply);
       if (view.position.legal.length || isGone || (view.result && !before.result)) this.#ply = null;
     }
-    if (view.offers.some(({ asksYou, serial }) => asksYou && serial >= before.revision)) {
-      if (view.revision > before.revision) sound("notice");
-    }
+    const known = before.offers.map(({ serial }) => serial);
+    if (view.offers.some(({ asksYou, serial }) => asksYou && !known.includes(serial)))
+      sound("notice");
     if (view.result && !before.result) {
       const { winners, headline, ending } = view.result;
       const isGlad = !view.you.length || winners.some((seat) => view.you.includes(seat));
@@ -90,7 +90,7 @@ export class Play {
   redraw() {
     const { view } = this;
     const [position, isLive] = [this.#position(), this.#ply === null];
-    const turns = turnsFor(position, view.you.length === 1 ? this.#ownSeat : 1) + this.#extraTurns;
+    const turns = turnsFor(position, this.#bottomSeat) + this.#extraTurns;
     this.element.classList.toggle("over", view.result !== null);
     this.element.dataset.counter = `${view.counter}`;
     this.#board.show(position, {
@@ -118,10 +118,9 @@ export class Play {
     this.redraw();
   }
 
-  get #ownSeat() {
-    return this.view.you.length === 1
-      ? (this.view.you[0] ?? 1)
-      : Math.min(...this.view.you, this.view.you[0] ?? 1);
+  /** Whose side is at the bottom. A board that several share does not turn with each move. */
+  get #bottomSeat() {
+    return this.view.you.length ? Math.min(...this.view.you) : 1;
   }
 
   #position() {
@@ -170,9 +169,8 @@ export class Play {
     const position = this.#position();
     const count = view.players.length;
     const seatsRound = position.goals ? (this.#extraTurns * count) / 4 : this.#extraTurns / 2;
-    const nearest = position.goals && view.you.length !== 1 ? 1 : this.#ownSeat;
     const cards = view.players.map((_, index) => {
-      const seat = ((nearest - 1 + seatsRound + index) % count) + 1;
+      const seat = ((this.#bottomSeat - 1 + seatsRound + index) % count) + 1;
       return seatCard(view, position, seat, this.#seconds(seat));
     });
     render(this.#near, cards[0]);

@@ -55,6 +55,7 @@ export function scorecard(view, result, buttons) {
     ),
     result.ranks.length > 0 && h("ol", {}, rows),
     h("div", { class: "row" }, buttons),
+    result.notes.map((note) => h("p", { class: "note" }, note)),
   );
 }
 

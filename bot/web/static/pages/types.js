@@ -55,6 +55,7 @@
  * @property {number[]} ranks
  * @property {string[]} standings
  * @property {string[]} ratings
+ * @property {string[]} notes
  * @property {string | null} nextLevel
  */
 
@@ -78,6 +79,7 @@
  * @property {boolean} host
  * @property {boolean} open Whether a link seats people.
  * @property {boolean} startable
+ * @property {string} note
  * @property {boolean} fixed A record has set the rules.
  * @property {"waiting" | "confirm" | "met" | null} seek
  */

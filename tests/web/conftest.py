@@ -1,0 +1,107 @@
+import asyncio
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+from playwright.async_api import async_playwright
+
+from bot.services import Services
+from bot.settings import Settings
+from bot.simulation.web_client import WebClient, http_session
+from bot.web.server import WebServer
+from bot.web.site import Site
+from tests.e2e.conftest import _lasting_worker, _no_unexpected_errors, shared_worker  # noqa: F401
+from tests.web.browsing import Browser
+
+PACKAGES = Path(__file__).parents[2] / "node_modules"
+QUIET = ("gpu", "quic", "background-networking", "component-update", "sync")
+
+
+class Served:
+    """The services and the touch board in this process, on a clock that the test can put on."""
+
+    def __init__(self, http):
+        self.http, self.ahead, self.port = http, 0, 0
+
+    async def start(self, site=None):
+        async def never(_seconds):
+            await asyncio.Event().wait()
+
+        self.services = await Services.open(Settings(), lambda: time.time() + self.ahead, never)
+        self.server = WebServer(self.services, site or Site())
+        await self.server.start(self.port)
+        await self.services.start()
+        self.port = self.server.port
+        self.address = f"http://127.0.0.1:{self.port}"
+
+    async def stop(self):
+        await self.server.close()
+        await self.services.close()
+
+    async def restart(self, site=None):
+        await self.stop()
+        await self.start(site)
+
+    def client(self):
+        return WebClient(self.http, self.address)
+
+    async def guest(self, name):
+        return await self.client().as_guest(name)
+
+    async def member(self, user_id, name):
+        """A Discord user, signed in."""
+        await self.services.accounts.of_discord_user(user_id, name)
+        return WebClient(self.http, self.address, await self.services.sign_ins.sign_in(user_id))
+
+    async def table(self, game="korridor", **options):
+        """Two guests, by an invitation link. The first is to move."""
+        self.ann, self.bob = await self.guest("ann"), await self.guest("bob")
+        self.match_id = await self.ann.open(game, players=2, **options)
+        self.key = (await self.ann.post(f"matches/{self.match_id}/key"))["key"]
+        first = await self.ann.watch(self.match_id)
+        second = await self.bob.watch(self.match_id, key=self.key)
+        assert await second.ask("join") is None
+        assert await first.ask("start") is None
+        await second.until(lambda: second.view["status"] == "playing")
+        return first, second
+
+    async def stored(self, match_id=None):
+        return await self.services.store.load(match_id or self.match_id)
+
+
+@pytest.fixture
+async def served(request):
+    if "any_database_url" in request.fixturenames:
+        request.getfixturevalue("any_database_url")
+    async with http_session() as http:
+        served = Served(http)
+        await served.start()
+        yield served
+        await served.stop()
+
+
+def _required(found, what):
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
+    return found
+
+
+@pytest.fixture
+def packages():
+    _required(PACKAGES.exists(), "What package.json lists")
+    return PACKAGES
+
+
+@pytest.fixture
+async def browser():
+    """A real Chromium. A script error or a breach of the security policy fails the test."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    program = _required(next(filter(None, map(shutil.which, names)), None), "Chromium")
+    async with async_playwright() as playwright:
+        flags = [f"--disable-{name}" for name in QUIET]
+        browser = Browser(await playwright.chromium.launch(executable_path=program, args=flags))
+        yield browser
+        await browser.chromium.close()
+    assert not browser.faults
