@@ -143,6 +143,11 @@ class Managing:
                     await self._duties.add(conn, who.guild_id, *follows[name])
         self._preferences.drop_cached(who.guild_id)
 
+    async def look_at_role(self, guild_id: int) -> None:
+        """A manager may just have granted the permission that handing it out lacked."""
+        async with self._db.write() as conn:
+            await self._duties.add(conn, guild_id, Duty.CROWN)
+
     async def count_acts(self, guild_id: int) -> int:
         async with self._db.read() as conn:
             return await manager_rows.count(conn, guild_id)

@@ -145,3 +145,6 @@ def _act_text(act: Act) -> str:
 async def manage_command(interaction: discord.Interaction[Any]) -> None:
     async with serve(interaction) as ctx:
         await show_home(ctx)
+        guild_id = manager(ctx).guild_id
+        if (await ctx.services.preferences.of_server(guild_id)).champion_role_id:
+            await ctx.services.managing.look_at_role(guild_id)
