@@ -21,8 +21,10 @@ def explain(state: State, line: Moves, otherwise: Moves = (), *, contrast: bool 
     """
     facts = _facts(state, line[0])
     telling = _unshared(state, facts, line[0], otherwise[0]) if contrast and otherwise else facts
+    # A square or a step by mere counting is no account of why another move was a mistake.
+    counted = explainer(state.setup.game).BY_COUNT if contrast else frozenset()
     found = (
-        [each for each in telling if each.weight >= _WORTH_SAYING]
+        [it for it in telling if it.weight >= _WORTH_SAYING * (1 + (it.reason.kind in counted))]
         or _by_answers(state, line, otherwise)
         or _by_lines(state, line, otherwise)
         or telling

@@ -56,8 +56,9 @@ def move_words(state: State, move: Move) -> str:
 def outlook(state: State) -> str:
     """The result, or how each side stands."""
     if state.outcome is None:
-        standing = INTERFACES[state.setup.game].standing
-        return "  ".join(f"{wording.emoji(s)} {standing(state, s)}" for s in state.setup.seats)
+        unpictured = INTERFACES[state.setup.game].unpictured
+        facts = {seat: unpictured(state, seat, projected=True) for seat in state.setup.seats}
+        return "  ".join(f"{wording.emoji(s)} {' · '.join(own)}" for s, own in facts.items() if own)
     if len(state.outcome.winners) > 1:
         return _("The game is drawn.")
     return _("{player} wins!").format(player=side(min(state.outcome.winners)))

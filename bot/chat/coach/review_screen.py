@@ -62,15 +62,15 @@ async def summary_screen(game: Reviewed) -> Screen:
     ]
     if not review.mistakes:
         clean = _("No real mistakes: no move gave away much of a chance to win.")
-        return Screen([*shown, f"✅ {clean}", [analyse]])
+        return parts.page(*shown, f"✅ {clean}", [analyse])
     first = game.address("mistake", review.mistakes[0].ply, 0)
     choices = {
-        str(m.ply): f"{_SIGNS[m.grade]} {m.ply + 1}. {m.played} · {wording.colour(m.seat)}"
+        str(m.ply): f"{number}. {_SIGNS[m.grade]} {m.played} · {wording.colour(m.seat)}"
         f" · {_(GRADE_NAMES[m.grade])}"
-        for m in review.mistakes
+        for number, m in enumerate(review.mistakes, 1)
     }
     menu = Menu(game.address("mistake-jump"), _("Go to a mistake"), choices)
-    return Screen([*shown, [Button(_("See the mistakes"), first, Style.primary), analyse], menu])
+    return parts.page(*shown, [Button(_("See the mistakes"), first, Style.primary), analyse], menu)
 
 
 async def mistake_screen(game: Reviewed, mistake: Mistake, note: Note, index: int) -> Screen:

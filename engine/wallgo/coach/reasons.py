@@ -34,6 +34,9 @@ class WallGoReason(ReasonKind):
     THREATENS_GAIN = "It threatens {threat}, which would gain {count} squares on {seat}."
     STOPS_SEAL = "It stops {threat}, with which {seat} would have sealed {count} squares."
     STOPS_TRAP = "It stops {threat}, with which {seat} would have shut in your pawn on {square}."
+    STOPS_HEM = (
+        "It stops {threat}, with which {seat} would have left your pawn on {square} no way out."
+    )
     STOPS_GAIN = "It spoils {threat}, with which {seat} would have gained {count} squares on you."
 
     DETOUR = "It sends {seat} the long way round to {square}: {after} steps instead of {before}."

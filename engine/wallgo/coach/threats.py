@@ -13,6 +13,7 @@ from engine.wallgo.rules import WallGoState
 
 SMALL_TRAP = 3
 TRAP_WEIGHT = 7
+_HEM_WEIGHT = 2
 _SMALLEST_SEAL = 3
 _SMALLEST_GAIN = 2
 # A threat can still be answered, so it counts for less than what has happened.
@@ -26,6 +27,8 @@ class Effect(NamedTuple):
     sealed: int
     trapped: int
     """A small region into which it shuts a pawn of the rival's."""
+    hemmed: int
+    """The rival's pawns that had an empty square to step to, and now have none."""
     gain: int
     """The change of the lead in projected territory."""
     turned: int
@@ -37,6 +40,7 @@ def effects(state: WallGoState, seat: Seat, rival: Seat) -> list[Effect]:
     state, found = replace(state, turn=seat), []
     own, theirs = seat - 1, rival - 1
     land, near = [sum(each) for each in state.territories()], state.projected()
+    stuck = _without_a_step(state, rival)
     for move in state.legal_moves():
         after = state.play(move)
         regions, then = after.territories(), after.projected()
@@ -44,7 +48,8 @@ def effects(state: WallGoState, seat: Seat, rival: Seat) -> list[Effect]:
         won, taken = (then[i].bit_count() - near[i].bit_count() for i in (own, theirs))
         turned = then[own] & ~near[own] | near[theirs] & ~then[theirs]
         sealed = sum(regions[own]) & ~land[own]
-        found.append(Effect(move, sealed, traps[0] if traps else 0, won - taken, turned))
+        hemmed = _without_a_step(after, rival) & ~stuck
+        found.append(Effect(move, sealed, traps[0] if traps else 0, hemmed, won - taken, turned))
     return found
 
 
@@ -94,6 +99,15 @@ def stopped(before: WallGoState, after: WallGoState, seat: Seat, rival: Seat) ->
     still_open = trap and trap.move in now and now[trap.move].trapped
     if trap and not (still_open or _best_trap(new) or 0 < shut_in <= SMALL_TRAP):
         yield _trap(Kind.STOPS_TRAP, before, trap, rival, seat, rival)
+    hems = [each for each in old if each.hemmed and each.gain + _HEM_WEIGHT > 0]
+    stuck = _without_a_step(after, seat) & ~_without_a_step(before, seat)
+    if hems and not (stuck or any(each.hemmed for each in new)):
+        hem = max(hems, key=lambda each: each.gain)
+        pawn, threat = next(squares_of(hem.hemmed)), Threat(rival, hem.move)
+        name = GRID.name(pawn)
+        yield fact(
+            _HEM_WEIGHT, Kind.STOPS_HEM, threat=threat, squares=(pawn,), square=name, seat=rival
+        )
     best = max(old, key=lambda each: each.gain)
     still = now[best.move].gain if best.move in now else 0
     saved = best.gain - max(each.gain for each in new)
@@ -121,6 +135,11 @@ def _trap(
         square=GRID.name(pawn),
         seat=named,
     )
+
+
+def _without_a_step(state: WallGoState, seat: Seat) -> int:
+    pawns = (1 << pawn for pawn in squares_of(state.pawns[seat - 1]))
+    return sum(pawn for pawn in pawns if not GRID.spread(pawn, state.barriers) & ~state.occupied)
 
 
 def _best_seal(options: list[Effect]) -> Effect | None:

@@ -321,6 +321,16 @@ class WallGoClaims(Claims):
             for region in still.territories()[self.me - 1]
         )
 
+    def stops_hem(self):
+        def stuck(state):
+            pawns = squares_of(state.pawns[self.me - 1])
+            return {pawn for pawn in pawns if not set(state.destinations(pawn)) - {pawn}}
+
+        pawn = wallgo.GRID.parse(self.said["square"])
+        assert pawn in stuck(self.threat(self.before, self.seat)) - stuck(self.before)
+        for then in self.options(self.after, self.seat).values():
+            assert stuck(then) <= stuck(self.before)
+
     def stops_gain(self):
         then = self.threat(self.before, self.seat)
         assert self.gain(self.before, then, self.seat, self.me) == self.said["count"]

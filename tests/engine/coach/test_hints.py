@@ -99,6 +99,14 @@ def test_the_sentence(state, move, sentence):
     claims.check(state, why)
 
 
+def test_a_mistake_is_explained_by_its_punishment_rather_than_by_a_square_gained():
+    state = puzzles.shipped("wallgo")[3].record.until(7).final_state()
+    better, *played = map(state.parse_move, ("c3d4s", "e2d1e", "d2d3w"))
+    reason = explain(state, (better,), tuple(played), contrast=True)
+    assert (reason.kind.name, reason.details["square"]) == ("STOPS_HEM", "c3")
+    claims.check(state, reason)
+
+
 def test_an_illegal_move_has_no_reason():
     state = after("korridor 2:")
     with pytest.raises(IllegalMoveError):
