@@ -1,4 +1,5 @@
 import socket
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 import aiohttp
@@ -23,6 +24,21 @@ async def test_the_page_greets_and_its_clock_runs_out_a_challenge(database_url):
         challenge = await you.slash(page.preview.channel, "wallgo", opponent=friend)
         await page.advance(2 * 3600)
         assert "expired" in interactions.text(page.env, challenge.response)
+
+
+async def test_a_typed_command_runs_today_and_in_the_channel(database_url):
+    async with demo_page(simulated_settings(database_url, warm_up=False), 0) as page:
+        (you, friend), channel = page.preview.viewers, page.preview.channel
+        assert abs(page.env.now() - datetime.now(UTC)) < timedelta(hours=1)
+        for typed, answer in (("/walgo", "no such command"), ("/wallgo clock:7", "takes off, 30s")):
+            await page.heard(you, typed)
+            assert answer in channel.last_message.content
+        await page.heard(you, "/Korridor opponent: @friend first:Me first thread:true")
+        board = channel.last_message
+        await friend.click(board, label="Accept")
+        assert "cannot show threads" in channel.last_message.content
+        await page.heard(you, "/move e2")
+        assert "**Friend** to move" in interactions.text(page.env, board)
 
 
 async def test_a_port_in_use_gets_one_line(database_url):
