@@ -27,11 +27,10 @@ _LONGEST_DESCRIPTION = 26
 """More would push Send off a phone's screen."""
 
 WELCOME = (
-    "**Welcome!** This is the real bot in a simulated Discord. Type a command below:\n"
-    "- `/wallgo ai:easy` plays Wall Go against the AI, and `/korridor ai:easy` likewise\n"
-    "- `/wallgo opponent:Friend` lets you play both sides: "
-    "switch the viewer to Friend, or do so in a second tab\n"
-    "- `/tutorial` teaches a game in a few moves, and `/help` lists the rest\n"
+    "**Welcome!** This is the real bot in a simulated Discord. Try typing:\n"
+    "- `/wallgo ai:easy` or `/korridor ai:easy`\n"
+    "- `/wallgo opponent:Friend`, then view as Friend to play both sides\n"
+    "- `/tutorial` or `/help`\n"
     "-# Unlike Discord, this page has no threads or direct messages, counts down in steps of five "
     "seconds, and waits while the bot works: up to a minute for the AI's first move ever."
 )
@@ -59,12 +58,14 @@ class DemoPage:
             requests = len(self.env.http_requests)
             await self.env.advance_time(seconds)
             self._since_countdown += seconds
-            # A refresh makes the page refuse a tap that is on its way, so do it only for news.
-            if any(request.method != "GET" for request in self.env.http_requests[requests:]):
+            methods = {request.method for request in self.env.http_requests[requests:]} - {"GET"}
+            # A refresh makes the page refuse a tap that is on its way, as it must after an edit.
+            if "PATCH" in methods:
                 await self.preview.refresh()
-            elif self._since_countdown >= _COUNTDOWN_EVERY_SECONDS:
+            elif methods or self._since_countdown >= _COUNTDOWN_EVERY_SECONDS:
                 self._since_countdown = 0
-                self._live.tick(_COUNTDOWN_WITHIN_SECONDS)
+                if (counting := self._live.counting_down(_COUNTDOWN_WITHIN_SECONDS)) or methods:
+                    self._live.redraw(counting)
 
     async def heard(self, sender: simcord.MemberActor, text: str) -> None:
         """The page sends a command as chat, unless it was picked from the list."""

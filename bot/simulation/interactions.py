@@ -12,10 +12,13 @@ do not. This is the one module that uses simcord's and discord.py's private name
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from io import BytesIO
 from typing import Any
 
 import discord
+from PIL import Image
 from simcord import ChannelHandle, Env, MemberActor, UserHandle, interactions
 from simcord._clock import Clock
 from simcord.backend import serializers
@@ -23,6 +26,8 @@ from simcord.backend.models import Message
 from simcord.components import walk_components
 from simcord.preview import Preview
 from simcord.results import InteractionResult, ResponseMessage
+
+_REACH_THE_BOT = ("click", "select", "modal_submit", "run_command", "send_message")
 
 Actor = MemberActor | UserHandle
 AnyMessage = discord.Message | ResponseMessage | Message
@@ -121,53 +126,68 @@ class LivePage:
         """`heard` is given the sender and the text of each message that is sent from the page."""
         self.between_actions = asyncio.Lock()
         """Without it, an action that meets `advance_time` fails."""
-        self._preview, self._heard, self._act = preview, heard, preview._action
-        self._ticks: dict[str, range] = {}
-        """By page: its latest revisions, if they differ only in the time that they show."""
+        self._preview, self._heard = preview, heard
+        self._act, self._payload = preview._action, preview._page_payload
+        self._alike: dict[str, range] = {}
+        """By page: its latest revisions, in all of which each button means the same."""
         preview._action = self._act_in_turn  # type: ignore[method-assign]
+        preview._page_payload = self._with_picture_sizes  # type: ignore[method-assign]
 
-    def tick(self, within: float) -> None:
-        """Redraw the countdowns that end so soon. A tap that is on its way still counts."""
+    def counting_down(self, within: float) -> list[int]:
+        """The messages with a countdown that ends so soon."""
+        env = self._preview.env
+        now, stored = env.now().timestamp(), env.backend.messages.get(self._preview.channel.id, {})
+        return [
+            message.id
+            for message in stored.values()
+            for moment in re.findall(r"<t:(\d+):R>", f"{message.content}{message.components}")
+            if 0 < int(moment) - now < within
+        ]
+
+    def redraw(self, message_ids: Sequence[int]) -> None:
+        """For when no button has changed, so that a tap that is on its way still counts."""
         self._preview._advance_presentation_time()
-        now = self._preview.capture_time.timestamp()
         for page in list(self._preview._pages.values()):
-            stored = self._preview.env.backend.messages.get(page.channel_id, {}).values()
-            moments = {m.id: re.findall(r"<t:(\d+):R>", str(m.components)) for m in stored}
-            near = [
-                key for key, at in moments.items() if any(0 < int(t) - now < within for t in at)
-            ]
-            if not near or page.modal:
-                continue
-            alike = self._ticks.get(page.id, range(0))
+            alike = self._alike.get(page.id, range(0))
             first = alike.start if page.revision in alike else page.revision
             self._preview._publish(page, reason="refresh")
-            self._ticks[page.id] = range(first, page.revision + 1)
-            for message_id in near:
+            self._alike[page.id] = range(first, page.revision + 1)
+            for message_id in message_ids:
                 # The page draws a message again only when something in it differs.
-                page.snapshot["messages"].get(str(message_id), {})["drawnAt"] = now
+                page.snapshot["messages"].get(str(message_id), {})["drawnIn"] = page.revision
 
     async def _act_in_turn(self, context_id: str | None, body: Mapping[str, Any]) -> dict[str, Any]:
         async with self.between_actions:
-            preview, kind = self._preview, str(body.get("kind"))
-            page, alike = (
-                preview._pages.get(context_id or ""),
-                self._ticks.get(context_id or "", ()),
-            )
-            if page and page.revision in alike and body.get("published_revision") in alike:
+            preview, kind = self._preview, body.get("kind")
+            page = preview._pages.get(context_id or "")
+            if page is None:
+                return await self._act(context_id, body)
+            alike, admitted = self._alike.get(page.id, ()), page.last_sequence
+            if page.revision in alike and body.get("published_revision") in alike:
                 body = {**body, "published_revision": page.revision}
             preview._advance_presentation_time()
-            before = page.last_sequence if page else None
+            newest = preview._initial_target(page.viewer, page.channel_id)
             result = await self._act(context_id, body)
-            if page is None or page.last_sequence == before:
-                return result
-            if kind == "send_message":
-                await self._heard(page.viewer, body["content"])
-                await preview.refresh()
-            elif kind in ("click", "select", "modal_submit"):
-                for other in list(preview._pages.values()):
-                    if other is not page and other.id in preview._pages:
-                        preview._publish(other)
+            if page.last_sequence != admitted and kind in _REACH_THE_BOT:
+                if kind == "send_message":
+                    await self._heard(page.viewer, body["content"])
+                # Scroll to a new message, and leave no other tab with buttons of the past.
+                if (answer := preview._initial_target(page.viewer, page.channel_id)) != newest:
+                    page.target_id, page.window_end_id = answer, None
+                for each in list(preview._pages.values()):
+                    if each is not page or answer != newest:
+                        preview._publish(each)
             return result
+
+    def _with_picture_sizes(self, page: Any) -> dict[str, Any]:
+        """Or the message would shrink and grow again while each picture loads."""
+        payload = self._payload(page)
+        for asset_id, asset in payload.get("assets", {}).items():
+            blob = self._preview._blobs.get(page.assets[asset_id].digest)
+            if blob and not asset.get("displayWidth"):
+                with suppress(OSError), Image.open(BytesIO(blob.data)) as picture:
+                    asset["displayWidth"], asset["displayHeight"] = picture.size
+        return payload
 
 
 def set_date(env: Env, moment: datetime) -> None:

@@ -30,6 +30,8 @@ async def test_a_typed_command_runs_today_and_in_the_channel(database_url):
     async with demo_page(simulated_settings(database_url, warm_up=False), 0) as page:
         (you, friend), channel = page.preview.viewers, page.preview.channel
         assert abs(page.env.now() - datetime.now(UTC)) < timedelta(hours=1)
+        wallgo = page.env.backend.commands[None]["wallgo", 1]
+        assert all(10 < len(option["description"]) <= 26 for option in wallgo["options"])
         for typed, answer in (("/walgo", "no such command"), ("/wallgo clock:7", "takes off, 30s")):
             await page.heard(you, typed)
             assert answer in channel.last_message.content
