@@ -127,8 +127,6 @@ class Club:
         """Make every AI of this bot think until the returned event is set."""
         worker, release = self.env.bot.services.worker, asyncio.Event()
         worker.run = partial(self._run_after(release), worker)
-        # A held AI is a slow one, and simcord never settles after waiting for its quick reply.
-        self.env.bot.services.quick_replies.after = partial(asyncio.sleep, 0)
         return release
 
     async def restart(self, downtime=0):

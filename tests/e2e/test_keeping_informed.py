@@ -4,9 +4,12 @@ import pytest
 from simcord.components import walk_components
 
 from bot.accounts.preferences import Notices, PlayerPreferences
+from bot.matches import quick_replies
 from bot.matches.time_controls import HOUR
 from bot.simulation import interactions
+from bot.workers.ai_worker import AiWorker
 from engine.grid import Side
+from engine.search.levels import Choice
 from rendering.board import render_board
 from rendering.marks import KorridorMarks
 
@@ -190,3 +193,23 @@ async def test_a_picture_that_discord_will_not_keep_is_sent_again(club):
     await club.env.bot.services.preferences.save(club.ann.id, PlayerPreferences(marks=False))
     await club.tap(club.ann, "e")
     assert "e3━" in club.buttons() and await club.picture()
+
+
+async def test_a_quick_reply_joins_the_answer_and_a_slow_one_follows_it(club, monkeypatch):
+    async def at_once(_worker, _job, state, *_args, **_options):
+        return Choice(state.legal_moves()[0], nodes=0, depth=0)
+
+    monkeypatch.setattr(AiWorker, "run", at_once)
+    monkeypatch.setattr(quick_replies, "WAIT_SECONDS", 60)
+    await club.slash(club.ann, "korridor", ai="easy", first="last")
+    requests = len(club.env.http_requests)
+    await club.tap(club.ann, "e8")
+    assert len(club.env.http_requests) == requests + 1 and club.mover() is club.ann
+
+    monkeypatch.setattr(quick_replies, "WAIT_SECONDS", 0.05)
+    release = club.hold_the_ai()
+    await club.tap(club.ann, "e7")
+    assert "is thinking" in club.text() and "Fence" not in club.buttons()
+    release.set()
+    await club.env.settle()
+    assert club.mover() is club.ann

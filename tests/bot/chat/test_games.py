@@ -150,7 +150,7 @@ def test_the_pawn_nearest_the_last_move_is_offered_and_clear_reaches_share_a_pic
 @pytest.mark.parametrize(
     ("clock", "lines"),
     [
-        ("3+2", ["**ann** (Red) · ⏱ **2:52**", "**bob** (Blue) · ⏱ **3:00**", "⏱ <t:190:R>"]),
+        ("3+2", ["**ann** (Red) · ⏱ **2:54**", "**bob** (Blue) · ⏱ **3:02**", "⏱ <t:192:R>"]),
         ("tv", ["**ann** (Red) · ⏰ late 1 of 3", "A random move follows <t:180:R>"]),
     ],
 )
