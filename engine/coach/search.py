@@ -11,7 +11,6 @@ Words = NDArray[np.int64]
 NO, YES, UNKNOWN = 0, 1, 2
 _SLOTS = 1 << 18
 _NODES_LEFT = _SLOTS
-_ODD_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 class ProofSearch:
@@ -33,13 +32,6 @@ def spend(memory: Words) -> bool:
     """Count one node, and say whether the budget allowed it."""
     memory[_NODES_LEFT] -= 1
     return bool(memory[_NODES_LEFT] >= 0)
-
-
-@inline
-def mix(key: int, value: int) -> int:
-    key = (key ^ value) * _ODD_MULTIPLIER
-    key = (key ^ key >> 32 & 0xFFFFFFFF) * _ODD_MULTIPLIER
-    return key ^ key >> 29 & 0x7FFFFFFFF
 
 
 @inline

@@ -1,1 +1,1 @@
-"""What the two AIs share. Only `native` and the games' packages import numba, on first use."""
+"""What the two AIs share. `levels`, `ladder` and `player` need no numba until a search."""

@@ -1,11 +1,15 @@
 """Each game's table of levels: how each plays, and what was measured of it. It needs no numba."""
 
 import csv
-from dataclasses import dataclass, replace
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cache
 from pathlib import Path
+from random import Random
 
-from engine.search.levels import Level, SearchOptions
+from engine.game import State
+from engine.search.attention import Attention
+from engine.search.budget import UNLIMITED, Budget
+from engine.search.levels import LEVELS, TIME_CAP_SECONDS, Level, SearchOptions
 
 HURRIED_TOP_LEVEL = Level.LEVEL_14
 """The top level never searches less than this one, which one core can give to twenty people."""
@@ -17,10 +21,14 @@ class Rung:
 
     nodes: float
     """What a search may spend with two players."""
+    crowd_nodes: float
+    """The same with three or four."""
+    depth: float
+    """How many moves Korridor's search looks ahead, or 0 for as many as its nodes allow."""
     careless: float
     """The share of its moves that it makes as a beginner does, without looking ahead."""
     overlooked: float
-    """The share of its moves that a search does not notice."""
+    """The share of moves that its search misses, as `Attention` describes."""
     whim: float
     """How many squares or steps a passing fancy for a move can outweigh."""
     rating: float
@@ -41,6 +49,15 @@ def ladder(game: str) -> dict[Level, Rung]:
         }
 
 
+def write_ladder(game: str, rungs: dict[Level, Rung]) -> None:
+    rows = [["level", *asdict(rungs[LEVELS[0]])]]
+    for level, rung in rungs.items():
+        rows.append([str(level.number), *(f"{value:.10g}" for value in astuple(rung))])
+    with ladder_file(game).open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)
+    ladder.cache_clear()
+
+
 def rating(game: str, level: Level) -> int:
     """On Elo's scale, where a lead of 400 wins ten games to one."""
     return round(ladder(game)[level].rating)
@@ -55,5 +72,30 @@ def rung_for(game: str, options: SearchOptions) -> Rung:
     rung = rungs[options.level]
     if options.level.above:
         return rung
-    least = rungs[HURRIED_TOP_LEVEL].nodes
-    return replace(rung, nodes=max(rung.nodes * min(options.effort, 1), least))
+    below, effort = rungs[HURRIED_TOP_LEVEL], min(options.effort, 1)
+    return replace(
+        rung,
+        nodes=max(rung.nodes * effort, below.nodes),
+        crowd_nodes=max(rung.crowd_nodes * effort, below.crowd_nodes),
+    )
+
+
+def budget_for(state: State, options: SearchOptions) -> Budget:
+    if options.seconds is not None:
+        return Budget(UNLIMITED, options.seconds)
+    rung = rung_for(state.setup.game, options)
+    nodes = rung.nodes if state.setup.players == 2 else rung.crowd_nodes
+    return Budget(int(nodes), TIME_CAP_SECONDS, int(rung.depth) or UNLIMITED)
+
+
+def attention_for(state: State, options: SearchOptions) -> Attention:
+    rung = rung_for(state.setup.game, options)
+    seed = Random(f"{options.seed} {state.ply}").getrandbits(62)
+    return Attention(seed, rung.overlooked, rung.whim)
+
+
+def is_careless(state: State, options: SearchOptions, alarmed: bool = False) -> bool:
+    """Whether the level makes this move as a beginner does. Alarmed, it searches if it ever can."""
+    share = rung_for(state.setup.game, options).careless
+    luck = Random(f"careless {options.seed} {state.ply}").random()
+    return share >= 1 if alarmed else luck < share

@@ -31,6 +31,10 @@ NANOSECONDS = 10**9
 
 word = cast(Callable[[Any], int], numba.int64)
 """Widens to a plain signed 64-bit integer inside compiled code."""
+unsigned = cast(Callable[[int], int], numba.uint64)
+"""For an index in a hot loop, which numba then does not test for counting from the end."""
+single = cast(Callable[[float], float], numba.float32)
+"""Keeps arithmetic in single precision, which any plain number would turn into double."""
 
 
 def kernel(function: Function) -> Function:

@@ -1,7 +1,8 @@
-"""`wallgo arena`: a match between two engines, with its score, Elo and 95% interval."""
+"""`wallgo arena`: a match between two engines, or a round robin of more with fitted ratings."""
 
 import argparse
 import math
+import re
 import shlex
 import sys
 from collections.abc import Sequence
@@ -14,9 +15,11 @@ from statistics import fmean
 from tqdm import tqdm
 
 from engine.registry import WALLGO, make_setup
-from engine.search.levels import Level
+from engine.search.ladder import ladder_file
+from engine.search.levels import LEVEL_WORDS, LEVELS, Level
+from engine.tools import round_robin
 from engine.tools.arguments import add_jobs, fail, seconds_argument, setup_argument, whole_number
-from engine.tools.contestants import NAMES, YARDSTICKS, Contestant, EngineFaultError
+from engine.tools.contestants import YARDSTICKS, Contestant, EngineFaultError
 from engine.tools.elo import elo, score_interval
 from engine.tools.pairings import GameResult, Match, Pairing, pair, play
 from engine.tools.workers import in_parallel
@@ -24,6 +27,7 @@ from engine.tools.workers import in_parallel
 _MAX_GAMES = 100_000
 _MAX_OPENING = 40
 _INTERRUPTED = 130
+_NAME_WORDS = f"{LEVEL_WORDS}, {', '.join(YARDSTICKS)}"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,10 +36,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "players",
         nargs="*",
-        type=_contestant,
+        type=_contestants,
         metavar="PLAYER",
-        help=f"A, who takes one seat, then B, who takes the others: {', '.join(NAMES)}; "
-        "hard:0.5 gives that player half a second a move",
+        help=f"A, who takes one seat, then B, who takes the others: {_NAME_WORDS}; "
+        "hard:0.5 gives that player half a second a move; "
+        "more players, or a range of levels like 1-16, play a round robin",
     )
     add(
         "--engine",
@@ -58,7 +63,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=make_setup(WALLGO.name),
         help="as in a record, like 'korridor 4' or 'wallgo free 3 breaker' (default: %(default)s)",
     )
-    add("--games", type=whole_number(1, _MAX_GAMES), default=100, help="(default: 100)")
+    add(
+        "--games", type=whole_number(1, _MAX_GAMES), default=100, help="of each pair (default: 100)"
+    )
+    add(
+        "--neighbours",
+        type=whole_number(1, _MAX_GAMES),
+        default=_MAX_GAMES,
+        metavar="PLACES",
+        help="in a round robin, only players at most so many places apart meet",
+    )
+    add(
+        "--write-ladder",
+        action="store_true",
+        help="store the fitted ratings and move times in the game's table of levels",
+    )
     add("--seconds", type=seconds_argument, help="time a move for players who are given none")
     add("--allied", action="store_true", help="B's seats play for one of them to win")
     add(
@@ -79,14 +98,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    sides = [*args.players, *(replace(args.engine_level, command=words) for words in args.engine)]
-    if problem := _problem(sides, args):
+    named = [player for group in args.players for player in group]
+    commands = [replace(args.engine_level, command=words) for words in args.engine]
+    sides = [replace(side, seconds=side.seconds or args.seconds) for side in named + commands]
+    robin = len(sides) > 2 or len(named) > len(args.players) or args.write_ladder
+    if problem := _problem(sides, robin, args):
         return fail(problem)
-    a, b = (replace(side, seconds=side.seconds or args.seconds) for side in sides)
-    match = Match(args.setup, (a, b), args.allied, args.timeout)
-    seats = match.setup.players
+    pairs = round_robin.meetings(sides, args.neighbours) if robin else [(sides[0], sides[1])]
+    matches = [Match(args.setup, both, args.allied, args.timeout) for both in pairs]
+    seats = args.setup.players
     opening = seats if args.opening is None else args.opening
-    pairings = pair(match, math.ceil(args.games / seats), opening, args.seed)
+    rounds = math.ceil(args.games / seats)
+    pairings = [each for match in matches for each in pair(match, rounds, opening, args.seed)]
     results: list[GameResult] = []
     status = 0
     try:
@@ -99,22 +122,41 @@ def run(args: argparse.Namespace) -> int:
         status = fail("a process that was playing died")
     except OSError as error:
         status = fail(f"{error.filename or args.records}: {error.strerror}")
-    if results:
-        print(summary(match, results, len(pairings)))
+    if results and robin:
+        by_match = {match: [each for each in results if each.match == match] for match in matches}
+        print(round_robin.report(sides, by_match))
+        if args.write_ladder and not status:
+            status = _write_ladder(sides, by_match, args.setup.game)
+    elif results:
+        print(summary(matches[0], results, len(pairings)))
     return status or int(any(result.fault for result in results))
 
 
 def summary(match: Match, results: Sequence[GameResult], planned: int) -> str:
-    seats, games = match.setup.players, len(results)
-    points = [result.points for result in results]
-    wins, losses = points.count(1), points.count(0)
-    score, (low, high) = fmean(points), score_interval(sum(points), games)
-    a, b = match.sides
+    (a, b), seats = match.sides, match.setup.players
     against = f"{seats - 1} × {b}{', allied' if match.allied else ''}" if seats > 2 else b
+    finished = [result for result in results if not result.fault]
+    points = [result.points for result in finished]
+    games, wins, losses = len(points), points.count(1), points.count(0)
     lines = [
         f"{match.setup}: {a} against {against}",
-        f"Games: {games}{f' of {planned} (stopped early)' if games < planned else ''}; "
+        f"Games: {games}{f' of {planned} (stopped early)' if len(results) < planned else ''}; "
         f"won {wins}, drawn {games - wins - losses}, lost {losses}",
+        *(_score_lines(finished, seats) if finished else ["Score: none, as no game was finished"]),
+    ]
+    for side, contestant in enumerate(match.sides):
+        if times := [seconds for result in results for seconds in result.thinking[side]]:
+            lines.append(f"{contestant}: {fmean(times):.3f} s a move, longest {max(times):.3f} s")
+    for side, contestant in enumerate(match.sides):
+        if forfeits := sum(result.faulty_side == side for result in results):
+            lines.append(f"Forfeits: {forfeits} by {contestant}, not counted in the score")
+    return "\n".join(lines)
+
+
+def _score_lines(games: Sequence[GameResult], seats: int) -> list[str]:
+    points = sum(game.points for game in games)
+    score, (low, high) = points / len(games), score_interval(points, len(games))
+    lines = [
         f"Score: {score:.1%} (95% interval {low:.1%} to {high:.1%})",
         f"Elo: {elo(score, seats):+z.0f} "
         f"(95% interval {elo(low, seats):+.0f} to {elo(high, seats):+.0f})",
@@ -124,12 +166,17 @@ def summary(match: Match, results: Sequence[GameResult], planned: int) -> str:
             f"Fair share: {score * seats:.2f} times "
             f"(95% interval {low * seats:.2f} to {high * seats:.2f})"
         )
-    for side, contestant in enumerate(match.sides):
-        if times := [seconds for result in results for seconds in result.thinking[side]]:
-            lines.append(f"{contestant}: {fmean(times):.3f} s a move, longest {max(times):.3f} s")
-    if forfeits := sum(result.fault is not None for result in results):
-        lines.append(f"Forfeits: {forfeits}, counted in the score")
-    return "\n".join(lines)
+    shares = (fmean(game.share_of(seat) for game in games) for seat in range(1, seats + 1))
+    return [*lines, f"Wins by seat: {', '.join(f'{share:.1%}' for share in shares)}"]
+
+
+def _write_ladder(sides: Sequence[Contestant], results: round_robin.Results, game: str) -> int:
+    try:
+        round_robin.rewrite_ladder(sides, results)
+    except (ValueError, OSError) as error:
+        return fail(f"the ladder is left as it was: {error}")
+    print(f"Wrote {ladder_file(game)}")
+    return 0
 
 
 def _play_all(
@@ -145,15 +192,23 @@ def _play_all(
                 bar.write(f"Forfeit: {result.fault}", file=sys.stderr)
             if records:
                 print(result.record, file=records, flush=True)
-            bar.set_postfix_str(f"score {fmean(r.points for r in results):.1%}", refresh=False)
+            if points := [r.points for r in results if r.match == result.match and not r.fault]:
+                bar.set_postfix_str(f"score {fmean(points):.1%}", refresh=False)
             bar.update()
 
 
-def _problem(sides: Sequence[Contestant], args: argparse.Namespace) -> str | None:
-    if len(sides) != 2:
+def _problem(sides: Sequence[Contestant], robin: bool, args: argparse.Namespace) -> str | None:
+    if len(sides) < 2:
         return "name two players, like 'hard normal' or 'hard --engine COMMAND'"
+    if robin and len(set(sides)) < len(sides):
+        return "a round robin takes each player once"
+    if args.write_ladder:
+        numbers = [level.number if (level := round_robin.level_of(side)) else 0 for side in sides]
+        rising = all(numbers) and numbers == list(range(numbers[0], numbers[-1] + 1))
+        if not rising or args.setup.players > 2:
+            return "--write-ladder needs a range of levels like 1-16, two seats, and no --seconds"
     if args.engine_level.name in YARDSTICKS:
-        return f"--engine-level must be one of: {', '.join(Level)}"
+        return f"--engine-level must be one of: {LEVEL_WORDS}"
     if args.allied and args.setup.players == 2:
         return "--allied needs a --setup for three or four players"
     for side in sides:
@@ -162,11 +217,24 @@ def _problem(sides: Sequence[Contestant], args: argparse.Namespace) -> str | Non
     return None
 
 
+def _contestants(text: str) -> list[Contestant]:
+    if not (ends := re.fullmatch(r"\s*(\w+)\s*(?:-|–|\.\.)\s*(\w+)\s*", text)):
+        return [_contestant(text)]
+    low, high = sorted(_level(name).number for name in ends.groups())
+    return [Contestant(level) for level in LEVELS[low - 1 : high]]
+
+
 def _contestant(text: str) -> Contestant:
     name, timed, seconds = text.strip().lower().partition(":")
-    if name not in NAMES:
-        raise argparse.ArgumentTypeError(f"{name!r} is not one of: {', '.join(NAMES)}")
+    name = name if name in YARDSTICKS else _level(name)
     return Contestant(name, seconds_argument(seconds) if timed else None)
+
+
+def _level(name: str) -> Level:
+    try:
+        return Level(name)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{name!r} is not one of: {_NAME_WORDS}") from None
 
 
 def _command(text: str) -> tuple[str, ...]:

@@ -13,14 +13,13 @@ from importlib.util import find_spec
 from engine.game import Move, Setup, State
 from engine.record import Record
 from engine.registry import start
-from engine.search.levels import NAMED_LEVELS, Level, SearchOptions
+from engine.search.levels import Level, SearchOptions
 from engine.search.player import choose_move, warm_up
 from engine.tools.protocol import Message
 from engine.tools.workers import kill_tree
 
 YARDSTICKS = ("baseline", "casual")
 """Players that only measure the levels: `engine.<game>.ai.<name>` offers `choose`."""
-NAMES = (*Level, *(str(level.number) for level in NAMED_LEVELS), *YARDSTICKS)
 
 _WARM_UP_SECONDS = 0.01
 _MAX_REPLY_BYTES = 1 << 20
@@ -34,12 +33,12 @@ class EngineFaultError(Exception):
 @dataclass(frozen=True, slots=True)
 class Contestant:
     name: str
-    """One of NAMES. For a command, the level that it is asked for."""
+    """A level or a yardstick. For a command, the level that it is asked for."""
     seconds: float | None = None
     command: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        name = shlex.join(self.command) or self.name
+        name = shlex.join(self.command) or str(self.name)
         return f"{name} ({self.seconds:g} s)" if self.seconds else name
 
     def plays(self, setup: Setup) -> bool:

@@ -33,17 +33,28 @@ class Pairing:
 
 @dataclass(slots=True)
 class GameResult:
+    match: Match
     record: Record
     seat_of_a: Seat
-    points: float = 0.0
-    """A's share of the win."""
+    winners: frozenset[Seat] = frozenset()
     fault: str | None = None
-    """Why the game was forfeited."""
+    """Why the game was forfeited. Such a game has no winners, and is left out of every score."""
+    faulty_side: int | None = None
     thinking: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
     """The seconds of each of A's moves, and of B's."""
+    working: tuple[list[float], list[float]] = field(default_factory=lambda: ([], []))
+    """The same in processor time, which is known only for our own players."""
+
+    def share_of(self, seat: Seat) -> float:
+        return 1 / len(self.winners) if seat in self.winners else 0.0
+
+    @property
+    def points(self) -> float:
+        """A's share of the win."""
+        return self.share_of(self.seat_of_a)
 
 
-_players: dict[tuple[Match, int], OwnPlayer | ProtocolPlayer] = {}
+_players: dict[tuple[Contestant, Setup, int], OwnPlayer | ProtocolPlayer] = {}
 
 
 def pair(match: Match, rounds: int, opening_length: int, seed: int) -> list[Pairing]:
@@ -57,8 +68,9 @@ def pair(match: Match, rounds: int, opening_length: int, seed: int) -> list[Pair
             if opening not in used:
                 break
         used.add(opening)
-        game_seed = rng.randrange(SEEDS)
-        pairings += [Pairing(match, opening, seat, game_seed) for seat in match.setup.seats]
+        pairings += [
+            Pairing(match, opening, seat, rng.randrange(SEEDS)) for seat in match.setup.seats
+        ]
     return pairings
 
 
@@ -66,7 +78,7 @@ def play(pairing: Pairing) -> GameResult:
     """Play one game. Raises EngineFaultError only for an engine that cannot even start."""
     match = pairing.match
     players = [_player(match, side) for side in (A, B)]
-    result = GameResult(Record(match.setup, pairing.opening), pairing.seat_of_a)
+    result = GameResult(match, Record(match.setup, pairing.opening), pairing.seat_of_a)
     state = result.record.final_state()
     seats_of_b = frozenset(match.setup.seats) - {pairing.seat_of_a}
     rng = Random(pairing.seed)
@@ -76,18 +88,18 @@ def play(pairing: Pairing) -> GameResult:
             match.sides[side].options(rng.randrange(SEEDS)),
             allies=seats_of_b if match.allied and side == B else frozenset(),
         )
-        started = time.perf_counter()
+        started, worked = time.perf_counter(), time.process_time()
         try:
             move = players[side].move(result.record, state, options)
             result.thinking[side].append(time.perf_counter() - started)
+            result.working[side].append(time.process_time() - worked)
             state = _checked(state, move)
         except EngineFaultError as fault:
-            _players.pop((match, side)).close()
+            _players.pop((match.sides[side], match.setup, side)).close()
             blame = f"{match.sides[side]} {fault}, after {result.record}"
-            return replace(result, points=float(side == B), fault=blame)
+            return replace(result, fault=blame, faulty_side=side)
         result.record = Record(match.setup, (*result.record.moves, move))
-    winners = state.outcome.winners
-    return replace(result, points=(pairing.seat_of_a in winners) / len(winners))
+    return replace(result, winners=state.outcome.winners)
 
 
 def _checked(state: State, move: Move) -> State:
@@ -99,14 +111,14 @@ def _checked(state: State, move: Move) -> State:
 
 def _player(match: Match, side: int) -> OwnPlayer | ProtocolPlayer:
     """A worker keeps its warmed-up players from game to game."""
-    if (match, side) not in _players:
-        contestant = match.sides[side]
+    contestant = match.sides[side]
+    if (key := (contestant, match.setup, side)) not in _players:
         try:
-            _players[match, side] = (
+            _players[key] = (
                 ProtocolPlayer(contestant, match.setup, match.timeout)
                 if contestant.command
                 else OwnPlayer(contestant, match.setup)
             )
         except EngineFaultError as fault:
             raise EngineFaultError(f"{contestant} {fault}") from None
-    return _players[match, side]
+    return _players[key]

@@ -15,15 +15,17 @@ from engine.korridor.ai.board import (
     Array,
     Board,
     goal_of,
+    key_of,
     list_moves,
     play,
     step_targets,
 )
 from engine.korridor.ai.features import CUTS_PATH, FITTING, ON_PATH, TOUCHING, Sight, see
-from engine.korridor.ai.network import evaluate, move_logit
+from engine.korridor.ai.network import evaluate, move_logit, prepare_policy
 from engine.korridor.ai.wide import load, widen
 from engine.korridor.rules import MOVE_LIMIT
 from engine.search.native import clock, inline, inner, kernel, word
+from engine.search.weights import Mind
 
 SCALE = 200
 """Score points for one unit of log-odds."""
@@ -84,6 +86,7 @@ SEARCH = np.dtype(
         ("score", np.int64),  # its score,
         ("hope", np.int64),  # and the last that was best without being seen to lose.
         ("bonus", np.int64, PASS_MOVE),  # Added to each root move's score.
+        ("unseen", np.int64, 2),  # A mask of the fences that the search overlooks.
         ("history", np.float32, (2, PASS_MOVE)),
         ("moves", np.int16, (MAX_PLY, MAX_MOVES)),
         ("logits", np.float32, (MAX_PLY, MAX_MOVES)),
@@ -91,18 +94,6 @@ SEARCH = np.dtype(
     align=True,
 )
 Search = Any
-
-_MIX = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F)
-
-
-@inline
-def _key(board: Board) -> int:
-    key = board.pawns[0] | board.pawns[1] << 8 | board.fences[0] << 16 | (board.turn + 1) << 24
-    key = key * _MIX[0] ^ board.horizontal
-    key = (key ^ key >> 32 & 0xFFFFFFFF) * _MIX[1]
-    key = (key ^ key >> 29 & 0xFFFFFFFF) * _MIX[0] ^ board.vertical
-    key = (key ^ key >> 32 & 0xFFFFFFFF) * _MIX[2]
-    return int(key ^ key >> 32 & 0xFFFFFFFF)
 
 
 @inline
@@ -130,11 +121,11 @@ def _remember(
 
 
 @inner
-def _static_score(weights: Array, board: Board, sight: Sight) -> int:
+def _static_score(mind: Mind, board: Board, sight: Sight) -> int:
     """ILLEGAL, the result of a race that no fence can change, or the network's opinion."""
     if not see(board, sight, word(0)):
         return ILLEGAL
-    score = int(evaluate(weights, board, sight) * SCALE)
+    score = int(evaluate(mind, board, sight) * SCALE)
     own, other = sight.distances[0], sight.distances[1]
     lead = SAFE_LEAD if load(sight.masks, ON_PATH) & load(sight.masks, ON_PATH + 1) else 0
     if not board.fences[board.turn ^ 1] and own + lead <= other:
@@ -146,10 +137,12 @@ def _static_score(weights: Array, board: Board, sight: Sight) -> int:
 
 @inner
 def _weigh_moves(
-    search: Search, weights: Array, board: Board, sight: Sight, ply: int, depth: int
+    search: Search, mind: Mind, board: Board, sight: Sight, ply: int, depth: int
 ) -> int:
     """List the moves with their logits, the best being 0. Some fences may cut a pawn off."""
     fences = load(sight.masks, FITTING) if board.fences[board.turn] else widen(0)
+    fences &= ~load(search.unseen, 0)
+    prepare_policy(mind, sight)
     if depth <= NEAR_LEAVES and ply:
         fences &= load(sight.masks, CUTS_PATH + 1) | load(sight.masks, TOUCHING)
     moves, logits = search.moves[ply], search.logits[ply]
@@ -157,7 +150,7 @@ def _weigh_moves(
     top = -math.inf
     for index in range(count):
         move = word(moves[index])
-        logits[index] = move_logit(weights, sight, move) + search.history[board.turn, move]
+        logits[index] = move_logit(mind, sight, move) + search.history[board.turn, move]
         top = logits[index] if logits[index] > top else top
     for index in range(count):
         logits[index] -= top
@@ -185,7 +178,7 @@ def _learn(search: Search, seat: int, move: int, target: float, depth: int) -> N
 @inner
 def _visit(
     search: Search,
-    weights: Array,
+    mind: Mind,
     table: Array,
     boards: Array,
     sights: Array,
@@ -202,7 +195,7 @@ def _visit(
         search.stopped = search.finished > 0
     if goal_of(board, board.turn ^ 1) & widen(1) << board.pawns[board.turn ^ 1]:
         return ply - WIN
-    key, narrow = _key(board), beta - alpha == 1
+    key, narrow = key_of(board), beta - alpha == 1
     entry = table[_slot(table, key)]
     known, move = entry.key == key, word(NO_MOVE)
     if known:
@@ -211,7 +204,7 @@ def _visit(
         if narrow and entry.depth >= depth and entry.bound & (LOWER if score >= beta else UPPER):
             return score
     else:
-        static = _static_score(weights, board, sight)
+        static = _static_score(mind, board, sight)
         if static == ILLEGAL:
             return ILLEGAL
         _remember(entry, key, static, static, word(0), move, word(EXACT))
@@ -229,8 +222,8 @@ def _visit(
         if move == NO_MOVE:
             if count < 0:
                 if known:  # The table saved the network's work, which the logits need after all.
-                    _static_score(weights, board, sight)
-                count = _weigh_moves(search, weights, board, sight, ply, depth)
+                    _static_score(mind, board, sight)
+                count = _weigh_moves(search, mind, board, sight, ply, depth)
             if not count:
                 break
             move, logit = _take_likeliest(search, ply, count)
@@ -251,7 +244,7 @@ def _visit(
             ceiling = floor + 1 if tried else beta
             while True:
                 score = -_visit(
-                    search, weights, table, boards, sights, ply + 1, reduced, -ceiling, -floor
+                    search, mind, table, boards, sights, ply + 1, reduced, -ceiling, -floor
                 )
                 if search.stopped:
                     return 0
@@ -283,13 +276,13 @@ def _visit(
 
 @kernel
 def deepen(
-    searches: Array, weights: Array, table: Array, boards: Array, sights: Array, max_depth: int
+    searches: Array, mind: Mind, table: Array, boards: Array, sights: Array, max_depth: int
 ) -> None:
     """Search the first board ever deeper, until the budget ends or the result is certain."""
     search, window = searches[0], word(INFINITE)
     search.nodes, search.stopped, search.finished, search.hope = 0, 0, 0, NO_MOVE
     for depth in range(1, max_depth + 1):
-        _visit(search, weights, table, boards, sights, word(0), depth * MOVE, -window, window)
+        _visit(search, mind, table, boards, sights, word(0), depth * MOVE, -window, window)
         if search.stopped:
             return
         search.finished = depth

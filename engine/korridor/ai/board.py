@@ -23,6 +23,7 @@ from engine.korridor.ai.wide import (
 )
 from engine.korridor.moves import FENCE_LINES, GRID, Fence, Step
 from engine.korridor.rules import KorridorState
+from engine.search.hashing import scramble
 from engine.search.native import inline, inner, kernel, word
 
 SIZE = GRID.size
@@ -98,13 +99,21 @@ def goal_of(board: Board, seat: int) -> int:
 
 
 @inline
+def key_of(board: Board) -> int:
+    """For two players."""
+    key = board.pawns[0] | board.pawns[1] << 8 | board.fences[0] << 16 | board.fences[1] << 24
+    key |= (board.turn + 1) << 32
+    return scramble(scramble(scramble(key) ^ board.horizontal) ^ board.vertical)
+
+
+@inline
 def neighbours(mask: int, north: int, east: int) -> int:
     return (mask & north) << SIZE | (mask >> SIZE) & north | (mask & east) << 1 | (mask >> 1) & east
 
 
 @inner
-def distance_from(board: Board, seat: int, square: int) -> int:
-    north, east, goal = load(board.north, 0), load(board.east, 0), goal_of(board, seat)
+def steps_to(board: Board, square: int, goal: int) -> int:
+    north, east = load(board.north, 0), load(board.east, 0)
     reached, steps = widen(1) << square, 0
     while not reached & goal:
         grown = reached | neighbours(reached, north, east)
@@ -116,7 +125,7 @@ def distance_from(board: Board, seat: int, square: int) -> int:
 
 @inline
 def distance(board: Board, seat: int) -> int:
-    return distance_from(board, seat, word(board.pawns[seat]))
+    return steps_to(board, word(board.pawns[seat]), goal_of(board, seat))
 
 
 @inner

@@ -1,6 +1,7 @@
 """What the network sees of a two-player position, as rows of its weights.
 
-The board is turned so that the mover heads north. Side 0 is the mover and side 1 the rival.
+Each side is described by itself, with the board turned so that it heads north, and both use the
+same rows. Side 0 is the mover and side 1 the rival.
 """
 
 from typing import Any
@@ -23,11 +24,11 @@ from engine.korridor.ai.board import (
     neighbours,
     shortest_paths,
 )
-from engine.korridor.ai.vectors import LANES
 from engine.korridor.ai.wide import load, low_word, lowest, size, store, without_lowest
 from engine.korridor.moves import FENCE_LINES
 from engine.search.native import inline, inner, word
 
+WIDTH = 32
 VIEWS = 4
 """Bit 0 of a view flips the ranks, and MIRRORED flips the files."""
 MIRRORED = 2
@@ -39,7 +40,11 @@ SPAN = 2 * SIZE - 1
 OFFSETS = SPAN * SPAN
 CUTS = 4
 CONTACTS = 3
-MAX_ROWS = 2 * SQUARES + 100
+THREATS = 3
+"""The rival has no fence, one or two, or more."""
+MAX_ROWS = SQUARES + 63
+PARTS = 2
+"""A feature of a side takes this many rows."""
 
 _blocks: list[int] = []
 
@@ -49,39 +54,42 @@ def _block(rows: int) -> int:
     return sum(_blocks) - rows
 
 
-# The second layer, its bias and the value's weights.
-LAYER, LAYER_BIAS, VALUE = _block(LANES), _block(1), _block(1)
-# The position as a whole.
-FENCE, STOCK_PAIR, PAWN_OFFSET = _block(FIRST_STEP), _block(STOCKS * STOCKS), _block(OFFSETS)
-LEAD = _block(4 * COUNTS)
-# One block of each of these for each side.
-PAWN, PATH, NEAR_FENCE = _block(2 * SQUARES), _block(2 * SQUARES), _block(2 * 2 * OFFSETS)
-DISTANCE, STOCK, EXPOSURE = _block(2 * COUNTS), _block(2 * STOCKS), _block(2 * STOCKS * COUNTS)
-SURE_CUTS, LOOP_CUTS, ANY_CUTS = _block(2 * COUNTS), _block(2 * COUNTS), _block(2 * COUNTS)
-EXITS, LONG_WAY, ROOM = _block(2 * COUNTS), _block(2 * COUNTS), _block(2 * COUNTS)
+# The square matrices, the value's weights, and what is known of the position as a whole.
+VALUE_MATRIX, POLICY_MATRIX = _block(2 * PARTS * WIDTH), _block(2 * PARTS * WIDTH)
+DEEP_MATRIX, VALUE = _block(WIDTH), _block(THREATS * THREATS)
+BOTH_STOCKS, RACE = _block(STOCKS * STOCKS), _block(THREATS * THREATS * COUNTS)
 # Moves.
 MOVE, MOVE_OFFSET = _block(PASS_MOVE), _block(2 * 3 * OFFSETS)
 FENCE_KIND, STEP_KIND = _block(CUTS * CUTS * CONTACTS), _block(4)
-ROWS = sum(_blocks)
+FIRST_SIDE_ROW = sum(_blocks)
+# The features of a side.
+_blocks.clear()
+PAWN, RIVAL, RIVAL_OFFSET = _block(SQUARES), _block(SQUARES), _block(OFFSETS)
+FENCE, NEAR_FENCE, PATH = _block(FIRST_STEP), _block(2 * OFFSETS), _block(4 * SQUARES)
+STOCK_PAIR, EXPOSURE, LEAD = _block(STOCKS * STOCKS), _block(STOCKS * COUNTS), _block(2 * COUNTS)
+TALLIES = 7
+TALLY = _block(TALLIES * THREATS * COUNTS)
+ROWS = FIRST_SIDE_ROW + PARTS * sum(_blocks)
 
-# The masks of a sight. Each of the first four is followed by the rival's.
-ON_PATH, CUTS_PATH, CUTS_TWICE, CUTS_SURELY, FITTING, TOUCHING, CLOSING = 0, 2, 4, 6, 8, 9, 10
+# The masks of a sight. Each of the first six is followed by the rival's.
+ON_PATH, ON_EVERY_PATH, REACHED, CUTS_PATH, CUTS_TWICE, CUTS_SURELY = range(0, 12, 2)
+FITTING, TOUCHING, CLOSING = range(12, 15)
+# The layers of a sight, after those of the two sides.
+HIDDEN, DEEP, POLICY, LAYERS = range(2 * PARTS, 2 * PARTS + 4)
 
-SIGHT = np.dtype(
-    [
-        ("activations", np.float32, 2 * LANES),
-        ("masks", np.int64, 2 * (CLOSING + 1)),
-        ("distances", np.int64, 2),
-        ("anchors", np.int64, 2),  # Added to a place, gives its offset from that side's pawn.
-        ("aspect", np.int64),
-        ("count", np.int64),
-        ("rows", np.int16, MAX_ROWS),
-        ("layers", np.int64, 2 * SQUARES),
-    ],
-    align=True,
-)
+SIGHT_FIELDS = [
+    ("cells", np.int16, (LAYERS, WIDTH)),
+    ("bytes", np.uint8, (LAYERS, WIDTH)),
+    ("masks", np.int64, 2 * (CLOSING + 1)),
+    ("distances", np.int64, 2),
+    ("anchors", np.int64, 2),  # Added to a place, gives its offset from that side's pawn.
+    ("aspect", np.int64),  # The mover's view, which the anchors are for.
+    ("counts", np.int64, 2),
+    ("features", np.int16, (2, MAX_ROWS)),
+    ("layers", np.int64, 2 * SQUARES),
+]
 Sight = Any
-"""One record of the type SIGHT: a position as the network has seen it."""
+"""One record of SIGHT_FIELDS: a position as the network has seen it."""
 
 
 def _seen_moves(view: int) -> list[tuple[int, int]]:
@@ -123,78 +131,90 @@ def _other_ways(board: Board, seat: int, reached: int) -> tuple[int, int, int]:
     return size(reached & goal), longest, size(reached)
 
 
-@inner
-def _see_side(board: Board, sight: Sight, side: int, count: int) -> int:
-    seat, view, rows, masks = board.turn ^ side, sight.aspect, sight.rows, sight.masks
-    steps, some, every = shortest_paths(board, seat, sight.layers)
-    if steps == CUT_OFF:
-        return CUT_OFF
-    exits, longest, area = _other_ways(board, seat, load(sight.layers, steps))
-    first, second = fences_across(board, some)
-    sure_first, sure_second = fences_across(board, every)
-    fitting = load(masks, FITTING)
-    cuts, sure = (first | second) & fitting, (sure_first | sure_second) & fitting
-    store(masks, ON_PATH + side, some)
-    store(masks, CUTS_PATH + side, cuts)
-    store(masks, CUTS_TWICE + side, first & second)
-    store(masks, CUTS_SURELY + side, sure)
-    pawn = FIRST_STEP + board.pawns[seat]
-    anchor = _CENTRE - _PLACE[pawn, view]
-    sight.distances[side], sight.anchors[side] = steps, anchor
-    counts = side * COUNTS
-    for index in (
-        PAWN - FIRST_STEP + side * SQUARES + _SEEN[pawn, view],
-        DISTANCE + counts + _capped(steps),
-        STOCK + side * STOCKS + board.fences[seat],
-        EXPOSURE + (side * STOCKS + board.fences[seat ^ 1]) * COUNTS + _capped(steps),
-        SURE_CUTS + counts + _capped(size(sure)),
-        LOOP_CUTS + counts + _capped(size(cuts & load(masks, CLOSING))),
-        ANY_CUTS + counts + _capped(size(cuts) >> 1),
-        EXITS + counts + exits,
-        LONG_WAY + counts + _capped(longest),
-        ROOM + counts + (area >> 2),
-    ):
-        rows[count] = index
-        count += 1
-    while some:
-        rows[count] = PATH - FIRST_STEP + side * SQUARES + _SEEN[FIRST_STEP + lowest(some), view]
-        some, count = without_lowest(some), count + 1
-    return count
+@inline
+def threat(fences: int) -> int:
+    return word(fences > 0) + word(fences > 2)
 
 
-@inner
-def see(board: Board, sight: Sight, mirror: int) -> bool:
-    """Fill in the sight. False if a pawn has no path, which is how the search checks a fence."""
-    view, rows = board.turn | mirror, sight.rows
-    fitting, touching, closing = fence_room(board)
-    store(sight.masks, FITTING, fitting)
-    store(sight.masks, TOUCHING, touching)
-    store(sight.masks, CLOSING, closing)
-    sight.aspect, count = view, word(0)
-    for side in range(2):
-        count = _see_side(board, sight, side, count)
-        if count == CUT_OFF:
-            return False
-    own, other = board.fences[board.turn], board.fences[board.turn ^ 1]
-    lead = sight.distances[1] - sight.distances[0] + COUNTS // 2
-    rows[count] = LEAD + (2 * (own > 0) + (other > 0)) * COUNTS + (_capped(lead) if lead > 0 else 0)
-    rows[count + 1] = STOCK_PAIR + own * STOCKS + other
-    rows[count + 2] = PAWN_OFFSET + OFFSETS // 2 + sight.anchors[0] - sight.anchors[1]
-    count += 3
-    fences = fence_set(board.horizontal, board.vertical)
-    while fences:
-        fence = lowest(fences)
-        rows[count] = FENCE + _SEEN[fence, view]
-        rows[count + 1] = NEAR_FENCE + _PLACE[fence, view] + sight.anchors[0]
-        rows[count + 2] = NEAR_FENCE + 2 * OFFSETS + _PLACE[fence, view] + sight.anchors[1]
-        fences, count = without_lowest(fences), count + 3
-    sight.count = count
-    return True
+@inline
+def capped_lead(sight: Sight, side: int) -> int:
+    return _capped(max(sight.distances[side ^ 1] - sight.distances[side] + COUNTS // 2, 0))
 
 
 @inline
 def _holds(masks: Array, mask: int, bit: int) -> int:
     return low_word(load(masks, mask) >> bit) & 1
+
+
+@inner
+def _trace(board: Board, sight: Sight, side: int) -> bool:
+    """Note a side's shortest paths and the fences that would cut them. False if it has none."""
+    steps, some, every = shortest_paths(board, board.turn ^ side, sight.layers)
+    if steps == CUT_OFF:
+        return False
+    masks = sight.masks
+    first, second = fences_across(board, some)
+    sure_first, sure_second = fences_across(board, every)
+    sight.distances[side] = steps
+    store(masks, ON_PATH + side, some)
+    store(masks, ON_EVERY_PATH + side, every)
+    store(masks, REACHED + side, load(sight.layers, steps))
+    store(masks, CUTS_PATH + side, (first | second) & load(masks, FITTING))
+    store(masks, CUTS_TWICE + side, first & second)
+    store(masks, CUTS_SURELY + side, (sure_first | sure_second) & load(masks, FITTING))
+    return True
+
+
+@inner
+def _describe(board: Board, sight: Sight, side: int) -> None:
+    seat, view = board.turn ^ side, sight.aspect ^ side
+    features, masks = sight.features[side], sight.masks
+    pawn, rival = FIRST_STEP + board.pawns[seat], FIRST_STEP + board.pawns[seat ^ 1]
+    anchor, against = _CENTRE - _PLACE[pawn, view], word(board.fences[seat ^ 1])
+    features[0] = PAWN - FIRST_STEP + _SEEN[pawn, view]
+    features[1] = RIVAL - FIRST_STEP + _SEEN[rival, view]
+    features[2] = RIVAL_OFFSET - 2 * OFFSETS + _PLACE[rival, view] + anchor
+    features[3] = STOCK_PAIR + board.fences[seat] * STOCKS + against
+    features[4] = EXPOSURE + against * COUNTS + _capped(sight.distances[side])
+    features[5] = LEAD + side * COUNTS + capped_lead(sight, side)
+    exits, longest, area = _other_ways(board, seat, load(masks, REACHED + side))
+    cuts, sure = load(masks, CUTS_PATH + side), load(masks, CUTS_SURELY + side)
+    harmless = sure & ~load(masks, CUTS_SURELY + (side ^ 1))
+    loops = size(cuts & load(masks, CLOSING))
+    count, first = 6, TALLY + threat(against) * COUNTS
+    for tally in (size(sure), size(harmless), loops, size(cuts) >> 1, exits, longest, area >> 2):
+        features[count] = first + _capped(tally)
+        count, first = count + 1, first + THREATS * COUNTS
+    path, every = load(masks, ON_PATH + side), load(masks, ON_EVERY_PATH + side)
+    shared = load(masks, ON_PATH + (side ^ 1))
+    while path:
+        square = lowest(path)
+        kind = 2 * (low_word(every >> square) & 1) + (low_word(shared >> square) & 1)
+        features[count] = PATH - FIRST_STEP + kind * SQUARES + _SEEN[FIRST_STEP + square, view]
+        path, count = without_lowest(path), count + 1
+    fences = fence_set(board.horizontal, board.vertical)
+    while fences:
+        fence = lowest(fences)
+        features[count] = FENCE + _SEEN[fence, view]
+        features[count + 1] = NEAR_FENCE + _PLACE[fence, view] + anchor
+        fences, count = without_lowest(fences), count + 2
+    sight.counts[side] = count
+
+
+@inner
+def see(board: Board, sight: Sight, mirror: int) -> bool:
+    """Fill in the sight. False if a pawn has no path, which is how the search checks a fence."""
+    fitting, touching, closing = fence_room(board)
+    store(sight.masks, FITTING, fitting)
+    store(sight.masks, TOUCHING, touching)
+    store(sight.masks, CLOSING, closing)
+    if not (_trace(board, sight, word(0)) and _trace(board, sight, word(1))):
+        return False
+    sight.aspect = view = board.turn | mirror
+    for side in range(2):
+        sight.anchors[side] = _CENTRE - _PLACE[FIRST_STEP + board.pawns[board.turn ^ side], view]
+        _describe(board, sight, side)
+    return True
 
 
 @inline

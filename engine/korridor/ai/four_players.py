@@ -1,17 +1,22 @@
-"""The four-player AI: deepens the max^n search and picks a move from its verdicts."""
+"""The four-player AI: deepens the max^n search and picks a move from what it finds."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from random import Random
 
 import numpy as np
 
-from engine.korridor.ai import learned, maxn
+from engine.korridor.ai import maxn
 from engine.korridor.ai.board import MAX_SEATS, Array, encode_board
-from engine.korridor.ai.budget import Budget
-from engine.korridor.ai.options import Option, best_steps, retraces
+from engine.korridor.ai.options import Option, best_steps, noticed, retraces, unseen_fences
+from engine.korridor.ai.wide import to_words
 from engine.korridor.rules import KorridorState
+from engine.search.budget import Budget
+from engine.search.ladder import attention_for
 from engine.search.levels import Analysis, Choice, Level, SearchOptions
 from engine.search.native import deadline_after
+from engine.search.weights import shipped_file
 
 ROOT_WIDTHS = {1: 40, 2: 24, 3: 16, 4: 12}
 """How many fences stay in the running after each depth."""
@@ -23,19 +28,31 @@ SUREST = 0.995
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Candidate:
     option: Option
     chances: Array
     worth: float
     """The chance of the mover's side."""
 
 
+@cache
+def shipped_weights() -> Array:
+    weights: Array = np.load(shipped_file("korridor", MAX_SEATS))
+    return weights
+
+
 def choose(
     state: KorridorState, options: list[Option], budget: Budget, asked: SearchOptions
 ) -> Choice:
     options = [option for option in options if not retraces(state, option)] or options
-    verdicts, nodes, depth = deepen(state, options, budget, asked, learned.weights(MAX_SEATS))
-    return Choice(pick(verdicts).option.move, nodes, depth)
+    candidates, nodes, depth = deepen(state, options, budget, asked, shipped_weights())
+    if (attention := attention_for(state, asked)).whim:
+        rng, odds = Random(~attention.seed), attention.whim * _log_odds_per_step(state)
+        candidates = sorted(
+            (_fancied(candidate, odds * rng.random()) for candidate in candidates),
+            key=lambda candidate: -candidate.worth,
+        )
+    return Choice(pick(candidates).option.move, nodes, depth)
 
 
 def analyse(
@@ -44,20 +61,20 @@ def analyse(
     budget: Budget,
     played: Option | None,
 ) -> Analysis:
-    verdicts, _, _ = deepen(
+    candidates, _, _ = deepen(
         state,
         options,
         budget,
         SearchOptions(Level.CHALLENGER),
-        learned.weights(MAX_SEATS),
+        shipped_weights(),
         kept=played,
     )
-    best = pick(verdicts)
+    best = pick(candidates)
     chances = best.chances[: state.setup.players]
     shares = tuple((chances / chances.sum()).tolist())
     if played is None:
         return Analysis(best.option.move, shares, None, None)
-    other = next(verdict for verdict in verdicts if verdict.option == played)
+    other = next(candidate for candidate in candidates if candidate.option == played)
     chance = min(other.worth / other.chances.sum(), shares[(state.turn or 1) - 1])
     loss = max(_log_odds(best.worth) - _log_odds(other.worth), 0) / _log_odds_per_step(state)
     return Analysis(best.option.move, shares, float(chance), loss)
@@ -70,39 +87,47 @@ def deepen(
     asked: SearchOptions,
     weights: Array,
     kept: Option | None = None,
-) -> tuple[list[Verdict], int, int]:
-    """The verdicts of the deepest search that finished, best first; its nodes and its depth."""
+) -> tuple[list[Candidate], int, int]:
+    """The candidates of the deepest search that finished, best first; its nodes and its depth."""
+    unseen = unseen_fences(state, attention_for(state, asked))
     searches = _prepare(state, budget, asked, weights)
+    searches[0]["unseen"], options = to_words(unseen), noticed(options, unseen)
     boards = encode_board(state).repeat(maxn.MAX_DEPTH + 2)
     side = int(searches[0]["sides"][(state.turn or 1) - 1])
     members = np.array([side >> seat & 1 for seat in range(MAX_SEATS)])
     options = [
         each for each in options if each.delay or not each.is_fence or each == kept
     ] or options
-    verdicts: list[Verdict] = []
+    candidates: list[Candidate] = []
     finished = 0
     for depth in range(1, min(budget.depth, maxn.MAX_DEPTH) + 1):
         moves = np.array([option.code for option in options], np.int64)
         chances = np.zeros((len(options), MAX_SEATS))
         if not maxn.rate_moves(searches, boards, moves, depth, chances):
             break
-        verdicts = list(map(Verdict, options, chances, (chances @ members).tolist()))
-        verdicts.sort(key=lambda verdict: -verdict.worth)
+        candidates = list(map(Candidate, options, chances, (chances @ members).tolist()))
+        candidates.sort(key=lambda candidate: -candidate.worth)
         width, finished = ROOT_WIDTHS.get(depth, LEAST_WIDTH), depth
         options = [
-            verdict.option
-            for rank, verdict in enumerate(verdicts)
-            if rank < width or verdict.option.gain > 0 or verdict.option == kept
+            candidate.option
+            for rank, candidate in enumerate(candidates)
+            if rank < width or candidate.option.gain > 0 or candidate.option == kept
         ]
-    return verdicts, int(searches[0]["nodes"]), finished
+    return candidates, int(searches[0]["nodes"]), finished
 
 
-def pick(verdicts: list[Verdict]) -> Verdict:
+def pick(candidates: list[Candidate]) -> Candidate:
     """The best move, but a step towards the goal when that is as good or all is lost."""
-    best = verdicts[0]
-    steps = best_steps([verdict.option for verdict in verdicts])
-    onward = next((verdict for verdict in verdicts if verdict.option in steps), best)
+    best = candidates[0]
+    steps = best_steps([candidate.option for candidate in candidates])
+    onward = next((candidate for candidate in candidates if candidate.option in steps), best)
     return onward if best.worth < max(HOPELESS, onward.worth * FENCE_EDGE) else best
+
+
+def _fancied(candidate: Candidate, log_odds: float) -> Candidate:
+    """A fancy is only ever for a move that has a purpose."""
+    purposeful = candidate.option.gain > 0 or candidate.option.hinders
+    return replace(candidate, worth=candidate.worth * math.exp(log_odds * purposeful))
 
 
 def _prepare(state: KorridorState, budget: Budget, asked: SearchOptions, weights: Array) -> Array:
@@ -124,7 +149,7 @@ def _log_odds_per_step(state: KorridorState) -> float:
     now, further = np.zeros((2, MAX_SEATS, maxn.TERMS))
     maxn.describe(board, distances, now)
     maxn.describe(board, distances + 1, further)
-    return float((now - further)[(state.turn or 1) - 1] @ learned.weights(MAX_SEATS))
+    return float((now - further)[(state.turn or 1) - 1] @ shipped_weights())
 
 
 def _log_odds(chance: float) -> float:

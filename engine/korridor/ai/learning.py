@@ -1,146 +1,104 @@
-"""Fitting the two-player network to self-play samples, by AdamW."""
+"""Back-propagation through the two-player network."""
 
 import math
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
-from engine.korridor.ai.board import MAX_MOVES, Array, list_moves, step_targets
-from engine.korridor.ai.features import (
-    FITTING,
-    LAYER,
-    LAYER_BIAS,
-    MIRRORED,
-    ROWS,
-    SIGHT,
-    VALUE,
-    Sight,
-    move_rows,
-    see,
-)
-from engine.korridor.ai.learned import aligned
-from engine.korridor.ai.network import evaluate, move_logit, move_vector
-from engine.korridor.ai.selfplay import UNTAUGHT, play_games
-from engine.korridor.ai.vectors import LANES, Vector, row, set_row, splat, total, where_positive
-from engine.korridor.ai.wide import load, widen
-from engine.search.native import inline, inner, kernel
+from engine.korridor.ai import features as rows
+from engine.korridor.ai import network as net
+from engine.korridor.ai.board import MAX_MOVES, Board, list_moves, step_targets
+from engine.korridor.ai.features import DEEP, HIDDEN, LAYERS, PARTS, POLICY, WIDTH, Sight
+from engine.korridor.ai.selfplay import UNTAUGHT
+from engine.korridor.ai.wide import load as load_mask
+from engine.korridor.ai.wide import widen
+from engine.search.native import inline, inner, kernel, word
+from engine.search.optimiser import MOVE_LOSS, VALUE_LOSS, Lessons, Method, Notes, add_to, unmix
+from engine.search.vectors import gate, load, scaled, store, zeros
+from engine.search.weights import Mind, Weights, aligned_records
 
-BATCH = 1024
-POLICY_WEIGHT = 0.1
-MOMENTUM = 0.9
-MEMORY = 0.995
-DECAY = 0.05
-EPSILON = 1e-3
-FEATURE_SPREAD = 0.03
-LAYER_SPREAD = 0.2
-GAMES_PER_ROUND = 600
-FORGOTTEN = 1 / 3
-"""The oldest share of the rounds is no longer studied."""
-ROUND_DRAWS = 12
-"""The samples drawn after a round, for each new one."""
-FINAL_DRAWS = 5
-"""The samples drawn at the end, for each one still studied."""
-FIRST_RATE, LAST_RATE = 4e-3, 1e-4
+_POLICY_WEIGHT = 0.1
+_NEGLIGIBLE_LOGITS = 7
+_FEATURE_SPREAD, _MATRIX_SPREAD = 0.05, 0.1
 
 
-def train(games: int, nodes: int, seed: int) -> Iterator[tuple[int, Array]]:
-    """After each round, the games that it played and the weights so far."""
-    rng = np.random.default_rng(seed)
-    learner, rounds = Learner(rng), []
-    for done in range(0, games, GAMES_PER_ROUND):
-        count = min(GAMES_PER_ROUND, games - done)
-        rounds.append(play_games(learner.weights, count, nodes, rng))
-        samples = np.concatenate(rounds[int(len(rounds) * FORGOTTEN) :])
-        last = done + count == games
-        draws = FINAL_DRAWS * len(samples) if last else ROUND_DRAWS * len(rounds[-1])
-        learner.fit(samples, draws, FIRST_RATE, LAST_RATE)
-        yield count, learner.weights
-
-
-class Learner:
-    def __init__(self, rng: np.random.Generator) -> None:
-        self._rng = rng
-        self.weights = aligned(rng.normal(0, FEATURE_SPREAD, (ROWS, LANES)))
-        self.weights[LAYER:LAYER_BIAS] = rng.normal(0, LAYER_SPREAD, (LANES, LANES))
-        self.weights[LAYER_BIAS] = LAYER_SPREAD
-        self._mean, self._square = np.zeros((2, ROWS, LANES), np.float32)
-
-    def fit(self, samples: Array, draws: int, first_rate: float, last_rate: float) -> Array:
-        """Learn from that many samples drawn at random. Gives the mean value and move losses."""
-        rates = np.linspace(first_rate, last_rate, max(draws // BATCH, 1))
-        losses, gradient = np.zeros(2), np.zeros_like(self.weights)
-        sights, moves, odds = np.zeros(1, SIGHT), np.zeros(MAX_MOVES, np.int64), np.zeros(MAX_MOVES)
-        for rate in rates:
-            batch = samples.take(self._rng.integers(len(samples), size=BATCH))
-            _add_gradient(self.weights, gradient, batch, sights, moves, odds, losses)
-            _descend(self.weights, gradient, self._mean, self._square, rate)
-        return losses / (len(rates) * BATCH)
-
-
-@inline
-def _add(gradient: Array, index: int, change: Vector) -> None:
-    set_row(gradient, index, row(gradient, index) + change)
+def first_weights(random: np.random.Generator) -> Weights:
+    weights = random.normal(0, _FEATURE_SPREAD, (rows.ROWS, WIDTH)).astype(np.float32)
+    weights[: rows.BOTH_STOCKS] *= _MATRIX_SPREAD / _FEATURE_SPREAD
+    return weights
 
 
 @inner
-def _back_through_layers(weights: Array, gradient: Array, sight: Sight, error: Vector) -> None:
-    error = where_positive(row(sight.activations, 1), error)
-    _add(gradient, LAYER_BIAS, error)
-    for lane in range(LANES):
-        active = sight.activations[lane]
-        if active > 0:
-            _add(gradient, LAYER + lane, error * splat(active))
-            sight.activations[lane] = total(error * row(weights, LAYER + lane))
-    for index in range(sight.count):
-        _add(gradient, sight.rows[index], row(sight.activations, 0))
-
-
-@kernel
-def _add_gradient(
-    weights: Array,
-    gradient: Array,
-    batch: Array,
-    sights: Array,
-    moves: Array,
-    odds: Array,
-    losses: Array,
+def _blame_moves(
+    mind: Mind, notes: Notes, board: Board, sight: Sight, best: int, moves: Any, odds: Any
 ) -> None:
-    sight = sights[0]
-    for number in range(len(batch)):
-        sample = batch[number]
-        board = sample.board
-        see(board, sight, number & MIRRORED)
-        miss = 1 / (1 + math.exp(-evaluate(weights, board, sight))) - sample.chance
-        losses[0] += miss * miss
-        hidden = row(sight.activations, 1)
-        _add(gradient, VALUE, hidden * splat(miss))
-        error = row(weights, VALUE) * splat(miss)
-        if sample.move != UNTAUGHT:
-            fences = load(sight.masks, FITTING) if board.fences[board.turn] else widen(0)
-            count, all_odds = list_moves(step_targets(board), fences, moves), 0.0
-            for index in range(count):
-                odds[index] = math.exp(move_logit(weights, sight, moves[index]))
-                all_odds += odds[index]
-            for index in range(count):
-                share = odds[index] / all_odds
-                if moves[index] == sample.move:
-                    losses[1] -= math.log(share)
-                    share -= 1
-                pull = splat(POLICY_WEIGHT * share)
-                error += move_vector(weights, sight, moves[index]) * pull
-                for move_row in move_rows(sight, moves[index]):
-                    _add(gradient, move_row, hidden * pull)
-        _back_through_layers(weights, gradient, sight, error)
+    net.prepare_policy(mind, sight)
+    fences = load_mask(sight.masks, rows.FITTING) if board.fences[board.turn] else widen(0)
+    count, top, mass = list_moves(step_targets(board), fences, moves), -math.inf, 0.0
+    for index in range(count):
+        odds[index] = net.move_logit(mind, sight, moves[index])
+        top = max(top, odds[index])
+    for index in range(count):
+        # Most moves are so unlikely that leaving them out saves much and changes little.
+        matters = odds[index] > top - _NEGLIGIBLE_LOGITS or moves[index] == best
+        odds[index] = math.exp(odds[index] - top) if matters else 0.0
+        mass += odds[index]
+    policy, blame = load(sight.cells, POLICY), zeros(notes.blame)
+    for index in range(count):
+        if odds[index] > 0:
+            error = odds[index] / mass
+            if moves[index] == best:
+                notes.losses[MOVE_LOSS] -= math.log(error)
+                error -= 1
+            blame += scaled(net.move_vector(mind, sight, moves[index]), _POLICY_WEIGHT * error)
+            for row in rows.move_rows(sight, moves[index]):
+                add_to(notes.slopes, row, scaled(policy, _POLICY_WEIGHT * error))
+    store(notes.blame, POLICY, gate(blame, policy))
+    for part in range(2 * PARTS):
+        unmix(notes, rows.POLICY_MATRIX + part * WIDTH, part, word(POLICY), word(1))
+
+
+@inline
+def _blame_layers(mind: Mind, notes: Notes, board: Board, sight: Sight, error: float) -> None:
+    stocks, race, value = net.whole_rows(board, sight)
+    add_to(notes.slopes, value, scaled(load(sight.cells, DEEP), error))
+    blame = scaled(load(mind.weights, value), error) + load(notes.blame, POLICY)
+    blame = gate(blame, load(sight.cells, DEEP))
+    store(notes.blame, DEEP, blame)
+    store(notes.blame, HIDDEN, blame)
+    unmix(notes, word(rows.DEEP_MATRIX), word(HIDDEN), word(DEEP), word(1))
+    blame = gate(load(notes.blame, HIDDEN), load(sight.cells, HIDDEN))
+    store(notes.blame, HIDDEN, blame)
+    add_to(notes.slopes, stocks, blame)
+    add_to(notes.slopes, race, blame)
+    for layer in range(2 * PARTS):
+        unmix(notes, rows.VALUE_MATRIX + layer * WIDTH, layer, word(HIDDEN), word(1))
+        blame = gate(load(notes.blame, layer), load(sight.cells, layer))
+        side, first = layer // PARTS, rows.FIRST_SIDE_ROW + layer % PARTS
+        for index in range(sight.counts[side]):
+            add_to(notes.slopes, first + PARTS * sight.features[side, index], blame)
 
 
 @kernel
-def _descend(weights: Array, gradient: Array, mean: Array, square: Array, rate: float) -> None:
-    for index in range(ROWS):
-        for lane in range(LANES):
-            slope = gradient[index, lane]
-            # The tiny terms keep unused rows from decaying into slow subnormal numbers.
-            mean[index, lane] = MOMENTUM * mean[index, lane] + (1 - MOMENTUM) * slope + 1e-20
-            square[index, lane] = MEMORY * square[index, lane] + (1 - MEMORY) * (slope**2 + EPSILON)
-            step = mean[index, lane] / math.sqrt(square[index, lane])
-            weights[index, lane] -= rate * (step + DECAY * weights[index, lane])
-            gradient[index, lane] = 0
+def _study(mind: Mind, notes: Notes, lessons: Lessons, sight: Sight, moves: Any, odds: Any) -> None:
+    for number in range(len(lessons)):
+        lesson = lessons[number]
+        rows.see(lesson.board, sight, number & rows.MIRRORED)
+        error = 1 / (1 + math.exp(-net.evaluate(mind, lesson.board, sight))) - lesson.chance
+        notes.losses[VALUE_LOSS] += error * error
+        for layer in range(LAYERS):
+            store(notes.inputs, layer, scaled(load(sight.cells, layer), 1.0))
+            store(notes.blame, layer, zeros(notes.blame))
+        if lesson.move != UNTAUGHT:
+            _blame_moves(mind, notes, lesson.board, sight, word(lesson.move), moves, odds)
+        _blame_layers(mind, notes, lesson.board, sight, error)
+
+
+def _find_slopes(mind: Mind, notes: Notes, lessons: Lessons) -> None:
+    sight = aligned_records(rows.SIGHT_FIELDS, 1)[0]
+    _study(mind, notes, lessons, sight, np.zeros(MAX_MOVES, np.int64), np.zeros(MAX_MOVES))
+
+
+METHOD = Method(
+    net.LAYOUT, LAYERS, first_weights, _find_slopes, batch=1024, decay=0.2, matrix_pace=0.5
+)

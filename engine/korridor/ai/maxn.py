@@ -44,6 +44,7 @@ SEARCH = np.dtype(
         ("terms", np.float64, (MAX_SEATS, TERMS)),
         ("sides", np.int64, MAX_SEATS),  # For each seat, a mask of the seats that it plays for.
         ("departed", np.int64),
+        ("unseen", np.int64, 2),  # A mask of the fences that the search overlooks.
         ("nodes", np.int64),
         ("node_limit", np.int64),
         ("deadline", np.int64),
@@ -132,7 +133,8 @@ def _weigh_moves(search: Search, boards: Array, ply: int, fences_allowed: bool) 
             store(search.crossing, seat, first | second)
             if not (side | search.departed) >> seat & 1:
                 fences |= first | second
-    count = list_moves(step_targets(board), fences & fence_room(board)[0], moves)
+    fences &= fence_room(board)[0] & ~load(search.unseen, 0)
+    count = list_moves(step_targets(board), fences, moves)
     best = UNWANTED - 1
     for index in range(count):
         move = moves[index]

@@ -1,6 +1,7 @@
 """The moves open to the mover, with what each does to the race."""
 
 from dataclasses import dataclass
+from random import Random
 
 import numpy as np
 
@@ -9,11 +10,14 @@ from engine.korridor.ai.board import (
     FIRST_STEP,
     MAX_MOVES,
     PASS_MOVE,
+    SLOTS,
     decode_move,
     encode_board,
     survey,
 )
+from engine.korridor.moves import FENCE_LINES, GRID
 from engine.korridor.rules import KorridorState
+from engine.search.attention import Attention
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +78,24 @@ def best_steps(options: list[Option]) -> list[Option]:
     """The steps that end nearest to the goal."""
     steps = [option for option in options if option.is_step]
     return [step for step in steps if step.left == min(other.left for other in steps)]
+
+
+def unseen_fences(state: KorridorState, attention: Attention) -> int:
+    """A mask of the fence moves that it overlooks. It never misses one that touches a pawn."""
+    if not attention.overlooked:
+        return 0
+    rng, unseen = Random(attention.seed), 0
+    pawns = [(GRID.rank(pawn) - 0.5, GRID.file(pawn) - 0.5) for pawn in state.pawns]
+    for slot in range(SLOTS):
+        rank, file = divmod(slot, FENCE_LINES)
+        nearest = min(abs(rank - row) + abs(file - column) for row, column in pawns)
+        chance = attention.miss_chance(2 * (nearest - 1))
+        unseen |= (rng.random() < chance) << slot | (rng.random() < chance) << SLOTS + slot
+    return unseen
+
+
+def noticed(options: list[Option], unseen: int) -> list[Option]:
+    return [option for option in options if not unseen >> option.code & 1] or options
 
 
 def retraces(state: KorridorState, option: Option) -> bool:

@@ -1,16 +1,17 @@
 """The Korridor player. It searches on one thread, whatever `threads` asks for."""
 
+from dataclasses import replace
 from functools import cache
 from random import Random
 from typing import Protocol
 
 from engine.game import Move, Setup
-from engine.korridor.ai import easy, four_players, race, two_players
+from engine.korridor.ai import beginner, four_players, race, two_players
 from engine.korridor.ai.board import encode_move
-from engine.korridor.ai.budget import Budget, for_analysis, for_move
 from engine.korridor.ai.options import Option, legal_options, sensible_options
 from engine.korridor.rules import KorridorState
-from engine.search.ladder import rung_for
+from engine.search.budget import Budget
+from engine.search.ladder import budget_for, is_careless
 from engine.search.levels import Analysis, Choice, Level, Line, SearchOptions
 
 BENCH_RECORDS: tuple[str, ...] = (
@@ -20,6 +21,13 @@ BENCH_RECORDS: tuple[str, ...] = (
     "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5",
     "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5 d6h e3h f4v c5v",
 )
+
+_NODES_A_SECOND = {2: 1_200_000, 4: 4_500_000}
+_ANALYSIS_SLACK = 1.5
+"""Room for a slower host to give the same answer."""
+_OPENING_ROUNDS = 3
+_OPENING_NODES = {2: 600_000, 4: 2_000_000}
+"""No level spends more on a first move while no fence stands."""
 
 
 class _Search(Protocol):
@@ -37,15 +45,16 @@ def choose(state: KorridorState, options: SearchOptions) -> Choice:
     moves = sensible_options(state, departed=state.turn in options.departed)
     if len(moves) == 1 or moves[0].left == 0:
         return Choice(moves[0].move, nodes=1, depth=1)
-    if (
-        Random(f"careless {options.seed} {state.ply}").random()
-        < rung_for("korridor", options).careless
-    ):
-        friends = options.allies if state.turn in options.allies else {state.turn}
-        rivals = [seat for seat in state.setup.seats if seat not in options.departed | friends]
-        return Choice(easy.pick(state, moves, rivals, rng).move, nodes=len(moves), depth=1)
+    friends = options.allies if state.turn in options.allies else {state.turn}
+    rivals = [seat for seat in state.setup.seats if seat not in options.departed | friends]
+    distances = state.scores()
+    if is_careless(state, options, alarmed=any(distances[seat - 1] == 1 for seat in rivals)):
+        return Choice(beginner.pick(state, moves, rivals, rng).move, nodes=len(moves), depth=1)
     rng.shuffle(moves)
-    return _compiled_search(state.setup).choose(state, moves, for_move(state, options), options)
+    budget = budget_for(state, options)
+    if options.seconds is None and _in_opening(state):
+        budget = replace(budget, nodes=min(budget.nodes, _OPENING_NODES[state.setup.players]))
+    return _compiled_search(state.setup).choose(state, moves, budget, options)
 
 
 def analyse(state: KorridorState, seconds: float, played: Move | None) -> Analysis:
@@ -53,7 +62,7 @@ def analyse(state: KorridorState, seconds: float, played: Move | None) -> Analys
     if played is not None:
         state.play(played)  # Refuses an illegal move, with the reason.
         asked = next(move for move in moves if move.code == encode_move(played))
-    allowed = for_analysis(state, seconds)
+    allowed = _worth(state, seconds)
     return _compiled_search(state.setup).analyse(state, moves, allowed, asked)
 
 
@@ -61,7 +70,7 @@ def best_moves(state: KorridorState, count: int, seconds: float) -> list[Line]:
     """The best move, then the best of the others, and so on."""
     moves, lines = legal_options(state), list[Line]()
     while moves and len(lines) < count:
-        budget = for_analysis(state, seconds / count)
+        budget = _worth(state, seconds / count)
         found = _compiled_search(state.setup).analyse(state, moves, budget, None)
         lines.append(Line((found.best,), found.chances))
         moves = [move for move in moves if move.code != encode_move(found.best)]
@@ -70,6 +79,14 @@ def best_moves(state: KorridorState, count: int, seconds: float) -> list[Line]:
 
 def warm_up(setup: Setup) -> None:
     _compiled_search(setup)
+
+
+def _in_opening(state: KorridorState) -> bool:
+    return not state.fences and state.ply < _OPENING_ROUNDS * state.setup.players
+
+
+def _worth(state: KorridorState, seconds: float) -> Budget:
+    return Budget(int(_NODES_A_SECOND[state.setup.players] * seconds), _ANALYSIS_SLACK * seconds)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Two-player games of the search against itself, as positions to learn from."""
+"""Two-player games of the search against itself, written down as lessons for the network."""
 
 import numpy as np
 
@@ -14,14 +14,16 @@ from engine.korridor.ai.board import (
     play,
     survey,
 )
-from engine.korridor.ai.budget import UNLIMITED, Budget
-from engine.korridor.ai.searcher import Searcher, chance_of
+from engine.korridor.ai.searcher import Searcher
 from engine.korridor.rules import KorridorState
+from engine.search.budget import UNLIMITED, Budget
 from engine.search.native import kernel
+from engine.search.optimiser import Lessons
+from engine.search.weights import Mind
 
-SAMPLE = np.dtype([("board", BOARD), ("chance", np.float32), ("move", np.int32)], align=True)
+LESSON = np.dtype([("board", BOARD), ("chance", np.float32), ("move", np.int32)], align=True)
 UNTAUGHT = -1
-"""The move of a sample whose search was led astray on purpose."""
+"""The move of a lesson whose search was led astray on purpose."""
 
 LONGEST_GAME = 140
 OPENING_PLIES = 14
@@ -33,47 +35,41 @@ NOISE = 8
 MOST_MARCHED = 8
 LOOK_AHEAD = 0.8
 """A position's target is this much the next one's, and the rest its own search's."""
-TABLE_NODES = 1 << 15
+TABLE_MOVES = 16
+"""The search's table has room for the nodes of so many moves."""
+
+_START = encode_board(KorridorState.start(Setup("korridor")))
 
 
-def play_games(weights: Array, games: int, nodes: int, rng: np.random.Generator) -> Array:
-    samples, count = np.zeros(games * LONGEST_GAME, SAMPLE), 0
-    searcher, budget = Searcher(weights, TABLE_NODES), Budget(nodes)
-    for _ in range(games):
-        count += _play_game(searcher, budget, samples[count:], rng)
-    return samples[:count].copy()
-
-
-def _opening(rng: np.random.Generator) -> Array:
-    """The start, after some steps that mostly head for the goal."""
-    boards = encode_board(KorridorState.start(Setup("korridor"))).repeat(2)
-    moves, distances = np.zeros(MAX_MOVES, np.int64), np.zeros((MAX_MOVES, 2), np.int64)
-    for ply in range(rng.integers(MOST_MARCHED)):
-        count = survey(boards, moves, distances)
-        left = np.where(moves[:count] >= FIRST_STEP, distances[:count, ply % 2], UNLIMITED)
-        advance(boards, moves[rng.integers(count) if rng.random() < WILD_LATER else left.argmin()])
-    return boards
-
-
-def _play_game(searcher: Searcher, budget: Budget, samples: Array, rng: np.random.Generator) -> int:
-    boards, chances = _opening(rng), []
-    noise = rng.standard_normal((LONGEST_GAME, PASS_MOVE))
+def play_game(mind: Mind, nodes: int, random: np.random.Generator) -> Lessons:
+    searcher, budget = Searcher(mind, Budget(nodes * TABLE_MOVES)), Budget(nodes)
+    lessons, boards, chances = np.zeros(LONGEST_GAME, LESSON), _opening(random), []
     for ply in range(LONGEST_GAME):
-        wild = rng.random() < (WILD_IN_OPENING if ply < OPENING_PLIES else WILD_LATER)
-        bonus = noise[ply] * (WILD_NOISE if wild else NOISE)
+        wild = random.random() < (WILD_IN_OPENING if ply < OPENING_PLIES else WILD_LATER)
+        bonus = random.standard_normal(PASS_MOVE) * (WILD_NOISE if wild else NOISE)
         found = searcher.search(boards, bonus, budget)
-        samples["board"][ply] = boards[0]
-        chances.append(chance_of(found.score))
-        samples["move"][ply] = found.move if not wild and found.score > -DECIDED else UNTAUGHT
-        if abs(found.score) > DECIDED:
+        lessons["board"][ply] = boards[0]
+        chances.append(found.chances[0])
+        lessons["move"][ply] = found.move if not wild and found.scores[0] > -DECIDED else UNTAUGHT
+        if abs(found.scores[0]) > DECIDED:
             break
         advance(boards, found.move)
-    target = chances[-1]
     for ply in reversed(range(len(chances) - 1)):
-        samples["chance"][ply + 1] = target
-        target = chances[ply] + LOOK_AHEAD * (1 - target - chances[ply])
-    samples["chance"][0] = target
-    return len(chances)
+        chances[ply] += LOOK_AHEAD * (1 - chances[ply + 1] - chances[ply])
+    lessons["chance"][: len(chances)] = chances
+    return lessons[: len(chances)]
+
+
+def _opening(random: np.random.Generator) -> Array:
+    """The start, after some steps that mostly head for the goal."""
+    boards = _START.repeat(2)
+    moves, distances = np.zeros(MAX_MOVES, np.int64), np.zeros((MAX_MOVES, 2), np.int64)
+    for ply in range(random.integers(MOST_MARCHED)):
+        count = survey(boards, moves, distances)
+        left = np.where(moves[:count] >= FIRST_STEP, distances[:count, ply % 2], UNLIMITED)
+        wild = random.random() < WILD_LATER
+        advance(boards, moves[random.integers(count) if wild else left.argmin()])
+    return boards
 
 
 @kernel

@@ -8,10 +8,10 @@ import numpy as np
 from engine.game import Setup
 from engine.korridor.ai import four_players
 from engine.korridor.ai.board import MAX_SEATS, Array, encode_board
-from engine.korridor.ai.budget import Budget
 from engine.korridor.ai.maxn import TERMS, describe
 from engine.korridor.ai.options import sensible_options
 from engine.korridor.rules import KorridorState
+from engine.search.budget import Budget
 from engine.search.levels import Level, SearchOptions
 
 FIRST_WEIGHTS = (0.2, 1.0, 2.0, 0.3, 1.0)
@@ -56,12 +56,14 @@ def _play_game(weights: Array, budget: Budget, rng: Random) -> tuple[Array, Arra
         describe(encode_board(state)[0], np.array(state.scores()), seen[-1])
         options = sensible_options(state, departed=False)
         rng.shuffle(options)
-        verdicts, _, _ = four_players.deepen(
+        candidates, _, _ = four_players.deepen(
             state, options, budget, SearchOptions(Level.HARD), weights
         )
         slips = rng.random() < SLIPS and any(state.fences_left)
-        verdict = rng.choice(verdicts[:SLIP_CHOICES]) if slips else four_players.pick(verdicts)
-        state = state.play(verdict.option.move)
+        candidate = (
+            rng.choice(candidates[:SLIP_CHOICES]) if slips else four_players.pick(candidates)
+        )
+        state = state.play(candidate.option.move)
     winners = state.outcome.winners
     shares = [(seat in winners) / len(winners) for seat in state.setup.seats]
     return np.array(seen), np.tile(shares, (len(seen), 1))

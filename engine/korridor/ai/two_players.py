@@ -4,14 +4,16 @@ from random import Random
 
 import numpy as np
 
-from engine.korridor.ai import learned, race
+from engine.korridor.ai import race
 from engine.korridor.ai.alphabeta import BARRED, DECIDED, SCALE, WIN
 from engine.korridor.ai.board import FIRST_STEP, PASS_MOVE, Array, decode_move, encode_board
-from engine.korridor.ai.budget import Budget
-from engine.korridor.ai.options import Option, best_steps, retraces
+from engine.korridor.ai.network import shipped_mind
+from engine.korridor.ai.options import Option, best_steps, noticed, retraces, unseen_fences
 from engine.korridor.ai.searcher import Searcher, chance_of
 from engine.korridor.rules import MOVE_LIMIT, KorridorState
-from engine.search.ladder import rung_for
+from engine.search.attention import Attention
+from engine.search.budget import Budget
+from engine.search.ladder import attention_for
 from engine.search.levels import Analysis, Choice, SearchOptions
 
 GLANCE = 1 / 40
@@ -36,29 +38,32 @@ def choose(
 ) -> Choice:
     if not any(state.fences_left):
         return Choice(_best_in_race(options, _race_scores(state, options)).move, len(options), 1)
-    searcher, boards = Searcher(learned.weights(2), budget.nodes), encode_board(state)
+    attention = attention_for(state, asked)
+    unseen = unseen_fences(state, attention) if best_steps(options) else 0
+    options, boards = noticed(options, unseen), encode_board(state)
+    searcher = Searcher(shipped_mind(), budget, unseen)
     onward = best_steps(options)
     purposeful = onward + [option for option in options if option.hinders] or options
-    bonus = _preferences(state, purposeful if rung_for("korridor", asked).whim else options, asked)
+    bonus = _preferences(state, purposeful if attention.whim else options, attention)
     found = searcher.search(boards, bonus, budget.share(GLANCE))
     others = bonus.copy()
     others[found.move] = BARRED
     if (others == BARRED).all():
         return Choice(decode_move(found.move), found.nodes, found.depth)
     second = searcher.search(boards, others, budget.share(GLANCE))
-    nodes, hope = found.nodes + second.nodes, found.hope
-    forced = second.score < -DECIDED and found.score > -CLEAR
+    nodes, hope = found.nodes + second.nodes, found.fallbacks
+    forced = second.scores[0] < -DECIDED and found.scores[0] > -CLEAR
     if not forced:
-        if found.score > CLEAR:
+        if found.scores[0] > CLEAR:
             bonus[[step.code for step in onward]] += CLEAR_ONWARD_BONUS
-        elif found.score < -CLEAR:
+        elif found.scores[0] < -CLEAR:
             bonus = np.where(_only(purposeful) == BARRED, BARRED, bonus)
         found = searcher.search(boards, bonus, budget.share(1 - 2 * GLANCE))
         nodes += found.nodes
     move = found.move
-    if found.score < -CLEAR:
+    if found.scores[0] < -CLEAR:
         # Against perfect play all moves lose alike, so take the one that was hardest to refute.
-        wanted = (found.hope, hope) if found.score < -DECIDED else (found.move,)
+        wanted = found.fallbacks + hope if found.scores[0] < -DECIDED else (found.move,)
         codes = [option.code for option in purposeful]
         move = next((code for code in wanted if code in codes), codes[0])
     return Choice(decode_move(move), nodes, found.depth)
@@ -92,10 +97,10 @@ def _only(options: list[Option]) -> Array:
     return bonus
 
 
-def _preferences(state: KorridorState, options: list[Option], asked: SearchOptions) -> Array:
-    rng, bonus = Random(f"{asked.seed} {state.ply}"), _only(options)
+def _preferences(state: KorridorState, options: list[Option], attention: Attention) -> Array:
+    rng, bonus = Random(~attention.seed), _only(options)
     noise = OPENING_NOISE if state.ply < VARIED_PLIES else 0
-    noise = max(noise, int(rung_for("korridor", asked).whim * SCORE_PER_STEP))
+    noise = max(noise, int(attention.whim * SCORE_PER_STEP))
     for option in options:
         bonus[option.code] = (
             int(rng.random() * noise * (option.gain > 0 or option.is_fence))
@@ -107,25 +112,25 @@ def _preferences(state: KorridorState, options: list[Option], asked: SearchOptio
 
 def _search_scores(
     state: KorridorState, options: list[Option], budget: Budget, played: Option | None
-) -> tuple[Option, dict[Option, int]]:
-    searcher, boards = Searcher(learned.weights(2), budget.nodes), encode_board(state)
+) -> tuple[Option, dict[Option, float]]:
+    searcher, boards = Searcher(shipped_mind(), budget), encode_board(state)
     found = searcher.search(boards, _only(options), budget.share(BEST_SHARE if played else 1))
     best = next(option for option in options if option.code == found.move)
-    if found.score < -DECIDED:
+    if found.scores[0] < -DECIDED:
         best = next(iter(best_steps(options)), best)
-    scores = {best: found.score}
+    scores = {best: found.scores[0]}
     if played and played != best:
         rest = budget.share(1 - BEST_SHARE)
         rest = Budget(rest.nodes, rest.seconds, found.depth)
-        scores[played] = searcher.search(boards, _only([played]), rest).score
-        best = played if scores[played] > max(found.score, -DECIDED) else best
+        scores[played] = searcher.search(boards, _only([played]), rest).scores[0]
+        best = played if scores[played] > max(found.scores[0], -DECIDED) else best
     return best, scores
 
 
-def _race_scores(state: KorridorState, steps: list[Option]) -> dict[Option, int]:
+def _race_scores(state: KorridorState, steps: list[Option]) -> dict[Option, float]:
     rival = (state.turn or 1) % 2
     lengths = race.solve(state)[rival, state.pawns[rival]]
-    scores = {}
+    scores: dict[Option, float] = {}
     for step in steps:
         length = int(lengths[step.code - FIRST_STEP])
         drawn = length == race.ENDLESS or state.ply + length >= MOVE_LIMIT
@@ -133,6 +138,6 @@ def _race_scores(state: KorridorState, steps: list[Option]) -> dict[Option, int]
     return scores
 
 
-def _best_in_race(steps: list[Option], scores: dict[Option, int]) -> Option:
+def _best_in_race(steps: list[Option], scores: dict[Option, float]) -> Option:
     """The quickest win; or else the best result, by the step that ends nearest to the goal."""
     return max(steps, key=lambda step: (max(scores[step], -DECIDED), step.gain, scores[step]))

@@ -1,13 +1,13 @@
 """Proofs for Korridor puzzles: two players, and a win within a number of moves."""
 
-import ctypes
 from collections.abc import Iterator, Sequence
 
 from engine.coach.search import ProofSearch
 from engine.game import Move, Seat
+from engine.korridor.ai.board import encode_board
 from engine.korridor.coach import kernel
 from engine.korridor.coach.routes import shortest_steps
-from engine.korridor.moves import FENCE_LINES, GRID, Fence
+from engine.korridor.moves import Fence
 from engine.korridor.rules import MOVE_LIMIT, KorridorState
 
 _LONGEST_WIN = 7
@@ -21,12 +21,8 @@ class Prover(ProofSearch):
     grades = (5.0, 7.0)
 
     def wins(self, state: KorridorState, solver: Seat, within: int) -> bool:
-        assert state.turn
-        mover, other = _racer(state, state.turn), _racer(state, 3 - state.turn)
-        solving = int(state.turn == solver)
-        return self.settled(
-            kernel.arrives_within(self.memory, _board(state), mover, other, solving, within)
-        )
+        boards, solving = encode_board(state).repeat(2 * within + 2), int(state.turn == solver)
+        return self.settled(kernel.arrives_within(self.memory, boards, solving, within))
 
     def resistance(self, state: KorridorState, solver: Seat, within: int) -> int:
         while within > 1 and self.wins(state, solver, within - 1):
@@ -75,25 +71,3 @@ class Prover(ProofSearch):
 
 def _own_first(by_seat: tuple[int, ...], seat: Seat) -> tuple[int, ...]:
     return by_seat if seat == 1 else by_seat[::-1]
-
-
-def _racer(state: KorridorState, seat: Seat) -> kernel.Racer:
-    goal_rank = GRID.rank(state.goal(seat).bit_length() - 1)
-    return state.pawns[seat - 1], goal_rank, state.fences_left[seat - 1]
-
-
-def _board(state: KorridorState) -> kernel.Board:
-    north = GRID.everything & ~state.barriers.north & ~GRID.ranks[-1]
-    east = GRID.everything & ~state.barriers.east & ~GRID.files[-1]
-    places = {True: 0, False: 0}
-    for fence, _ in state.fences:
-        place = GRID.rank(fence.square) * FENCE_LINES + GRID.file(fence.square)
-        places[fence.horizontal] |= 1 << place
-    return (
-        north & kernel.LOW,
-        north >> kernel.LOW_BITS,
-        east & kernel.LOW,
-        east >> kernel.LOW_BITS,
-        ctypes.c_int64(places[True]).value,
-        ctypes.c_int64(places[False]).value,
-    )

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from engine.game import PASS, Move
 from engine.grid import Side
+from engine.search.hashing import scramble
 from engine.search.native import ctz, inline, inner, kernel, popcount, word
 from engine.wallgo.moves import GRID, Placement, Turn, Wall
 from engine.wallgo.rules import FREE, WallGoState, placement_order
@@ -29,9 +30,6 @@ PASS_CODE = NOWHERE * _THRICE
 _QUEUE_BITS = 3
 TIE_BREAK = 64
 """A standing is the total times this, plus the largest territory."""
-
-_MIXERS = (0x2545F4914F6CDD1D, 0x5851F42D4C957F2D)
-_WHIMS = 1 << 16
 
 
 class Board(NamedTuple):
@@ -129,23 +127,10 @@ def open_sides(board: Board, mask: int) -> int:
 
 
 @inline
-def scramble(value: int) -> int:
-    value = (value ^ value >> 31 & 0xFFFFFFFF) * _MIXERS[0]
-    value = (value ^ value >> 29 & 0xFFFFFFFF) * _MIXERS[1]
-    return value ^ value >> 32 & 0xFFFFFFFF
-
-
-@inline
-def whim(seed: int, move: int) -> float:
-    """A liking for the move from 0 to 1, the same each time that it is asked for."""
-    return (scramble(seed ^ move) & _WHIMS - 1) / _WHIMS
-
-
-@inline
 def key_of(board: Board) -> int:
-    """A hash of a two-player position."""
-    key = scramble(board.north | (board.seat | board.breakers << 1) << SQUARES)
-    return scramble(scramble(scramble(key ^ board.east) ^ board.pawns[0]) ^ board.pawns[1])
+    key = scramble(board.north | (board.seat | board.breakers << 2) << SQUARES)
+    key = scramble(scramble(scramble(key ^ board.east) ^ board.pawns[0]) ^ board.pawns[1])
+    return key if board.players == 2 else scramble(scramble(key ^ board.pawns[2]) ^ board.pawns[3])
 
 
 @inner

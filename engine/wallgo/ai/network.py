@@ -1,23 +1,36 @@
 """A small graph network over the squares, which judges positions and rates moves.
 
 Each square looks up what `survey` says of it and its neighbours, then exchanges messages through
-its open sides. All weights are rows of one table. With all of them zero, the judgement is the count
-of nearer squares: the network learns only the correction.
+its open sides, and with the whole board. All weights are rows of one table. With all of them zero,
+the judgement is the count of nearer squares: the network learns only the correction.
 """
 
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate, product
 from pathlib import Path
+from threading import get_ident
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.grid import Side
-from engine.search.native import ctz, inline, inner, popcount, word
+from engine.search.native import ctz, inline, inner, popcount, single, unsigned, word
+from engine.search.vectors import (
+    BITS,
+    Vector,
+    dot,
+    halved,
+    load,
+    mix,
+    positive,
+    store,
+    store_bytes,
+    zeros,
+)
+from engine.search.weights import Layout, Mind, remainder, shipped_file
 from engine.wallgo.ai.board import MAX_MOVES, NOWHERE, SIZE, SQUARES, Board, squares_in
-from engine.wallgo.ai.lanes import BITS, ONE, WIDTH, Lanes, add, dot, eighth, gate, load, mix, store
-from engine.wallgo.ai.survey import (
+from engine.wallgo.ai.features import (
     CONTEXT_SIZES,
     NEARNESS,
     PAWN,
@@ -29,16 +42,14 @@ from engine.wallgo.ai.survey import (
 )
 from engine.wallgo.moves import GRID
 
-Weights = NDArray[np.float32]
-WEIGHTS_FOLDER = Path(__file__).parent / "weights"
-
-ROUNDS = 2
+WIDTH = 16
+ROUNDS = 3
 START, END, BEYOND, BROKEN = range(4)
 ROLES = 4
 """The parts that a square can play in a move."""
-POOL_SCALE = 1 / 8
+_POOL_HALVINGS = 3
+POOL_SCALE = 0.5**_POOL_HALVINGS
 _BYTE = 256
-_CACHE_LINE = 64
 
 
 def _shape_classes() -> NDArray[np.intp]:
@@ -92,7 +103,7 @@ _MOVE_KINDS = (int(_WALK_CLASS.max()) + 1) * _BREAK_KINDS * _CORNER_COUNTS
     SELF_MATRIX,
     LINK_MATRIX,
     ROLE_MATRIX,
-    HEAD_MATRIX,
+    POOL_MATRIX,
     ROUND_BIAS,
     _NEARNESS_ROWS,
     _ZONE_ROWS,
@@ -112,7 +123,7 @@ _MOVE_KINDS = (int(_WALK_CLASS.max()) + 1) * _BREAK_KINDS * _CORNER_COUNTS
     ROWS,
 ) = accumulate(
     (
-        *(matrices * WIDTH for matrices in (ROUNDS, ROUNDS, ROLES, 1)),
+        *(matrices * WIDTH for matrices in (ROUNDS, ROUNDS, ROLES, ROUNDS)),
         ROUNDS,
         *(_BYTE, _BYTE, _BYTE, int(_SHAPE_CLASS.max()) + 1, BITS, int(_PLACE_CLASS.max()) + 1),
         2 * BITS,
@@ -126,60 +137,46 @@ _MOVE_KINDS = (int(_WALK_CLASS.max()) + 1) * _BREAK_KINDS * _CORNER_COUNTS
 
 # The first row of each part of the activations. Each has a row for each square, and one for
 # NOWHERE that stays zero.
-LINKED = (ROUNDS + 1) * BITS
-ROLE = LINKED + ROUNDS * BITS
+SENT = (ROUNDS + 1) * BITS
+ROLE = SENT + BITS
 POOLED = ROLE + ROLES * BITS
-HEAD = POOLED + 1
+"""The sum of the squares after each round."""
+HEAD = POOLED + ROUNDS
 ACTIVATIONS = HEAD + 1
 TOP = ROUNDS * BITS
 
-_MIND = np.dtype(
-    [
-        ("weights", np.int16, (ROWS, WIDTH)),
+IMPRESSION = np.dtype(
+    [("top", np.uint8, (SQUARES, WIDTH)), ("codes", np.uint8, (2, BITS)), ("active", np.int64)]
+)
+"""All that `rate_moves` needs from `judge`."""
+
+LAYOUT = Layout(
+    ROWS,
+    WIDTH,
+    matrix_rows=ROUND_BIAS,
+    scratch=(
         ("cells", np.int16, (ACTIVATIONS, WIDTH)),
+        ("bytes", np.uint8, (ACTIVATIONS, WIDTH)),
         *SURVEY_FIELDS,
         ("roles", np.int64, ROLES),
         ("moves", np.int32, MAX_MOVES),
         ("ratings", np.float32, MAX_MOVES),
-    ]
+    ),
 )
 
 
-def read_weights(path: Path) -> Weights:
-    stored: Weights = np.load(path)
-    if getattr(stored, "shape", None) != (ROWS, WIDTH):
-        raise ValueError(f"{path} does not hold the weights of a Wall Go network")
-    return stored.astype(np.float32)
+def shipped_mind(players: int) -> Mind:
+    """A search writes in its mind, so each thread has its own."""
+    return _shipped_mind(shipped_file("wallgo", players), get_ident())
 
 
-def write_weights(path: Path, weights: Weights) -> None:
-    with path.open("wb") as file:
-        np.save(file, weights.astype(np.float16))
-
-
-@cache
-def shipped_weights(players: int) -> Weights:
-    return read_weights(WEIGHTS_FOLDER / ("duel.npy" if players == 2 else "crowd.npy"))
-
-
-def new_mind(weights: Weights) -> Any:
-    """The weights and the network's scratch space, as one record aligned for vector loads."""
-    memory = np.zeros(_MIND.itemsize + _CACHE_LINE, np.uint8)
-    first = -memory.ctypes.data % _CACHE_LINE
-    mind = memory[first : first + _MIND.itemsize].view(_MIND)[0]
-    set_weights(mind, weights)
-    return mind
-
-
-def set_weights(mind: Any, weights: Weights) -> None:
-    fixed = np.rint(weights * ONE)
-    interleaved = fixed[:ROUND_BIAS].reshape(-1, 2, WIDTH).swapaxes(1, 2)
-    fixed[:ROUND_BIAS] = interleaved.reshape(-1, WIDTH)
-    mind["weights"] = fixed
+@lru_cache(maxsize=8)
+def _shipped_mind(file: Path, _thread: int) -> Mind:
+    return LAYOUT.new_mind(LAYOUT.read(file))
 
 
 @inline
-def input_rows(mind: Any, square: int) -> tuple[int, ...]:
+def input_rows(mind: Mind, square: int) -> tuple[int, ...]:
     codes = mind.codes
     shape = word(codes[SHAPE, square])
     near = BITS - 1
@@ -198,69 +195,107 @@ def input_rows(mind: Any, square: int) -> tuple[int, ...]:
 
 
 @inline
-def linked_sum(mind: Any, cells: Any, first: int, square: int) -> Lanes:
+def linked_sum(mind: Mind, cells: Any, first: int, square: int) -> Vector:
     """The sum over the square's open sides. A closed one reads the zero row at NOWHERE."""
     links = _LINKS[square, mind.codes[SHAPE, square] & _OPEN_SIDES]
-    upright = add(load(cells, first + links[0]), load(cells, first + links[2]))
-    return add(upright, add(load(cells, first + links[1]), load(cells, first + links[3])))
+    upright = load(cells, first + links[0]) + load(cells, first + links[2])
+    return upright + load(cells, first + links[1]) + load(cells, first + links[3])
+
+
+@inline
+def _keep(mind: Mind, row: int, cell: Vector) -> None:
+    store(mind.cells, row, cell)
+    store_bytes(mind.bytes, row, cell)
 
 
 @inner
-def judge(mind: Any, board: Board, seat: int, fought_over: int) -> float:
+def _exchange(mind: Mind, layer: int) -> None:
+    """One round of messages. It leaves in HEAD what the whole board tells the next."""
+    cells, matrices, below = mind.cells, mind.matrices, layer * BITS
+    self_matrix, link_matrix = SELF_MATRIX + layer * WIDTH, LINK_MATRIX + layer * WIDTH
+    news = load(mind.weights, ROUND_BIAS + layer) + load(cells, HEAD)
+    squares = mind.active
+    while squares:
+        square = ctz(squares)
+        squares &= squares - 1
+        own = mix(matrices, self_matrix, mind.bytes, below + square)
+        sent = mix(matrices, link_matrix, mind.bytes, below + square)
+        own += remainder(mind, self_matrix, mind.bytes, below + square)
+        sent += remainder(mind, link_matrix, mind.bytes, below + square)
+        store(cells, below + BITS + square, load(cells, below + square) + news + own)
+        store(cells, SENT + square, sent)
+    pooled, squares = zeros(cells), mind.active
+    while squares:
+        square = ctz(squares)
+        squares &= squares - 1
+        row = below + BITS + square
+        cell = positive(load(cells, row) + linked_sum(mind, cells, SENT, square))
+        _keep(mind, row, cell)
+        pooled += halved(cell, _POOL_HALVINGS)
+    store(cells, POOLED + layer, pooled)
+    store_bytes(mind.bytes, POOLED + layer, halved(pooled, 2))  # Whole, it would not fit a byte.
+    quarter = mix(matrices, POOL_MATRIX + layer * WIDTH, mind.bytes, POOLED + layer)
+    quarter += remainder(mind, POOL_MATRIX + layer * WIDTH, mind.bytes, POOLED + layer)
+    store(cells, HEAD, quarter + quarter + quarter + quarter)
+
+
+@inner
+def judge(mind: Mind, board: Board, seat: int, fought_over: int) -> float:
     """The seat's expected final lead with two players, or its expected final score with more."""
     survey(mind, board, seat, fought_over)
     weights, cells = mind.weights, mind.cells
-    context = head = pooled = load(cells, NOWHERE)
+    context = head = zeros(cells)
     for index in range(len(CONTEXT_SIZES)):
-        context = add(context, load(weights, SQUARE_CONTEXT + mind.context[index]))
-        head = add(head, load(weights, HEAD_CONTEXT + mind.context[index]))
+        context += load(weights, SQUARE_CONTEXT + mind.context[index])
+        head += load(weights, HEAD_CONTEXT + mind.context[index])
     squares = mind.active
     while squares:
         square = ctz(squares)
         squares &= squares - 1
         cell = context
         for row in input_rows(mind, square):
-            cell = add(cell, load(weights, row))
-        store(cells, square, gate(cell, cell))
+            cell += load(weights, row)
+        _keep(mind, square, positive(cell))
+    store(cells, HEAD, zeros(cells))
     for layer in range(ROUNDS):
-        below, pooled = layer * BITS, load(cells, NOWHERE)
-        squares = mind.active
-        while squares:
-            square = ctz(squares)
-            squares &= squares - 1
-            store(cells, LINKED + below + square, linked_sum(mind, cells, below, square))
-        squares = mind.active
-        while squares:
-            square = ctz(squares)
-            squares &= squares - 1
-            own, linked = load(cells, below + square), load(cells, LINKED + below + square)
-            cell = add(own, load(weights, ROUND_BIAS + layer))
-            cell = add(cell, mix(weights, SELF_MATRIX + layer * WIDTH, own))
-            cell = add(cell, mix(weights, LINK_MATRIX + layer * WIDTH, linked))
-            cell = gate(cell, cell)
-            store(cells, below + BITS + square, cell)
-            pooled = add(pooled, eighth(cell))
-    head = add(head, mix(weights, HEAD_MATRIX, pooled))
-    head = gate(head, head)
-    store(cells, POOLED, pooled)
+        _exchange(mind, layer)
+    head = positive(head + load(cells, HEAD))
     store(cells, HEAD, head)
-    learned = dot(pooled, load(weights, SUM_OUTPUT)) / POOL_SCALE
+    learned = dot(load(cells, POOLED + ROUNDS - 1), load(weights, SUM_OUTPUT)) / POOL_SCALE
     learned += dot(head, load(weights, HEAD_OUTPUT))
     counted = popcount(mind.ours) - (popcount(mind.theirs) if board.players == 2 else 0)
     return counted + learned
 
 
 @inline
-def role_row(mind: Any, role: int, square: int) -> int:
+def save_impression(mind: Mind, impression: Any) -> None:
+    for square in range(SQUARES):
+        store(impression.top, square, load(mind.bytes, TOP + square))
+    store(impression.codes, 0, load(mind.codes, NEARNESS))
+    store(impression.codes, 1, load(mind.codes, SHAPE))
+    impression.active = mind.active
+
+
+@inline
+def recall_impression(mind: Mind, impression: Any) -> None:
+    for square in range(SQUARES):
+        store(mind.bytes, TOP + square, load(impression.top, square))
+    store(mind.codes, NEARNESS, load(impression.codes, 0))
+    store(mind.codes, SHAPE, load(impression.codes, 1))
+    mind.active = impression.active
+
+
+@inline
+def role_row(mind: Mind, role: int, square: int) -> int:
     return _ROLE_ROWS + role * BITS + (word(mind.codes[NEARNESS, square]) & BITS - 1)
 
 
 @inline
-def kind_row(mind: Any, move: int) -> int:
+def kind_row(mind: Mind, move: int) -> int:
     start, end, beyond, low, high = squares_in(move)
     facing = beyond - end + SIZE
-    corners = popcount(mind.codes[SHAPE, end] & _WALL_CORNERS[facing])
-    kind = word(_WALK_CLASS[end - start + 2 * SIZE, facing])
+    corners = popcount(mind.codes[SHAPE, end] & _WALL_CORNERS[unsigned(facing)])
+    kind = word(_WALK_CLASS[unsigned(end - start + 2 * SIZE), unsigned(facing)])
     breaking = 0
     if high:
         sides = 1 << low | 1 << high
@@ -269,29 +304,27 @@ def kind_row(mind: Any, move: int) -> int:
 
 
 @inline
-def move_cell(mind: Any, move: int) -> Lanes:
+def move_cell(mind: Mind, move: int) -> Vector:
     start, end, beyond, low, high = squares_in(move)
     cells = mind.cells
-    cell = add(load(mind.weights, kind_row(mind, move)), load(cells, ROLE + START * BITS + start))
-    cell = add(cell, load(cells, ROLE + END * BITS + end))
-    cell = add(cell, load(cells, ROLE + BEYOND * BITS + beyond))
+    cell = load(mind.weights, kind_row(mind, move)) + load(cells, ROLE + START * BITS + start)
+    cell += load(cells, ROLE + END * BITS + end) + load(cells, ROLE + BEYOND * BITS + beyond)
     if high:
-        broken = ROLE + BROKEN * BITS
-        cell = add(cell, add(load(cells, broken + low), load(cells, broken + high)))
-    return gate(cell, cell)
+        cell += load(cells, ROLE + BROKEN * BITS + low) + load(cells, ROLE + BROKEN * BITS + high)
+    return positive(cell)
 
 
 @inline
 def soft_exp(power: float) -> float:
     """Close to `exp` for the powers below zero that matter, and several times as fast."""
-    result = max(1.0 + power / 64, 0.0)
+    result = max(single(1) + single(power) * single(1 / 64), single(0))
     for _ in range(6):
         result *= result
     return result
 
 
 @inner
-def rate_moves(mind: Any, count: int, sharpness: float) -> None:
+def rate_moves(mind: Mind, count: int, sharpness: float) -> None:
     """Give each of `mind.moves` its chance of being best. `judge` must just have seen the mover."""
     starts = ends = beyonds = broken = word(0)
     for index in range(count):
@@ -305,21 +338,21 @@ def rate_moves(mind: Any, count: int, sharpness: float) -> None:
         while squares:
             square = ctz(squares)
             squares &= squares - 1
-            cell = load(mind.cells, NOWHERE)
+            cell = zeros(mind.cells)
             if mind.active >> square & 1:
-                cell = mix(mind.weights, ROLE_MATRIX + role * WIDTH, load(mind.cells, TOP + square))
-                cell = add(cell, load(mind.weights, role_row(mind, role, square)))
+                cell = mix(mind.matrices, ROLE_MATRIX + role * WIDTH, mind.bytes, TOP + square)
+                cell += load(mind.weights, role_row(mind, role, square))
             store(mind.cells, ROLE + role * BITS + square, cell)
-    ratings = mind.ratings
-    highest = -np.inf
+    ratings, output = mind.ratings, load(mind.weights, MOVE_OUTPUT)
+    # Single precision throughout lets the compiler take eight moves at a time.
+    highest, mass, factor = single(-np.inf), single(0), single(sharpness)
     for index in range(count):
-        cell = move_cell(mind, word(mind.moves[index]))
-        ratings[index] = rating = dot(cell, load(mind.weights, MOVE_OUTPUT))
-        highest = max(highest, rating)
+        ratings[index] = dot(move_cell(mind, word(mind.moves[index])), output)
+        highest = ratings[index] if ratings[index] > highest else highest
     for index in range(count):
-        ratings[index] = soft_exp(sharpness * (ratings[index] - highest))
-    mass = 0.0
+        ratings[index] = soft_exp(factor * (ratings[index] - highest))
     for index in range(count):
         mass += ratings[index]
+    factor = single(1 / mass)
     for index in range(count):
-        ratings[index] *= 1 / mass
+        ratings[index] *= factor

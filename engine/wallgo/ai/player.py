@@ -1,15 +1,15 @@
 """The Wall Go player: what each level may spend, and the coach's view of a position."""
 
-from random import Random
+from dataclasses import replace
 from typing import cast
 
 from engine.game import PASS, Move, Setup, State
-from engine.search.ladder import rung_for
-from engine.search.levels import TIME_CAP_SECONDS, Analysis, Choice, Line, SearchOptions
-from engine.wallgo.ai import easy
+from engine.search.budget import Budget, Verdict
+from engine.search.ladder import attention_for, budget_for, is_careless
+from engine.search.levels import Analysis, Choice, Line, SearchOptions
+from engine.wallgo.ai import beginner
 from engine.wallgo.ai.board import PASS_CODE, decode
-from engine.wallgo.ai.effort import UNLIMITED, Effort, Verdict
-from engine.wallgo.ai.search import compile_for, think
+from engine.wallgo.ai.search import compile_for, only_move, think
 from engine.wallgo.rules import WallGoState
 
 _DUEL_OPENING = "wallgo show 2: c5 c3 d5 f4 f6e5w d5e6n f4f6w e6c6e e5d6e b6b5e d6c7s c6b6n f6f4s"
@@ -29,13 +29,10 @@ BENCH_RECORDS: tuple[str, ...] = (
 )
 
 
-_PLAYOUTS_A_SECOND = 160_000
-_PLAYOUT_COST = {2: 1.0, 3: 1.7, 4: 2.4}
-_PATIENCE = 0.1
+_PLAYOUTS_A_SECOND = {2: 160_000, 3: 95_000, 4: 70_000}
 _OPENING_WHIM = 0.3
 _PLACING_SHARE, _EARLY_SHARE = 0.5, 0.75
 _EARLY_WALLS = 6
-_ANALYSIS_PARTS = 4
 _ANALYSIS_SLACK = 2
 """An analysis may take this many times its nominal time on a slow or busy host."""
 
@@ -44,56 +41,50 @@ def choose(state: State, options: SearchOptions) -> Choice:
     position = cast(WallGoState, state)
     if position.must_pass():
         return Choice(PASS, nodes=0, depth=0)
-    if (
-        Random(f"careless {options.seed} {state.ply}").random()
-        < rung_for("wallgo", options).careless
-    ):
-        return easy.choose(position, options.seed)
-    if len(moves := position.legal_moves()) == 1:
-        return Choice(moves[0], nodes=0, depth=0)
-    verdict = think(position, _effort(position, options), options.allies, options.departed)
+    if is_careless(state, options):
+        return beginner.choose(position, options.seed)
+    if (forced := only_move(position)) is not None:
+        return Choice(decode(forced), nodes=0, depth=0)
+    budget, attention = budget_for(state, options), attention_for(state, options)
+    if hurried := options.seconds is None:
+        budget = replace(budget, nodes=int(budget.nodes * _phase_share(position)))
+    if position.placing:
+        attention = replace(attention, whim=max(attention.whim, _OPENING_WHIM))
+    verdict = think(
+        position,
+        budget,
+        attention,
+        allies=options.allies,
+        departed=options.departed,
+        hurried=hurried,
+    )
     return Choice(decode(verdict.move), verdict.nodes, verdict.depth)
 
 
 def analyse(state: State, seconds: float, played: Move | None) -> Analysis:
     """Half of the budget finds the best move. It and the played one then get a quarter each."""
     position, own = cast(WallGoState, state), (state.turn or 1) - 1
-
-    def effort(parts: int) -> Effort:
-        share = seconds * parts / _ANALYSIS_PARTS
-        return Effort(
-            share * _PLAYOUTS_A_SECOND / _PLAYOUT_COST[state.setup.players], share * _ANALYSIS_SLACK
-        )
-
-    def lead(verdict: Verdict) -> float:
-        return verdict.scores[own] - max(verdict.scores[:own] + verdict.scores[own + 1 :])
-
-    best = decode(think(position, effort(2)).move)
-    after_best = _judge(position.play(best), effort(1))
+    half, quarter = _worth(position, seconds / 2), _worth(position, seconds / 4)
+    best = decode(think(position, half).move)
+    after_best = _judge(position.play(best), quarter)
     if played is None:
         return Analysis(best, after_best.chances, None, None)
-    after_played = after_best if played == best else _judge(position.play(played), effort(1))
+    after_played = after_best if played == best else _judge(position.play(played), quarter)
     chance = after_played.chances[own]
-    if (chance, lead(after_played)) > (after_best.chances[own], lead(after_best)):
+    if (chance, after_played.lead(own)) > (after_best.chances[own], after_best.lead(own)):
         best, after_best = played, after_played
-    loss = max(lead(after_best) - lead(after_played), 0.0)
+    loss = max(after_best.lead(own) - after_played.lead(own), 0.0)
     return Analysis(best, after_best.chances, chance, loss)
 
 
 def best_moves(state: State, count: int, seconds: float) -> list[Line]:
     """Half of the budget finds the moves, and they share the rest equally."""
     position, own = cast(WallGoState, state), (state.turn or 1) - 1
-
-    def effort(share: float) -> Effort:
-        playouts = share * _PLAYOUTS_A_SECOND / _PLAYOUT_COST[state.setup.players]
-        return Effort(playouts, share * _ANALYSIS_SLACK)
-
-    found = think(position, effort(seconds / 2), solving=False)
-    moves = [decode(code) for code in found.ranking[:count]]
-    lines = [
-        Line((move,), _judge(position.play(move), effort(seconds / 2 / len(moves))).chances)
-        for move in moves
-    ]
+    half = _worth(position, seconds / 2)
+    found = think(position, half, solving=False)
+    moves = [decode(code) for code in (found.move, *found.fallbacks)[:count]]
+    each = half.share(1 / len(moves))
+    lines = [Line((move,), _judge(position.play(move), each).chances) for move in moves]
     return sorted(lines, key=lambda line: -line.chances[own])
 
 
@@ -101,22 +92,19 @@ def warm_up(setup: Setup) -> None:
     compile_for(setup)
 
 
-def _effort(state: WallGoState, options: SearchOptions) -> Effort:
-    style = rung_for("wallgo", options)
-    seed = Random(f"{options.seed} {state.ply}").getrandbits(62)
-    whim = max(style.whim, _OPENING_WHIM if state.placing else 0.0)
-    if options.seconds is not None:
-        return Effort(UNLIMITED, options.seconds, whim, seed, style.overlooked)
-    # Games are decided in the middle, where a deeper search changes the most moves.
+def _phase_share(state: WallGoState) -> float:
+    """Games are decided in the middle, where a deeper search changes the most moves."""
     early = len(state.walls) < _EARLY_WALLS
-    share = _PLACING_SHARE if state.placing else _EARLY_SHARE if early else 1.0
-    nodes = style.nodes * share / _PLAYOUT_COST[state.setup.players]
-    return Effort(nodes, TIME_CAP_SECONDS, whim, seed, style.overlooked, patience=nodes * _PATIENCE)
+    return _PLACING_SHARE if state.placing else _EARLY_SHARE if early else 1.0
 
 
-def _judge(state: WallGoState, effort: Effort) -> Verdict:
+def _worth(state: WallGoState, seconds: float) -> Budget:
+    return Budget(int(seconds * _PLAYOUTS_A_SECOND[state.setup.players]), seconds * _ANALYSIS_SLACK)
+
+
+def _judge(state: WallGoState, budget: Budget) -> Verdict:
     if state.outcome is None:
-        return think(state, effort)
+        return think(state, budget)
     winners = state.outcome.winners
     chances = tuple((seat in winners) / len(winners) for seat in state.setup.seats)
     return Verdict(PASS_CODE, 0, 0, state.scores(), chances)

@@ -1,19 +1,26 @@
 """Thinks about one position: an exact solution where one is in reach, else the tree search."""
 
 import math
+from dataclasses import replace
 from functools import cache
-from typing import Any
+
+import numpy as np
 
 from engine.game import Seat, Setup
+from engine.search.attention import FULL_ATTENTION, Attention
+from engine.search.budget import NEVER, Budget, Verdict
 from engine.search.native import deadline_after
+from engine.search.weights import Mind
 from engine.wallgo.ai import endgame
-from engine.wallgo.ai.board import Board, board_of, fight_left
-from engine.wallgo.ai.effort import NEVER, Effort, Verdict
-from engine.wallgo.ai.network import new_mind, shipped_weights
+from engine.wallgo.ai.board import MAX_MOVES, SQUARES, Board, board_of, fight_left, list_moves
+from engine.wallgo.ai.network import shipped_mind
 from engine.wallgo.ai.tree import grow, new_tree
+from engine.wallgo.moves import GRID, Placement, Turn
 from engine.wallgo.rules import WallGoState
 
 _MOST_NODES_A_SECOND = 1_000_000
+_PATIENCE = 0.1
+"""After this share of its nodes, an obvious move ends a search that is in a hurry."""
 _SOLVER_SHARE = 0.3
 _SOLVER_NODES_PER_PLAYOUT = 2
 _SIDES_PER_DOUBLING = 0.9
@@ -23,51 +30,77 @@ _SIDES_PER_DOUBLING = 0.9
 @cache
 def compile_for(setup: Setup) -> None:
     """Compile the kernels that this set-up needs, so that no search is charged for it."""
-    board, mind = board_of(WallGoState.start(setup)), new_mind(shipped_weights(setup.players))
-    grow(mind, *new_tree(1), board, 1, deadline_after(0.0))
+    board = board_of(WallGoState.start(setup))
+    mind = shipped_mind(setup.players)
+    grow(mind, new_tree(1), board, 1, deadline_after(0.0))
+    only_move(WallGoState.start(setup))
     if setup.players == 2:
         fight_left(board)
         endgame.solve(mind, board, 0, NEVER)
 
 
+def only_move(state: WallGoState) -> int | None:
+    moves = np.empty(MAX_MOVES, np.int32)
+    return int(moves[0]) if list_moves(board_of(state), moves) == 1 else None
+
+
 def think(
     state: WallGoState,
-    effort: Effort,
+    budget: Budget,
+    attention: Attention = FULL_ATTENTION,
+    *,
     allies: frozenset[Seat] = frozenset(),
     departed: frozenset[Seat] = frozenset(),
     solving: bool = True,
+    hurried: bool = False,
 ) -> Verdict:
     compile_for(state.setup)
-    seconds = float(effort.seconds)
-    deadline = deadline_after(seconds)
-    board, mind = board_of(state), new_mind(shipped_weights(state.setup.players))
-    playouts = max(int(min(effort.nodes, seconds * _MOST_NODES_A_SECOND)), 1)
-    spent = 0
-    if solving and board.players == 2 and not effort.whim:
-        solved, spent = _try_solving(mind, board, playouts * _SOLVER_SHARE, seconds * _SOLVER_SHARE)
+    deadline = deadline_after(float(budget.seconds))
+    board, mind = board_of(state), shipped_mind(state.setup.players)
+    playouts, spent = int(min(budget.nodes, budget.seconds * _MOST_NODES_A_SECOND)), 0
+    if solving and board.players == 2 and not (attention.whim or attention.overlooked):
+        solver_budget = replace(budget, nodes=playouts * _SOLVER_NODES_PER_PLAYOUT)
+        solved, spent = _try_solving(mind, board, solver_budget.share(_SOLVER_SHARE))
         if solved:
             return solved
     playouts = max(playouts - spent // _SOLVER_NODES_PER_PLAYOUT, 1)
-    tree, nodes = new_tree(playouts)
-    tree["allies"], tree["departed"] = _mask(allies - departed), _mask(departed)
-    for setting in ("seed", "whim", "overlooked", "patience"):
-        tree[setting] = getattr(effort, setting)
-    best = grow(mind, tree, nodes, board, playouts, deadline)
-    scores, chances = tree["means"][best - 1, :, : board.players].tolist()
-    move, spent = int(nodes[best]["move"]), spent + int(nodes[0]["visits"])
-    children = nodes[1 : 1 + nodes[0]["count"]]
-    ranking = tuple(children["move"][(-children["visits"]).argsort(kind="stable")].tolist())
-    return Verdict(move, spent, int(tree["deepest"]), tuple(scores), tuple(chances), ranking)
+    tree = new_tree(playouts)
+    search = tree.search
+    search["allies"], search["departed"] = _mask(allies - departed), _mask(departed)
+    search["seed"], search["whim"] = attention.seed, attention.whim
+    search["patience"] = playouts * _PATIENCE if hurried else 0
+    if attention.overlooked:
+        search["blindness"][:SQUARES] = [attention.miss_chance(far) for far in _distances(state)]
+    best = tree.edges[grow(mind, tree, board, playouts, deadline)]
+    scores, chances = tree.nodes[best["child"]]["means"][:, : board.players].tolist()
+    move, edges = int(best["move"]), tree.edges[: tree.nodes[0]["count"]]
+    ranking = edges["move"][(-edges["visits"]).argsort(kind="stable")].tolist()
+    return Verdict(
+        move,
+        spent + int(tree.nodes[0]["visits"]),
+        int(search["deepest"]),
+        tuple(scores),
+        tuple(chances),
+        tuple(other for other in ranking if other != move),
+    )
 
 
-def _try_solving(
-    mind: Any, board: Board, playouts: float, seconds: float
-) -> tuple[Verdict | None, int]:
+def _distances(state: WallGoState) -> list[int]:
+    """How far each square is from where the last move ended, which is where a person looks."""
+    last = state.last_move
+    gaze = SQUARES // 2
+    if isinstance(last, Turn | Placement):
+        gaze = last.end if isinstance(last, Turn) else last.square
+    file, rank = GRID.file(gaze), GRID.rank(gaze)
+    return [abs(GRID.file(each) - file) + abs(GRID.rank(each) - rank) for each in range(SQUARES)]
+
+
+def _try_solving(mind: Mind, board: Board, budget: Budget) -> tuple[Verdict | None, int]:
     """The exact verdict if there is one, and the nodes spent."""
-    budget, sides = int(playouts * _SOLVER_NODES_PER_PLAYOUT), fight_left(board)
-    if sides > _SIDES_PER_DOUBLING * math.log2(budget + 1):
+    sides = fight_left(board)
+    if sides > _SIDES_PER_DOUBLING * math.log2(budget.nodes + 1):
         return None, 0
-    move, value, spent = endgame.solve(mind, board, budget, deadline_after(seconds))
+    move, value, spent = endgame.solve(mind, board, budget.nodes, deadline_after(budget.seconds))
     if value is None:
         return None, spent
     if board.seat:

@@ -4,8 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from engine.search.budget import NEVER
+from engine.search.hashing import luck, scramble
 from engine.search.native import inline, kernel, word
+from engine.search.optimiser import Lessons
+from engine.search.weights import Mind
 from engine.wallgo.ai.board import (
+    MAX_PLIES,
     SEATS,
     TIE_BREAK,
     Board,
@@ -13,13 +18,10 @@ from engine.wallgo.ai.board import (
     flood,
     occupied,
     play,
-    scramble,
     standing,
-    whim,
 )
-from engine.wallgo.ai.effort import NEVER
 from engine.wallgo.ai.network import soft_exp
-from engine.wallgo.ai.tree import SCORE, grow
+from engine.wallgo.ai.tree import SCORE, Tree, grow, new_tree
 
 MOVES_KEPT = 24
 _TEMPERATURE = 0.025
@@ -43,6 +45,11 @@ LESSON = np.dtype(
 )
 
 
+def play_game(mind: Mind, start: Board, playouts: int, random: np.random.Generator) -> Lessons:
+    lessons, seed = np.zeros(MAX_PLIES, LESSON), int(random.integers(1 << 62))
+    return lessons[: _play_game(mind, new_tree(playouts), start, playouts, seed, lessons)]
+
+
 @inline
 def board_in(lesson: Any) -> Board:
     pawns = lesson.pawns
@@ -59,33 +66,34 @@ def board_in(lesson: Any) -> Board:
 
 
 @inline
-def _write(lesson: Any, board: Board, tree: Any, nodes: Any, best: int) -> None:
+def _write(lesson: Any, board: Board, tree: Tree, best: int) -> None:
     lesson.north, lesson.east, lesson.queue = board.north, board.east, board.queue
     lesson.breakers, lesson.seat = board.breakers, board.seat
     lesson.players, lesson.free = board.players, board.free
+    edges, count = tree.edges, tree.nodes[0].count
     for seat in range(SEATS):
         lesson.pawns[seat] = board.pawns[seat]
-        lesson.scores[seat] = tree.means[best - 1, SCORE, seat]
+        lesson.scores[seat] = tree.nodes[edges[best].child].means[SCORE, seat]
     # Shares follow the moves' values. Following visits would only echo the network's own ratings.
-    highest = nodes[best].worth
-    for place in range(1, 1 + nodes[0].count):
-        child = nodes[place]
-        behind = min(child.worth - highest, 0) if child.visits else -np.inf
-        child.prior = soft_exp(behind / _TEMPERATURE) * child.visits**_TRUST
+    highest = edges[best].worths[board.seat]
+    for rank in range(count):
+        edge = edges[rank]
+        behind = min(edge.worths[board.seat] - highest, 0) if edge.visits else -np.inf
+        edge.prior = soft_exp(behind / _TEMPERATURE) * edge.visits**_TRUST
     for slot in range(MOVES_KEPT):
-        top = 1
-        for place in range(2, 1 + nodes[0].count):
-            top = place if nodes[place].prior > nodes[top].prior else top
-        lesson.moves[slot], lesson.shares[slot] = nodes[top].move, nodes[top].prior
-        nodes[top].prior = 0
+        top = 0
+        for rank in range(1, count):
+            top = rank if edges[rank].prior > edges[top].prior else top
+        lesson.moves[slot], lesson.shares[slot] = edges[top].move, edges[top].prior
+        edges[top].prior = 0
 
 
 @inline
-def _sample(lesson: Any, luck: float) -> int:
+def _sample(lesson: Any, chance: float) -> int:
     mass = 0.0
     for share in lesson.shares:
         mass += share
-    mass *= luck
+    mass *= chance
     for slot in range(MOVES_KEPT):
         mass -= lesson.shares[slot]
         if mass < 0:
@@ -94,23 +102,21 @@ def _sample(lesson: Any, luck: float) -> int:
 
 
 @kernel
-def play_game(
-    mind: Any, tree: Any, nodes: Any, board: Board, playouts: int, seed: int, lessons: Any
-) -> int:
+def _play_game(mind: Mind, tree: Tree, board: Board, playouts: int, seed: int, lessons: Any) -> int:
     """Write one lesson for each move, and return how many."""
     count = 0
     while contested(board):
         seed = scramble(seed + 1)
         lesson = lessons[count]
         count += 1
-        best = grow(mind, tree, nodes, board, playouts, word(NEVER))
-        move = favourite = word(nodes[best].move)
-        _write(lesson, board, tree, nodes, best)
-        dice, luck = whim(seed, word(0)), whim(seed, word(1))
+        best = grow(mind, tree, board, playouts, word(NEVER))
+        move = favourite = word(tree.edges[best].move)
+        _write(lesson, board, tree, best)
+        dice, chance = luck(seed, word(0)), luck(seed, word(1))
         if dice < (_STRAY_PLACEMENTS if board.queue else _STRAY_TURNS):
-            move = word(nodes[1 + int(luck * nodes[0].count)].move)
+            move = word(tree.edges[int(chance * tree.nodes[0].count)].move)
         elif board.queue or dice < _SAMPLED_TURNS:
-            move = _sample(lesson, luck)
+            move = _sample(lesson, chance)
         lesson.strayed = move != favourite
         board = play(board, move)
     for seat in range(board.players):

@@ -5,11 +5,11 @@ moves only in contested regions, and so keeps every sealed square. The rival may
 cost, as often as they like: no real move inside their territory does more for them than that.
 """
 
-from engine.coach.search import NO, UNKNOWN, YES, Words, mix, recall, remember, spend
-from engine.search.native import ctz, inline, inner, kernel, popcount, word
-from engine.wallgo.moves import GRID
+from engine.coach.search import NO, UNKNOWN, YES, Words, recall, remember, spend
+from engine.search.hashing import scramble
+from engine.search.native import inline, inner, kernel, popcount, word
+from engine.wallgo.ai.board import SIZE, Board, add_walks, flood, squares_in, step, toggled
 
-SIZE = GRID.size
 PER_SQUARE = 128
 """A result is the lead in squares times this, plus the lead in the largest territory."""
 
@@ -24,13 +24,6 @@ _TRIED = -(1 << 40)
 _NEAR_SQUARE_WEIGHT = 2
 
 
-@inline
-def _spread(mask: int, north: int, east: int) -> int:
-    return (
-        mask | (mask & north) << SIZE | mask >> SIZE & north | (mask & east) << 1 | mask >> 1 & east
-    )
-
-
 @inner
 def _settle(stack: Words, row: int) -> None:
     """Score the regions that are no longer contested, and take them off the board."""
@@ -38,9 +31,7 @@ def _settle(stack: Words, row: int) -> None:
     north, east = stack[row, NORTH], stack[row, EAST]
     contested, unvisited = 0, hero | rival
     while unvisited:
-        region, grown = 0, unvisited & -unvisited
-        while grown != region:
-            region, grown = grown, _spread(grown, north, east)
+        region = flood(unvisited & -unvisited, north, east)
         unvisited &= ~region
         size = popcount(region)
         if not region & rival:
@@ -63,8 +54,8 @@ def _appeal(stack: Words, row: int, mover: int) -> int:
     north, east = stack[row, NORTH], stack[row, EAST]
     while hero | rival != stack[row, CONTESTED]:
         hero, rival = (
-            hero | _spread(hero, north, east) & ~rival,
-            rival | _spread(rival, north, east) & ~hero,
+            hero | step(hero, north, east) & ~rival,
+            rival | step(rival, north, east) & ~hero,
         )
     lead = _NEAR_SQUARE_WEIGHT * int(stack[row, LEAD] + popcount(hero) - popcount(rival))
     return lead - popcount(stack[row, CONTESTED]) if mover == HERO else -lead
@@ -74,25 +65,19 @@ def _appeal(stack: Words, row: int, mover: int) -> int:
 def _expand(stack: Words, row: int, mover: int, top: int) -> int:
     """Write the position after each move from row `top` on, and return the next free row."""
     north, east = stack[row, NORTH], stack[row, EAST]
-    empty = ~(stack[row, HERO] | stack[row, RIVAL])
-    pawns = stack[row, mover]
-    while pawns:
-        pawn = pawns & -pawns
-        pawns ^= pawn
-        ends = _spread(_spread(pawn, north, east) & empty, north, east) & (empty | pawn)
-        while ends:
-            end = 1 << ctz(ends)
-            ends ^= end
-            for side in range(4):
-                field = NORTH + side % 2
-                wall = end if side < 2 else end >> (SIZE if field == NORTH else 1)
-                if stack[row, field] & wall:
-                    _copy(stack, row, top)
-                    stack[top, mover] ^= pawn ^ end
-                    stack[top, field] ^= wall
-                    _settle(stack, top)
-                    stack[top, APPEAL] = _appeal(stack, top, mover)
-                    top += 1
+    blank = word(0)
+    pawns = (stack[row, HERO], stack[row, RIVAL], blank, blank)
+    board = Board(north, east, pawns, blank, mover, blank, word(2), blank)
+    # The moves are listed in the very rows that their positions will fill.
+    end = add_walks(board, stack[row, mover], stack[:, APPEAL], top)
+    while top < end:
+        start, finish, beyond, _, _ = squares_in(stack[top, APPEAL])
+        _copy(stack, row, top)
+        stack[top, mover] ^= 1 << start ^ 1 << finish
+        stack[top, NORTH], stack[top, EAST] = toggled(north, east, finish, beyond)
+        _settle(stack, top)
+        stack[top, APPEAL] = _appeal(stack, top, mover)
+        top += 1
     if mover == RIVAL:
         _copy(stack, row, top)
         stack[top, APPEAL] = _appeal(stack, top, mover)
@@ -114,9 +99,9 @@ def _search(memory: Words, stack: Words, row: int, top: int, mover: int, target:
         return YES if result >= target else NO
     if (lead + popcount(contested & ~stack[row, RIVAL])) * PER_SQUARE + PER_SQUARE // 2 <= target:
         return NO
-    key = mix(word(1), 2 * target + mover)
+    key = scramble(4 * target + 2 * mover + 1)
     for field in range(CONTESTED):
-        key = mix(key, stack[row, field])
+        key = scramble(key ^ stack[row, field])
     known = recall(memory, key)
     if known != UNKNOWN:
         return known

@@ -7,6 +7,7 @@ import numpy as np
 from engine.coach.games import UndecidedError
 from engine.coach.search import ProofSearch
 from engine.game import Move, Seat
+from engine.wallgo.ai.board import board_of
 from engine.wallgo.coach import kernel
 from engine.wallgo.moves import GRID, Turn
 from engine.wallgo.rules import WallGoState
@@ -86,8 +87,7 @@ class Prover(ProofSearch):
         root = self._stack[0]
         root[:] = 0
         root[kernel.HERO], root[kernel.RIVAL] = state.pawns[hero - 1], state.pawns[_other(hero) - 1]
-        root[kernel.NORTH] = GRID.everything & ~state.barriers.north & ~GRID.ranks[-1]
-        root[kernel.EAST] = GRID.everything & ~state.barriers.east & ~GRID.files[-1]
+        root[kernel.NORTH], root[kernel.EAST] = board_of(state)[:2]
 
 
 def _close_turns(state: WallGoState) -> Iterator[tuple[Move, WallGoState]]:

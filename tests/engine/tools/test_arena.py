@@ -5,16 +5,21 @@ import shlex
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
 
 from engine.game import Setup
-from engine.record import read_record
+from engine.record import Record, read_record
+from engine.search import ladder
+from engine.search.levels import Level
+from engine.tools import arena, round_robin
+from engine.tools.arena import summary
 from engine.tools.contestants import Contestant, EngineFaultError, ProtocolPlayer
-from engine.tools.elo import elo, score_interval
-from engine.tools.pairings import Match, pair
+from engine.tools.elo import Tally, elo, fit_ratings, score_interval
+from engine.tools.pairings import GameResult, Match, pair
 from tests.engine.tools.command import WALLGO, run
 
 
@@ -91,8 +96,74 @@ def test_a_faulty_engine_forfeits_and_is_started_again(capsys, manner, blame):
     status, out, err = run(capsys, *words)
     assert status == 1
     assert err.count(f"{manner} {blame}") == 2
-    assert "won 2" in out
-    assert "Forfeits: 2" in out
+    assert "Games: 0; won 0, drawn 0, lost 0\nScore: none" in out
+    assert re.search(f"Forfeits: 2 by .* {manner}, not counted in the score", out)
+
+
+def test_a_forfeit_is_neither_a_win_nor_a_loss():
+    match = Match(Setup("korridor"), (Contestant("hard"), Contestant("easy")), False, 1)
+    game = GameResult(match, Record(match.setup), seat_of_a=1)
+    won, lost = (replace(game, winners=frozenset({seat})) for seat in (1, 2))
+    games = [won, lost, lost, lost, *[replace(game, fault="hung", faulty_side=1)] * 3]
+    lines = summary(match, games, planned=7).splitlines()
+    assert lines[1] == "Games: 4; won 1, drawn 0, lost 3"
+    assert lines[2].startswith("Score: 25.0%")
+    assert lines[-2:] == [
+        "Wins by seat: 25.0%, 75.0%",
+        "Forfeits: 3 by easy, not counted in the score",
+    ]
+    row = round_robin.report(match.sides[::-1], {match: games}).splitlines()[2].split()
+    assert (row[2], row[3], row[-1]) == ("4", "25.0%", "3")
+
+
+@pytest.mark.parametrize("seats", [2, 4])
+def test_the_fit_finds_the_ratings_behind_the_scores(seats):
+    truth = [0, 150, 400, 380]
+
+    def tally(one, other):
+        share = 1 / (1 + (seats - 1) * 10 ** ((truth[other] - truth[one]) / 400))
+        return Tally(one, other, 10_000 * share, 10_000)
+
+    fitted = fit_ratings(4, [tally(1, 0), tally(2, 1), tally(2, 0), tally(3, 2)], seats)
+    assert [rating for rating, _ in fitted] == pytest.approx(truth, abs=1)
+    assert 0 == fitted[0][1] < fitted[1][1] < fitted[3][1] < 15
+    assert 400 < fit_ratings(2, [Tally(1, 0, 10, 10)])[1][0] < 600
+
+
+def test_a_round_robin_plays_every_pair_and_rates_the_players(capsys):
+    options = "--setup", "korridor", "--games", 2, "--jobs", 1
+    status, out, _ = run(capsys, "arena", "1", "casual", "10", *options)
+    pairs = re.findall(r"^(\w+) +(\w+) +2 ", out, re.MULTILINE)
+    assert (status, pairs) == (0, [("casual", "easy"), ("hard", "easy"), ("hard", "casual")])
+    ratings = dict(re.findall(r"^(\w+) +(\d+) +± ", out, re.MULTILINE))
+    assert int(ratings["hard"]) > int(ratings["easy"]) == ladder.rating("korridor", Level.EASY)
+
+
+@pytest.mark.parametrize("wins", [3, 1])
+def test_a_round_robin_makes_the_ladder_again_if_it_rises(capsys, tmp_path, monkeypatch, wins):
+    def play_all(pairings, _jobs, _path, results):
+        for number, each in enumerate(pairings):
+            winner = each.seat_of_a if number % 4 < wins else 3 - each.seat_of_a
+            game = GameResult(each.match, Record(each.match.setup), each.seat_of_a)
+            results.append(replace(game, winners=frozenset({winner}), working=([0.5], [0.5])))
+
+    before, copy = ladder.ladder("wallgo"), tmp_path / "ladder.csv"
+    copy.write_bytes(ladder.ladder_file("wallgo").read_bytes())
+    monkeypatch.setattr(ladder, "ladder_file", lambda _game: copy)
+    monkeypatch.setattr(arena, "_play_all", play_all)
+    try:
+        status, _, err = run(capsys, "arena", "3-5", "--neighbours", 1, "--write-ladder")
+        after = ladder.ladder("wallgo")
+    finally:
+        ladder.ladder.cache_clear()
+    if wins == 1:
+        assert (status, after) == (1, before)
+        assert "level 4 did not beat level 3" in err
+        return
+    old, new = ([rung.rating for rung in rungs.values()] for rungs in (before, after))
+    assert (status, new[:5]) == (0, [*old[:3], old[2] + 189, old[2] + 377])
+    assert new[5:] == [rating + new[4] - old[4] for rating in old[5:]]
+    assert after[Level.NORMAL] == replace(before[Level.NORMAL], rating=new[4], seconds=0.5)
 
 
 def test_a_silent_engine_is_given_up_on_and_ended():
@@ -128,6 +199,10 @@ def is_at_work(process):
     [
         ("hard", "name two players"),
         ("hard expert", "'expert' is not one of"),
+        ("1-17", "'17' is not one of: 1 to 16"),
+        ("1-5 normal", "each player once"),
+        ("1 3 --write-ladder", "needs a range of levels"),
+        ("1-3 --write-ladder --seconds 1", "needs a range of levels"),
         ("hard:0 easy", "give seconds above 0"),
         ("hard easy --games 0", "from 1 to"),
         ("hard easy --allied", "three or four players"),

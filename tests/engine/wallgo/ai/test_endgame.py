@@ -1,9 +1,9 @@
 import pytest
 
+from engine.search.budget import NEVER
 from engine.wallgo.ai.board import board_of, decode
-from engine.wallgo.ai.effort import NEVER
 from engine.wallgo.ai.endgame import solve
-from engine.wallgo.ai.network import new_mind, shipped_weights
+from engine.wallgo.ai.network import shipped_mind
 from tests.engine.wallgo.ai.positions import SETUPS, small_position
 
 
@@ -30,7 +30,7 @@ def brute_force():
 
 @pytest.mark.parametrize("setup", [setup for setup in SETUPS if setup.players == 2], ids=str)
 def test_the_solver_agrees_with_brute_force(setup):
-    mind = new_mind(shipped_weights(2))
+    mind = shipped_mind(2)
     for seed in range(8):
         state, worth = small_position(setup, seed), brute_force()
         solution = solve(mind, board_of(state), 10**7, NEVER)
@@ -40,4 +40,4 @@ def test_the_solver_agrees_with_brute_force(setup):
 
 def test_the_solver_claims_nothing_when_its_budget_runs_out():
     board = board_of(small_position(SETUPS[0], seed=0))
-    assert solve(new_mind(shipped_weights(2)), board, 1, NEVER).value is None
+    assert solve(shipped_mind(2), board, 1, NEVER).value is None

@@ -6,9 +6,9 @@ import pytest
 from engine.game import PASS
 from engine.record import read_record
 from engine.registry import make_setup, start
+from engine.search.budget import Budget
 from engine.search.levels import Level, SearchOptions
 from engine.search.player import analyse, choose_move
-from engine.wallgo.ai.effort import Effort
 from engine.wallgo.ai.player import BENCH_RECORDS
 from engine.wallgo.ai.search import think
 from engine.wallgo.moves import GRID
@@ -119,9 +119,9 @@ def test_an_ally_gives_up_squares_so_that_its_partner_wins():
 def test_a_departed_seat_is_no_rival():
     # With seat 3 gone its 21 squares do not count, and seat 1 wins by taking the corridor.
     state = position("free", [block("a1", "g1"), block("a5", "g7")], ["b1", "g1", "a7"])
-    effort = Effort(nodes=2000, seconds=60)
-    assert think(state, effort).chances[2] > 0.9
-    assert think(state, effort, departed=frozenset({3})).chances == pytest.approx(
+    budget = Budget(2000)
+    assert think(state, budget).chances[2] > 0.9
+    assert think(state, budget, departed=frozenset({3})).chances == pytest.approx(
         (1, 0, 0), abs=0.1
     )
 

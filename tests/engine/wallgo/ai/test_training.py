@@ -2,9 +2,14 @@ import numpy as np
 import pytest
 
 from bot.cli import main
-from engine.wallgo.ai import learning
-from engine.wallgo.ai.network import read_weights, shipped_weights
-from engine.wallgo.ai.training import School
+from engine.game import Setup
+from engine.search.optimiser import Student
+from engine.search.training import study
+from engine.wallgo.ai import selfplay
+from engine.wallgo.ai.board import board_of
+from engine.wallgo.ai.learning import METHOD
+from engine.wallgo.ai.network import LAYOUT, shipped_mind
+from engine.wallgo.rules import SHOW, WallGoState
 
 
 def train(*words):
@@ -17,18 +22,20 @@ def test_training_repeats_from_its_seed_and_goes_on_from_a_file(network, tmp_pat
     short = network, "--games", 2, "--playouts", 10
     assert train(*short, "--output", first) == train(*short, "--output", again) == 0
     assert train(*short, "--start", first, "--output", further) == 0
-    assert np.array_equal(read_weights(first), read_weights(again))
-    assert 0 < np.abs(read_weights(further) - read_weights(first)).max() < 0.1
+    assert np.array_equal(LAYOUT.read(first), LAYOUT.read(again))
+    assert 0 < np.abs(LAYOUT.read(further) - LAYOUT.read(first)).max() < 0.1
 
 
 def test_a_new_network_learns_from_the_shipped_one():
     random = np.random.default_rng(1)
-    teacher = School("duel", shipped_weights(2), random)
-    list(teacher.train(games=20, playouts=30))
-    student, order = learning.Student(learning.first_weights(random)), np.arange(teacher.written)
-    before = student.learn(teacher.lessons, order, rate=0)
-    student.learn(teacher.lessons, random.permutation(np.tile(order, 30)), rate=0.01)
-    after = student.learn(teacher.lessons, order, rate=0)
+    teacher = shipped_mind(2)
+    start = board_of(WallGoState.start(Setup("wallgo", 2, SHOW)))
+    games = [selfplay.play_game(teacher, start, 30, random) for _ in range(6)]
+    lessons = np.concatenate(games, dtype=selfplay.LESSON)
+    student, order = Student(METHOD, METHOD.first_weights(random)), np.arange(len(lessons))
+    before = student.learn(lessons, order, (0, 0))
+    study(student, lessons, 150, random)
+    after = student.learn(lessons, order, (0, 0))
     assert after[0] < before[0] / 2
     assert after[1] < before[1] - 0.3
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine.search.native import ctz, inline, inner, popcount, word
+from engine.search.vectors import BITS, spell
 from engine.wallgo.ai.board import (
     EVERYTHING,
     SIZE,
@@ -19,7 +20,6 @@ from engine.wallgo.ai.board import (
     open_sides,
     step,
 )
-from engine.wallgo.ai.lanes import BITS, spell
 from engine.wallgo.moves import GRID
 
 NEARNESS, ZONE, REGION, SHAPE, PAWN = range(5)

@@ -1,4 +1,4 @@
-"""Easy: a beginner who walks the shortest way and now and then fences whoever is ahead.
+"""A beginner who walks the shortest way and now and then fences whoever is ahead.
 
 Of the fences that would slow the leader at no cost to itself, it finds only the mildest.
 """

@@ -1,4 +1,4 @@
-"""Easy: a beginner who minds their own pawns, notices only some moves and never looks ahead."""
+"""A beginner who minds their own pawns, notices only some moves and never looks ahead."""
 
 from random import Random
 
@@ -19,13 +19,15 @@ def choose(state: WallGoState, seed: int) -> Choice:
     own = (state.turn or 1) - 1
     moves = state.legal_moves()
     Random(f"easy {seed} {state.ply}").shuffle(moves)
-    seen: list[tuple[bool, float, Move]] = []
+    seen: list[tuple[bool, bool, float, Move]] = []
     for move in moves:
         after = state.play(move)
-        seen.append((_is_harmless(state, after, own), _comfort(after, own), move))
-        if sum(harmless for harmless, _, _ in seen) == MOVES_NOTICED:
+        harmless = _is_harmless(state, after, own)
+        # It is glad to end a game that it wins, and loath to end one that it loses.
+        seen.append((harmless, harmless == bool(after.outcome), _comfort(after, own), move))
+        if sum(look[0] for look in seen) == MOVES_NOTICED:
             break
-    return Choice(max(seen, key=lambda look: look[:2])[2], nodes=len(seen), depth=1)
+    return Choice(max(seen, key=lambda look: look[:3])[3], nodes=len(seen), depth=1)
 
 
 def _nearest(state: WallGoState, own: int) -> int:
@@ -38,7 +40,9 @@ def _comfort(state: WallGoState, own: int) -> float:
 
 
 def _is_harmless(before: WallGoState, after: WallGoState, own: int) -> bool:
-    """It shuts no pawn in, gives up none of its territory, and walks away from little."""
+    """It does not lose at once, shut a pawn in or give up territory, and walks away from little."""
+    if after.outcome:
+        return before.turn in after.outcome.winners
     return (
         _shut_in(after, own) <= _shut_in(before, own)
         and after.scores()[own] >= before.scores()[own]

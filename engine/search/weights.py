@@ -1,0 +1,91 @@
+"""A network's weights: one table of rows, on disk and in the form that compiled code reads."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.search.native import inline
+from engine.search.vectors import MATRIX_ONE, ONE, Vector, halved, mix, zeros
+
+Weights = NDArray[np.float32]
+Mind = Any
+"""One record that holds a network's weights in fixed point, and its scratch space."""
+
+LARGEST_MATRIX_WEIGHT = 127 / MATRIX_ONE
+_REMAINDER_BITS = 5
+_CACHE_LINE = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    rows: int
+    width: int
+    matrix_rows: int
+    """The table starts with this many rows of square matrices."""
+    scratch: tuple[Any, ...] = ()
+    """The further fields of a mind."""
+
+    def new_mind(self, weights: Weights) -> Mind:
+        mind = aligned_record(
+            [
+                ("weights", np.int16, (self.rows, self.width)),
+                ("matrices", np.int8, (self.matrix_rows, self.width)),
+                ("remainders", np.int8, (self.matrix_rows, self.width)),
+                *self.scratch,
+                ("unrounded", np.bool_),
+            ]
+        )
+        self.set_weights(mind, weights)
+        return mind
+
+    def set_weights(self, mind: Mind, weights: Weights) -> None:
+        mind["weights"] = np.rint(weights * ONE)
+        interleaved = weights[: self.matrix_rows].reshape(-1, 2, self.width).swapaxes(1, 2)
+        exact = interleaved.reshape(-1, self.width) * MATRIX_ONE
+        mind["matrices"] = rounded = np.rint(exact)
+        mind["remainders"] = np.rint((exact - rounded) * (1 << _REMAINDER_BITS))
+        mind["unrounded"] = mind["remainders"].any()
+
+    def read(self, path: Path) -> Weights:
+        stored: Weights = np.load(path)
+        if getattr(stored, "shape", None) != (self.rows, self.width):
+            raise ValueError(f"{path} does not hold the weights of this network")
+        return stored.astype(np.float32)
+
+
+@inline
+def remainder(mind: Mind, matrix: int, rows: Any, row: int) -> Vector:
+    """What `mix` misses of a matrix that is still learning, and so is not yet rounded to bytes.
+
+    Without it, a network that sums over many squares is jolted by each weight that rounds anew.
+    """
+    if not mind.unrounded:
+        return zeros(mind.weights)
+    return halved(mix(mind.remainders, matrix, rows, row), _REMAINDER_BITS)
+
+
+def write_weights(path: Path, weights: Weights) -> None:
+    with path.open("wb") as file:
+        np.save(file, weights.astype(np.float16))
+
+
+def shipped_file(game: str, players: int) -> Path:
+    name = "duel.npy" if players == 2 else "crowd.npy"
+    return Path(__file__).parents[1] / game / "ai" / "weights" / name
+
+
+def aligned_records(fields: list[Any], count: int) -> NDArray[Any]:
+    """Records of zeros that each start on a cache line, for vector loads."""
+    used = np.dtype([*fields, ("end", np.int64)], align=True).itemsize
+    padded = [*fields, ("padding", np.int64, (1 + -used % _CACHE_LINE // 8,))]
+    kind = np.dtype(padded, align=True)
+    memory = np.zeros(kind.itemsize * count + _CACHE_LINE, np.uint8)
+    first = -memory.ctypes.data % _CACHE_LINE
+    return memory[first : first + kind.itemsize * count].view(kind)
+
+
+def aligned_record(fields: list[Any]) -> Any:
+    return aligned_records(fields, 1)[0]

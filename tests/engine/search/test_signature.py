@@ -1,0 +1,33 @@
+"""Pins what the searches do, so that an accidental change shows.
+
+A deliberate change to a search or its weights changes these figures. Win a match in the arena with
+it first, and then write the new ones here.
+"""
+
+from importlib import import_module
+
+import pytest
+
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move
+from tests.engine.games import after
+
+SIGNATURES = {
+    "wallgo": """
+        d4/7/651 b2d2n/9/976 b5b3n/10/1301 f4g3n/15/1301 f4g5n/12/1301 b4b6e/10/976
+        e3f3n/7/488 d2c1n/7/651
+    """,
+    "korridor": """
+        c2h/11/14000 h7h/10/14000 a2h/12/14000 e4/5/170013 f3/6/170023
+    """,
+}
+"""For each position of `wallgo bench`: the move, the depth and the nodes."""
+
+
+@pytest.mark.parametrize("game", SIGNATURES)
+def test_the_search_is_as_it_was(game):
+    records = import_module(f"engine.{game}.ai.player").BENCH_RECORDS
+    choices = [choose_move(after(record), SearchOptions(Level.LEVEL_11)) for record in records]
+    assert [f"{each.move}/{each.depth}/{each.nodes}" for each in choices] == SIGNATURES[
+        game
+    ].split()
