@@ -1,6 +1,7 @@
 """Plays many matches against a real bot process, injects faults, and audits what is left."""
 
 import asyncio
+import math
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -155,7 +156,7 @@ class _Soak:
             await until(lambda: self._draining or turns() != before, LONGEST_WAIT_SECONDS)
 
     async def _await_answer(self, table: Table, sent: InteractionResult) -> None:
-        owed = self._fault is not None and self._fault.answers_go_on
+        owed = self._draining or (self._fault is not None and self._fault.answers_go_on)
         self._owed_answers += owed
         patience = LONGEST_WAIT_SECONDS if owed else ANSWER_SECONDS
         seconds = await self._discord.answer_time(sent, patience)
@@ -200,7 +201,7 @@ class _Soak:
             on_show = any(match.id in table.boards for table in self.crowd)
             return board["shown"] < board["wanted"] or bool(match.started_at and on_show)
 
-        deadline = time.perf_counter() + LONGEST_WAIT_SECONDS
+        deadline, fewest = 0.0, math.inf
         while True:
             stored, boards = await stored_matches(db), await stored_boards(db)
             async with db.read() as conn:
@@ -208,6 +209,9 @@ class _Soak:
             sweeps = abs(silence) < STALE_BEAT_SECONDS
             if not (stuck := list(filter(is_stuck, stored))) and sweeps:
                 return
+            if len(stuck) < fewest:
+                # A slow machine gets more time, as long as it is getting somewhere.
+                deadline, fewest = time.perf_counter() + LONGEST_WAIT_SECONDS, len(stuck)
             if time.perf_counter() > deadline:
                 self._report.problems += [
                     f"stuck: match {match.id}, {match.status} at revision {match.revision}, "
