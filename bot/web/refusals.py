@@ -45,6 +45,7 @@ _WITHOUT_COMMANDS: dict[Enum, str] = {
     Reason.INVITATION_EXPIRED: N_("The invitation has expired."),
     Reason.PLAYER_GONE: N_("A player of this match is gone."),
     Reason.TAKEN_BACK_ALREADY: N_("A move was taken back already."),
+    CoachRefusal.NO_SUCH_PUZZLE: N_("That puzzle is not on offer any more."),
     CoachRefusal.NO_HINTS_BETWEEN_PEOPLE: N_("There are no hints in a match between people."),
 }
 """For the reasons whose own words point to something in Discord."""

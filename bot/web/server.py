@@ -28,7 +28,7 @@ from bot.web.site import COOKIE, Site
 from bot.web.sockets import Sockets
 from bot.web.visitors import Visitors
 
-PAGES = ("/", "/m/{match:[0-9]{1,15}}")
+PAGES = ("/", "/m/{match:[0-9]{1,15}}", "/analysis", "/editor", "/puzzle/{game}", "/learn/{game}")
 """The addresses that static/main.js has a screen for."""
 
 _LAST_ANSWERS_SECONDS = 1.0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
+from urllib.parse import urlencode
 
 from bot.chat import wording
 from bot.chat.coach import parts
@@ -21,6 +22,8 @@ from engine.record import Record
 from engine.search.levels import Line
 from rendering.marks import Marks
 
+_LONGEST_LINK = 512
+"""What Discord allows on a button. A longer game is pasted on the touch board instead."""
 _REPLIES_SHOWN = 3
 
 
@@ -52,7 +55,7 @@ class Place:
 
 
 async def board_screen(
-    place: Place, best: Sequence[Line], view: parts.View, *, branched: bool
+    place: Place, best: Sequence[Line], view: parts.View, *, branched: bool, site: str | None = None
 ) -> Screen:
     state, seat = place.state, place.state.turn or 1
     marks = Marks(projected=view.looks.projected, suggested=best[0].moves[0] if best else None)
@@ -69,6 +72,11 @@ async def board_screen(
     more = [Button(_("Record"), place.address("analyse-record"))]
     if branched:
         more.append(Button(_("Back to the game"), place.address("analyse-home")))
+    if (
+        site
+        and len(link := f"{site}/analysis#{urlencode({'line': place.record})}") <= _LONGEST_LINK
+    ):
+        more.append(Button(_("Touch board"), link))
     listed = [
         f"**{percent(line.chances[seat - 1])}%** {parts.code(line.moves[0])} "
         + " ".join(map(str, line.moves[1 : _REPLIES_SHOWN + 1]))

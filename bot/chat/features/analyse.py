@@ -148,7 +148,9 @@ async def _board(ctx: Context, place: Place) -> Screen:
         best = await ctx.services.coach.best_moves(ctx.user_id, place.record)
     game = await saved_lines.load(ctx.services.db, place.home)
     branched = _shared_moves(game, place.line) < len(game.moves)
-    return await analysis_screen.board_screen(place, best, _view(ctx, place), branched=branched)
+    return await analysis_screen.board_screen(
+        place, best, _view(ctx, place), branched=branched, site=ctx.services.settings.public_url
+    )
 
 
 def _view(ctx: Context, place: Place) -> parts.View:

@@ -18,6 +18,10 @@ import { toast } from "./widgets.js";
  */
 const SCREENS = [
   [/^\/m\/(\d+)$/, (id) => new MatchScreen(Number(id), secretInAddress("key"), spentLink)],
+  [/^\/analysis$/, async () => (await import("./study/analysis.js")).openAnalysis()],
+  [/^\/editor$/, async () => (await import("./study/editor.js")).openEditor()],
+  [/^\/puzzle\/(\w+)$/, async (game) => (await import("./study/puzzle.js")).openPuzzle(game)],
+  [/^\/learn\/(\w+)$/, async (game) => (await import("./study/tutorial.js")).openTutorial(game)],
   [/^/, () => new HomeScreen()],
 ];
 
@@ -33,7 +37,7 @@ async function show() {
   for (const [pattern, open] of SCREENS) {
     const found = pattern.exec(location.pathname);
     if (!found) continue;
-    const next = await open(...found.slice(1));
+    const next = await Promise.resolve(open(...found.slice(1))).catch(refusedScreen);
     const isFirst = !screen;
     screen?.leave?.();
     screen = next;
@@ -44,6 +48,15 @@ async function show() {
     spentLink = "";
     return;
   }
+}
+
+/**
+ * @param {unknown} error
+ * @returns {Screen}
+ */
+function refusedScreen(error) {
+  if (!(error instanceof Refused)) throw error;
+  return { element: deadEnd(error.message), redraw() {} };
 }
 
 async function start() {

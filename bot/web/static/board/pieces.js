@@ -66,7 +66,16 @@ export class Pieces {
     const { selected, walk, targets = [], faint, over, movable = [], slots = [] } = this.draft;
     const landed = last && partsOf(last.move).to;
     const centre = (/** @type {string} */ square) => this.geometry.centre(square);
+    const { squares = [], path = [] } = this.looks.marks ?? {};
     return [
+      squares.map((square) =>
+        this.#at(
+          centre(square),
+          { class: "marked", "data-key": `marked ${square}` },
+          svg("rect", FACE),
+        ),
+      ),
+      path.length > 1 && svg("polyline", { class: "route", points: path.map(centre).join(" ") }),
       last &&
         landed &&
         this.#at(

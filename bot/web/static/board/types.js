@@ -29,6 +29,7 @@
  * @property {boolean} [confirmMoves]
  * @property {boolean} [confirmFences]
  * @property {string | null} [advice] A move to point out.
+ * @property {{squares: string[], path: string[]}} [marks] What a reason speaks of.
  * @property {number[]} [winners] The seats to crown.
  * @property {string} [status] What stands in place of the prompt when there is no move to make.
  */

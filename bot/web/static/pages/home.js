@@ -89,6 +89,7 @@ export class HomeScreen {
                 { class: "card" },
                 t("To play here, press Touch board under one of the bot's boards in Discord."),
               ),
+          !mayPlay && this.#studies(),
           site.demo &&
             button(t("Try the bot in a simulated Discord"), openDemo, {
               icon: "say",
@@ -181,6 +182,7 @@ export class HomeScreen {
         site.me?.guest === false &&
           button(t("Find an opponent"), () => this.#seek(), { icon: "search" }),
       ),
+      this.#studies(),
       h(
         "div",
         { class: "card stack", "data-key": "options" },
@@ -199,6 +201,16 @@ export class HomeScreen {
         ),
       ),
     ];
+  }
+
+  #studies() {
+    return h(
+      "nav",
+      { class: "row studies", "aria-label": t("Learn") },
+      link(`/learn/${this.#game.name}`, { class: "button" }, icon("book"), t("Tutorial")),
+      link(`/puzzle/${this.#game.name}`, { class: "button" }, icon("hint"), t("Puzzle")),
+      link("/analysis", { class: "button" }, icon("chart"), t("Analysis")),
+    );
   }
 
   #terms() {

@@ -3,6 +3,7 @@
 /** @import { Play } from "./play.js" */
 /** @import { IconName } from "../icons.js" */
 import { h } from "../dom.js";
+import { go } from "../navigation.js";
 import { site } from "../server.js";
 import { t } from "../texts.js";
 import { askFirst, button, copyable, guarded, openSheet, textField, toast } from "../widgets.js";
@@ -17,6 +18,7 @@ export function openMenu(play) {
       ? []
       : [{ ...player, seat: index + 1 }],
   );
+  const hash = `#${new URLSearchParams({ line: `${view.setup}: ${view.moves.join(" ")}` })}`;
   /** @type {[boolean, string, IconName, () => unknown][]} */
   const entries = [
     [may("takeback"), t("Take back"), "undo", () => offer(play, "takeback", t("Take back"))],
@@ -36,6 +38,7 @@ export function openMenu(play) {
     ],
     [may("abort"), t("Abort"), "cross", () => play.ask({ do: "abort" })],
     [may("resign"), t("Resign"), "flag", () => resign(play)],
+    [view.result !== null || may("hint"), t("Analyse"), "chart", () => go("/analysis", { hash })],
     [true, t("Turn the board"), "flip", () => play.turnBoard()],
     [view.you.length > 0, t("Link for onlookers"), "link", () => openLink(view.id)],
     [true, t("The game as text"), "text", () => openText(play)],

@@ -1,0 +1,100 @@
+// What can be done with a study besides moving in it.
+
+/** @import { AnalysisScreen } from "./analysis.js" */
+/** @import { IconName } from "../icons.js" */
+import { h } from "../dom.js";
+import { go } from "../navigation.js";
+import { sharing } from "../pages/parts.js";
+import { beSomeone, post, requestNumber, site } from "../server.js";
+import { t } from "../texts.js";
+import { button, copyable, guarded, menu, openSheet } from "../widgets.js";
+
+/** @param {string} record */
+export const lineHash = (record) => `#${new URLSearchParams({ line: record })}`;
+
+/** @param {AnalysisScreen} study */
+export function openEditor(study) {
+  go("/editor", { hash: lineHash(study.here.record) });
+}
+
+/** @param {AnalysisScreen} study */
+export function openAnalysisMenu(study) {
+  const { here } = study;
+  const promote = () => (here.promote(), study.look(here));
+  const cut = () => (here.cut(), study.look(here.parent ?? here));
+  /** @type {[unknown, string, IconName, () => unknown][]} */
+  const entries = [
+    [here.position.turn, t("Play the AI from here"), "ai", () => openPlayOn(study)],
+    [true, t("Share this analysis"), "link", () => openSharing(study)],
+    [true, t("Paste a record or a position"), "text", openPasting],
+    [true, t("Turn the board"), "flip", () => study.turnBoard()],
+    [!here.isOnMainLine, t("Make this the main line"), "tick", promote],
+    [here.parent, t("Delete this move and what follows"), "cross", cut],
+  ];
+  const shown = entries.filter(([isShown]) => isShown);
+  openSheet(
+    () => t("More"),
+    ({ close }) =>
+      h(
+        "div",
+        { class: "entries" },
+        shown.map(([, label, icon, act]) => button(label, () => (close(), act()), { icon })),
+      ),
+  );
+}
+
+/** @param {AnalysisScreen} study */
+function openPlayOn({ here }) {
+  const { game } = here.position;
+  let ai = site.games.find(({ name }) => name === game)?.evenLevel ?? "easy";
+  const start = async () => {
+    await beSomeone("");
+    const { match } = await post("matches", { id: requestNumber(), game, record: here.record, ai });
+    go(`/m/${match}`);
+  };
+  openSheet(
+    () => t("Play the AI from here"),
+    () => [
+      menu(t("AI level"), site.levels, ai, (level) => (ai = level)),
+      h(
+        "p",
+        { class: "note" },
+        t("You take the side that is to move. The game counts as practice."),
+      ),
+      button(t("Start"), start, { kind: "primary large" }),
+    ],
+  );
+}
+
+/** @param {AnalysisScreen} study */
+function openSharing(study) {
+  const address = `${site.address ?? location.origin}/analysis${study.hash}`;
+  openSheet(
+    () => t("Share this analysis"),
+    () => [...sharing(address), copyable(t("Record"), study.here.record)],
+  );
+}
+
+function openPasting() {
+  const field = h("textarea", {
+    rows: 4,
+    spellcheck: "false",
+    autocapitalize: "off",
+    placeholder: "korridor 2: e2 e8 e3h",
+  });
+  const open = async () => {
+    // Read first, so that a refusal leaves the text there to be mended.
+    const { setup, moves } = await post("analysis/line", { record: field.value });
+    go("/analysis", { hash: lineHash(`${setup}: ${moves.join(" ")}`) });
+  };
+  openSheet(
+    () => t("Paste a record or a position"),
+    () =>
+      h(
+        "form",
+        { class: "stack", onsubmit: guarded(open) },
+        h("label", { class: "record" }, h("span", {}, t("Record")), field),
+        h("button", { class: "button primary large" }, t("Analyse")),
+      ),
+  );
+}

@@ -1,0 +1,230 @@
+// The position editor, for a picture or a wooden board that has no record.
+
+/** @import { Draft, Picker, Point } from "../board/types.js" */
+/** @import { Screen } from "../navigation.js" */
+import { isOnBoard } from "../board/geometry.js";
+import { placeOf, squareAt } from "../board/notation.js";
+import { h } from "../dom.js";
+import { go, secretInAddress } from "../navigation.js";
+import { Refused, post, site } from "../server.js";
+import { settings } from "../settings.js";
+import { colourName, t } from "../texts.js";
+import { button, choices, menu, openSheet, toggle } from "../widgets.js";
+import { lineHash } from "./analysis-menu.js";
+import { Sketch } from "./sketch.js";
+import { Stage } from "./stage.js";
+
+const FENCES_IN_THE_BOX = 20;
+
+/** @param {string} record */
+const sketchOf = async (record) => new Sketch(await post("analysis/editable", { record }));
+
+export async function openEditor() {
+  const usual = () => sketchOf(`${settings.game} 2:`);
+  const record = secretInAddress("line");
+  return new EditorScreen(await (record ? sketchOf(record).catch(usual) : usual()));
+}
+
+/**
+ * @implements {Screen}
+ * @implements {Picker}
+ */
+class EditorScreen {
+  #stage = new Stage(() => {}, { pick: () => this });
+  /** @type {"pawns" | "flat" | "upright"} */ #tool = "pawns";
+  /** @type {string | null} */ #pawn = null;
+  /** @type {Point | null} */ #carriedAt = null;
+  #complaint = "";
+  element = this.#stage.element;
+
+  /** @param {Sketch} sketch */
+  constructor(sketch) {
+    this.sketch = sketch;
+    this.#stage.main.classList.add("editing");
+  }
+
+  leave() {
+    this.#stage.leave();
+  }
+
+  redraw() {
+    const { sketch } = this;
+    /** @type {["pawns" | "flat" | "upright", string][]} */
+    const tools = [
+      ["pawns", t("Pawns")],
+      ["flat", t("Across")],
+      ["upright", t("Upright")],
+    ];
+    /** @type {[number, string][]} */
+    const seats = sketch.seats.map((seat) => [seat, colourName(seat)]);
+    this.#stage.show({
+      title: t("Set up a position"),
+      terms: [this.#game?.title ?? "", t("{count} players", { count: seats.length })],
+      position: sketch.position(sketch.seatOn(this.#pawn) || sketch.turn),
+      looks: { projected: false },
+      below: [
+        choices(t("Edit"), tools, this.#tool, (tool) => this.#change(() => (this.#tool = tool))),
+        choices(t("To move"), seats, sketch.turn, (seat) =>
+          this.#change(() => (sketch.turn = seat)),
+        ),
+        ...this.#hands(),
+        h(
+          "div",
+          { class: "row" },
+          button(t("Options"), () => this.#openOptions(), { icon: "settings" }),
+          button(t("Analyse"), () => this.#finish(), { icon: "tick", kind: "primary" }),
+        ),
+      ],
+    });
+  }
+
+  /** @returns {Draft} */
+  draft() {
+    const pawn = this.#pawn;
+    const asPawns = pawn ? t("Choose a square.") : t("Tap or drag a pawn to move it.");
+    const usual =
+      this.#tool === "pawns" ? asPawns : t("Tap a line to build there, or to clear it.");
+    return {
+      prompt: this.#complaint || usual,
+      warning: Boolean(this.#complaint),
+      controls: [],
+      selected: pawn,
+      carried: pawn && this.#carriedAt ? { from: pawn, at: this.#carriedAt } : null,
+    };
+  }
+
+  /**
+   * @param {string} square
+   * @param {Point | null} at None from the keyboard, which means the line above or to the right.
+   */
+  tap(square, at) {
+    const { sketch } = this;
+    const [pawn, tool] = [this.#pawn, this.#tool];
+    this.#change(() => {
+      if (tool !== "pawns") sketch.toggle(sketch.wallNear(at ?? placeOf(square), tool === "flat"));
+      else if (pawn) sketch.movePawn(pawn, square);
+      else if (sketch.seatOn(square)) this.#pawn = square;
+    });
+    return true;
+  }
+
+  /** @param {Point} at */
+  grab(at) {
+    if (!this.sketch.seatOn(squareAt(at))) return false;
+    this.#change(() => ([this.#pawn, this.#carriedAt] = [squareAt(at), at]));
+    return true;
+  }
+
+  /** @param {Point} at */
+  drag(at) {
+    this.#carriedAt &&= at;
+  }
+
+  /** @param {Point | null} at */
+  drop(at) {
+    const pawn = this.#pawn;
+    const lands = pawn && at && isOnBoard(at, this.sketch.start.size);
+    this.#change(() => lands && this.sketch.movePawn(pawn, squareAt(at)));
+  }
+
+  cancel() {
+    this.#change(() => {});
+  }
+
+  get #game() {
+    return site.games.find(({ name }) => name === this.sketch.start.game);
+  }
+
+  /** @param {() => unknown} edit */
+  #change(edit) {
+    [this.#pawn, this.#carriedAt, this.#complaint] = [null, null, ""];
+    edit();
+    this.redraw();
+  }
+
+  /** The fences in each hand, or the breakers that are spent. */
+  #hands() {
+    const { sketch } = this;
+    const { stock, used } = sketch;
+    const most = FENCES_IN_THE_BOX / sketch.seats.length;
+    /** @type {[string, string][]} */
+    const counts = Array.from({ length: most + 1 }, (_, count) => [`${count}`, `${count}`]);
+    const hand = (/** @type {number} */ seat) =>
+      stock
+        ? menu(colourName(seat), counts, `${stock[seat - 1]}`, (count) =>
+            this.#change(() => (stock[seat - 1] = Number(count))),
+          )
+        : toggle(colourName(seat), !used.includes(seat), (unspent) =>
+            this.#change(() => {
+              sketch.used = unspent ? used.filter((other) => other !== seat) : [...used, seat];
+            }),
+          );
+    if (!stock && !sketch.switches.length) return [];
+    const label = stock ? t("Fences left") : t("Breaker left");
+    const hands = h("div", {}, sketch.seats.map(hand));
+    return [
+      h(
+        "div",
+        { class: "field hands", role: "group", "aria-label": label },
+        h("span", {}, label),
+        hands,
+      ),
+    ];
+  }
+
+  #openOptions() {
+    openSheet(
+      () => t("Options"),
+      ({ close, redraw }) => {
+        const { sketch } = this;
+        const game = this.#game;
+        const count = sketch.seats.length;
+        const anew = async (/** @type {string} */ setup) => {
+          this.sketch = await sketchOf(`${setup}:`);
+          this.cancel();
+          redraw();
+        };
+        const keep = (/** @type {() => unknown} */ edit) => (this.#change(edit), redraw());
+        /** @type {[string, string][]} */
+        const games = site.games.map(({ name, title }) => [name, title]);
+        /** @type {[number, string][]} */
+        const counts = game?.players.map((players) => [players, `${players}`]) ?? [];
+        const switches = game?.switches.map(({ word, label }) =>
+          toggle(label, sketch.switches.includes(word), (on) =>
+            keep(
+              () =>
+                (sketch.switches = [
+                  ...sketch.switches.filter((w) => w !== word),
+                  ...(on ? [word] : []),
+                ]),
+            ),
+          ),
+        );
+        return [
+          choices(t("Game"), games, sketch.start.game, (name) => anew(`${name} 2`)),
+          choices(t("Players"), counts, count, (players) =>
+            anew(`${sketch.start.game} ${sketch.rules ?? ""} ${players}`),
+          ),
+          game &&
+            sketch.rules &&
+            choices(t("Rules"), game.rules, sketch.rules, (rules) =>
+              keep(() => (sketch.rules = rules)),
+            ),
+          ...(switches ?? []),
+          button(t("Clear all walls"), () => (close(), this.#change(() => sketch.clear()))),
+        ];
+      },
+    );
+  }
+
+  async #finish() {
+    const { record } = this.sketch;
+    try {
+      await post("analysis/line", { record });
+      go("/analysis", { hash: lineHash(record) });
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.#change(() => (this.#complaint = error.message));
+    }
+  }
+}

@@ -1,0 +1,94 @@
+// The frame that every kind of study shares: a board with words above it and buttons below.
+
+/** @import { Pick } from "../board/board.js" */
+/** @import { Looks, Position } from "../board/types.js" */
+/** @import { Child } from "../dom.js" */
+import { Board } from "../board/board.js";
+import { h, render } from "../dom.js";
+import { topBar } from "../pages/parts.js";
+import { beSomeone, site } from "../server.js";
+import { chosenLooks } from "../settings.js";
+import { complain } from "../widgets.js";
+
+/**
+ * @typedef {object} Scene
+ * @property {string} title
+ * @property {string[]} terms
+ * @property {Position} position
+ * @property {Looks} [looks]
+ * @property {Child} [above]
+ * @property {Child} [below]
+ * @property {Child} [tools]
+ */
+
+export class Stage {
+  #bar = h("header", { class: "bar" });
+  #above = h("div", { class: "far above" });
+  #below = h("div", { class: "ending below" });
+  #tools = h("div", { class: "tools" });
+  #leaving = new AbortController();
+
+  /**
+   * @param {(move: string) => void} onMove
+   * @param {{moves?: HTMLElement, pick?: Pick}} [parts]
+   */
+  constructor(onMove, { moves, pick } = {}) {
+    this.board = new Board(onMove, pick);
+    const { element, controls } = this.board;
+    const parts = [this.#above, element, controls, this.#below, moves, this.#tools];
+    this.main = h("main", { class: "play study" }, parts);
+    this.element = h("div", { class: "match" }, this.#bar, this.main);
+  }
+
+  get isLeft() {
+    return this.#leaving.signal.aborted;
+  }
+
+  leave() {
+    this.#leaving.abort();
+  }
+
+  /** @param {(plies: number) => void} step For the arrow keys, wherever the board has no use for them. */
+  onStep(step) {
+    const press = (/** @type {KeyboardEvent} */ event) => {
+      const plies = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
+      const isTaken = event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;
+      if (!plies || isTaken || !this.element.isConnected) return;
+      if (document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      step(plies);
+    };
+    addEventListener("keydown", press, { signal: this.#leaving.signal });
+  }
+
+  /** @param {Scene} scene */
+  show({ title, terms, position, looks, above, below, tools }) {
+    if (this.isLeft) return;
+    document.title = title;
+    render(this.#bar, topBar(title, terms));
+    this.board.show(position, { ...chosenLooks(), confirmMoves: false, ...looks });
+    this.main.classList.toggle("idle", !position.legal.length && !looks?.status);
+    render(this.#above, above);
+    render(this.#below, below);
+    render(this.#tools, tools);
+  }
+}
+
+/**
+ * @param {string} title
+ * @param {string} words
+ * @param {string} [kind]
+ */
+export function heading(title, words, kind = "") {
+  return h(
+    "div",
+    { class: `task ${kind}`, role: "status" },
+    title && h("h2", {}, title),
+    words && h("p", {}, words),
+  );
+}
+
+/** The coach answers only someone. Where there are no guests, a visitor can still look. */
+export async function tryToBeSomeone() {
+  if (site.guests) await beSomeone("").catch(complain);
+}

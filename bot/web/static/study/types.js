@@ -1,0 +1,38 @@
+// What the server sends for study: bot/web/evidence.py, and api/analysis.py, puzzles.py, lessons.py.
+
+/** @import { Looks, Position } from "../board/types.js" */
+
+/** @typedef {{position: Position, caption: string, looks: Looks}} Frame */
+/** @typedef {{words: string, frames: Frame[]}} Reason */
+
+/** @typedef {{setup: string, terms: string[], moves: string[], positions: Position[]}} Line */
+/** @typedef {{moves: string[], words: string, chances: number[]}} BestLine */
+/** @typedef {{position: Position, winners: number[], end: string}} Details */
+/** @typedef {{rules: string | null, switches: string[], position: Position, used: number[]}} Editable */
+
+/**
+ * @typedef {object} Attempt
+ * @property {string} id
+ * @property {number} day
+ * @property {string[]} line
+ * @property {string} name
+ * @property {string[]} terms
+ * @property {string} title
+ * @property {string} note
+ * @property {number} solver
+ * @property {boolean} atStake Whether seeing the solution would cost the day.
+ * @property {Position} position
+ */
+
+/**
+ * @typedef {object} Lesson
+ * @property {string} title
+ * @property {string} intro
+ * @property {string} task
+ * @property {string} correction
+ * @property {string} praise
+ * @property {string} example
+ * @property {Position} position
+ */
+
+export {};
