@@ -100,8 +100,11 @@ class KorridorWords(GameWords[KorridorState]):
             return _("pawn to {square}").format(square=move)
         if not isinstance(move, Fence):
             return _("pass")
-        text = _("fence above {square}") if move.horizontal else _("fence right of {square}")
-        return text.format(square=korridor_moves.GRID.name(move.square))
+        # Not "above" or "right of": the board may be drawn from any side.
+        grid = korridor_moves.GRID
+        beyond = move.square + (grid.size if move.horizontal else 1)
+        text = _("fence between {square} and {other}")
+        return text.format(square=grid.name(move.square), other=grid.name(beyond))
 
 
 GAME_WORDS: dict[str, GameWords[Any]] = {"wallgo": WallGoWords(), "korridor": KorridorWords()}

@@ -5,12 +5,12 @@ from urllib.parse import urlencode
 
 import pytest
 from playwright.async_api import expect
-from tests.web.browsing import Finger, button, corner, middle, moves_shown, square
 
 from bot.coach.lessons import COURSES
 from bot.matches.time_controls import DAY
 from bot.web.positions import position_view
 from engine.record import read_record
+from tests.web.browsing import Finger, button, corner, middle, moves_shown, square
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
 
