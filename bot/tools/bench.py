@@ -15,6 +15,7 @@ BENCHMARKS = {
     "crowd": ("bot.tools.bench_crowd", "the AI's answers while many people want it"),
     "web": ("bot.tools.bench_web", "the touch board with many open pages"),
     "scale": ("bot.tools.bench_scale", "the database with many stored matches"),
+    "restart": ("bot.tools.bench_restart", "the clocks and boards after an hour's downtime"),
 }
 
 

@@ -34,3 +34,9 @@ def test_web(capsys):
     printed = capsys.readouterr().out
     assert "12 sockets" in printed and " 0 failed" in printed and "ERROR" not in printed
     assert float(re.search(r"at least ([\d.]+) s apart", printed)[1]) >= 2
+
+
+def test_restart(capsys):
+    assert main(["bench", "restart", "--matches", "3"]) == 0
+    printed = capsys.readouterr().out
+    assert "3 of 3 boards" in printed and float(re.findall(r"least (\S+) s", printed)[0]) > 250
