@@ -59,12 +59,17 @@ class ClockSweep:
 
     async def run(self) -> None:
         await self._outages.beat()
+        beat_at = self._store.now()
         while claimed := await self._claim():
             tasks = [self.attend(match_id) for match_id in claimed]
             if len(claimed) < BATCH:
                 break
             # One slow channel must not hold up the rest.
             await asyncio.wait(tasks, timeout=BATCH_SECONDS)
+            if self._store.now() - beat_at >= self._interval:
+                # A long backlog would otherwise pass for an outage, and stop every clock again.
+                await self._outages.beat()
+                beat_at = self._store.now()
         async with self._store.db.read() as conn:
             soon = await match_rows.due_soon(conn, self._store.now(), self._interval, HOUR)
         for match_id, due_at in soon:
@@ -119,7 +124,8 @@ class ClockSweep:
         if await self._witness.needs_no_board(match):
             await self._store.change(match.id, clocks.resume)
         else:
-            await self._wait_or_give_up(match, since)
+            # Its board starts the clock, and many of these looks would only hold the boards up.
+            await self._wait_or_give_up(match, since, deadlines.LEASE_SECONDS)
 
     async def _look_at_overdue(self, match: Match, deadline: float) -> None:
         if match.turn is None:
@@ -141,11 +147,12 @@ class ClockSweep:
         judged = await self._store.change(match.id, judge)
         await self._look_again(judged, deadlines.next_look(judged, self._store.now()))
 
-    async def _wait_or_give_up(self, match: Match, since: float) -> None:
+    async def _wait_or_give_up(self, match: Match, since: float, least: float = 0) -> None:
         now = self._store.now()
         # After long downtime, the first failures say nothing about the boards.
         if now - since < clocks.ABANDONED_AFTER or now < self._started_at + HOUR:
-            await self._look_again(match, now + min(abs(now - since) / 2, _LONGEST_PAUSE))
+            pause = min(max(abs(now - since) / 2, least), _LONGEST_PAUSE)
+            await self._look_again(match, now + pause)
             return
 
         def close(stored: Match, now: float) -> Match:
