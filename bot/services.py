@@ -107,7 +107,7 @@ class Services:
         self.taps = Allowance(TAPS_PER_MINUTE, MINUTE)
         self.posts = Allowance(POSTS_PER_HOUR, HOUR)
         self.answering: set[asyncio.Future[None]] = set()
-        """One for each request in hand, which a shutdown waits for."""
+        """One for each request in hand, which a shutdown waits for and then cancels."""
 
     @classmethod
     async def open(
@@ -135,6 +135,8 @@ class Services:
         await self.coach.close()
         if self.answering:
             await asyncio.wait(self.answering, timeout=_LAST_ANSWERS_SECONDS)
+        for unanswered in list(self.answering):
+            unanswered.cancel()
         await self.background.close()
         await self.worker.close()
         await self.notices.close()

@@ -244,6 +244,9 @@ async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]
     )
     answered = asyncio.get_running_loop().create_future()
     ctx.services.answering.add(answered)
+    handler = asyncio.current_task()
+    # Left to go on after a shutdown, it would meet a closed database and a closed connection.
+    answered.add_done_callback(lambda _done: answered.cancelled() and handler and handler.cancel())
     try:
         with suppress(StorageError):
             ctx.preferences = await ctx.services.preferences.of_player(ctx.user_id)
@@ -258,7 +261,8 @@ async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]
     finally:
         timer.cancel()
         ctx.services.answering.discard(answered)
-        answered.set_result(None)
+        if not answered.done():
+            answered.set_result(None)
         await asyncio.gather(*deferrals)
         await logged("the end of an interaction", ctx.afterwards.aclose())
 

@@ -230,3 +230,23 @@ async def test_a_tap_on_a_board_that_is_behind_brings_it_up_to_date(club):
     assert club.mover() is club.bob
     await club.tap(club.bob, "e8")
     assert await club.moves() == ["e2", "e8"]
+
+
+async def test_a_tap_that_outlasts_a_shutdown_is_dropped_quietly(club, monkeypatch):
+    await club.challenge("korridor")
+    monkeypatch.setattr("bot.services._LAST_ANSWERS_SECONDS", 0.01)
+    store, reached, release = club.env.bot.services.store, asyncio.Event(), asyncio.Event()
+    load = store.load
+
+    async def held(match_id):
+        reached.set()
+        await release.wait()
+        return await load(match_id)
+
+    monkeypatch.setattr(store, "load", held)
+    answer = interactions.tap(club.env, club.ann, club.board, "pick:1:1:=e2")
+    await reached.wait()
+    await club.env.bot.close()
+    release.set()
+    await club.restart()
+    assert answer.response is None and await club.moves() == []
