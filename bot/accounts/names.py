@@ -23,6 +23,9 @@ def clean_name(text: str) -> str | None:
 
 
 async def with_display_names(preferences: Preferences, match: Match) -> Match:
+    """Strangers keep the names that they met under, or a new name would be free text."""
+    if match.among_strangers and not match.seek:
+        return match
     players = []
     for player in match.players:
         chosen = (await preferences.of_player(player.user_id)).display_name

@@ -73,6 +73,10 @@ class Board:
     def is_public(self) -> bool:
         return self.reach is not Reach.PRIVATE_TOKEN
 
+    def is_seen_by(self, user_id: int) -> bool:
+        """Of someone who is in its channel."""
+        return self.is_public or self.serves(user_id)
+
     @property
     def in_bots_dm(self) -> bool:
         return self.guild_id is None and self.reach is Reach.CHANNEL

@@ -40,7 +40,7 @@ async def _boards_in_reach(
 ) -> tuple[Board | None, list[Board]]:
     """With `anywhere`, a match's own players need no board here, nor anyone above its thread."""
     boards = await ctx.services.boards.of_match(match_id)
-    here = [board for board in boards if board.channel_id == ctx.channel_id]
+    here = [board for board in boards if is_here(ctx, board)]
     if not here:
         if anywhere and (
             any(board.parent_id == ctx.channel_id for board in boards)
@@ -52,6 +52,18 @@ async def _boards_in_reach(
     others = [other for other in boards if other is not board]
     ctx.tapped_a_board = is_on_board(ctx, board)
     return board if board.reach is Reach.CHANNEL else await wake(ctx, board), others
+
+
+def is_here(ctx: Context, board: Board) -> bool:
+    return board.channel_id == ctx.channel_id and board.is_seen_by(ctx.user_id)
+
+
+async def seen_here(ctx: Context) -> list[Match]:
+    """The open matches that the caller can see in this channel, whoever plays them."""
+    boards = await ctx.services.boards.open_boards(channel_id=ctx.channel_id)
+    hidden = {b.match_id for b in boards} - {b.match_id for b in boards if is_here(ctx, b)}
+    matches = await ctx.services.boards.open_matches_in(ctx.channel_id)
+    return [match for match in matches if match.id not in hidden]
 
 
 async def _is_own(ctx: Context, match_id: int) -> bool:

@@ -9,7 +9,7 @@ import discord
 from discord.app_commands import Choice
 
 from bot.accounts.names import with_display_names
-from bot.boards.model import Board
+from bot.boards.model import Board, Reach
 from bot.chat import wording
 from bot.chat.context import Context
 from bot.chat.errors import Denied, NothingYet
@@ -87,10 +87,12 @@ async def can_watch(ctx: Context, match: Match) -> bool:
 
 async def can_see(interaction: discord.Interaction[Any], board: Board) -> bool:
     guild, member = interaction.guild, interaction.user
+    if board.channel_id == interaction.channel_id:
+        return board.is_seen_by(member.id)
     if guild is None or guild.id != board.guild_id or not isinstance(member, discord.Member):
         return False
-    if board.channel_id == interaction.channel_id:
-        return True
+    if board.reach is not Reach.CHANNEL:
+        return False
     with suppress(*DISCORD_FAILURES, discord.ClientException):
         # An archived thread is not in the cache.
         channel = guild.get_channel_or_thread(board.channel_id) or await guild.fetch_channel(

@@ -13,10 +13,9 @@ CANNOT_HAND_OUT = N_(
 
 def is_harmless(role: discord.Role) -> bool:
     grants = role.permissions.value & ~role.guild.default_role.permissions.value
-    opens_channels = any(
-        channel.overwrites_for(role).pair()[0].value for channel in role.guild.channels
-    )
-    return not (role.is_default() or role.managed or grants or opens_channels)
+    # A role that only denies may be a mute, which its holder could then give back.
+    has_channels = any(not each.overwrites_for(role).is_empty() for each in role.guild.channels)
+    return not (role.is_default() or role.managed or grants or has_channels)
 
 
 def check_is_harmless(role: discord.Role) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Awaitable, Callable
 
+from bot.boards.model import Reach
 from bot.chat.context import Context
 from bot.chat.errors import Denied
 from bot.chat.layout import Screen
@@ -14,6 +15,8 @@ from bot.matches.time_controls import HOUR
 async def share(ctx: Context, make_screen: Callable[[], Awaitable[Screen]]) -> None:
     """The screen is made in the server's language, as a board is. A repeat is not posted."""
     services, posted = ctx.services, ctx.surface.shared
+    if ctx.reach is Reach.PRIVATE_TOKEN:
+        raise Denied(_("In this server only you can see my answers, so I cannot post that."))
     if not services.posts.spend(ctx.user_id):
         raise Denied(
             _("You can post {limit} of these in an hour. Try again in a few minutes.").format(

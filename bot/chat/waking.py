@@ -1,13 +1,18 @@
 """A board with no channel takes over the token of each tap or command, and catches up with it."""
 
-from bot.boards.model import Board
+from bot.boards.model import Board, Reach
 from bot.chat.context import Context
 from bot.matches.time_controls import MINUTE
 
 
+def would_hide(ctx: Context, board: Board) -> bool:
+    """Posted again in answer to this caller, the board would be lost to everyone else."""
+    return board.is_public and ctx.reach is Reach.PRIVATE_TOKEN
+
+
 async def wake(ctx: Context, board: Board) -> Board:
     services = ctx.services
-    if board.token == ctx.interaction.token or not (board.is_public or board.serves(ctx.user_id)):
+    if board.token == ctx.interaction.token or (would_hide(ctx, board) and not ctx.tapped_a_board):
         return board
     if ctx.tapped_a_board:
         # Only after an answer of this kind can the token edit the message that was tapped.

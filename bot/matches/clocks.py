@@ -9,6 +9,8 @@ ABANDONED_AFTER = 72 * HOUR
 IDLE_AFTER = 10 * MINUTE
 FIRST_MOVE_SECONDS = 90
 """Until everyone has moved, a whole-game clock does not run and a move has this long."""
+LONG_PAUSE = 5 * MINUTE
+TO_COME_BACK = DAY
 
 
 def invitation_lifetime(match: Match) -> int:
@@ -23,6 +25,16 @@ def invitation_lifetime(match: Match) -> int:
 
 def allowed(match: Match) -> float:
     """The seconds that the seat to move had when its turn began."""
+    return _by_the_clock(match) + TO_COME_BACK * match.adjourned
+
+
+def can_adjourn(match: Match) -> bool:
+    """Or a player could stop their own clock, return at night, and win on time."""
+    clock = match.options.clock
+    return match.origin is Origin.SEEK and clock is not None and clock.is_live
+
+
+def _by_the_clock(match: Match) -> float:
     clock = match.options.clock
     if clock is None:
         return ABANDONED_AFTER
@@ -84,12 +96,16 @@ def resume(match: Match, now: float) -> Match:
 
 
 def charge(match: Match, now: float, *, moved: bool) -> Match:
-    """End a person's turn on a whole-game clock. Only a move earns the increment."""
-    clock, seat = match.options.clock, match.turn
-    if not (clock and match.banks and seat and match.mover):
+    """End a person's turn. On a whole-game clock, only a move earns the increment."""
+    clock, seat, banks = match.options.clock, match.turn, match.banks
+    if not (clock and seat and match.mover):
         return match
-    bank = round(left(match, now) + moved * (clock.increment or 0), 3)
-    return replace(match, banks=(*match.banks[: seat - 1], bank, *match.banks[seat:]))
+    if banks:
+        bank = min(left(match, now), banks[seat - 1]) + moved * (clock.increment or 0)
+        banks = (*banks[: seat - 1], round(bank, 3), *banks[seat:])
+    lasted = now - (match.waiting_since or now)
+    adjourned = can_adjourn(match) and lasted >= _by_the_clock(match) + LONG_PAUSE
+    return replace(match, banks=banks, adjourned=adjourned)
 
 
 def with_banks(match: Match) -> Match:

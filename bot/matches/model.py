@@ -306,6 +306,10 @@ class Match:
     """Moved on by any time that was given back. In a lobby, the time of its last change."""
     stopped_at: float | None = None
     """Set while the person to move has no way to, and so their clock stands still."""
+    waiting_since: float | None = None
+    """When this turn really began, whatever time was given back since."""
+    adjourned: bool = False
+    """The last turn kept the person to move waiting so long that they may have left."""
     ended_at: float | None = None
 
     @cached_property

@@ -81,7 +81,7 @@ def begin_turn(match: Match, now: float) -> Match:
     """Hand the turn to the next seat with a choice, or end the match."""
     while match.state.must_pass():
         match = replace(match, moves=(*match.moves, str(PASS)))
-    match = replace(match, position=match.position + 1, offered=())
+    match = replace(match, position=match.position + 1, offered=(), waiting_since=now)
     match = clocks.restart(clocks.with_banks(match), now)
     outcome = match.state.outcome
     return results.by_the_rules(match, outcome, now) if outcome else match

@@ -15,6 +15,10 @@ class SeekReason(Enum):
         "Here I can reach you for only 15 minutes, which is too short for a slow game. "
         "Choose a live clock, or ask in a direct message to me."
     )
+    LEFT_WAITING = N_(
+        "Your opponent in match #{id} waits for your move. "
+        "Type `/board` to go on with that match first."
+    )
     YOUR_OWN = N_("That is your own seek. Someone else has to take it.")
     NOT_YOURS = N_("Only the person who is looking for a game can do that.")
     TAKEN = N_("That seek cannot be taken any more. `/play` finds you another opponent.")

@@ -121,6 +121,7 @@ class Seeks:
     ) -> Found:
         if is_guest(who.user_id):
             raise Refused(SeekReason.GUEST)
+        await self._check_keeps_nobody_waiting(who.user_id)
         if not self._allowance.spend(who.user_id):
             raise Refused(SeekReason.TOO_MANY, limit=SEEKS_PER_HOUR)
         async with self._pairing:
@@ -135,6 +136,12 @@ class Seeks:
         is_alone = found.match.seek and found.match.seek.partner_id is None
         return await self._call_the_role(found) if is_alone else found
 
+    async def _check_keeps_nobody_waiting(self, user_id: int) -> None:
+        """Deleting one's own board stops the clock, and must not be a way out of a lost game."""
+        for match in await self._store.of_user(user_id, [Status.PLAYING]):
+            if match.among_strangers and match.stopped_at is not None and match.is_turn_of(user_id):
+                raise Refused(SeekReason.LEFT_WAITING, id=match.id)
+
     async def _draft(self, who: Caller, wish: Wish, waiting: Sequence[Match]) -> Match:
         server, now = await self._preferences.of_server(wish.guild_id), self._store.now()
         if wish.anywhere and not server.plays_anywhere:
@@ -147,13 +154,17 @@ class Seeks:
         # Across servers, everyone who names no clock must end up in the same queue.
         usual = None if server.clock and not anywhere else USUAL_CLOCK
         options = Options(game, 2, clock=requests.chosen_clock(wish.clock or usual, game, server))
-        account = await self._accounts.get(who.user_id)
         rating = await self._rating_of(None if anywhere else wish.guild_id, game, who.user_id)
-        terms = Seek(anywhere, rating, account.name if account else who.name, present_at=now)
+        terms = Seek(anywhere, rating, await self._public_name(who), present_at=now)
         draft = lobby.draft(wish.guild_id, options, [who.player], now, Origin.SEEK)
         if wish.live_only and not rules.is_live(draft):
             raise Refused(SeekReason.LIVE_ONLY)
         return replace(draft, seek=terms)
+
+    async def _public_name(self, who: Caller) -> str:
+        account = await self._accounts.get(who.user_id)
+        chosen = (await self._preferences.of_player(who.user_id)).display_name
+        return chosen or (account.name if account else who.name)
 
     async def _rating_of(self, guild_id: int | None, game: str, user_id: int) -> int:
         async with self._store.db.read() as conn:

@@ -52,6 +52,8 @@ class Room:
         page.behind.set()
 
     async def learn_names(self, *, anew: bool = False) -> None:
+        if self.match.among_strangers:
+            return  # They keep the names that they met under.
         for player in self.match.players:
             if player.user_id and (anew or player.user_id not in self._names):
                 chosen = await self._services.preferences.of_player(player.user_id)

@@ -1,9 +1,13 @@
 import json
 
+import discord
 import pytest
 
+from bot.accounts.preferences import PlayerPreferences, ServerPreferences
 from bot.simulation import interactions
 from tests.e2e.club import OPENINGS
+from tests.e2e.test_forget import tables_that_hold
+from tests.e2e.test_managing import holders
 
 
 @pytest.fixture
@@ -107,10 +111,19 @@ async def test_a_match_goes_on_elsewhere_when_one_channel_is_deleted(club, elsew
     club.env.backend.delete_channel(gone.id)
     await club.env.advance_time(600)
     assert "stopped" in club.text(club.boards(stays)[-1])
+    assert "You need not wait" in club.text(club.boards(stays)[-1])
     new = gone.guild.create_text_channel("new")
+    assert "waits for your move" in club.text(await first.slash(new, "play"))
+    preferences = club.env.bot.services.preferences
+    await preferences.save(new.guild.id, ServerPreferences(plays_anywhere=False))
+    await first.slash(new, "board")
+    assert not club.boards(new)
+    await preferences.save(new.guild.id, ServerPreferences())
     await first.slash(new, "board")
     await first.slash(new, "move", move="e3")
     assert "e3" in club.text(club.boards(stays)[-1]) + everything_in(club, stays)
+    await second.slash(stays, "move", move="e7")
+    await first.slash(new, "move", move="e4")
     await club.env.advance_time(400)
     assert f"{first.name}** wins" in club.text(club.boards(new)[-1])
 
@@ -130,3 +143,57 @@ async def test_watch_lists_what_the_caller_may_see(club, elsewhere, world):
     forged = interactions.tap(club.env, zed, watched.response, "watch:1")
     await club.env.settle()
     assert "no such match" in club.text(forged)
+
+
+async def test_a_stranger_cannot_write_with_a_name_or_slip_away(club, elsewhere):
+    lounge, eve = elsewhere
+    preferences = club.env.bot.services.preferences
+    await preferences.save(eve.id, PlayerPreferences(display_name="Masked"))
+    (first, here), (second, there) = await strangers(club, elsewhere)
+    await preferences.save(eve.id, PlayerPreferences(display_name="Call me"))
+    await first.slash(here, "move", move="e2")
+    await second.slash(there, "move", move="e8")
+    assert "Masked" in club.text()
+
+    powers = lounge.guild.create_role("mods", permissions=discord.Permissions(manage_messages=True))
+    friend = lounge.guild.add_member(club.env.create_user("friend"), roles=[powers])
+    menu = await club.tap(friend, "More", club.boards(lounge)[-1])
+    assert "End match" not in club.buttons(menu)
+    interactions.tap(club.env, friend, menu.response, "end:3")
+    await club.env.settle()
+    assert "You resigned" in club.text(await eve.slash(lounge, "resign"))
+
+    await club.tap(eve, "Close", club.boards(lounge)[-1])
+    asked = await club.tap(club.ann, "Block Masked", await club.tap(club.ann, "Say or block"))
+    assert "Masked" in club.text(await club.tap(club.ann, "Block", asked))
+
+    await eve.slash(lounge, "block", player=friend)
+    await eve.slash(lounge, "play", clock="1d", anywhere=True)
+    question = await eve.slash(lounge, "forget")
+    await club.tap(eve, "Yes, forget me", question)
+    assert not await club.env.bot.services.seeks.waiting()
+    assert not await tables_that_hold(club, eve.id, "Masked", "Call me")
+
+
+async def test_members_take_the_role_for_seeks_and_are_pinged_sparingly(club, world):
+    def called():
+        return club.env.backend.get_message(club.channel.id, club.board.id).mention_role_ids
+
+    role = club.guild.create_role("players", mentionable=True)
+    await club.env.bot.services.preferences.save(
+        club.guild.id, ServerPreferences(seek_role_id=role.id)
+    )
+    await club.slash(club.ann, "play", game="wallgo")
+    assert called() == [role.id]
+    await club.slash(club.bob, "play", game="korridor")
+    assert not called()
+    assert "Manage Roles" in club.text(await club.tap(club.cat, "Ping me for games"))
+    world.grant(club.guild, manage_roles=True)
+    for expected in ({club.cat.id}, set(), {club.cat.id}):
+        await club.tap(club.cat, "Ping me for games")
+        assert holders(club, role) == expected
+    muted = {role: discord.PermissionOverwrite(send_messages=False)}
+    club.guild.create_text_channel("quiet", overwrites=muted)
+    await club.env.settle()
+    assert "ordinary role" in club.text(await club.tap(club.cat, "Ping me for games"))
+    assert holders(club, role) == {club.cat.id}

@@ -2,6 +2,7 @@
 
 import re
 
+import discord
 import pytest
 
 from bot.matches.time_controls import MINUTE
@@ -55,6 +56,7 @@ async def test_friends_play_in_a_group_and_play_again(any_database_url, away, ga
     await away.under_way(game)
     await away.slash(away.ann, "resign")
     assert "wins" in away.text() and "rating" not in away.text()
+    assert "no such match" not in away.text(await away.tap(away.cat, "Replay"))
     await away.env.advance_time(20 * MINUTE)
     await away.tap(away.ann, "Play again")
     await away.tap(away.bob, "Play again")
@@ -84,6 +86,7 @@ async def test_an_ai_seat_outlives_the_token_and_nobody_loses_by_it(away, shared
 @pytest.mark.parametrize("sweep_seconds", [3600])
 async def test_a_time_out_shows_at_the_next_tap(away):
     await away.under_way("korridor", clock="1d")
+    assert "Any tap wakes it" in away.text()
     await away.env.advance_time(16 * MINUTE)
     await away.slash(away.ann, "move", move="e4")
     assert away.mover() is away.bob and not away.board.flags.ephemeral
@@ -109,8 +112,25 @@ async def test_where_answers_are_private_the_board_is_the_callers_own(away, worl
     await away.tap(ann, "More", board)
     await away.slash(ann, "move", move="e2")
     assert "to move" in away.text(board) and len(await away.moves(ann)) == 2
+    bob = guild.add_member(away.bob.user)
+    assert "No match is running" in away.text(await away.slash(bob, "board"))
     for name in ("puzzle", "tutorial"):
         assert away.buttons(await away.slash(ann, name))
+    await away.slash(ann, "resign")
+    assert "only you can see" in away.text(await away.tap(ann, "Share", board))
+
+
+async def test_someone_whose_answers_are_private_cannot_hide_a_shared_board(away, world):
+    guild = world.server_without_bot(external_apps=False)
+    trusted = guild.create_role("apps", permissions=discord.Permissions(use_external_apps=True))
+    away.channel = guild.create_text_channel("chat")
+    away.ann, bob = guild.add_member(away.ann.user, roles=[trusted]), away.bob.user
+    away.bob = guild.add_member(bob)
+    await away.challenge("korridor")
+    await away.env.advance_time(16 * MINUTE)
+    assert "Go to the board" in away.buttons(await away.slash(away.bob, "board"))
+    [board] = await away.env.bot.services.boards.of_match(1)
+    assert board.message_id == away.board.id
 
 
 async def test_an_invitation_from_the_bots_direct_message_is_accepted_anywhere(away):

@@ -42,7 +42,11 @@ async def more(ctx: Context, match_id: int) -> None:
         if turns.can_abort(match):
             buttons.append(Button(_("Abort"), address("abort", match_id)))
         buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))
-    if _is_moderator(ctx) and not turns.has_a_stake(match, ctx.user_id):
+    if (
+        _is_moderator(ctx)
+        and _is_in_their_care(ctx, match)
+        and not turns.has_a_stake(match, ctx.user_id)
+    ):
         buttons.append(Button(_("End match"), address("ask-end", match_id), Style.danger))
     await ctx.tell(Screen(["\n".join(lines), *in_rows(buttons, 2)]))
 
@@ -133,6 +137,8 @@ async def ask_end(ctx: Context, match_id: int) -> None:
 @route("end")
 async def end(ctx: Context, match_id: int) -> None:
     _check_moderator(ctx)
+    if not _is_in_their_care(ctx, await load_here(ctx, match_id)):
+        raise outdated_button()
     await act(ctx, match_id, ctx.services.matches.end_as_moderator)
 
 
@@ -156,6 +162,11 @@ async def _ask(ctx: Context, question: str, confirm: Button) -> None:
 
 def _is_moderator(ctx: Context) -> bool:
     return ctx.interaction.guild_id is not None and ctx.interaction.permissions.manage_messages
+
+
+def _is_in_their_care(ctx: Context, match: Match) -> bool:
+    """Anyone can make a server, and have a friend there end a match that they are losing."""
+    return match.guild_id in (None, ctx.interaction.guild_id) and not match.among_strangers
 
 
 def _check_moderator(ctx: Context) -> None:

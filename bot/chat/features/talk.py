@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.accounts.names import with_display_names
 from bot.chat import wording
 from bot.chat.context import Context, serve
 from bot.chat.layout import Button, Card, Screen, Style, address, in_rows
@@ -23,7 +24,7 @@ _BLOCKS_ON_A_PAGE = 8
 
 @route("talk")
 async def talk(ctx: Context, match_id: int) -> None:
-    match = await load_here(ctx, match_id)
+    match = await with_display_names(ctx.services.preferences, await load_here(ctx, match_id))
     own = match.seat_of(ctx.user_id)
     if own is None:
         raise Refused(Reason.ONLY_WATCHING)

@@ -12,15 +12,17 @@ from bot.boards.model import Board, Trouble
 from bot.chat import wording
 from bot.chat.context import Context, outdated_button, serve
 from bot.chat.errors import NothingYet
-from bot.chat.layout import Button, Screen, address
+from bot.chat.layout import Button, Part, Screen, address
 from bot.chat.match_actions import (
     answer_with_board,
     boards_here,
+    is_here,
     lead_to_board,
     load_here,
     matches_in_threads,
     post_board,
     running_nearest,
+    seen_here,
     with_one_of,
 )
 from bot.chat.permissions import check_can_play
@@ -30,6 +32,7 @@ from bot.chat.screens.common import pictured_state, top_side
 from bot.chat.screens.pictures import board_picture
 from bot.chat.screens.scorecard import result_card
 from bot.chat.sharing import share
+from bot.chat.waking import would_hide
 from bot.club import history
 from bot.i18n import N_, _
 from bot.matches import codec, reminders, turns
@@ -46,7 +49,7 @@ _ENDED_TO_SEARCH = 25
 @app_commands.describe(text=N_("Give the position in words instead, for a screen reader"))
 async def board_command(interaction: discord.Interaction[Any], text: bool = False) -> None:
     async with serve(interaction) as ctx:
-        here = await ctx.services.boards.open_matches_in(ctx.channel_id)
+        here = await seen_here(ctx)
         if not any(match.seat_of(ctx.user_id) for match in here):
             here += await _stranded(ctx)
         matches = here or await _elsewhere(ctx)
@@ -77,20 +80,22 @@ async def find_board(ctx: Context, match_id: int) -> None:
     services, place = ctx.services, ctx.new_board()
     match = await load_here(ctx, match_id, anywhere=True)
     turns.check_running(match)
-    if any(b.channel_id == ctx.channel_id for b in await services.boards.of_match(match_id)):
+    if any(is_here(ctx, board) for board in await services.boards.of_match(match_id)):
         await bring_down(ctx, match_id)
     elif place.in_bots_dm:
         async with services.db.write() as conn:
             copy = await services.boards.add(conn, match, replace(place, is_copy=True), leased=True)
         await post_board(ctx, copy, match)
     else:
-        board = await services.boards.best_for(match_id, ctx.user_id)
-        link = [Button(_("Go to the board"), wording.board_link(board))] if board else []
-        title = wording.as_text(
-            wording.versus(await with_display_names(services.preferences, match))
-        )
-        picture = await board_picture(pictured_state(match), _own_view(ctx, match))
-        await ctx.show_privately(Screen([title, picture, link], framed=False))
+        await _show_the_way(ctx, match, await services.boards.best_for(match_id, ctx.user_id))
+
+
+async def _show_the_way(ctx: Context, match: Match, board: Board | None) -> None:
+    link = [Button(_("Go to the board"), wording.board_link(board))] if board else []
+    named = await with_display_names(ctx.services.preferences, match)
+    picture = await board_picture(pictured_state(match), _own_view(ctx, match))
+    parts: list[Part] = [wording.as_text(wording.versus(named)), picture, link]
+    await ctx.show_privately(Screen(parts, framed=False))
 
 
 def _own_view(ctx: Context, match: Match) -> Marks:
@@ -103,6 +108,9 @@ async def bring_down(ctx: Context, match_id: int) -> None:
     services = ctx.services
     await _move_here_if_stranded(ctx, match_id)
     board, others = await boards_here(ctx, match_id)
+    if would_hide(ctx, board):
+        await _show_the_way(ctx, await services.store.load(match_id), board)
+        return
 
     def change(match: Match, _now: float) -> Match:
         needed = (
@@ -128,12 +136,20 @@ async def _stranded_board(ctx: Context, match: Match) -> Board | None:
     """The caller's board, if nobody can use it and it may come here."""
     if match.seat_of(ctx.user_id) not in match.people:
         return None
-    for board in await ctx.services.boards.of_match(match.id):
+    services = ctx.services
+    if (
+        match.guild_id != ctx.club_id
+        and not (await services.preferences.of_server(ctx.club_id)).plays_anywhere
+    ):
+        return None
+    for board in await services.boards.of_match(match.id):
         # One that is shared stays where all its players can follow it.
         may_come = board.user_id == ctx.user_id or (
             board.user_id is None and board.guild_id == ctx.interaction.guild_id
         )
-        if may_come and not board.is_copy and board.trouble in (Trouble.BARRED, Trouble.GONE):
+        is_asleep = board.user_id and board.trouble and not board.can_be_reached(services.now())
+        is_stranded = is_asleep or board.trouble in (Trouble.BARRED, Trouble.GONE)
+        if may_come and is_stranded and not board.is_copy:
             return board
     return None
 
@@ -206,7 +222,7 @@ async def _matches_on_record(ctx: Context) -> list[Match]:
     played = [match for match in ended if match.started_at is not None]
     return (
         played[:1]
-        or [match for match in await boards.open_matches_in(here) if match.turn]
+        or [match for match in await seen_here(ctx) if match.turn]
         or await running_nearest(ctx)
         or await history.past_matches(ctx.services.db, ctx.user_id, 1)
     )

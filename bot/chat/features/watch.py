@@ -70,12 +70,7 @@ async def _links_in_this_server(ctx: Context) -> dict[int, tuple[Match, str]]:
     else:
         boards = await services.boards.open_boards(guild_id=ctx.club_id)
     for board in reversed(boards):
-        is_here = board.channel_id == ctx.channel_id
-        if (
-            len(links) < _MOST_LISTED
-            and board.is_public
-            and (is_here or await can_see(ctx.interaction, board))
-        ):
+        if len(links) < _MOST_LISTED and await can_see(ctx.interaction, board):
             links[board.match_id] = wording.board_link(board)
     return {m.id: (m, links[m.id]) for m in await services.store.load_readable(*links) if m.turn}
 

@@ -32,7 +32,8 @@ def with_phrases(screen: Screen, board: Board, match: Match) -> Screen:
     # In the heading, where it moves no button and takes none of the message's few components.
     heading, *rest = screen.parts
     parts: list[Part] = [f"{heading}\n{' · '.join(said)}".rstrip(), *rest]
-    if match.result and not match.dismissed and board.user_id is not None:
+    # A stranger's Close must not take away the only way to block them.
+    if match.result and board.user_id and (match.among_strangers or not match.dismissed):
         parts.append(talk_button(match))
     return replace(screen, parts=parts)
 

@@ -2,7 +2,7 @@
 
 from bot.accounts.names import with_display_names
 from bot.accounts.preferences import Preferences
-from bot.boards.model import Board
+from bot.boards.model import Board, Reach
 from bot.chat import wording
 from bot.chat.games.base import Looks
 from bot.chat.layout import Screen
@@ -14,6 +14,7 @@ from bot.chat.screens.news import turn_text
 from bot.chat.screens.scorecard import scorecard_screen
 from bot.chat.screens.seek import seek_screen
 from bot.i18n import _, speaking
+from bot.matches import clocks
 from bot.matches.model import Match
 from bot.services import Services
 from bot.wording.words import AI_IS_BUSY
@@ -55,14 +56,24 @@ async def _note(services: Services, board: Board, match: Match, seat: Seat) -> s
     """A copy opens with the notice that it stands for, which is what a phone's alert shows."""
     if services.ai_seats.keeps_waiting(match):
         return f"-# ⏳ {_(AI_IS_BUSY)}"
+    if match.stopped_at is not None and match.turn != seat and clocks.can_adjourn(match):
+        return "-# ⏸️ " + _("You need not wait. After a long pause you have a day to come back.")
     if not board.is_copy:
-        return ""
+        return _sleep_note(board, match)
     boards = await services.boards.of_match(match.id)
     original = next((b for b in boards if not b.is_copy and b.serves(board.user_id)), board)
     if match.turn != seat:
         return f"-# [{_('Go to the board')}]({wording.board_link(original)})"
     is_last = match.warned_position == match.position
     return turn_text(original, match, is_last=is_last)
+
+
+def _sleep_note(board: Board, match: Match) -> str:
+    clock = match.options.clock
+    has_long_turns = clock is None or clock.seconds >= clocks.IDLE_AFTER
+    if board.reach is Reach.CHANNEL or len(match.people) < 2 or not has_long_turns:
+        return ""
+    return "-# 💤 " + _("This board sleeps 15 minutes after the last tap. Any tap wakes it.")
 
 
 async def board_language(preferences: Preferences, board: Board) -> str | None:

@@ -6,15 +6,16 @@ from dataclasses import replace
 import pytest
 
 from bot.accounts.preferences import ServerPreferences
-from bot.matches import lobby
+from bot.matches import clocks, lobby
 from bot.matches.model import MatchEnding, NewsKind, Options, Origin, Player, Seek, Status
 from bot.matches.service import Caller
-from bot.matches.time_controls import CLOCKS, DAY
+from bot.matches.time_controls import CLOCKS, DAY, HOUR
 from bot.refusals import Refused
 from bot.seeks import rules
 from bot.seeks.reasons import SeekReason
 from bot.seeks.service import Wish
 from tests.bot.house import ANN, BOB, CAT, House
+from tests.bot.matches.drafts import after
 
 
 async def seek(house, who, server=7, channel=None, **wish):
@@ -145,3 +146,18 @@ async def test_200_seeks_at_once_in_two_processes_are_each_paired_once(any_datab
     store = house.services.store
     playing = Counter([len(await store.of_user(n, [Status.PLAYING])) for n in range(1, 201)])
     assert playing == {1: 200}
+
+
+@pytest.mark.parametrize("clock", ["90s", "3+2"])
+async def test_whoever_was_kept_waiting_has_a_day_to_come_back(house, clock):
+    await seek(house, ANN, clock=clock, anywhere=True)
+    match = await seek(house, BOB, server=8, clock=clock, anywhere=True)
+    match = after(match, "e2 e8", house.time)
+    usual, night = clocks.allowed(match), house.time + 8 * HOUR
+    match = after(clocks.stop(match, house.time, house.time), "e3", night)
+    assert clocks.left(match, night) == DAY + usual
+    # The other may have left in turn, and no second of the day is kept for later.
+    match = after(match, "e7", night + HOUR)
+    assert clocks.left(match, night + HOUR) >= DAY
+    match = after(match, "e4", night + HOUR + 60)
+    assert clocks.left(match, night + HOUR + 60) == pytest.approx(usual, abs=2)
