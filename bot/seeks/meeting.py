@@ -32,10 +32,11 @@ class Meetings:
         """`asked` says that the first seek's owner waits for the answer. May raise `Overtaken`."""
         now = self._store.now()
         if not (rules.is_ready(seek, now) and rules.is_ready(other, now)):
-            held = {seek: rules.hold(seek, other, now), other: rules.hold(other, seek, now)}
+            partners, held = {seek.id: other, other.id: seek}, {}
             async with self._store.together() as change:
-                done = {old: await change.update(old, held[old]) for old in _in_order(seek, other)}
-            return Found(done[seek])
+                for old in _in_order(seek, other):
+                    held[old.id] = await change.update(old, rules.hold(old, partners[old.id], now))
+            return Found(held[seek.id])
         try:
             return await self._begin(seek, other, waiting, asked)
         except Refused as refusal:

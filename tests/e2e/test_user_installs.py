@@ -128,7 +128,7 @@ async def test_someone_whose_answers_are_private_cannot_hide_a_shared_board(away
     away.bob = guild.add_member(bob)
     await away.challenge("korridor")
     await away.env.advance_time(16 * MINUTE)
-    assert "Go to the board" in away.buttons(await away.slash(away.bob, "board"))
+    assert "ann · bob" in away.text(await away.slash(away.bob, "board"))
     [board] = await away.env.bot.services.boards.of_match(1)
     assert board.message_id == away.board.id
 
