@@ -195,6 +195,13 @@ class Context:
                 with suppress(*DISCORD_FAILURES):
                     await self.interaction.response.defer(ephemeral=True)
 
+    async def think(self) -> None:
+        """Show that a slow private answer is on its way, which deferring a tap does not."""
+        async with self._sending:
+            if not self.interaction.response.is_done():
+                await self.interaction.response.defer(ephemeral=True, thinking=True)
+                self._posted = True
+
     async def _defer_a_slow_upload(self, screen: Screen) -> None:
         """Nothing can be deferred once an upload has begun, so a large or late one waits for it."""
         size = screen.picture_bytes
@@ -213,7 +220,7 @@ class Context:
             if isinstance(message, Screen):
                 view, files = build(message)
                 content = {"view": view, "files": files, "allowed_mentions": ping or pinging()}
-            is_thinking = not (self.answered or interaction.message)
+            is_thinking = not self.answered and (self._posted or not interaction.message)
             if not interaction.response.is_done():
                 response = await interaction.response.send_message(ephemeral=private, **content)
                 self._posted = True

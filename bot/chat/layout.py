@@ -172,7 +172,7 @@ class _Builder:
         return self.files.setdefault(name, file)
 
     def _button(self, button: Button) -> ui.Button[Any]:
-        label = button.label[:_LONGEST_LABEL] or None
+        label = button.label[:_LONGEST_LABEL]
         if button.target.startswith(("https://", "http://")):
             return ui.Button(label=label, url=button.target, emoji=button.emoji)
         return ui.Button(

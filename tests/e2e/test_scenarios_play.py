@@ -174,9 +174,9 @@ async def test_a_move_long_after_the_last_one_works(club, game, pause):
 async def test_rows_fit_a_narrow_phone(club, game):
     await club.challenge(game, **({"breaker": True} if game == "wallgo" else {}))
     await club.play(*OPENINGS[game])
-    for label in {"wallgo": ["•d5", "d6"], "korridor": ["Fence", "e", "e4━"]}[game]:
+    for label in {"wallgo": ["•d5", "d6"], "korridor": ["By Blue", "e6━"]}[game]:
         await club.tap(club.ann, label)
-        rows = [part for part in club.board.components[0].children if hasattr(part, "children")]
+        rows = [part for part in club.board.components if hasattr(part, "children")]
         for row in rows:
             assert len(row.children) <= 4
             assert all(button.label for button in row.children)

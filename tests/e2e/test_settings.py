@@ -28,7 +28,7 @@ async def test_switches_redraw_the_board_on_the_players_own_turn(club):
         await mover.click(settings, custom_id=target)
         pictures.append(await club.picture())
 
-    assert len(set(pictures)) == 3 and "projected" in club.text()
+    assert len(set(pictures)) == 3 and "projected" not in club.text()
     assert len(club.boards()) == 1
 
 

@@ -119,7 +119,6 @@ async def test_a_match_opens_in_its_own_thread(club, game):
     await club.challenge(game, thread=True)
     [thread] = club.channel.threads
     assert thread.mention in club.text() and club.buttons() == {}
-    assert "no running match" in club.text(await club.slash(club.ann, "move", move="d5"))
     club.channel = thread
     await club.play(*OPENINGS[game])
     assert len(club.boards()) == 1

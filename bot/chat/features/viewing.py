@@ -191,7 +191,7 @@ async def send_record(ctx: Context, match_id: int) -> None:
 @route("zoom")
 async def zoom(ctx: Context, match_id: int) -> None:
     match = await load_here(ctx, match_id)
-    await ctx.defer()
+    await ctx.think()
     marks = _own_view(ctx, match)
     await ctx.tell(Screen([await board_picture(pictured_state(match), marks, _ZOOM_SIZE)]))
 

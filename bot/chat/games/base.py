@@ -16,7 +16,7 @@ S = TypeVar("S", bound=State)
 
 PLAY = "="
 """A step that starts with this is a whole move, in notation."""
-GAP = Button("· · ·", "", disabled=True)
+GAP = Button("····", "", disabled=True)
 """Holds a place in a row, and is about as wide as a square's name."""
 
 

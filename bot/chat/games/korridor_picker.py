@@ -90,7 +90,7 @@ def _by_pawns(state: KorridorState) -> list[list[Button]]:
 def _choose_beside(state: KorridorState, seat: Seat, top: Side) -> Prompt:
     """The eight fences that touch a pawn, in a ring round it."""
     pawn = state.pawns[seat - 1]
-    middle = Button("", "", emoji=wording.emoji(seat), disabled=True)
+    middle = Button(wording.emoji(seat), "", disabled=True)
     cells: dict[tuple[int, int], Button] = {(y, x): middle for y in (1, 2) for x in (1, 2)}
     slots = [fence for fence in fences_beside(pawn) if not state.fence_refusal(fence)]
     for fence in fences_beside(pawn):

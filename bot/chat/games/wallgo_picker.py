@@ -129,7 +129,7 @@ def _destinations(state: WallGoState, start: Square, broken: Wall | None) -> lis
             button = replace(button, label=_("Stay"), style=Style.primary)
         if column == BUTTONS_IN_A_ROW:
             # A fifth column would wrap on a phone, so its one square takes a spare corner.
-            row, column, button = 0, column - 1, replace(button, emoji="⏩")
+            row, column, button = 0, column - 1, replace(button, label=f"{button.label}→")
         cells[row, column] = button
     return keypad(cells, _WALK_ROWS)
 
@@ -174,7 +174,7 @@ def _choose_wall(state: WallGoState, page: int, looks: Looks) -> Prompt:
     more = [Button(_("Other walls"), f"x{(page + 1) % len(pages)}")] if len(pages) > 1 else []
     return Prompt(
         _("Which wall do you break? You have one breaker a game."),
-        [*in_rows(buttons), [back_to(""), *more]],
+        [*in_rows(buttons, BUTTONS_IN_A_ROW if looks.marks else 3), [back_to(""), *more]],
         WallGoMarks(breakable=tuple(pages[page])),
     )
 
