@@ -1,7 +1,6 @@
 """Finished matches as plain data. Outside programs read it: a key is never renamed or removed."""
 
 from collections.abc import AsyncIterator
-from dataclasses import asdict
 from datetime import UTC, datetime
 
 from bot.matches import codec
@@ -11,6 +10,7 @@ from bot.matches.time_controls import Clock, clock_name
 from bot.storage import history_rows
 from bot.storage.database import Database
 from engine.game import Setup
+from engine.registry import GAMES
 
 _BATCH = 500
 
@@ -60,8 +60,15 @@ def _entry(match: Match, result: Result) -> Entry:
 
 
 def _setup(setup: Setup) -> Entry:
-    """Only a game that began from a position has that key."""
-    return {key: value for key, value in asdict(setup).items() if value or key != "position"}
+    """Every game's switches have a key in every line, but only a position that was used has one."""
+    words = (switch.word for game in GAMES.values() for switch in game.switches)
+    return {
+        "game": setup.game,
+        "players": setup.players,
+        "rules": setup.rules,
+        **{word: word in setup.switches for word in words},
+        **({"position": setup.position} if setup.position else {}),
+    }
 
 
 def _moment(seconds: float | None) -> str:
