@@ -17,7 +17,7 @@ COMMANDS = {
     "export": ("bot.tools.export", "write the finished matches as JSON Lines"),
     "soak": ("bot.tools.soak", "play many matches while injecting faults"),
     "render": ("bot.tools.render", "draw a record as a PNG"),
-    "review": ("bot.tools.review", "review a record, to a file"),
+    "review": ("bot.tools.review", "print a record's review, and draw it"),
     "engine": ("engine.tools.protocol", "speak the engine protocol on standard input and output"),
     "arena": ("engine.tools.arena", "play two engines against each other"),
     "bench": ("bot.tools.bench", "measure the search, the pictures or the bot under load"),

@@ -17,12 +17,17 @@ MOVES_ALONE = 6
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--people", type=int, default=20, help="who play Challenger (default: 20)")
-    add("--reply", type=float, default=REPLY_SECONDS, help="their seconds a move (default: 8)")
-    add("--reviews", type=int, default=REVIEWS, help="asked for at once (default: 3)")
-    add("--duration", type=float, default=120, help="the least, in seconds (default: 120)")
+    add("--people", type=int, default=20, help="people who play Challenger (default: 20)")
+    add(
+        "--reply",
+        type=float,
+        default=REPLY_SECONDS,
+        help="seconds that they take a move (default: 8)",
+    )
+    add("--reviews", type=int, default=REVIEWS, help="reviews asked for at once (default: 3)")
+    add("--duration", type=float, default=120, help="seconds to run at least (default: 120)")
     add("--alone", type=int, default=MOVES_ALONE, help="moves for the baseline (default: 6)")
-    add("--workers", type=int, default=1, help="as AI_WORKERS (default: 1)")
+    add("--workers", type=int, default=1, help="AI processes, as in AI_WORKERS (default: 1)")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -15,9 +15,8 @@ FEWEST_TAPS = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--matches", type=int, default=1000, help="live (default: 1000)")
+    parser.add_argument("--matches", type=int, default=1000, help="live matches (default: 1000)")
     parser.add_argument("--rate", type=float, default=100, help="taps a second (default: 100)")
-    # Not `seconds`, which `wallgo bench` itself takes for the search.
     parser.add_argument("--duration", type=float, default=60, help="in seconds (default: 60)")
     parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
     parser.add_argument("--cold", action="store_true", help="compile the AI during the run")

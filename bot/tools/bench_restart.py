@@ -10,7 +10,7 @@ from bot.tools.lifetime import run_to_end
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--matches", type=int, default=1000, help="live (default: 1000)")
+    parser.add_argument("--matches", type=int, default=1000, help="live matches (default: 1000)")
     parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
 
 

@@ -12,9 +12,21 @@ GROWTH = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--matches", type=int, default=1000, help="live, before (default: 1000)")
-    parser.add_argument("--finished", type=int, default=10**6, help="after (default: a million)")
-    parser.add_argument("--rounds", type=int, default=500, help="of timing (default: 500)")
+    parser.add_argument(
+        "--matches",
+        type=int,
+        default=1000,
+        help="live matches in the small database; the large has ten times as many (default: 1000)",
+    )
+    parser.add_argument(
+        "--finished",
+        type=int,
+        default=10**6,
+        help="finished matches in the large database (default: a million)",
+    )
+    parser.add_argument(
+        "--rounds", type=int, default=500, help="times to measure each request (default: 500)"
+    )
     parser.add_argument("--postgres", action="store_true", help="on throwaway PostgreSQL servers")
 
 

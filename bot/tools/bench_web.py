@@ -16,11 +16,19 @@ MOST_MATCHES = SOCKETS // 2
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--matches", type=int, default=1000, help="two sockets each (default: 1000)"
+        "--matches",
+        type=int,
+        default=1000,
+        help="live matches, each with two sockets (default: 1000)",
     )
     parser.add_argument("--rate", type=float, default=50, help="moves a second (default: 50)")
     parser.add_argument("--duration", type=float, default=60, help="in seconds (default: 60)")
-    parser.add_argument("--fast", type=float, default=12, help="seconds of the fast game")
+    parser.add_argument(
+        "--fast",
+        type=float,
+        default=12,
+        help="seconds of the quick game whose edits in Discord are counted (default: 12)",
+    )
     parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
 
 

@@ -117,7 +117,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "check",
         nargs="?",
         choices=[*CHECKS, "discord"],
-        help="only this one; `ai` also compiles the AI, and `discord`, which logs in, runs only "
+        help="only this check; `ai` also compiles the AI, and `discord`, which logs in, runs only "
         "when it is named",
     )
     parser.add_argument(

@@ -14,13 +14,20 @@ FASTEST = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--faults", type=int, default=1000, help="how many (default: 1000)")
-    parser.add_argument("--seed", type=int, default=1, help="of the faults and the players")
+    parser.add_argument("--faults", type=int, default=1000, help="faults to inject (default: 1000)")
+    parser.add_argument(
+        "--seed", type=int, default=1, help="seed for the faults and players (default: 1)"
+    )
     parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
     parser.add_argument(
-        "--speed", type=float, default=10, help="of time; 1 is Discord's own pace (default: 10)"
+        "--speed",
+        type=float,
+        default=10,
+        help="how many times faster than life the clock runs (default: 10)",
     )
-    parser.add_argument("--only", default="", help="the faults whose names hold this text")
+    parser.add_argument(
+        "--only", default="", help="inject only the faults whose names hold this text"
+    )
     parser.add_argument("--log", type=Path, help="a file for the bot's log")
 
 

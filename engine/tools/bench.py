@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--level",
         type=Level,
         default=Level.HARD.value,
-        help="the node count repeats as long as the time cap does not bite (default: hard)",
+        help="its node count is the same in every run, unless it hits its time cap (default: hard)",
     )
 
 

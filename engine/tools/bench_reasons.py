@@ -27,12 +27,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     count = whole_number(0, _MAX_GAMES)
     parser.add_argument("--game", choices=GAMES, help="(default: every game)")
     parser.add_argument("--players", type=int, choices=(2, 4), default=2, help="(default: 2)")
-    parser.add_argument("--games", type=count, default=8, help="of self-play (default: 8)")
-    parser.add_argument("--puzzles", type=count, help="only the first so many (default: all)")
+    parser.add_argument("--games", type=count, default=8, help="games of self-play (default: 8)")
     parser.add_argument(
-        "--seconds", type=seconds_argument, default=0.05, help="for a move (default: %(default)g)"
+        "--puzzles", type=count, help="explain only this many puzzles (default: all)"
     )
-    parser.add_argument("--show", type=count, default=0, help="print so many explanations")
+    parser.add_argument(
+        "--seconds",
+        type=seconds_argument,
+        default=0.05,
+        help="seconds a move (default: %(default)g)",
+    )
+    parser.add_argument("--show", type=count, default=0, help="print this many explanations")
     parser.add_argument("--seed", type=int, default=1, help="(default: 1)")
     add_jobs(parser)
 

@@ -36,7 +36,10 @@ class Trial(NamedTuple):
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--game", choices=GAMES, help="(default: every game)")
     parser.add_argument(
-        "--games", type=whole_number(1, _MAX_GAMES), default=50, help="of each (default: 50)"
+        "--games",
+        type=whole_number(1, _MAX_GAMES),
+        default=50,
+        help="games of each kind (default: 50)",
     )
     parser.add_argument(
         "--seconds",
