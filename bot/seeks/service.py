@@ -71,13 +71,13 @@ class Seeks:
         blocked = await self._blocks.among([who.user_id, rules.seeker(taken)])
         if blocked or rules.terms(taken).partner_id is not None:
             raise Refused(SeekReason.TAKEN)
-        wish = Wish(
-            game=taken.options.game,
-            clock=clock_name(taken.options.clock),
-            guild_id=taken.guild_id,
-            anywhere=taken.guild_id is None,
-        )
-        return await self._open(who, wish, alongside, seek_id)
+        return await self._open(who, _wish_of(taken), alongside, seek_id)
+
+    async def widen(self, who: Caller, seek_id: int, alongside: Alongside | None = None) -> Found:
+        """Replace a seek with one that looks anywhere."""
+        await self._own(who, seek_id)
+        wish = replace(_wish_of(await self._still_open(seek_id)), anywhere=True)
+        return await self._open(who, wish, alongside, None)
 
     async def confirm(self, who: Caller, seek_id: int) -> Found:
         """The seeker is still there, so the match may begin."""
@@ -260,3 +260,9 @@ class Seeks:
         seek = await self._store.load(seek_id)
         if seek.seek is None or rules.seeker(seek) != who.user_id:
             raise Refused(SeekReason.NOT_YOURS)
+
+
+def _wish_of(seek: Match) -> Wish:
+    """The same game and clock, in the seek's own server if it has one."""
+    game, clock = seek.options.game, clock_name(seek.options.clock)
+    return Wish(game=game, clock=clock, guild_id=seek.guild_id, anywhere=seek.guild_id is None)

@@ -73,7 +73,9 @@ async def test_a_cancelled_or_expired_seek_says_so_and_pairs_nobody(club):
 
 async def test_strangers_play_in_their_own_languages_and_learn_only_a_name(club, elsewhere):
     lounge, eve = elsewhere
-    await club.slash(club.ann, "play", game="korridor", anywhere=True)
+    await club.slash(club.ann, "play", game="korridor")
+    assert "Only the person" in club.text(await club.tap(club.bob, "Look on any server"))
+    await club.tap(club.ann, "Look on any server")
     interactions.slash(club.env, eve, lounge, "play", anywhere=True, locale="ko")
     await club.env.settle()
     assert "eve" in club.text() and "차례" in club.text(club.boards(lounge)[-1])

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 
 from bot.chat.context import Context, serve
-from bot.chat.layout import Button, Screen, address
+from bot.chat.layout import Button, Divider, Part, Screen, address
 from bot.chat.routes import route
 from bot.chat.screens.welcome import ways_to_play
 from bot.i18n import N_, _
@@ -50,4 +50,5 @@ async def all_commands(ctx: Context) -> None:
         "\n".join([f"**{_(title)}**", *(f"`/{n}` {described[n]}" for n in names if n in described)])
         for title, names in _SECTIONS.items()
     ]
-    await ctx.show_privately(Screen([*sections, [Button(_("Back"), address("help"))]]))
+    parts: list[Part] = [part for section in sections for part in (section, Divider())]
+    await ctx.show_privately(Screen([*parts, [Button(_("Back"), address("help"))]]))

@@ -54,6 +54,12 @@ async def take(ctx: Context, seek_id: int) -> None:
     await _seek(ctx, partial(ctx.services.seeks.take, ctx.caller, seek_id))
 
 
+@route("widen-seek")
+async def widen(ctx: Context, seek_id: int) -> None:
+    await load_here(ctx, seek_id)
+    await _seek(ctx, partial(ctx.services.seeks.widen, ctx.caller, seek_id))
+
+
 @route("confirm-seek")
 async def confirm(ctx: Context, seek_id: int) -> None:
     await load_here(ctx, seek_id)

@@ -9,7 +9,7 @@ from bot.accounts.names import with_display_names
 from bot.chat import wording
 from bot.chat.context import Context, serve
 from bot.chat.errors import NothingYet
-from bot.chat.layout import Button, Card, Screen, address
+from bot.chat.layout import Button, Card, Divider, Part, Screen, address
 from bot.chat.paging import Page
 from bot.chat.past_matches import can_see
 from bot.chat.routes import route
@@ -43,10 +43,10 @@ async def watch_page(ctx: Context, number: int) -> None:
     if not matches:
         raise NothingYet(_("No match is under way."))
     page = Page.nearest(number, len(matches), _ON_A_PAGE)
-    cards = []
+    cards: list[Part] = []
     for match in matches[page.offset : page.offset + page.size]:
         target = links[match.id][1] if match.id in links else address("watch", match.id)
-        cards.append(Card(await _caption(ctx, match), Button(_("Watch"), target)))
+        cards += [Divider(), Card(await _caption(ctx, match), Button(_("Watch"), target))]
     await ctx.show_privately(Screen([f"### {_('Under way')}", *cards, page.buttons("watchable")]))
 
 

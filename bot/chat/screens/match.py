@@ -26,8 +26,9 @@ async def match_screen(services: Services, board: Board, match: Match, step: str
     match = await with_display_names(preferences, match)
     with speaking(await board_language(preferences, board)):
         if match.seek:
-            has_role = (await preferences.of_server(match.guild_id)).seek_role_id is not None
-            return seek_screen(board, match, match.seek, has_role=has_role)
+            return seek_screen(
+                board, match, match.seek, await preferences.of_server(match.guild_id)
+            )
         if match.started_at is None:
             return with_invitation(lobby_screen(match), board, match)
         if match.result:

@@ -1,5 +1,6 @@
 """A seek, while it waits and after it has closed."""
 
+from bot.accounts.preferences import ServerPreferences
 from bot.boards.model import Board
 from bot.chat import wording
 from bot.chat.layout import Button, Screen, Style, address
@@ -8,7 +9,7 @@ from bot.matches import clocks
 from bot.matches.model import Match, MatchEnding, Seek
 
 
-def seek_screen(board: Board, match: Match, seek: Seek, *, has_role: bool) -> Screen:
+def seek_screen(board: Board, match: Match, seek: Seek, server: ServerPreferences) -> Screen:
     names = {"player": wording.name(match.player(1)), "game": wording.game_title(match.setup.game)}
     if match.result:
         return _closed(match, names)
@@ -31,13 +32,16 @@ def seek_screen(board: Board, match: Match, seek: Seek, *, has_role: bool) -> Sc
     others_see_it = board.is_public and not board.in_bots_dm
     take = [Button(_("Take this game"), address("take-seek", match.id), Style.success)]
     role = [Button(_("Ping me for games"), address("seek-role"), emoji="🔔")]
+    widen = [Button(_("Look on any server"), address("widen-seek", match.id), emoji="🌍")]
     expires = _("Expires {when}.").format(when=wording.timestamp(clocks.deadline(match) or 0))
     called = f" <@&{seek.called_role_id}>" if seek.called_role_id else ""
     return Screen(
         [
             f"{title}\n{terms}",
-            take * others_see_it + role * has_role,
+            take * others_see_it,
             [Button(_("Play the AI meanwhile"), address("seek-ai", match.id)), cancel],
+            widen * (server.plays_anywhere and not seek.anywhere),
+            role * (server.seek_role_id is not None),
             f"-# {expires}{called}",
         ]
     )
