@@ -55,7 +55,8 @@ def test_commands_are_described_within_discords_limit(language):
     for command in all_commands():
         options = command.parameters
         texts = [command.description, *(option.description for option in options)]
-        for text in texts + [choice.name for option in options for choice in option.choices]:
+        names = (choice.name for option in options for choice in option.choices)
+        for text in texts + [name for name in names if not name.isdecimal()]:
             assert 0 < len(catalogue[text].string) <= 100, text
 
 

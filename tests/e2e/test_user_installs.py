@@ -108,16 +108,21 @@ async def test_only_what_can_work_is_offered(away, world):
 async def test_where_answers_are_private_the_board_is_the_callers_own(away, world, shared_worker):
     guild = world.server_without_bot(external_apps=False)
     away.channel, ann = guild.create_text_channel("chat"), guild.add_member(away.ann.user)
-    board = (await away.slash(ann, "korridor", ai="easy", first="me")).response
+    board = away._message(await away.slash(ann, "korridor", ai="easy", first="me"))
     await away.tap(ann, "More", board)
     await away.slash(ann, "move", move="e2")
     assert "to move" in away.text(board) and len(await away.moves(ann)) == 2
+    await away.env.advance_time(16 * MINUTE)
+    await away.tap(ann, "Play it", await away.tap(ann, "Hint", board))
+    assert "to move" in away.text(board) and len(await away.moves(ann)) == 4
     bob = guild.add_member(away.bob.user)
     assert "No match is running" in away.text(await away.slash(bob, "board"))
     for name in ("puzzle", "tutorial"):
         assert away.buttons(await away.slash(ann, name))
     await away.slash(ann, "resign")
     assert "only you can see" in away.text(await away.tap(ann, "Share", board))
+    for name in ("stats", "leaderboard", "settings", "games", "history", "replay", "watch"):
+        assert away.text(await away.slash(ann, name))
 
 
 async def test_someone_whose_answers_are_private_cannot_hide_a_shared_board(away, world):
