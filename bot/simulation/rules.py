@@ -155,7 +155,7 @@ class Rules:
             body["flags"] = body.get("flags", 0) | _EPHEMERAL
 
     def _check_commands(self, commands: Any) -> None:
-        _refuse(limits.command_faults(commands))
+        _refuse(limits.command_faults([c for c in commands if c.get("type") != ENTRY_POINT]))
         for_users = any(int(USER_INSTALL) in (c.get("integration_types") or ()) for c in commands)
         if for_users and not self.world.user_installs:
             _refuse(["integration_types: the application does not support user installs"])

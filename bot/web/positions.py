@@ -88,7 +88,7 @@ def _add_korridor(state: KorridorState, view: Json, playable: bool) -> None:
         refused: dict[str, list[str]] = {}
         for fence, name in _FENCE_NAMES:
             if error := state.fence_refusal(fence):
-                refused.setdefault(refusals.refusal(error), []).append(name)
+                refused.setdefault(refusals.reason(error), []).append(name)
             else:
                 legal.append(name)
         view |= {"legal": legal or [str(PASS)], "refused": refused}

@@ -76,11 +76,13 @@ def _seated(match: Match) -> range:
 
 
 def _terms(match: Match) -> list[str]:
-    parts = words.setup_words(match.setup)
-    if match.options.clock:
-        parts.append(words.clock(match.options.clock))
+    """The shortest first, since a phone cuts the line off."""
+    parts, clock = [], match.options.clock
     if match.started_at is not None:
         parts.append(_("Rated") if match.rated else _("Unrated"))
+    parts += words.setup_words(match.setup)
+    if clock:
+        parts.append(clock_name(clock) if clock.is_whole_game else words.clock(clock))
     return parts
 
 

@@ -108,7 +108,7 @@ function band(geometry, side, seat) {
  */
 function coordinates(square, [x, y], geometry) {
   const [across, up] = geometry.turns % 2 ? [square[1], square[0]] : [square[0], square[1]];
-  const scale = 0.021 * geometry.size;
+  const scale = 0.019 * geometry.size;
   const inset = 44 - 80 * scale;
   /** @type {(name: string | undefined, offset: number) => SVGElement} */
   const sign = (name, offset) =>

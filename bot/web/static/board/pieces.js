@@ -157,7 +157,7 @@ export class Pieces {
           this.#at(
             this.geometry.line(wall).at,
             { class: "slot", "data-key": `slot ${wall}` },
-            this.#beam(wall, 1),
+            this.#beam(wall, 1, 9),
           ),
         ),
     ];
@@ -187,10 +187,11 @@ export class Pieces {
    * The outline of a wall, `margin` wider all round.
    * @param {string} wall
    * @param {number} margin
+   * @param {number} [shorter] So that two which meet at a corner do not cross.
    */
-  #beam(wall, margin) {
+  #beam(wall, margin, shorter = 0) {
     const [long = 0, thick = 0] = BEAMS[wall[2] === "h" || wall[2] === "v" ? "korridor" : "wallgo"];
-    const [x, y] = this.geometry.line(wall).flat ? [long, thick] : [thick, long];
+    const [x, y] = this.geometry.line(wall).flat ? [long - shorter, thick] : [thick, long - shorter];
     const [width, height] = [2 * (x + margin), 2 * (y + margin)];
     return svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: thick + margin });
   }

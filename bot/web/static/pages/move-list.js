@@ -19,6 +19,7 @@ export class MoveList {
    */
   show(moves, movers, ply) {
     this.element.setAttribute("aria-label", t("Moves"));
+    this.element.style.setProperty("--columns", Math.max(...movers) === 3 ? "3" : "2");
     const items = moves.map((move, index) => {
       const isShown = index + 1 === ply;
       const attributes = {
