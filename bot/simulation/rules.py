@@ -53,6 +53,8 @@ class Rules:
         self.check(method, path, body, request.get("files") or [])
         if path.endswith("/callback") and body and body["type"] == _Answers.launch_activity.value:
             return self._launch(self._backend.interactions[int(path.split("/")[2])])
+        if method == "PUT" and path.endswith("/commands"):
+            return self._put_commands(path, request)
         # Discord answers a repeated nonce with the first message.
         nonce = body.get("nonce") if isinstance(body, dict) and body.get("enforce_nonce") else None
         now = self._backend.clock.now().timestamp()
@@ -86,6 +88,15 @@ class Rules:
                 self._check_token(method, record, rest, body or {})
             case ["applications", _, "commands"] if method == "PUT":
                 self._check_commands(body)
+
+    def _put_commands(self, path: str, request: dict[str, Any]) -> Any:
+        """simcord does not know the fields of an Activity's command."""
+        entries = [each for each in request["json"] if each.get("type") == ENTRY_POINT]
+        others = [each for each in request["json"] if each not in entries]
+        answer = _simcord_dispatch(self._backend, "PUT", path, **request | {"json": others})
+        for entry in entries:
+            self._backend.commands[None][entry["name"], ENTRY_POINT] = entry
+        return [*answer, *entries]
 
     def _launch(self, record: Interaction) -> Any:
         record.pong()

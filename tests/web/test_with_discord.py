@@ -3,6 +3,7 @@
 import asyncio
 
 import pytest
+from discord import Permissions
 from playwright.async_api import expect
 
 from bot.simulation import interactions
@@ -113,10 +114,15 @@ async def test_the_activitys_command_survives_and_the_button_launches_it(live): 
     commands = live.env.backend.commands
     commands.setdefault(None, {})["launch", 4] = entry
     address = f"http://127.0.0.1:{free_port()}"
+    allowed = live.guild.create_role(
+        "Activities", permissions=Permissions(use_embedded_activities=True)
+    )
+    live.ann = live.member("eve", roles=[allowed])
     await live.start(PUBLIC_URL=address, DISCORD_CLIENT_SECRET="hush-hush")
     assert commands[None]["launch", 4]["handler"] == 2 and ("wallgo", 1) in commands[None]
 
     await live.challenge("wallgo")
+    assert (await live.tap(live.bob, "Touch board")).ephemeral
     assert (await live.tap(live.ann, "Touch board")).response is None
     assert live.world.launches == [live.ann.id]
     # It never opened, as for an unverified Activity in a large server. So now she gets the link.

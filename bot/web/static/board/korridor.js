@@ -203,7 +203,9 @@ export class KorridorPicker {
     const reason = refusals.find(([, fences]) => fences.includes(fence))?.[0];
     const rotate = () => this.rotate();
     return {
-      prompt: reason ? reason.charAt(0).toUpperCase() + reason.slice(1) : t("Fence {fence}. Drag it, rotate it, or confirm.", { fence }),
+      prompt: reason
+        ? reason.charAt(0).toUpperCase() + reason.slice(1)
+        : t("Fence {fence}. Drag it, rotate it, or confirm.", { fence }),
       warning: !legal,
       controls: [
         cancelButton(() => this.cancel()),

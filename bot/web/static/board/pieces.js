@@ -191,7 +191,9 @@ export class Pieces {
    */
   #beam(wall, margin, shorter = 0) {
     const [long = 0, thick = 0] = BEAMS[wall[2] === "h" || wall[2] === "v" ? "korridor" : "wallgo"];
-    const [x, y] = this.geometry.line(wall).flat ? [long - shorter, thick] : [thick, long - shorter];
+    const [x, y] = this.geometry.line(wall).flat
+      ? [long - shorter, thick]
+      : [thick, long - shorter];
     const [width, height] = [2 * (x + margin), 2 * (y + margin)];
     return svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: thick + margin });
   }

@@ -123,16 +123,18 @@ export class HomeScreen {
       this.redraw();
     };
     return h(
-      "button",
-      {
-        class: "game",
-        "aria-label": game.title,
-        "aria-describedby": `aim-${game.name}`,
-        "aria-pressed": game === this.#game,
-        onclick: choose,
-      },
-      thumbnail(game.sample),
-      h("strong", {}, game.title, icon("tick")),
+      "div",
+      { class: classes("game", game === this.#game && "chosen") },
+      h(
+        "button",
+        {
+          "aria-describedby": `aim-${game.name}`,
+          "aria-pressed": game === this.#game,
+          onclick: choose,
+        },
+        thumbnail(game.sample),
+        h("strong", {}, game.title, icon("tick")),
+      ),
       h("span", { id: `aim-${game.name}` }, aims[game.name]),
     );
   }
