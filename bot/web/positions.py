@@ -86,9 +86,12 @@ def _add_korridor(state: KorridorState, view: Json, playable: bool) -> None:
     if playable:
         legal = list(map(grid.name, state.pawn_targets()))
         refused: dict[str, list[str]] = {}
+        worded: dict[str, str] = {}
         for fence, name in _FENCE_NAMES:
             if error := state.fence_refusal(fence):
-                refused.setdefault(refusals.reason(error), []).append(name)
+                words = worded.get(str(error)) or refusals.reason(error)
+                worded[str(error)] = words
+                refused.setdefault(words, []).append(name)
             else:
                 legal.append(name)
         view |= {"legal": legal or [str(PASS)], "refused": refused}

@@ -43,7 +43,9 @@ class Room:
 
     def wake(self) -> None:
         self._frames.clear()
-        for page in self.pages:
+        # The player to move comes first, since their clock is running.
+        match, turn = self.match, self.match.turn
+        for page in sorted(self.pages, key=lambda page: turn not in page.seats(match)):
             page.behind.set()
 
     def refresh(self, page: Page) -> None:

@@ -12,7 +12,6 @@ from bot.web.positions import Json, movers, position_view
 from bot.wording import endings, terms, words
 from bot.wording import offers as offer_words
 from bot.wording.games import GAME_WORDS
-from bot.wording.position import text_board
 from engine.game import Seat
 from engine.registry import GAMES
 
@@ -37,11 +36,9 @@ def match_view(
         return view | {"lobby": _lobby(match, seats)}
     clock = match.options.clock
     is_mine = match.mover is not None and match.turn in seats
-    names = [words.plain_name(player) for player in match.players]
     return view | {
         "counter": match.position,
         "position": position_view(match.state, playable=is_mine) | {"turn": match.turn},
-        "described": text_board(match.state, names),
         "setup": str(match.setup),
         "moves": match.moves,
         "movers": movers(match.setup, len(match.moves)),

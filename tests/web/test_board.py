@@ -69,13 +69,19 @@ async def test_korridor_under_a_finger(served, browser):
     assert (await served.stored()).moves == ("b6v",)
 
 
-async def test_a_mouse_finds_fences_on_the_lines(served, browser):
+async def test_a_mouse_finds_fences_on_the_lines_and_a_move_can_be_typed(served, browser):
     page = await on_one_device(served, browser, "korridor 2:", DESKTOP)
     x, y = await corner(page, "c3")
     await page.mouse.click(x - 20, y)
     await button(page, "Confirm").click()
     await moves_shown(page, 1)
-    assert (await served.stored()).moves == ("c3h",)
+    await button(page, "More").click()
+    await button(page, "The game as text").click()
+    await expect(page.locator(".described")).to_contain_text("c3h")
+    await page.get_by_label("Type a move").fill(" E8")
+    await page.keyboard.press("Enter")
+    await moves_shown(page, 2)
+    assert (await served.stored()).moves == ("c3h", "e8")
 
 
 async def test_wall_go_can_be_cancelled_at_every_step_and_slow_games_confirm(served, browser):

@@ -35,7 +35,7 @@ async def test_nobody_moves_for_another_or_sees_a_match_without_its_link(served)
     for client, key in [(cat, None), (cat, other_key), (cat, ""), (served.client(), None)]:
         socket = await client.watch(served.match_id, key=key)
         assert (socket.view, socket.closed_with) == ({}, missing)
-        for what in ("history", "sequel"):
+        for what in ("history", "sequel", "text"):
             assert (await client.request(f"matches/{served.match_id}/{what}", key=key))[0] == 404
 
     onlooker = await cat.watch(served.match_id, key=served.key)

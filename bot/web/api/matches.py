@@ -15,6 +15,8 @@ from bot.web.calls import MATCH, Call, post
 from bot.web.positions import Json, position_view
 from bot.web.views import summary
 from bot.wording.games import GAME_WORDS
+from bot.wording.position import text_board
+from bot.wording.words import plain_name
 from engine.registry import make_setup
 
 _ENDED_LISTED = 12
@@ -51,6 +53,13 @@ async def new_seek(call: Call) -> Json:
 async def history(call: Call) -> Json:
     match = await call.match()
     return {"moves": match.moves, "positions": list(map(position_view, match.record.states()))}
+
+
+@post(f"{MATCH}/text")
+async def as_text(call: Call) -> Json:
+    match = await with_display_names(call.services.preferences, await call.match())
+    names = [plain_name(player) for player in match.players] if match.started_at else []
+    return {"lines": text_board(match.state, names).splitlines()}
 
 
 @post(f"{MATCH}/hint")

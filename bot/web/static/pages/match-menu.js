@@ -110,7 +110,9 @@ async function openLink(match) {
 }
 
 /** @param {Play} play */
-function openText(play) {
+async function openText(play) {
+  /** @type {{lines: string[]}} */
+  const { lines } = await play.match.post("text");
   const { view } = play;
   let typed = "";
   openSheet(
@@ -136,7 +138,7 @@ function openText(play) {
       h(
         "div",
         { class: "described" },
-        view.described.split("\n").map((line) => h("p", {}, line)),
+        lines.map((line) => h("p", {}, line)),
       ),
       copyable(t("Record"), [`${view.setup}:`, ...view.moves].join(" ")),
       h(

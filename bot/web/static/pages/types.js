@@ -88,7 +88,6 @@
  * @typedef {object} PlayFacts
  * @property {number} counter Never names two positions, so a move that carries it is played once.
  * @property {Position} position
- * @property {string} described
  * @property {string} setup
  * @property {string[]} moves
  * @property {number[]} movers
