@@ -54,7 +54,7 @@ class Rules:
         if path.endswith("/callback") and body and body["type"] == _Answers.launch_activity.value:
             return self._launch(self._backend.interactions[int(path.split("/")[2])])
         if method == "PUT" and path.endswith("/commands"):
-            return self._put_commands(path, request)
+            return self._put_commands(path, body)
         # Discord answers a repeated nonce with the first message.
         nonce = body.get("nonce") if isinstance(body, dict) and body.get("enforce_nonce") else None
         now = self._backend.clock.now().timestamp()
@@ -89,11 +89,11 @@ class Rules:
             case ["applications", _, "commands"] if method == "PUT":
                 self._check_commands(body)
 
-    def _put_commands(self, path: str, request: dict[str, Any]) -> Any:
+    def _put_commands(self, path: str, commands: Any) -> Any:
         """simcord does not know the fields of an Activity's command."""
-        entries = [each for each in request["json"] if each.get("type") == ENTRY_POINT]
-        others = [each for each in request["json"] if each not in entries]
-        answer = _simcord_dispatch(self._backend, "PUT", path, **request | {"json": others})
+        entries = [each for each in commands if each.get("type") == ENTRY_POINT]
+        others = [each for each in commands if each not in entries]
+        answer = _simcord_dispatch(self._backend, "PUT", path, json=others)
         for entry in entries:
             self._backend.commands[None][entry["name"], ENTRY_POINT] = entry
         return [*answer, *entries]
