@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--games",
         type=whole_number(1, _MOST_GAMES),
-        default=10,
+        default=4,
         help="games for each line (default: %(default)s)",
     )
     parser.add_argument(
