@@ -1,10 +1,10 @@
 """Translation. `_()` speaks the language of the enclosing `speaking(...)` block."""
 
 import gettext
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 
@@ -26,7 +26,8 @@ LANGUAGES = {
 _language = ContextVar("language", default=ENGLISH)
 
 
-def language_of(locale: object) -> str | None:
+@lru_cache
+def language_of(locale: Hashable) -> str | None:
     """Our language for a Discord locale such as `es-419`, if we speak it."""
     code = str(locale).replace("-", "_")
     return next((name for name in (code, code.split("_")[0]) if name in LANGUAGES), None)

@@ -1,9 +1,14 @@
+import asyncio
 import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from bot.settings import CONTAINER_MARKS, Settings
 from bot.simulation.postgres import NoPostgresError, ThrowawayPostgres
+from bot.storage.database import Database
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,6 +29,26 @@ def database_url(tmp_path_factory, monkeypatch):
     url = f"sqlite:///{tmp_path_factory.mktemp('database') / 'wallgo.db'}"
     monkeypatch.setenv("DATABASE_URL", url)
     return url
+
+
+@pytest.fixture(scope="session")
+def _migrated_file(tmp_path_factory):
+    async def migrate():
+        await (await Database.open(f"sqlite:///{file}")).close()
+
+    file = tmp_path_factory.mktemp("migrated") / "wallgo.db"
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, migrate()).result()
+    return file
+
+
+@pytest.fixture
+def ready_database(request, database_url, _migrated_file):
+    """The test's database, for a bot to start on. On SQLite, the migrations have run already."""
+    if "any_database_url" in request.fixturenames:
+        request.getfixturevalue("any_database_url")
+    if not (file := Path(database_url.removeprefix("sqlite:///"))).exists():
+        shutil.copy(_migrated_file, file)
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,8 @@ from tests.bot.house import House
 
 
 @pytest.fixture
-async def house(request, caplog):
+async def house(ready_database, caplog):
     """The services alone. Ask for `any_database_url` too to run on both kinds."""
-    if "any_database_url" in request.fixturenames:
-        request.getfixturevalue("any_database_url")
     house = await House().open()
     yield house
     await house.services.close()

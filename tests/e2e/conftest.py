@@ -42,9 +42,7 @@ def shared_worker(_lasting_worker, monkeypatch):
 
 
 @pytest.fixture
-def simcord_bot(request, monkeypatch, sweep_seconds):
-    if "any_database_url" in request.fixturenames:
-        request.getfixturevalue("any_database_url")
+def simcord_bot(ready_database, monkeypatch, sweep_seconds):
     monkeypatch.setenv("SWEEP_SECONDS", str(sweep_seconds))
     return create_bot()
 
@@ -58,8 +56,10 @@ def world(simcord_env):
 
 
 @pytest.fixture
-async def club(simcord_env, world):
+async def club(request, simcord_env, world):
     """The real bot in a simulated server. Ask for `any_database_url` too to run on both kinds."""
+    if not request.node.get_closest_marker("own_worker"):
+        request.getfixturevalue("shared_worker")
     simcord_env.settle_timeout = 200
     yield Club(simcord_env)
     await simcord_env.bot.close()

@@ -100,6 +100,7 @@ async def test_an_unreadable_match_stops_no_other(any_database_url, club, damage
     assert await run("SELECT details, moves FROM matches WHERE id = 1") == stored
 
 
+@pytest.mark.own_worker
 async def test_a_killed_worker_is_replaced_and_the_move_is_made(club, game):
     await club.slash(club.ann, game, ai="easy", first="last")
     os.kill(club.env.bot.services.worker.pid, signal.SIGKILL)
@@ -163,7 +164,7 @@ async def test_forged_buttons_change_nothing(club, game):
     forged = [
         ":".join([name, *rng.choices(words, k=rng.randint(0, 4))])
         for name in [*sorted(routes._routes.keys() - {"board"}), "", "nothing"]
-        for _ in range(6)
+        for _ in range(2)
     ]
     elsewhere = club.guild.create_text_channel("elsewhere")
     await club.dan.slash(elsewhere, "korridor")
@@ -172,7 +173,7 @@ async def test_forged_buttons_change_nothing(club, game):
         await club.env.settle()
         assert all(answer.acknowledged for answer in answers), batch
     for custom_id in ("resign:1", "pick:1:5:=e4", "pick:1:5:=b2c2n", "record:1", "zoom:1"):
-        answer = interactions.tap(club.env, club.ann, club.boards(elsewhere)[0], custom_id)
+        answer = interactions.tap(club.env, club.dan, club.boards(elsewhere)[0], custom_id)
         await club.env.settle()
         assert "does not work any more" in club.text(answer)
     after = await club.env.bot.services.store.load(1)

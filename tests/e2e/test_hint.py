@@ -46,6 +46,7 @@ async def test_a_hint_is_private_gives_a_reason_and_can_be_played(club, game):
     assert len(await club.moves()) == 8
 
 
+@pytest.mark.own_worker
 async def test_no_hint_without_a_game_for_a_watcher_or_between_people(club, game):
     assert "no game against the AI" in club.text(await club.slash(club.ann, "hint"))
     await club.challenge(game)

@@ -32,6 +32,7 @@ def _quick_coach(monkeypatch):
     hurry(monkeypatch)
 
 
+@pytest.mark.own_worker
 async def test_a_review_shows_progress_is_stored_and_shows_in_the_replay(club, game, monkeypatch):
     monkeypatch.setattr(waiting, "_SECONDS_BETWEEN_EDITS", 0)
     scorecard = await finished_match(club, game)
@@ -126,6 +127,7 @@ async def test_a_line_that_branches_off_a_running_match_is_refused_but_not_its_o
     assert "Easy AI" in club.text()
 
 
+@pytest.mark.own_worker
 async def test_one_review_at_a_time_and_two_players_share_the_work(any_database_url, club):
     scorecard = await finished_match(club, "korridor", LINES["korridor"][:4])
     release = club.hold_the_ai()
@@ -191,6 +193,7 @@ async def test_a_review_of_the_first_release_opens_without_its_trifles(club):
 
 
 @pytest.mark.logs_errors
+@pytest.mark.own_worker
 async def test_a_failed_worker_leaves_no_progress_bar_and_no_lock(club):
     await club.env.bot.services.worker.close()
     for _ in range(2):

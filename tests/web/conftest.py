@@ -72,9 +72,7 @@ class Served:
 
 
 @pytest.fixture
-async def served(request):
-    if "any_database_url" in request.fixturenames:
-        request.getfixturevalue("any_database_url")
+async def served(ready_database):
     async with http_session() as http:
         served = Served(http)
         await served.start()
