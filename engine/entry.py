@@ -59,6 +59,8 @@ class Game:
     """Tells whether moves, of which only so many can be played, follow another convention."""
     late_moves: Callable[[State], list[Move]] | None = None
     """What the `tv` clock may play for a late player. None for a game without that clock."""
+    is_far_behind: Callable[[Any, int], bool] = lambda _state, _seat: False
+    """Whether that seat is clearly losing, by the figures shown beside the board."""
 
     def switches_of(self, setup: Setup) -> dict[str, bool]:
         return {switch.word: switch.word in setup.switches for switch in self.switches}

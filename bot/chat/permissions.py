@@ -1,5 +1,6 @@
 """The permissions that the bot asks for, and the checks that a match can be played in a place."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 import discord
@@ -73,14 +74,22 @@ async def check_can_be_challenged(ctx: Context, member: discord.Member) -> None:
                 raise Denied(text.format(player=name)) from None
 
 
+def channels_instead(
+    guild: discord.Guild, channel: discord.abc.Snowflake, listed: Iterable[int]
+) -> list[int]:
+    """Where the server's list lets games start, or nothing if they may start in this channel."""
+    # Once all of them are deleted, the list must not keep games out of the whole server.
+    allowed = [id_ for id_ in listed if guild.get_channel(id_)]
+    parent = channel.parent if isinstance(channel, discord.Thread) else channel
+    here = {channel.id, parent and parent.id, getattr(parent, "category_id", None)}
+    return allowed if here.isdisjoint(allowed) else []
+
+
 async def _check_channel_is_allowed(ctx: Context) -> None:
     guild, channel = ctx.interaction.guild, ctx.interaction.channel
     listed = (await ctx.services.preferences.of_server(ctx.club_id)).channels
-    # Once all of them are deleted, the list must not keep games out of the whole server.
-    allowed = [id_ for id_ in listed if guild and guild.get_channel(id_)]
-    parent = channel.parent if isinstance(channel, discord.Thread) else channel
-    here = {ctx.channel_id, parent and parent.id, getattr(parent, "category_id", None)}
-    if allowed and here.isdisjoint(allowed):
+    here = channel or discord.Object(ctx.channel_id)
+    if guild and (allowed := channels_instead(guild, here, listed)):
         text = _("In this server, games start only in {channels}.")
         raise Denied(text.format(channels=" ".join(f"<#{id_}>" for id_ in allowed)))
 

@@ -28,6 +28,8 @@ _MOST_TRIES = 10
 class Duty(StrEnum):
     RESULT = "result"
     """Post the result of the match with that number."""
+    TOURNAMENT = "tournament"
+    """Post the winner of the one with that number."""
     FINAL_TABLES = "final_tables"
     """Post those of the season with that number."""
     PUZZLE = "puzzle"

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club import pools
 from bot.club.skill import Skill, won
-from bot.matches.model import Match
+from bot.matches.model import Match, MatchEnding, Result
 from bot.storage import rating_rows
 from bot.storage.database import Database
 from engine.game import Seat
@@ -75,15 +75,16 @@ def rate(skill: Skill, scores: Sequence[tuple[int, float]], *, unbeaten: bool) -
 
 async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: Seat) -> Match:
     result, game, user_id = match.result, match.setup.game, match.player(seat).user_id
-    if not (result and result.ranks and user_id) or match.is_helped:
+    ranks = _counted_ranks(match, result, seat) if result else ()
+    if not (result and ranks and user_id):
         return match
     pool = pools.practice(game)
     row = (await rating_rows.lock(db, conn, pool, [user_id], newcomer(game)._asdict()))[user_id]
-    place = result.ranks[seat - 1]
-    seats = zip(match.players, result.ranks, strict=True)
+    place = ranks[seat - 1]
+    seats = zip(match.players, ranks, strict=True)
     ais = [(player.own_level, rank) for player, rank in seats if player.own_level]
     scores = [(ladder.rating(game, level), (place < r) + (place == r) / 2) for level, r in ais]
-    has_won = won(place, result.ranks)
+    has_won = won(place, ranks)
     after = rate(Skill.of(row), scores, unbeaten=has_won and row["wins"] == row["games"])
     beaten = [level.number for level, _rank in ais] if has_won else []
     await rating_rows.save(
@@ -96,3 +97,13 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
         best_level=max([row["best_level"] or 0, *beaten]) or None,
     )
     return replace(match, result=replace(result, practice=(row["rating"], after.rating)))
+
+
+def _counted_ranks(match: Match, result: Result, seat: Seat) -> tuple[int, ...]:
+    """Empty if it does not count. Were a lost game easy to drop, only wins would be left."""
+    if result.ranks and not match.is_helped:
+        return result.ranks
+    gave_up = result.ending is MatchEnding.RESTARTED and match.can_cost_practice
+    if gave_up or (match.is_being_lost and seat not in result.winners):
+        return tuple(len(match.players) if other == seat else 1 for other in match.setup.seats)
+    return ()

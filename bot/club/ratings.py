@@ -25,11 +25,11 @@ class Ratings:
 
     async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
         now, result = match.ended_at or 0, match.result
+        if match.started_at is not None and (seat := match.alone_against_ai):
+            return await practice.count_result(self._db, conn, match, seat)
         if not (result and result.ranks):
             await terms.note_call_off(conn, match, now)
             return match
-        if seat := match.alone_against_ai:
-            return await practice.count_result(self._db, conn, match, seat)
         result = replace(result, sequel_unrated=await terms.sequel_is_unrated(conn, match, now))
         if match.rated and result.sequel_unrated is Unrated.BARRED:
             match = replace(match, rated=False, unrated=Unrated.BARRED)

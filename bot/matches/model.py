@@ -16,6 +16,7 @@ from bot.matches.stored_options import StoredEnding, StoredSetup, read_options, 
 from bot.matches.time_controls import StoredClock
 from engine.game import Seat, State
 from engine.record import Record
+from engine.registry import GAMES
 from engine.search.levels import Level
 
 
@@ -110,6 +111,7 @@ class NewsKind(StrEnum):
 
 _NEWS_KEPT = 8
 _ANSWERS_KEPT = 3
+_ROUNDS_BEFORE_A_LEAD_COUNTS = 4
 _OFFERS_ALLOWED = {
     Origin.SEEK: frozenset(OfferKind) - {OfferKind.HAND_OVER},
     Origin.TOURNAMENT: frozenset({OfferKind.DRAW}),
@@ -268,6 +270,8 @@ class Match:
     rated: bool = False
     unrated: Unrated | None = None
     hinted: bool = False
+    helped_too_late: bool = False
+    """The first hint or takeback came when its one person was far behind the AI."""
     climbs: bool = False
     """Its sequel has every AI one level higher."""
     banks: tuple[float, ...] = ()
@@ -373,6 +377,22 @@ class Match:
     @property
     def is_helped(self) -> bool:
         return self.hinted or self.taken_back_at > 0 or self.options.is_practice
+
+    @property
+    def can_cost_practice(self) -> bool:
+        """Whether losing it now would lower a practice rating."""
+        is_fair = self.alone_against_ai and self.everyone_has_moved and not self.is_helped
+        return bool(is_fair) or self.helped_too_late
+
+    @property
+    def is_being_lost(self) -> bool:
+        """To the AI, and so clearly that neither help nor walking away may undo the loss."""
+        seat = self.alone_against_ai
+        if seat is None or not self.can_cost_practice:
+            return False
+        is_late = len(self.moves) >= _ROUNDS_BEFORE_A_LEAD_COUNTS * len(self.players)
+        is_behind = is_late and GAMES[self.setup.game].is_far_behind(self.state, seat)
+        return is_behind or self.helped_too_late
 
     @property
     def next_level(self) -> Level | None:

@@ -195,10 +195,12 @@ class MatchService:
         return await self.act(who, match_id, change)
 
     async def note_hint(self, match_id: int) -> None:
-        """Call it before the hint is shown. The match then counts for no practice rating."""
+        """Call it before the hint is shown. The match can then raise no practice rating."""
 
         def change(match: Match, _now: float) -> Match:
-            return match if match.hinted or match.result else replace(match, hinted=True)
+            if match.hinted or match.result:
+                return match
+            return replace(match, hinted=True, helped_too_late=match.is_being_lost)
 
         await self._store.change(match_id, change, quietly=True)
 

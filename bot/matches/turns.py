@@ -120,7 +120,7 @@ def depart(match: Match, seat: Seat, departure: Departure, now: float) -> Match:
 
 
 def has_a_stake(match: Match, user_id: int) -> bool:
-    counts = match.rated or match.origin is Origin.TOURNAMENT
+    counts = match.rated or match.can_cost_practice or match.origin is Origin.TOURNAMENT
     return counts and match.seat_of(user_id) is not None
 
 

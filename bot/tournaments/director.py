@@ -139,7 +139,7 @@ class Director:
 
     async def _work(self, tournament_id: int, venue: Venue) -> tuple[Tournament, float | None]:
         """Returns the tournament as it was found, and when to look again if it is still so."""
-        tournament = await self._advance(tournament_id)
+        tournament = await self._advance(tournament_id, venue)
         for table in tournament.all_tables():
             if table.match_id and games.is_overtaken(tournament, table):
                 await self._matches.change(
@@ -156,8 +156,11 @@ class Director:
         self._failing_since.pop(tournament_id, None)
         return tournament, rounds.next_look(tournament, self._store.now())
 
-    async def _advance(self, tournament_id: int) -> Tournament:
+    async def _advance(self, tournament_id: int, venue: Venue) -> Tournament:
         tournament = await self._store.load(tournament_id)
+        # Its start may be weeks after its command, and the server's settings may have changed.
+        if not (tournament.rounds or tournament.ended_at or await venue.is_allowed(tournament)):
+            return await self._call_off(tournament_id, CallOff.NOT_ALLOWED)
         if rounds.keep_time(tournament, {}, self._store.now()) is not tournament:
             ratings = await self.ratings(tournament)
             tournament = await self._store.change(
@@ -172,6 +175,11 @@ class Director:
             return rounds.begin_round(stored, tables, now) if is_same else stored
 
         return await self._store.change(tournament_id, begin)
+
+    async def _call_off(self, tournament_id: int, why: CallOff) -> Tournament:
+        return await self._store.change(
+            tournament_id, lambda stored, now: rounds.call_off(stored, why, now)
+        )
 
     async def _show(self, tournament: Tournament, venue: Venue) -> None:
         if tournament.shown != tournament.revision and tournament.id not in self._answering:
@@ -192,9 +200,7 @@ class Director:
         since = self._failing_since.setdefault(tournament.id, now)
         is_barred_for_good = isinstance(failure, BoardBarred) and now - since > ABANDONED_AFTER
         if isinstance(failure, BoardGone) or is_barred_for_good:
-            await self._store.change(
-                tournament.id, lambda stored, now: rounds.call_off(stored, CallOff.UNREACHABLE, now)
-            )
+            await self._call_off(tournament.id, CallOff.UNREACHABLE)
             return None
         # A board that comes up by itself starts a clock, so its call must not be far behind.
         owes_a_call = any(table.is_live and not table.is_called for table in tournament.tables)

@@ -29,13 +29,15 @@ def read_end(tournament: Tournament, match: Match) -> Tournament:
     ranks = list(match.result.ranks or [UNPLACED] * len(table.seats))
     for index, player in enumerate(match.players):
         entrant = tournament.by_number[table.seats[index]]
-        if player.no_show:
+        if player.no_show or entrant.presence is Presence.REMOVED:
             ranks[index] = UNPLACED
             if entrant.is_in and player.departure is Departure.OUT_OF_TIME:
                 entrant = replace(entrant, presence=Presence.ABSENT)
         tournament = tournament.with_entrant(entrant, name=entrant.name and player.name)
     is_forfeit = len(table.seats) == 2 and bool(match.departed) and not match.everyone_has_moved
-    return rounds.with_result(tournament, table, tuple(ranks), is_forfeit=is_forfeit)
+    # A removed player may have played on and won, and their place goes to the next.
+    places = tuple(rank and 1 + sum(UNPLACED < other < rank for other in ranks) for rank in ranks)
+    return rounds.with_result(tournament, table, places, is_forfeit=is_forfeit)
 
 
 def is_overtaken(tournament: Tournament, table: Table) -> bool:
@@ -48,14 +50,13 @@ def catch_up(tournament: Tournament, table: Table, match: Match, now: float) -> 
     """Close a match that no longer counts, and resign for those who have gone."""
     if match.status is not Status.PLAYING:
         return match
+    # Anyone can organise, so an organiser must not be able to save a friend from a rated loss.
+    goes_on = match.rated and match.everyone_has_moved
     if table.ranks is not None or tournament.ended_at is not None:
-        # Cancelling must not be a way out of a rated game.
-        stays = tournament.cancelled_by in table.seats and match.rated and match.everyone_has_moved
-        return match if stays else results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
+        return match if goes_on else results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
     for seat, number in enumerate(table.seats, 1):
         entrant = tournament.by_number[number]
-        if not entrant.is_in and match.status is Status.PLAYING and seat in match.people:
-            if entrant.presence is Presence.REMOVED:
-                match = replace(match, rated=False)
+        plays_on = entrant.is_in or (goes_on and entrant.presence is Presence.REMOVED)
+        if not plays_on and match.status is Status.PLAYING and seat in match.people:
             match = turns.depart(match, seat, Departure.RESIGNED, now)
     return match

@@ -37,6 +37,7 @@ class CallOff(StrEnum):
     MISSED = "missed"
     EXPIRED = "expired"
     UNREACHABLE = "unreachable"
+    NOT_ALLOWED = "not_allowed"
 
 
 class Presence(StrEnum):
@@ -173,8 +174,6 @@ class Tournament:
     empty_weeks: int = 0
     """How many weeks in a row before this one were called off."""
     call_off: CallOff | None = None
-    cancelled_by: int | None = None
-    """An entrant, if the one who cancelled it was playing."""
     causes: tuple[int, ...] = ()
     """Fingerprints of the latest taps that changed it."""
     created_at: float

@@ -90,9 +90,16 @@ def remove(tournament: Tournament, who: Official, number: int) -> Tournament:
     entrant = tournament.by_number.get(number)
     if entrant is None or entrant not in entries.contenders(tournament):
         raise Refused(Reason.PLAYER_GONE)
-    if table := tournament.table_of(entrant):
-        _check_not_playing(tournament, who, table)
-    return tournament.with_entrant(entrant, presence=Presence.REMOVED)
+    tournament = tournament.with_entrant(entrant, presence=Presence.REMOVED)
+    if (table := tournament.table_of(entrant)) is None:
+        return tournament
+    _check_not_playing(tournament, who, table)
+    if not (table.is_live and table.ranks is None and len(table.seats) == 2):
+        return tournament
+    # Their match may go on for its rating, and the round need not wait for that.
+    ranks = tuple(1 if tournament.by_number[seated].is_in else UNPLACED for seated in table.seats)
+    forfeited = tournament.with_table(table, ranks=ranks, is_forfeit=True)
+    return forfeited.with_notice(NoticeKind.CORRECTED, len(tournament.rounds), table.number)
 
 
 def possible_results(tournament: Tournament, table: Table) -> list[tuple[int, ...]]:
@@ -151,13 +158,11 @@ def correct(
     return corrected if same else corrected.with_notice(NoticeKind.FINISHED)
 
 
-def cancel(tournament: Tournament, who: Official, for_good: bool, now: float) -> Tournament:
+def cancel(tournament: Tournament, for_good: bool, now: float) -> Tournament:
     """A weekly tournament comes again, unless it is cancelled `for_good`."""
     entries.check_open(tournament)
     plan = replace(tournament.plan, weekly=False) if for_good else tournament.plan
-    own = tournament.entrant_of(who.caller.user_id)
-    tournament = replace(tournament, plan=plan, cancelled_by=own.number if own else None)
-    return rounds.call_off(tournament, CallOff.CANCELLED, now)
+    return rounds.call_off(replace(tournament, plan=plan), CallOff.CANCELLED, now)
 
 
 def _check_running(tournament: Tournament) -> None:
@@ -167,7 +172,7 @@ def _check_running(tournament: Tournament) -> None:
 
 
 def _check_not_playing(tournament: Tournament, who: Official, table: Table) -> None:
-    """Or an organiser could call off every rated game that they are losing."""
+    """Or an organiser could award themselves every game that they are losing."""
     own = tournament.entrant_of(who.caller.user_id)
     if own and own.number in table.seats and table.is_live and table.ranks is None:
         raise Refused(Reason.OWN_GAME)

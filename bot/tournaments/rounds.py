@@ -135,7 +135,8 @@ def next_week(tournament: Tournament) -> Tournament | None:
     """The sign-up that follows a weekly tournament which has ended."""
     plan, ended_at = tournament.plan, tournament.ended_at
     empty_weeks = tournament.empty_weeks + 1 if tournament.call_off is CallOff.TOO_FEW else 0
-    stops = tournament.call_off is CallOff.UNREACHABLE or empty_weeks >= MOST_EMPTY_WEEKS
+    has_no_place = tournament.call_off in (CallOff.UNREACHABLE, CallOff.NOT_ALLOWED)
+    stops = has_no_place or empty_weeks >= MOST_EMPTY_WEEKS
     if stops or not plan.weekly or plan.starts_at is None or ended_at is None:
         return None
     starts_at = start_times.week_after(plan.starts_at, plan.time_zone, ended_at)

@@ -114,7 +114,7 @@ class TournamentService:
 
     async def cancel(self, who: Official, tournament_id: int, *, for_good: bool) -> Tournament:
         return await self._organise(
-            who, tournament_id, lambda t, now: organising.cancel(t, who, for_good, now)
+            who, tournament_id, lambda t, now: organising.cancel(t, for_good, now)
         )
 
     async def _plan(self, request: Request) -> Plan:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
@@ -79,9 +80,14 @@ def read_zone(text: str) -> str:
 
 
 def zones_like(text: str) -> list[str]:
-    typed = _plain(text).replace(" ", "_")
+    """What the text itself names comes first. With no text, the zones most often asked for."""
+    if not (typed := _plain(text).replace(" ", "_")):
+        return ["UTC", *_ABBREVIATIONS]
     found = sorted({name for key, name in _zones().items() if typed in key})
-    return sorted(found, key=lambda name: not name.lower().rpartition("/")[2].startswith(typed))
+    found.sort(key=lambda name: not name.lower().rpartition("/")[2].startswith(typed))
+    with suppress(Refused):
+        found.insert(0, read_zone(text))
+    return list(dict.fromkeys(found))
 
 
 def week_after(moment: float, zone: str | None, not_before: float) -> float:

@@ -21,3 +21,6 @@ class Venue(Protocol):
 
     async def call(self, tournament: Tournament, table: Table, match: Match, board: Board) -> None:
         """Tell the table's players where their board is."""
+
+    async def is_allowed(self, tournament: Tournament) -> bool:
+        """Whether the server still lets games start in its channel."""

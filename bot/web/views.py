@@ -51,6 +51,7 @@ def match_view(
             for said in phrases.fresh(match)
         ],
         "may": _allowed(match, seats, now),
+        "restartCost": offer_words.cost(match, OfferKind.RESTART),
         "unrating": [kind for kind in OfferKind if offers.unrates(match, kind)],
     }
 

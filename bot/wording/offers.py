@@ -39,6 +39,8 @@ def subject(kind: OfferKind) -> str:
 
 def cost(match: Match, kind: OfferKind) -> str:
     """Empty for an offer that costs nothing."""
+    if kind is OfferKind.RESTART and match.can_cost_practice:
+        return _("It counts as a loss for the practice rating.")
     return _("That makes the match unrated.") if offers.unrates(match, kind) else ""
 
 

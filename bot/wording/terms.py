@@ -24,7 +24,11 @@ def unrated_note(match: Match) -> str:
 def result_notes(match: Match, result: Result) -> list[str]:
     """What a scorecard says of this match, and of a rematch that it still offers."""
     notes = [unrated_note(match)]
-    if result.ranks and match.alone_against_ai and match.is_helped:
+    if result.practice and match.is_helped:
+        notes.append(_("Help came when the game was already being lost, so the loss counts."))
+    elif result.practice and not result.ranks:
+        notes.append(_("It counts as a loss for the practice rating."))
+    elif result.ranks and match.alone_against_ai and match.is_helped:
         notes.append(
             _("With a hint, a takeback or a set position, it counts for no practice rating.")
         )

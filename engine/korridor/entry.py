@@ -3,6 +3,7 @@
 from engine.entry import Game
 from engine.korridor import habits
 from engine.korridor.endings import ENDINGS
+from engine.korridor.lead import is_far_behind
 from engine.korridor.moves import GRID
 from engine.korridor.position import POSITIONS
 from engine.korridor.refusals import KorridorRefusal
@@ -21,4 +22,5 @@ KORRIDOR = Game(
     positions=POSITIONS,
     readings=habits.readings,
     other_habit=habits.other_habit,
+    is_far_behind=is_far_behind,
 )

@@ -3,6 +3,7 @@
 from engine.entry import Game, Switch
 from engine.wallgo.endings import ENDINGS
 from engine.wallgo.late import late_moves
+from engine.wallgo.lead import is_far_behind
 from engine.wallgo.moves import GRID
 from engine.wallgo.position import POSITIONS
 from engine.wallgo.refusals import WallGoRefusal
@@ -32,4 +33,5 @@ WALLGO = Game(
     pieces=lambda state: (GRID, state.occupied, state.barriers),
     positions=POSITIONS,
     late_moves=late_moves,
+    is_far_behind=is_far_behind,
 )

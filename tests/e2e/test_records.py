@@ -2,11 +2,12 @@
 
 import re
 
-from bot.matches import results
+from bot.matches import lobby, results
 from bot.matches.limits import POSTS_PER_HOUR
-from bot.matches.model import MatchEnding
+from bot.matches.model import First, MatchEnding, Options, Origin, Player
 from bot.simulation import interactions
-from tests.e2e.archive import finished, running
+from tests.bot.matches.drafts import after
+from tests.e2e.archive import end, finished, running, unheard
 
 
 def plain(club, answer):
@@ -23,6 +24,24 @@ def other_server(club, *members):
     for member in members:
         guild.add_member(member.user)
     return guild.create_text_channel("games")
+
+
+async def test_the_leaderboard_of_everyone_lists_strangers_by_their_public_names(club):
+    store, options = unheard(club.env.bot.services.store), Options("korridor", 2, first=First.ME)
+    people = [club.ann, *(club.env.create_user(f"far{number}") for number in range(11))]
+    for person in people:
+        await club.env.bot.services.accounts.of_discord_user(person.id, person.name)
+    for loser in people[1:]:
+        seats = [Player(person.id, "nickname") for person in (club.ann, loser)]
+        draft = lobby.draft(None, options, seats, store.now(), Origin.SEEK)
+        await end(store, await store.create(after(lobby.start(draft, store.now()), "e2 e8")), 2)
+
+    shown = await club.slash(club.bob, "leaderboard", everyone=True)
+
+    assert len(table(club, shown)) == 10 and table(club, shown)[0][2:] == ("ann", "11/11")
+    await club.tap(club.bob, "Next", shown)
+    assert [name[:3] for _place, _rating, name, _won in table(club, shown)] == ["far"] * 2
+    assert table(club, await club.slash(club.bob, "leaderboard", game="korridor")) == []
 
 
 async def test_leaderboard_ranks_one_game_of_one_server(club, any_database_url):

@@ -1,13 +1,18 @@
 """`/tournament`: its message, its buttons and its Manage menu."""
 
 from dataclasses import replace
+from itertools import cycle
 
 import discord
+from simcord import ChannelHandle
 
 from bot.chat.layout import build
 from bot.chat.tournaments import notices
 from bot.chat.tournaments.screens import tournament_screen
+from bot.club.managing import Manager
+from bot.matches.time_controls import DAY
 from bot.simulation import interactions
+from bot.storage.tournament_rows import LEASE_SECONDS
 from bot.tournaments.model import Format, Notice, NoticeKind, Stage
 from tests.bot.tournaments.fields import by_seed, decided, paired, started
 from tests.e2e.evening import Evening
@@ -19,6 +24,11 @@ async def manage(evening, *labels):
     for label in labels:
         await evening.club.tap(evening.club.ann, label, menu)
     return menu
+
+
+async def set_up(club, **settings):
+    for name, value in settings.items():
+        await club.env.bot.services.managing.set(Manager(club.guild.id, None), name, value)
 
 
 async def pick(club, menu, words):
@@ -59,7 +69,7 @@ async def test_an_organiser_runs_an_evening(club):
     await manage(evening, "Pause")
     menu = await manage(evening, "Correct a result")
     await pick(club, menu, two.people[0].name)
-    assert "will be stopped" in club.text(menu)
+    assert "still running" in club.text(menu)
     await pick(club, menu, " = ")
     assert "No result" in club.text(two.board) and evening.text.count("½") == 2
     assert club.notices("has set a result") and club.notices("Paused")
@@ -99,8 +109,63 @@ async def test_without_threads_the_boards_are_in_the_channel_and_a_lost_message_
     for label in ("Cancel the tournament", "Cancel this week only"):
         await club.tap(club.ann, label, menu)
     await club.env.advance_time(5)
-    assert "No result" in club.text(tables[1].board) and club.notices("was cancelled")
+    assert "No result" in club.text(tables[1].board) and "to move" in club.text(tables[0].board)
+    assert "is played to its end" in club.notices("was cancelled")[0].content
     assert "tournament #2" in club.text() and "Every week" in club.text()
+
+    following = club.board
+    await set_up(club, channels=(club.guild.create_text_channel("elsewhere").id,))
+    await club.restart(downtime=7 * DAY)
+    await club.env.advance_time(5)
+    assert "may no longer start in this channel" in club.text(following)
+    assert not any("tournament #3" in club.text(message) for message in club.boards())
+
+
+async def test_in_a_thread_of_an_allowed_category_a_final_is_played_out_and_its_winner_posted(club):
+    guild, ann, backend = club.guild, club.ann, club.env.backend
+    games, hall = guild.create_category("games"), guild.create_text_channel("hall")
+    arena = guild.create_text_channel("arena", category=games)
+    inside, outside = (
+        ChannelHandle(club.env, guild, backend.create_thread(parent.id, "cup", ann.id))
+        for parent in (arena, club.channel)
+    )
+    await set_up(club, channels=(games.id,), results_channel_id=hall.id)
+    for place in (outside, club.channel):
+        assert f"only in <#{games.id}>" in club.text(await ann.slash(place, "tournament"))
+    [zone] = await ann.autocomplete(inside, "tournament", "timezone", "new y")
+    club.channel, evening = inside, Evening(club, 3)
+    await evening.open(game="korridor", format="knockout", start="8pm", timezone=zone["name"])
+    await evening.tap(ann, "Start")
+    [semi_final] = await evening.tables(1)
+    await semi_final.won_by_the_first_to_join()
+    await club.env.advance_time(25)
+
+    [final] = await evening.tables(1)
+    race = "e2 d9 e3 c9 e4 b9 e5 a9 e6 a8 e7 a7 e8 a6 e9"
+    for person, move in zip(cycle(final.people), race.split()):
+        await final.slash(person, "move", move=move)
+    await club.env.advance_time(10)
+    winner = f"**{final.people[0].name}** wins the tournament"
+    assert final.place.id == inside.id and "rating" in club.text(final.board)
+    assert club.notices(winner)
+    [posted] = [message for message in club.boards(hall) if winner in club.text(message)]
+    assert str(evening.message.id) in club.text(posted) and not club.pinged(posted)
+
+
+async def test_long_lists_have_pages(club):
+    store = club.env.bot.services.tournaments.store
+    field = decided(paired(started(30)), by_seed)
+    here = {"guild_id": club.guild.id, "channel_id": club.channel.id, "organiser_id": club.ann.id}
+    await store.create(replace(field, **here, notices=(), paused_until=2**32), None)
+    await club.env.advance_time(LEASE_SECONDS + 5)
+    standings = await club.tap(club.ann, "Standings")
+    await club.tap(club.ann, "Next", standings)
+    assert "`17`" in club.text(standings) and "Next" not in club.buttons(standings)
+    menu = await club.tap(club.ann, "Manage")
+    for label in ("Remove a player", "Next"):
+        await club.tap(club.ann, label, menu)
+    await pick(club, menu, "p9")
+    assert "Remove **p9**?" in club.text(menu)
 
 
 async def test_forgetting_leaves_a_former_player_and_the_tournament_goes_on(club, any_database_url):

@@ -1,5 +1,6 @@
 """Whole tournaments: a real bot process, against the strict Discord on loopback."""
 
+import asyncio
 import re
 from collections import Counter
 from itertools import combinations
@@ -23,6 +24,11 @@ def clock_speed():
     return 0.01
 
 
+async def decide(tables):
+    """All at once, as in a real round, so that the standings are not drawn after each."""
+    await asyncio.gather(*(table.won_by_the_first_to_join() for table in tables))
+
+
 async def next_round(live, evening, count):
     assert await until(lambda: "The next round starts" in evening.text), evening.text
     live.clock.skip(BREAK_SECONDS + 5)
@@ -40,8 +46,7 @@ async def test_a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live):
     assert len({table.place.id for table in (idle, *tables)} - {live.channel.id}) == 6
     assert len(live.pinged(await live.sees("No game this round"))) == 1
     met = [frozenset(table.people) for table in (idle, *tables)]
-    for table in tables:
-        await table.won_by_the_first_to_join()
+    await decide(tables)
     joined = await evening.tap(late, "Join")
     assert await until(lambda: "from the next round" in live.text(joined))
     # A jump would be given back as an outage, so the bot lives through the no-show's time.
@@ -55,8 +60,7 @@ async def test_a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live):
     assert all(absent not in table.people for table in tables)
     running = tables[-1]
     await running.play("d5", "d3")
-    for table in tables[:-1]:
-        await table.won_by_the_first_to_join()
+    await decide(tables[:-1])
     await live.restart(downtime=600, kill=True)
     assert "d5 d3" in live.text(await running.slash(running.people[0], "record"))
     await running.won_by_the_first_to_join()
@@ -64,9 +68,9 @@ async def test_a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live):
     met += [frozenset(table.people) for table in tables]
 
     for _round in (3, 4):
-        for table in await next_round(live, evening, 6):
-            met.append(frozenset(table.people))
-            await table.won_by_the_first_to_join()
+        tables = await next_round(live, evening, 6)
+        met += [frozenset(table.people) for table in tables]
+        await decide(tables)
     assert await until(lambda: "wins the tournament" in evening.text and live.notices("🥉"))
     [last] = live.notices("wins the tournament")
     assert len(set(met)) == len(evening.calls()) == 24 and any(late in pair for pair in met)
@@ -88,8 +92,7 @@ async def test_a_knockout_for_6_a_round_robin_for_5_and_tables_of_three_and_four
         for index, count in enumerate(counts):
             tables = await (next_round(live, evening, count) if index else evening.tables(count))
             seated.append([table.people for table in tables])
-            for table in tables:
-                await table.won_by_the_first_to_join()
+            await decide(tables)
         assert await until(lambda: "**p1** wins the tournament" in evening.text), evening.text
         assert (await live.picture(evening.message)).startswith(b"\x89PNG")
         return seated

@@ -1,4 +1,4 @@
-"""What the bot posts in a server by itself: results, final tables and the daily puzzle."""
+"""What the bot posts in a server by itself: results, winners, final tables and puzzles."""
 
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -7,7 +7,6 @@ import discord
 
 from bot.accounts.names import with_display_names
 from bot.accounts.preferences import ServerPreferences
-from bot.boards.model import Board
 from bot.chat import wording
 from bot.chat.announcements import nonce
 from bot.chat.club import post_screens
@@ -15,12 +14,14 @@ from bot.chat.club.champions import crown, final_tables
 from bot.chat.club.members import Members
 from bot.chat.failures import DISCORD_FAILURES
 from bot.chat.layout import Screen, build
+from bot.chat.tournaments import notices, words
 from bot.club.duties import Duty, TryLater
 from bot.coach.streaks import day_of
 from bot.i18n import speaking
 from bot.matches.model import Unrated
 from bot.matches.time_controls import DAY
 from bot.services import Services
+from bot.tournaments import standings
 
 
 class Posts:
@@ -32,6 +33,7 @@ class Posts:
     def take_duties(self) -> None:
         self._services.duties.handlers |= {
             Duty.RESULT: self._post_result,
+            Duty.TOURNAMENT: self._post_winner,
             Duty.FINAL_TABLES: self._post_final_tables,
             Duty.PUZZLE: self._post_puzzle,
             Duty.CROWN: self._crown,
@@ -44,7 +46,7 @@ class Posts:
         boards = [b for b in await services.boards.of_match(match_id) if b.guild_id == guild_id]
         if channel is None or not boards or match.unrated is Unrated.VOIDED:
             return
-        if not await self._is_news_in(channel, boards[0]):
+        if not await self._is_news_in(channel, boards[0].channel_id):
             return
 
         async def screen() -> Screen:
@@ -52,6 +54,21 @@ class Posts:
             return post_screens.result(named, wording.board_link(boards[0]))
 
         await self._post(channel, server, screen, Duty.RESULT, match_id)
+
+    async def _post_winner(self, guild_id: int, tournament_id: int) -> None:
+        services, server = self._services, await self._settings(guild_id)
+        channel = self._channel(guild_id, server.results_channel_id)
+        tournament = await services.tournaments.store.load(tournament_id)
+        if channel is None or not await self._is_news_in(channel, tournament.channel_id):
+            return
+
+        async def screen() -> Screen:
+            named = await words.with_display_names(services.preferences, tournament)
+            return Screen([notices.podium(named)])
+
+        # A correction that changes the winner is posted too.
+        if winners := [entrant.number for entrant in standings.winners(tournament)]:
+            await self._post(channel, server, screen, Duty.TOURNAMENT, tournament_id, winners)
 
     async def _post_final_tables(self, guild_id: int, season: int) -> None:
         server = await self._settings(guild_id)
@@ -99,15 +116,15 @@ class Posts:
         channel = guild.get_channel(channel_id or 0) if guild else None
         return channel if isinstance(channel, discord.TextChannel) else None
 
-    async def _is_news_in(self, channel: discord.TextChannel, board: Board) -> bool:
-        """Not where its scorecard stands anyway, nor to readers who could not have watched it."""
+    async def _is_news_in(self, channel: discord.TextChannel, place_id: int) -> bool:
+        """Not where it was announced anyway, nor to readers who could not have watched it."""
         guild = channel.guild
-        place: object = guild.get_channel_or_thread(board.channel_id)
+        place: object = guild.get_channel_or_thread(place_id)
         with suppress(*DISCORD_FAILURES):
-            place = place or await guild.fetch_channel(board.channel_id)
+            place = place or await guild.fetch_channel(place_id)
         if isinstance(place, discord.Thread):
             place = None if place.is_private() else place.parent
-        if not isinstance(place, discord.abc.GuildChannel) or board.channel_id == channel.id:
+        if not isinstance(place, discord.abc.GuildChannel) or place_id == channel.id:
             return False
         readers = (role for role in guild.roles if channel.permissions_for(role).view_channel)
         return all(place.permissions_for(role).view_channel for role in readers)

@@ -96,8 +96,8 @@ SETTINGS = {
     "results_channel_id": Setting(
         N_("Results channel"),
         N_(
-            "It gets each season's final tables, and the result of each match between people "
-            "that its readers could have watched."
+            "It gets each season's final tables, and the result of each tournament and each match "
+            "between people that its readers could have watched."
         ),
         Among.TEXT_CHANNELS,
         warning=_channel_warning("view_channel", "send_messages"),

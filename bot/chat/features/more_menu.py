@@ -56,7 +56,8 @@ async def ask_restart(ctx: Context, match_id: int, position: int) -> None:
     confirm = Button(
         _("Restart"), address("offer", match_id, OfferKind.RESTART, position), Style.danger
     )
-    await _ask(ctx, _("Drop this game and start again?"), confirm)
+    price = cost(await load_here(ctx, match_id), OfferKind.RESTART)
+    await _ask(ctx, f"{_('Drop this game and start again?')} {price}".rstrip(), confirm)
 
 
 @route("offer")

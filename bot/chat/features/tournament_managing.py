@@ -64,7 +64,8 @@ async def ask_to_remove(ctx: Context, tournament_id: int) -> None:
     question = _("Remove {player}? They forfeit any running game, and cannot join again.")
     target = address("tournament-remove", tournament_id, entrant.number)
     answers = [Button(_("Yes, remove"), target, Style.danger), _back(tournament)]
-    await ctx.show_privately(Screen([question.format(player=words.name(entrant)), answers]))
+    question = question.format(player=words.name(entrant))
+    await ctx.show_privately(Screen([question, _what_goes_on(tournament), answers]))
 
 
 @route("tournament-remove")
@@ -95,7 +96,7 @@ async def choose_result(ctx: Context, tournament_id: int) -> None:
         _("Choose the result, winner first. Everyone is told, and ratings stay as they are."),
     ]
     if table.ranks is None:
-        lines.append(_("This game is still running, and will be stopped."))
+        lines += [_("This game is still running."), _what_goes_on(tournament)]
     target = address("tournament-result", tournament_id, round_number, table.number)
     menu = Menu(target, _("The result"), choices)
     await ctx.show_privately(Screen(["\n".join(lines), menu, [_back(tournament)]]))
@@ -123,8 +124,10 @@ async def ask_to_cancel(ctx: Context, tournament_id: int) -> None:
         [Button(label, address("tournament-cancel", tournament_id, for_good), Style.danger)]
         for for_good, label in answers.items()
     ]
-    question = _("Cancel the tournament? Its running games are stopped, and nobody wins it.")
-    await ctx.show_privately(Screen([question, *rows, [_back(tournament)]]))
+    question = _("Cancel the tournament? Nobody wins it.")
+    await ctx.show_privately(
+        Screen([question, _what_goes_on(tournament), *rows, [_back(tournament)]])
+    )
 
 
 @route("tournament-cancel")
@@ -138,6 +141,11 @@ async def _load(ctx: Context, tournament_id: int) -> Tournament:
     tournament = await load_named(ctx, tournament_id)
     official(ctx).check(tournament)
     return tournament
+
+
+def _what_goes_on(tournament: Tournament) -> str:
+    is_live = any(table.is_live for table in tournament.tables)
+    return f"-# {_(words.RATED_GAMES_GO_ON)}" if is_live else ""
 
 
 def _back(tournament: Tournament) -> Button:

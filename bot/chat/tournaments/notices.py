@@ -33,7 +33,7 @@ class Message(NamedTuple):
 
 def messages(tournament: Tournament, notice: Notice) -> Iterator[Message]:
     """None for a notice that events have overtaken."""
-    title = f"[{words.title(tournament)}]({words.link(tournament)})"
+    title = _linked_title(tournament)
     match notice.kind:
         case NoticeKind.STARTS_SOON if not tournament.rounds and tournament.ended_at is None:
             when = wording.timestamp(tournament.plan.starts_at or 0)
@@ -46,9 +46,9 @@ def messages(tournament: Tournament, notice: Notice) -> Iterator[Message]:
         case NoticeKind.CORRECTED:
             yield from _correction(tournament, notice, title)
         case NoticeKind.FINISHED:
-            yield _winners(tournament, title)
+            yield Message(podium(tournament))
         case NoticeKind.CALLED_OFF if tournament.present:
-            yield Message(f"{title}\n{screens.status(tournament)}")
+            yield Message(f"{title}\n{screens.status(tournament)}{_going_on(*tournament.tables)}")
 
 
 def call(tournament: Tournament, table: Table, match: Match, board: Board) -> Message:
@@ -60,7 +60,7 @@ def call(tournament: Tournament, table: Table, match: Match, board: Board) -> Me
     if table.is_replay:
         text += "\n" + _("This is a replay. If it is drawn, the higher seed goes through.")
     facts = [words.round_name(tournament, len(tournament.rounds)), words.table_name(table)]
-    facts.append(f"[{words.title(tournament)}]({words.link(tournament)})")
+    facts.append(_linked_title(tournament))
     return Message(f"{text}\n-# {' · '.join(facts)}", users)
 
 
@@ -103,10 +103,15 @@ def _correction(tournament: Tournament, notice: Notice, title: str) -> Iterator[
         text = _("The organiser has set a result: {result}")
         facts = [words.round_name(tournament, notice.round), words.table_name(table), title]
         result = words.result(names, table.ranks)
-        yield Message(f"✏️ {text.format(result=result)}\n-# {' · '.join(facts)}")
+        yield Message(f"✏️ {text.format(result=result)}{_going_on(table)}\n-# {' · '.join(facts)}")
 
 
-def _winners(tournament: Tournament, title: str) -> Message:
+def _going_on(*tables: Table) -> str:
+    """Or their players would walk away, and lose on time."""
+    return f"\n{_(words.RATED_GAMES_GO_ON)}" if any(table.is_live for table in tables) else ""
+
+
+def podium(tournament: Tournament) -> str:
     winners = standings.winners(tournament)
     lines = [f"### {screens.victory([words.name(entrant) for entrant in winners])}"]
     if tournament.plan.format is not Format.KNOCKOUT:
@@ -118,7 +123,11 @@ def _winners(tournament: Tournament, title: str) -> Message:
         finalists = standings.standings(tournament)[: min(3, len(tournament.tables[0].seats))]
         for emoji, row in zip(words.MEDALS, finalists, strict=False):
             lines.append(f"{emoji} {words.name(row.entrant)}")
-    return Message("\n".join([*lines, f"-# {title}"]))
+    return "\n".join([*lines, f"-# {_linked_title(tournament)}"])
+
+
+def _linked_title(tournament: Tournament) -> str:
+    return f"[{words.title(tournament)}]({words.link(tournament)})"
 
 
 def _pinging(heading: str, text: str, entrants: Sequence[Entrant]) -> Iterator[Message]:

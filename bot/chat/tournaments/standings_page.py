@@ -1,6 +1,7 @@
 """One page of the standings of a Swiss or a round robin: a picture, and the names as text."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from bot.chat.layout import Part, Picture
 from bot.chat.paging import Page
@@ -19,6 +20,8 @@ _GONE = {
     Presence.ABSENT: N_("did not show up"),
     Presence.REMOVED: N_("removed"),
 }
+# Most changes leave the picture as it is, and after a round everyone asks for the same one.
+_drawn = lru_cache(8)(render_standings)
 
 
 def page(tournament: Tournament, number: int) -> Page:
@@ -37,11 +40,11 @@ async def parts(tournament: Tournament, shown: Page, *, tie_breaks: bool) -> lis
     rows, lines = [], []
     for row in here:
         number = row.entrant.number
-        cells = [_cell(tournament, index, number, places) for index in indexes]
+        cells = tuple(_cell(tournament, index, number, places) for index in indexes)
         total, has_left = words.score(tournament, row.points), not row.entrant.is_in
         rows.append(Row(places[number], cells, total, medals.get(number), has_left))
         lines.append(_line(tournament, row, rows[-1], tie_breaks))
-    data = await draw_slowly(render_standings, rows, first + 1)
+    data = await draw_slowly(_drawn, tuple(rows), first + 1)
     return [Picture(data, _alt_text(here, rows)), "\n".join([*lines, _key(tournament, tie_breaks)])]
 
 

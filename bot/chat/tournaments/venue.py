@@ -11,13 +11,15 @@ from bot.chat.announcements import nonce, pinging
 from bot.chat.channel_boards import NEEDS_NEW_MESSAGE, ChannelBoards
 from bot.chat.failures import DISCORD_FAILURES, code_of
 from bot.chat.layout import build
+from bot.chat.permissions import channels_instead
 from bot.chat.threads import NoThread, Threads
 from bot.chat.tournaments import notices, words
 from bot.chat.tournaments.screens import tournament_screen
+from bot.club.duties import Duty
 from bot.i18n import speaking
 from bot.matches.model import Match
 from bot.services import Services
-from bot.tournaments.model import Notice, Table, Tournament
+from bot.tournaments.model import Notice, NoticeKind, Table, Tournament
 
 
 class ChannelVenue:
@@ -25,6 +27,7 @@ class ChannelVenue:
         self, client: discord.Client, services: Services, boards: ChannelBoards, threads: Threads
     ) -> None:
         self._client = client
+        self._services = services
         self._preferences = services.preferences
         self._boards = boards
         self._threads = threads
@@ -59,6 +62,20 @@ class ChannelVenue:
         for index, message in enumerate(messages):
             facts = ("tournament", tournament.id, tournament.created_at, notice.serial, index)
             await self._send(_place(tournament), message, nonce(*facts))
+        if notice.kind is NoticeKind.FINISHED:
+            async with self._services.db.write() as conn:
+                duties = self._services.duties
+                await duties.add(conn, tournament.guild_id, Duty.TOURNAMENT, tournament.id)
+
+    async def is_allowed(self, tournament: Tournament) -> bool:
+        listed = (await self._preferences.of_server(tournament.guild_id)).channels
+        if listed and (guild := self._client.get_guild(tournament.guild_id)):
+            with suppress(*DISCORD_FAILURES):
+                # An archived thread is not in the cache.
+                cached = guild.get_channel_or_thread(tournament.channel_id)
+                channel = cached or await guild.fetch_channel(tournament.channel_id)
+                return not channels_instead(guild, channel, listed)
+        return True
 
     async def thread_for(self, tournament: Tournament, table: Table) -> int | None:
         """A table keeps its thread from round to round, as Discord allows few new ones."""

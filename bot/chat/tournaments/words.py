@@ -27,7 +27,13 @@ CALL_OFFS = {
     CallOff.MISSED: N_("This tournament was called off: the bot was offline at its start."),
     CallOff.EXPIRED: N_("This tournament was called off: nobody started it within a week."),
     CallOff.UNREACHABLE: N_("This tournament was called off: its channel could not be reached."),
+    CallOff.NOT_ALLOWED: N_(
+        "This tournament was called off: games may no longer start in this channel."
+    ),
 }
+RATED_GAMES_GO_ON = N_(
+    "A rated game in which everyone has moved is played to its end. Others stop."
+)
 MEDALS = ("🥇", "🥈", "🥉")
 
 _WIN_IN_A_GROUP = 6

@@ -7,12 +7,15 @@ from dataclasses import replace
 import pytest
 
 from bot.club import practice
-from bot.matches import lobby, turns
-from bot.matches.model import Departure, First, Options, Player
+from bot.matches import lobby, results, turns
+from bot.matches.model import Departure, First, MatchEnding, OfferKind, Options, Player
 from bot.refusals import Refused
+from engine.record import read_record
+from engine.registry import WALLGO
 from engine.search import ladder
 from engine.search.levels import Level
 from tests.bot.house import ANN
+from tests.bot.matches.drafts import after
 from tests.e2e.archive import unheard
 
 
@@ -56,6 +59,66 @@ async def test_only_a_game_without_help_counts(house):
     assert now.even_level.number > start.even_level.number
     with pytest.raises(Refused):
         await house.matches.climb(ANN, lost.id)
+
+
+EVEN_RACE = "e2 e8 e3 e7 e4 e6 d4 f6"
+LOST_RACE = "d1 e8 e1 e7 d1 e6 e1 e5"
+
+
+async def race(house, moves):
+    """Ann is to move, and the AI never will."""
+    house.services.ai_seats.think = lambda _match: None
+    seats = [ANN.player, Player(level=Level.EASY)]
+    draft = lobby.draft(None, Options("korridor", 2, first=First.ME), seats, house.time)
+    return await house.services.store.create(after(lobby.start(draft, house.time), moves, 0))
+
+
+async def test_a_game_that_is_being_lost_cannot_be_dropped_for_free(house):
+    service, store = house.matches, house.services.store
+
+    def offer(kind):
+        return lambda match: service.offer(ANN, match.id, kind, match.position)
+
+    def change(how):
+        return lambda match: store.change(match.id, how)
+
+    restart, take_back = offer(OfferKind.RESTART), offer(OfferKind.TAKEBACK)
+    lose_channel = change(lambda m, now: results.close(m, MatchEnding.UNREACHABLE, now))
+    resign, win = (
+        change(lambda m, now, seat=seat: turns.depart(m, seat, Departure.RESIGNED, now))
+        for seat in (1, 2)
+    )
+
+    def hint(match):
+        return service.note_hint(match.id)
+
+    for moves, steps, is_a_loss in [
+        ("", [restart], False),
+        (EVEN_RACE, [restart], True),
+        (EVEN_RACE, [hint, restart], False),
+        (EVEN_RACE, [take_back, resign], False),
+        (EVEN_RACE, [lose_channel], False),
+        (LOST_RACE, [hint, resign], True),
+        (LOST_RACE, [take_back] * 4 + [resign], True),
+        (LOST_RACE, [take_back, hint, win], False),
+        (LOST_RACE, [lose_channel], True),
+    ]:
+        match = await race(house, moves)
+        for step in steps:
+            await step(match)
+            match = await store.load(match.id)
+        figures = match.result.practice
+        assert figures[1] < figures[0] if is_a_loss else figures is None, (moves, steps)
+    with pytest.raises(Refused, match="HAS_A_STAKE"):
+        await service.end_as_moderator(ANN, (await race(house, EVEN_RACE)).id)
+
+
+def test_far_behind_in_wall_go_goes_by_projected_territory():
+    cornered = "wallgo free 2: a1 c3 a2 e5 b1 c5 b2 e3"
+    *_, state = read_record(cornered).states()
+    assert [WALLGO.is_far_behind(state, seat) for seat in (1, 2)] == [True, False]
+    *_, state = read_record("wallgo free 2: b2 f6 f2 b6 d2 d6 d5 d3").states()
+    assert not (WALLGO.is_far_behind(state, 1) or WALLGO.is_far_behind(state, 2))
 
 
 @pytest.mark.parametrize("game", ["wallgo", "korridor"])

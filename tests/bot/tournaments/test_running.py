@@ -16,6 +16,8 @@ from bot.tournaments import entries, standings
 from bot.tournaments.model import CallOff, Format, NoticeKind, Presence, Stage
 from bot.tournaments.organising import Official
 from bot.tournaments.service import Request
+from tests.bot.club.results import beat, person
+from tests.bot.club.results import table as leaderboard
 from tests.bot.house import SERVER, House
 from tests.bot.tournaments.fields import started
 
@@ -44,6 +46,9 @@ class Hall:
 
     async def call(self, tournament, table, match, board):
         self.calls.append(match.id)
+
+    async def is_allowed(self, tournament):
+        return True
 
     async def open(self, players, *, begin=True, **options):
         request = Request(game="korridor", guild_id=SERVER, channel_id=CHANNEL)
@@ -165,26 +170,54 @@ async def test_a_drawn_knockout_game_is_replayed_and_then_goes_to_the_higher_see
     assert [entrant.user_id for entrant in standings.winners(await hall.now())] == users(final)[1:]
 
 
-async def test_an_organiser_cannot_get_out_of_a_rated_game_or_hand_out_ratings(hall):
+async def test_an_organiser_can_get_nobody_out_of_a_rated_game(hall):
     store = hall.house.services.store
-    await hall.open(6)
-    own, removed, other = [await hall.begin(match) for match in await hall.games()]
-    tournament = await hall.now()
+    await hall.open(10)
+    *begun, unbegun = await hall.games()
+    own, removed, _corrected, _other = [await hall.begin(match) for match in begun]
+    seats = [table.seats for table in (await hall.now()).tables]
     playing = Official(Caller(users(own)[0]), is_moderator=True)
     with pytest.raises(Refused, match="OWN_GAME"):
-        await hall.service.remove(playing, 1, tournament.tables[0].seats[1])
+        await hall.service.remove(playing, 1, seats[0][1])
     with pytest.raises(Refused, match="OWN_GAME"):
-        await hall.service.correct(playing, 1, 1, 1, dict.fromkeys(tournament.tables[0].seats, 1))
+        await hall.service.correct(playing, 1, 1, 1, dict.fromkeys(seats[0], 1))
     with pytest.raises(Refused, match="NOT_ORGANISER"):
         await hall.service.pause(Official(playing.caller), 1)
-    await hall.service.remove(playing, 1, tournament.tables[1].seats[0])
-    assert (await hall.now()).tables[1].ranks == (2, 1)
-    assert not (await store.load(removed.id)).result.ratings
+    await hall.service.remove(HOST, 1, seats[1][0])
+    await hall.service.correct(HOST, 1, 1, 3, dict.fromkeys(seats[2], 1))
     with pytest.raises(Refused, match="WAS_REMOVED"):
         await hall.service.join(Caller(users(removed)[0]), 1)
-    await hall.service.cancel(playing, 1, for_good=True)
-    assert [match.id for match in await hall.games()] == [own.id]
-    assert (await store.load(other.id)).result.ending is MatchEnding.ENDED_BY_MODERATOR
+    await hall.now()
+    await hall.service.cancel(HOST, 1, for_good=True)
+
+    assert [match.id for match in await hall.games()] == [match.id for match in begun]
+    assert (await store.load(unbegun.id)).result.ending is MatchEnding.ENDED_BY_MODERATOR
+    for match in begun:
+        assert (await hall.house.matches.resign(Caller(users(match)[1]), match.id)).result.ratings
+    assert [table.ranks for table in (await hall.now()).tables[:3]] == [None, (0, 1), (1, 1)]
+
+
+async def test_a_removed_player_who_wins_at_a_table_of_three_scores_nothing(hall):
+    await hall.open(3, game="wallgo", rules="free", seats=3, rounds=1)
+    [match] = await hall.games()
+    hall.house.match_id = match.id
+    await hall.house.play("a1 g7 d4")
+    await hall.service.remove(HOST, 1, (await hall.now()).tables[0].seats[0])
+    await hall.now()
+    for user_id in users(match)[1:]:
+        ended = await hall.house.matches.resign(Caller(user_id), match.id)
+    assert ended.result.ranks == (1, 3, 2) and ended.result.ratings
+    assert (await hall.now()).tables[0].ranks == (0, 2, 1)
+
+
+async def test_seeds_follow_the_servers_ratings(hall):
+    await beat(hall.house, person(3), person(1))
+    await beat(hall.house, person(3), person(4))
+    await beat(hall.house, person(1), person(3), guild_id=SERVER + 1)
+    await beat(hall.house, person(4), person(1))
+    ratings = [rung.user_id for rung in await leaderboard(hall.house)]
+    seeds = [entrant.user_id for entrant in (await hall.open(4)).seeded]
+    assert [user_id for user_id in seeds if user_id != 2] == ratings == [3, 4, 1]
 
 
 async def test_it_goes_on_without_its_organiser(hall):

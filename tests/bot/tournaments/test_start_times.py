@@ -58,3 +58,8 @@ def test_a_weekly_start_keeps_its_local_hour_over_summer_time_and_downtime():
     assert read_zone("madrid") == zones_like("madr")[0] == "Europe/Madrid"
     assert week_after(at("03-29 19:00"), "Europe/Madrid", 0) == at("04-05 18:00")
     assert week_after(at("03-29 19:00"), read_zone("gmt+1"), at("04-06 00:00")) == at("04-12 19:00")
+
+
+def test_suggestions_begin_with_what_was_typed_or_else_with_common_zones():
+    assert zones_like("UTC+9") == ["UTC+09:00"] and zones_like("est")[0] == "America/New_York"
+    assert {"UTC", "Asia/Seoul"} <= set(zones_like("")[:25]) and not zones_like("nowhere")

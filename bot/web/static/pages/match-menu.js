@@ -28,7 +28,9 @@ export function openMenu(play) {
       t("Restart"),
       "rotate",
       () =>
-        askFirst(t("Start this match again?"), "", t("Restart"), () => offer(play, "restart", "")),
+        askFirst(t("Start this match again?"), view.restartCost, t("Restart"), () =>
+          offer(play, "restart", ""),
+        ),
     ],
     [
       may("hand_over"),

@@ -98,6 +98,7 @@
  * @property {string[]} answers
  * @property {{seat: number, words: string, at: number}[]} said
  * @property {string[]} may
+ * @property {string} restartCost What a restart would cost, as a sentence, if anything.
  * @property {string[]} unrating The offers that would make the match unrated.
  */
 
