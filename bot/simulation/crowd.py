@@ -1,7 +1,7 @@
 """Simulated players. They know only what the bot shows them, and tap at random."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, count
 from random import Random
@@ -106,9 +106,10 @@ class Table:
             and not self._world.is_locked_for(channel, self.people[0].id)
         )
 
-    def choose(self, random: Random) -> Tap | None:
-        """None while an AI thinks."""
-        if not (boards := list(filter(self.can_tap, self.boards.values()))):
+    def choose(self, random: Random, leaving: Container[int] = ()) -> Tap | None:
+        """In any match but those to leave alone. None while an AI thinks."""
+        wanted = (board for board in self.boards.values() if board.match_id not in leaving)
+        if not (boards := list(filter(self.can_tap, wanted))):
             return None
         board = random.choice(boards)
         [target] = random.choices(board.choices, list(map(self._weight, board.choices)))

@@ -109,6 +109,8 @@ class _Soak:
         )
         self._owed_answers = 0
         self._draining = False
+        self._moved_on: set[int] = set()
+        """The matches that have shown, after the faults, that they are not stuck."""
         discord.watchers.append(self._audit.watch)
         guild = discord.env.create_guild()
         # The same few people sit at many tables, so that their ratings are fought over.
@@ -136,7 +138,7 @@ class _Soak:
                 continue
             if not table.boards and not self._draining:
                 await self._await_answer(table, table.open_match(**options))
-            elif tap := table.choose(random):
+            elif tap := table.choose(random, self._moved_on):
                 self._audit.tapped(tap)
                 if random.random() < RESIGN_CHANCE:
                     sent = [table.resign(tap)]
@@ -204,6 +206,7 @@ class _Soak:
         deadline, fewest = 0.0, math.inf
         while True:
             stored, boards = await stored_matches(db), await stored_boards(db)
+            self._moved_on = {m.id for m in stored if m.position != before.get(m.id, 0)}
             async with db.read() as conn:
                 silence = self._discord.clock.host_time() - (await last_beat(conn, 0) or 0)
             sweeps = abs(silence) < STALE_BEAT_SECONDS
@@ -215,7 +218,8 @@ class _Soak:
             if time.perf_counter() > deadline:
                 self._report.problems += [
                     f"stuck: match {match.id}, {match.status} at revision {match.revision}, "
-                    f"at {self._discord.clock.host_time():.0f} on {dict(boards[match.id])}"
+                    f"at {self._discord.clock.host_time():.0f} on {dict(boards[match.id])}, "
+                    f"seen as {[t.boards[match.id] for t in self.crowd if match.id in t.boards]}"
                     for match in stuck
                 ]
                 self._report.problems += [] if sweeps else ["stuck: the sweep of the clocks"]
