@@ -173,13 +173,27 @@ class Crowd:
         return table
 
     def _watch(self, event: str, payload: Mapping[str, Any]) -> None:
+        if event == "MESSAGE_DELETE":
+            self._look_again(int(payload["channel_id"]), int(payload["id"]))
         board = read_board(payload) if event in ("MESSAGE_CREATE", "MESSAGE_UPDATE") else None
         if board is None:
             return
-        place = self.discord.env.backend.get_channel(board.channel_id)
-        tables = self._by_channel.get(place.parent_id or place.id, [])
+        tables = self._tables_at(board.channel_id)
         for table in tables:
             if len(tables) == 1 or re.search(
                 rf"{table.people[0].name}(?!\d)", str(payload["components"])
             ):
                 table.see(board)
+
+    def _tables_at(self, channel_id: int) -> list[Table]:
+        place = self.discord.env.backend.get_channel(channel_id)
+        return self._by_channel.get(place.parent_id or place.id, [])
+
+    def _look_again(self, channel_id: int, deleted_id: int) -> None:
+        """A late edit may have drawn the eye to an old board, just before that was removed."""
+        messages = self.discord.env.backend.messages[channel_id].values()
+        for table in self._tables_at(channel_id):
+            lost = {b.match_id for b in table.boards.values() if b.message_id == deleted_id}
+            for message in messages if lost else ():
+                if (board := read_board(vars(message))) and board.match_id in lost:
+                    table.see(board)

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from random import Random
 from types import SimpleNamespace
 
 from bot.club.ratings import Ratings
@@ -60,3 +61,17 @@ async def test_a_loss_on_time_counts_only_the_seconds_in_which_a_tap_would_have_
         assert problem.startswith("lost on time without a usable board: ann in match 1")
         assert await until(lambda: not list(fairness.problems([lost])))
         watching.cancel()
+
+
+async def test_players_turn_to_the_board_that_is_left_when_theirs_is_removed():
+    async with LoopbackDiscord() as discord:
+        backend, crowd = discord.env.backend, Crowd(discord)
+        table = crowd.add_table(crowd.add_people(discord.env.create_guild(), 1), "korridor")
+        button = {"type": 2, "style": 2, "label": "e2", "custom_id": "pick:1:1:=e2"}
+        row = {"type": 1, "components": [button]}
+        kept, removed = (
+            backend.create_message(table.channel.id, backend.bot_user.id, components=[row])
+            for _ in range(2)
+        )
+        backend.delete_message(table.channel.id, removed.id)
+        assert table.choose(Random(1)).board.message_id == kept.id
