@@ -11,8 +11,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club import pools
 from bot.club.skill import Skill, won
-from bot.matches.model import Match, MatchEnding, Result
-from bot.storage import rating_rows
+from bot.matches.model import Match, MatchEnding, Result, Status
+from bot.matches.store import readable
+from bot.storage import match_rows, rating_rows
 from bot.storage.database import Database
 from engine.game import Seat
 from engine.search import ladder
@@ -28,6 +29,9 @@ _LEAST_DOUBT = 90.0
 _DOUBT_KEPT = 0.92
 """By Glicko alone the steps would shrink long before a strong player had reached their level."""
 _Q = math.log(10) / 400
+_FEWEST_RELAYED = 12
+"""Unrelated games can have fewer moves than this in common."""
+_GAMES_COMPARED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +82,8 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
     ranks = _counted_ranks(match, result, seat) if result else ()
     if not (result and ranks and user_id):
         return match
+    if seat in result.winners and await _is_relayed(conn, match, user_id):
+        return replace(match, hinted=True)
     pool = pools.practice(game)
     row = (await rating_rows.lock(db, conn, pool, [user_id], newcomer(game)._asdict()))[user_id]
     place = ranks[seat - 1]
@@ -107,3 +113,19 @@ def _counted_ranks(match: Match, result: Result, seat: Seat) -> tuple[int, ...]:
     if gave_up or (match.is_being_lost and seat not in result.winners):
         return tuple(len(match.players) if other == seat else 1 for other in match.setup.seats)
     return ()
+
+
+async def _is_relayed(conn: AsyncConnection, match: Match, user_id: int) -> bool:
+    """Whoever copies moves between two games, from opposite seats, has the AI beat itself."""
+    length = max(_FEWEST_RELAYED, len(match.moves) // 2)
+    if len(match.moves) < length:
+        return False
+    rows = [
+        *await match_rows.of_user(conn, user_id, [Status.PLAYING], limit=None),
+        *await match_rows.of_user(conn, user_id, [Status.FINISHED], limit=_GAMES_COMPARED),
+    ]
+    return any(
+        other.alone_against_ai not in (None, match.alone_against_ai)
+        and (other.setup, other.moves[:length]) == (match.setup, match.moves[:length])
+        for other in readable(rows, replay=False)
+    )

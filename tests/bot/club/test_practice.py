@@ -65,11 +65,11 @@ EVEN_RACE = "e2 e8 e3 e7 e4 e6 d4 f6"
 LOST_RACE = "d1 e8 e1 e7 d1 e6 e1 e5"
 
 
-async def race(house, moves):
-    """Ann is to move, and the AI never will."""
+async def race(house, moves, first=First.ME):
+    """The AI never moves."""
     house.services.ai_seats.think = lambda _match: None
     seats = [ANN.player, Player(level=Level.EASY)]
-    draft = lobby.draft(None, Options("korridor", 2, first=First.ME), seats, house.time)
+    draft = lobby.draft(None, Options("korridor", 2, first=first), seats, house.time)
     return await house.services.store.create(after(lobby.start(draft, house.time), moves, 0))
 
 
@@ -111,6 +111,19 @@ async def test_a_game_that_is_being_lost_cannot_be_dropped_for_free(house):
         assert figures[1] < figures[0] if is_a_loss else figures is None, (moves, steps)
     with pytest.raises(Refused, match="HAS_A_STAKE"):
         await service.end_as_moderator(ANN, (await race(house, EVEN_RACE)).id)
+
+
+async def test_a_win_with_the_ais_own_moves_from_another_game_does_not_count(house):
+    async def finish(first, loser):
+        match = await race(house, f"{EVEN_RACE} d5 f5 d6 f4", first)
+        return await house.services.store.change(
+            match.id, lambda m, now: turns.depart(m, loser, Departure.RESIGNED, now)
+        )
+
+    assert (await finish(First.ME, loser=2)).result.practice
+    assert (await finish(First.ME, loser=2)).result.practice, "the same seat may repeat itself"
+    assert (await finish(First.LAST, loser=2)).result.practice
+    assert not (await finish(First.ME, loser=2)).result.practice
 
 
 def test_far_behind_in_wall_go_goes_by_projected_territory():
