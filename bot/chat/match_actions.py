@@ -42,9 +42,15 @@ async def _boards_in_reach(
     boards = await ctx.services.boards.of_match(match_id)
     here = [board for board in boards if is_here(ctx, board)]
     if not here:
-        if anywhere and (
-            any(board.parent_id == ctx.channel_id for board in boards)
-            or await _is_own(ctx, match_id)
+        # A command, or its private question about which match is meant.
+        is_typed = ctx.interaction.message is None or ctx.on_private_message
+        if (
+            anywhere
+            and is_typed
+            and (
+                any(board.parent_id == ctx.channel_id for board in boards)
+                or await _is_own(ctx, match_id)
+            )
         ):
             return None, boards
         raise outdated_button()

@@ -76,7 +76,7 @@ async def test_slow_pictures_are_deferred_first_and_a_plain_tap_is_not(club):
     assert not deferred(club)
     zoomed = interactions.tap(club.env, club.ann, club.board, "zoom:1")
     await club.env.settle()
-    assert deferred(club) and zoomed.followups[0].attachments
+    assert deferred(club) and zoomed.response.attachments
     games = await club.slash(club.ann, "games")
     assert deferred(club) and games.ephemeral and games.response.attachments
 

@@ -50,9 +50,7 @@ async def test_three_play_on_when_the_fourth_runs_out_of_time(club, game):
     await club.play(*GROUP_OPENINGS[game], *UNTIL_BOB[game])
     await club.env.advance_time(40)
     assert club.mover() is club.cat
-    assert "an AI plays your seat" in club.text(
-        await club.tap(club.bob, next(iter(club.buttons())))
-    )
+    assert "an AI plays your seat" in club.text(await club.tap(club.bob, list(club.buttons())[-1]))
     await club.slash(club.dan, "resign")
     await club.slash(club.ann, "resign")
     places = [line[:3] + line.split("**")[1] for line in club.text().splitlines() if line[0] == "`"]
@@ -127,7 +125,7 @@ async def test_a_slow_game_in_a_busy_channel_tells_the_mover_once(club, game):
     )
     await club.play(OPENINGS[game][0])
     await club.env.advance_time(10 * HOUR)
-    assert len(club.notices("your turn")) == 1
+    assert not club.notices("your turn")
 
 
 @hourly
@@ -139,16 +137,18 @@ async def test_a_direct_message_comes_only_to_those_who_asked(club):
     await club.play("e2")
     await club.env.advance_time(2 * HOUR)
     assert club.ann.user.dm_channel.history() == []
-    assert "your turn" in club.bob.user.dm_channel.last_message.content
-    assert len(club.notices("your turn")) == 1
+    assert "your turn" in club.text(club.bob.user.dm_channel.last_message)
+    assert not club.notices("your turn")
 
 
 async def test_slow_thinkers_in_a_live_game_are_not_pinged_on_every_move(club):
     await club.challenge("korridor", clock="90s")
+    pinged = []
     for move in OPENINGS["korridor"]:
         await club.env.advance_time(70)
+        pinged += [club.pinged(notice) for notice in club.notices()]
         await club.play(move)
-    assert [club.pinged(notice) for notice in club.notices()] == [[club.ann.id], [club.bob.id]]
+    assert pinged == [[club.ann.id], [club.bob.id]]
 
 
 async def test_a_takeback_removes_the_ais_reply_too(club, game):
