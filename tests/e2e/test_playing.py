@@ -261,8 +261,10 @@ async def test_every_command_answers_with_no_options(club):
 
 
 async def test_commands_are_sent_to_discord_only_when_they_changed(club):
-    await club.restart()
-    assert [request.method for request in club.env.http_requests].count("PUT") == 1
+    # The first start came before the portal had user installs turned on, which changes them.
+    for _ in range(2):
+        await club.restart()
+        assert [request.method for request in club.env.http_requests].count("PUT") == 2
 
 
 async def test_a_sealed_pawn_is_not_the_one_preselected(club):
