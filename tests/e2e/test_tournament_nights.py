@@ -35,9 +35,15 @@ async def next_round(live, evening, count):
     return await evening.tables(count)
 
 
-async def test_a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live):
+async def test_an_evening_of_every_format(live):
+    """In one story, since starting a bot costs as much as a small tournament."""
     await live.start()
     evening = Evening(live, 14)
+    await a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live, evening)
+    await a_knockout_for_6_a_round_robin_for_5_and_groups_for_10(live, evening)
+
+
+async def a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live, evening):
     late = evening.people[-1]
     await evening.open(13)
     assert "Swiss" in evening.text and "13 players" in evening.text
@@ -81,9 +87,8 @@ async def test_a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live):
     assert re.search(r"🥇 \S+", live.text(last))[0] in evening.text
 
 
-async def test_a_knockout_for_6_a_round_robin_for_5_and_tables_of_three_and_four_for_10(live):
-    await live.start()
-    evening = Evening(live, 10)
+async def a_knockout_for_6_a_round_robin_for_5_and_groups_for_10(live, evening):
+    won_before = len(live.notices("**p1** wins the tournament"))
 
     async def hold(players, counts, **options):
         await evening.open(players, **options)
@@ -108,7 +113,7 @@ async def test_a_knockout_for_6_a_round_robin_for_5_and_tables_of_three_and_four
     rounds = await hold(10, [3] * 3, game="wallgo", seats=4, rounds=3)
     assert [sorted(map(len, tables)) for tables in rounds] == [[3, 3, 4]] * 3
     assert "**p1** · 18" in evening.text
-    assert await until(lambda: len(live.notices("**p1** wins the tournament")) == 3)
+    assert await until(lambda: len(live.notices("**p1** wins the tournament")) == won_before + 3)
 
 
 async def test_64_tables_open_within_the_rate_limits_and_no_clock_runs_before_its_board(live):
