@@ -270,8 +270,6 @@ class Match:
     rated: bool = False
     unrated: Unrated | None = None
     hinted: bool = False
-    helped_too_late: bool = False
-    """The first hint or takeback came when its one person was far behind the AI."""
     climbs: bool = False
     """Its sequel has every AI one level higher."""
     banks: tuple[float, ...] = ()
@@ -381,18 +379,16 @@ class Match:
     @property
     def can_cost_practice(self) -> bool:
         """Whether losing it now would lower a practice rating."""
-        is_fair = self.alone_against_ai and self.everyone_has_moved and not self.is_helped
-        return bool(is_fair) or self.helped_too_late
+        return bool(self.alone_against_ai and self.everyone_has_moved and not self.is_helped)
 
     @property
     def is_being_lost(self) -> bool:
-        """To the AI, and so clearly that neither help nor walking away may undo the loss."""
+        """To the AI, and so clearly that walking away must not undo the loss."""
         seat = self.alone_against_ai
         if seat is None or not self.can_cost_practice:
             return False
         is_late = len(self.moves) >= _ROUNDS_BEFORE_A_LEAD_COUNTS * len(self.players)
-        is_behind = is_late and GAMES[self.setup.game].is_far_behind(self.state, seat)
-        return is_behind or self.helped_too_late
+        return is_late and GAMES[self.setup.game].is_far_behind(self.state, seat)
 
     @property
     def next_level(self) -> Level | None:

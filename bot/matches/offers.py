@@ -128,7 +128,6 @@ def _advance(match: Match, offer: Offer, seat: Seat, now: float) -> Match:
         match = turns.without_offers(match, OfferKind.TAKEBACK, OfferKind.HAND_OVER)
         match = clocks.charge(match, now, moved=False)
         moves = match.moves[: _last_choice(match, offer.by)]
-        match = replace(match, helped_too_late=match.is_being_lost)
         match = replace(match, moves=moves, rated=False, taken_back_at=match.position + 1)
         return turns.begin_turn(match, now)
     if offer.kind is OfferKind.HAND_OVER and (idle := match.turn):

@@ -200,7 +200,7 @@ class MatchService:
         def change(match: Match, _now: float) -> Match:
             if match.hinted or match.result:
                 return match
-            return replace(match, hinted=True, helped_too_late=match.is_being_lost)
+            return replace(match, hinted=True)
 
         await self._store.change(match_id, change, quietly=True)
 

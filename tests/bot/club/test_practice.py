@@ -98,8 +98,8 @@ async def test_a_game_that_is_being_lost_cannot_be_dropped_for_free(house):
         (EVEN_RACE, [hint, restart], False),
         (EVEN_RACE, [take_back, resign], False),
         (EVEN_RACE, [lose_channel], False),
-        (LOST_RACE, [hint, resign], True),
-        (LOST_RACE, [take_back] * 4 + [resign], True),
+        (LOST_RACE, [hint, resign], False),
+        (LOST_RACE, [take_back, resign], False),
         (LOST_RACE, [take_back, hint, win], False),
         (LOST_RACE, [lose_channel], True),
     ]:
