@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from bot.app import create_bot
+from bot.chat import context
 from bot.simulation.host import Host
 from bot.simulation.loopback import LoopbackDiscord
 from bot.simulation.rules import strict
@@ -56,10 +57,13 @@ def world(simcord_env):
 
 
 @pytest.fixture
-async def club(request, simcord_env, world):
+async def club(request, simcord_env, world, monkeypatch):
     """The real bot in a simulated server. Ask for `any_database_url` too to run on both kinds."""
     if not request.node.get_closest_marker("own_worker"):
         request.getfixturevalue("shared_worker")
+    # On a busy machine answers would be deferred at random. The tests of that set their own limits.
+    monkeypatch.setattr(context, "_DEFER_AFTER_SECONDS", 60)
+    monkeypatch.setattr(context, "_LATEST_UPLOAD_SECONDS", 60)
     simcord_env.settle_timeout = 200
     yield Club(simcord_env)
     await simcord_env.bot.close()
