@@ -11,6 +11,7 @@ from bot.matches.time_controls import DAY
 from bot.web.positions import position_view
 from engine.record import read_record
 from tests.web.browsing import Finger, button, corner, middle, moves_shown, square
+from tests.web.test_looks import AXE
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
 
@@ -20,12 +21,17 @@ def pawn_of(state):
     return view["pawns"][state.turn - 1][0] if "goals" in view else None
 
 
+async def has_no_finding(page, packages):
+    await page.evaluate((packages / "axe-core" / "axe.min.js").read_text())
+    assert await page.evaluate(AXE) == []
+
+
 async def from_menu(page, entry):
     await button(page, "More").tap()
     await button(page, entry).tap()
 
 
-async def test_a_position_is_entered_analysed_and_played_out(served, browser):
+async def test_a_position_is_entered_analysed_and_played_out(served, browser, packages):
     page = await browser.page(served.address)
     hand = Finger(page)
     await button(page, "Korridor").tap()
@@ -38,11 +44,13 @@ async def test_a_position_is_entered_analysed_and_played_out(served, browser):
     for fence in ("f5h", "h5h", "a2h", "a2h"):
         await hand.tap(await corner(page, fence))
     await page.get_by_role("combobox", name="Blue").select_option("0")
+    await has_no_finding(page, packages)
     await button(page, "Analyse").tap()
 
     best = page.locator(".best .line")
     await expect(best.first).to_have_accessible_name(re.compile(r"c8, .*, (9\d|100)%"))
     await expect(page.locator(".chances")).to_have_accessible_name(re.compile(r"Red (9\d|100)%"))
+    await has_no_finding(page, packages)
     await page.locator(".why").first.tap()
     await expect(page.locator(".stepper")).to_contain_text("Red should play c8")
     await button(page, "Back to the analysis").tap()
@@ -94,7 +102,7 @@ async def test_variations_outlast_a_link_and_an_unsound_position_is_named(served
     await expect(page.locator(".prompt.warning")).to_contain_text("Red")
 
 
-async def test_a_puzzle_is_missed_and_then_solved(served, browser):
+async def test_a_puzzle_is_missed_and_then_solved(served, browser, packages):
     while (attempt := served.services.puzzles.daily("wallgo")).puzzle.moves > 1:
         served.ahead += DAY
     page = await browser.page(f"{served.address}/puzzle/wallgo")
@@ -103,6 +111,7 @@ async def test_a_puzzle_is_missed_and_then_solved(served, browser):
     await page.get_by_text("to move and win").wait_for()
     await hand.play(str(wrong))
     await page.get_by_text("Not this one").wait_for()
+    await has_no_finding(page, packages)
     await button(page, "Try again").tap()
     await hand.play(str(attempt.puzzle.solution))
     await expect(page.locator(".task.right")).to_be_visible()
