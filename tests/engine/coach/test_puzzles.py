@@ -52,7 +52,7 @@ def test_an_unknown_id_finds_nothing():
 def test_the_bots_process_can_use_the_coach_without_numba():
     script = (
         "import sys, engine.coach.review; from engine.coach import hints, puzzles\n"
-        "for p in map(puzzles.by_id, ('w1', 'k1')): hints.explain(p.state, p.solution)\n"
+        "for p in map(puzzles.by_id, ('w1', 'k1')): hints.explain(p.state, (p.solution,))\n"
         "assert 'numba' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
