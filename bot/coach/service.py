@@ -93,6 +93,11 @@ class Coach:
         finally:
             del self._errands[user_id, errand]
 
+    async def wait_out(self, user_id: int, errand: Errand) -> None:
+        """For a page that has moved on from a question which is still being answered."""
+        if task := self._errands.get((user_id, errand)):
+            await asyncio.wait([task])
+
     async def close(self) -> None:
         """The first cancellation leaves a moment to tell the player, and the second does not."""
         self._closing = True

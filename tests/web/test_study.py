@@ -1,5 +1,6 @@
 """Analysis, the editor, puzzles and lessons, in a real browser at phone width."""
 
+import asyncio
 import re
 from urllib.parse import urlencode
 
@@ -143,6 +144,12 @@ async def test_the_coach_is_silent_on_a_running_match_and_on_its_mirror(served):
             with pytest.raises(RuntimeError, match="no help"):
                 await served.ann.post(path, record=record, **more)
     assert len((await served.ann.post("analysis/best", record="korridor 2: d1"))["lines"]) == 3
+
+
+async def test_a_second_question_waits_for_the_first(served):
+    ann = await served.guest("ann")
+    asked = (ann.post("analysis/best", record=f"korridor 2: {move}") for move in ("e2", "f1"))
+    assert all(answer["lines"] for answer in await asyncio.gather(*asked))
 
 
 @pytest.mark.parametrize(

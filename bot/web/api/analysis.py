@@ -48,6 +48,7 @@ async def position(call: Call) -> Json:
 @post("analysis/best")
 async def best(call: Call) -> Json:
     user_id, record, coach = call.signed_in.account.id, _record(call), call.services.coach
+    await coach.wait_out(user_id, Errand.ANALYSIS)
     with coach.errand(user_id, Errand.ANALYSIS):
         lines = await coach.best_moves(user_id, record)
     describe = GAME_WORDS[record.setup.game].describe_move
