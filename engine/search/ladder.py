@@ -95,7 +95,7 @@ def attention_for(state: State, options: SearchOptions) -> Attention:
 
 
 def is_careless(state: State, options: SearchOptions, alarmed: bool = False) -> bool:
-    """Whether the level makes this move as a beginner does. Alarmed, it searches if it ever can."""
+    """Whether the level makes this move as a beginner does. An alarm makes that rarer."""
     share = rung_for(state.setup.game, options).careless
     luck = Random(f"careless {options.seed} {state.ply}").random()
-    return share >= 1 if alarmed else luck < share
+    return luck < (share**2 if alarmed else share)

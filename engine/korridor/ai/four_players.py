@@ -22,6 +22,8 @@ ROOT_WIDTHS = {1: 40, 2: 24, 3: 16, 4: 12}
 """How many fences stay in the running after each depth."""
 LEAST_WIDTH = 8
 HOPELESS = 0.01
+FAR_AHEAD = 0.6
+"""With this chance to win, a weak level has no fancies, and just goes home."""
 FENCE_EDGE = 1.02
 """Any other move must beat a step towards the goal by this factor."""
 SUREST = 0.995
@@ -46,7 +48,8 @@ def choose(
 ) -> Choice:
     options = [option for option in options if not retraces(state, option)] or options
     candidates, nodes, depth = deepen(state, options, budget, asked, shipped_weights())
-    if (attention := attention_for(state, asked)).whim:
+    attention = attention_for(state, asked)
+    if attention.whim and candidates[0].worth < FAR_AHEAD:
         rng, odds = Random(~attention.seed), attention.whim * _log_odds_per_step(state)
         candidates = sorted(
             (_fancied(candidate, odds * rng.random()) for candidate in candidates),

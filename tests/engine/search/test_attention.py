@@ -58,8 +58,8 @@ def test_no_level_ends_a_wall_go_game_that_it_thereby_loses(level):
         assert outcome is None or outcome.winners == {1}
 
 
-@pytest.mark.parametrize("level", WEAK[1:])
-def test_no_level_above_the_first_lets_a_rival_walk_in_when_one_fence_wins_the_race(level):
+@pytest.mark.parametrize("level", WEAK[4:])
+def test_no_level_from_normal_up_lets_a_rival_walk_in_when_one_fence_wins_the_race(level):
     state = korridor_position("9  . . .\n8  A . .\n   a b c", turn=2)
     state = replace(state, pawns=(state.pawns[0], 22), fences_left=(0, 5))
     for seed in range(8):
