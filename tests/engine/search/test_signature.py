@@ -14,8 +14,8 @@ from tests.engine.games import after
 
 SIGNATURES = {
     "wallgo": """
-        d4/7/651 b2d2n/9/976 b5b3n/10/1301 f4g3n/15/1301 f4g5n/12/1301 b4b6e/10/976
-        e3f3n/7/488 d2c1n/7/651
+        d4/7/376 b2d2n/9/563 b5b3s/9/751 f4g3n/13/751 f4g5n/11/751 d4d3e/10/563
+        e3f3n/7/301 d2c1n/7/401
     """,
     "korridor": """
         c2h/11/14000 h7h/10/14000 a2h/12/14000 e4/5/170013 f3/6/170023
