@@ -104,7 +104,7 @@ class Hand:
     async def fence(self, name):
         """Dragged from the stock, and turned if that was the wrong way up."""
         x, y = await corner(self.page, name)
-        stock = await middle(button(self.page, "Take a horizontal fence"))
+        stock = await middle(button(self.page, "Across"))
         await self.drag(stock, (x, y + self.lift))
         if not await button(self.page, f"Fence {name}").count():
             await self.press(button(self.page, "Rotate"))

@@ -32,7 +32,7 @@ async def test_korridor_under_a_finger(served, browser):
 
     await finger.drag(e1, f1, e1)
     await finger.drag(e1, b6)
-    await finger.drag(await middle(button(page, "Take a vertical fence")), b6, (195, 20))
+    await finger.drag(await middle(button(page, "Upright")), b6, (195, 20))
     await expect(prompt).to_have_text("Move your pawn, or take a fence.")
 
     # A long press takes a fence, which says why it may not stand wherever it is put.
@@ -64,7 +64,7 @@ async def test_korridor_under_a_finger(served, browser):
     await page.get_by_role("switch", name="Confirm fences").tap()
     await button(page, "Close").tap()
     x, y = await corner(page, "b6")
-    await finger.drag(await middle(button(page, "Take a vertical fence")), (x, y + finger.lift))
+    await finger.drag(await middle(button(page, "Upright")), (x, y + finger.lift))
     await moves_shown(page, 1)
     assert (await served.stored()).moves == ("b6v",)
 
@@ -156,7 +156,7 @@ async def test_friends_meet_by_a_link_and_an_onlooker_follows(served, browser):
     assert await onlooker.locator(".squares .target").count() == 0
 
     # An offer and a phrase leave the half-made move where it is.
-    await button(friend, "Take a vertical fence").tap()
+    await button(friend, "Upright").tap()
     await button(host, "Say").click()
     await button(host, "Good luck!").click()
     await button(host, "More").click()

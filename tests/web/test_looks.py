@@ -41,7 +41,7 @@ async def test_no_screen_has_a_finding(served, browser, packages, device, scheme
     await button(page, "Settings").click()
     await check(button(page, "Forget me"))
     await open_match("korridor", players=4, friends=[LONG_NAME] * 3, clock="2d")
-    await button(page, "Take a vertical fence").click()
+    await button(page, "Upright").click()
     await check(button(page, "Rotate"))
     await open_match("korridor", record="korridor 2 pawns e8 / a3:", friends=["b"])
     await square(page, "e9").click()
@@ -63,7 +63,7 @@ async def test_six_languages_fit_a_small_phone(served, browser):
             await page.get_by_text(_("Options")).tap()
             assert await page.evaluate(STICKING_OUT) == []
             await page.locator(f'a[href="/m/{match_id}"]').tap()
-            await button(page, _("Take a vertical fence")).tap()
+            await button(page, _("Upright")).tap()
             await expect(button(page, _("Confirm"))).to_be_in_viewport(ratio=1)
             await expect(page.locator(".titles p")).to_have_text(_("Unrated"))
             assert await page.evaluate(STICKING_OUT) == []

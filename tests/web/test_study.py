@@ -49,7 +49,7 @@ async def test_a_position_is_entered_analysed_and_played_out(served, browser, pa
     await button(page, "Analyse").tap()
 
     best = page.locator(".best .line")
-    await expect(best.first).to_have_accessible_name(re.compile(r"c8, .*, (9\d|100)%"))
+    await expect(best.first).to_have_accessible_name(re.compile(r"(9\d|100)% c8"))
     await expect(page.locator(".chances")).to_have_accessible_name(re.compile(r"Red (9\d|100)%"))
     await has_no_finding(page, packages)
     await page.locator(".why").first.tap()

@@ -218,7 +218,7 @@ export class Board {
           "data-key": `stock ${flat}`,
           class: "button stock",
           hidden: !stock,
-          "aria-label": flat ? t("Take a horizontal fence") : t("Take a vertical fence"),
+          title: flat ? t("Take a horizontal fence") : t("Take a vertical fence"),
           onpointerdown: (/** @type {PointerEvent} */ event) => {
             const lift = event.pointerType === "touch" ? FINGER_LIFT_PIXELS : 0;
             this.#gestures.begin(event, () => this.#takeFence(flat, true), lift);

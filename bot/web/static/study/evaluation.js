@@ -51,7 +51,7 @@ export function bestMoves(branch, refusal, { play, explain }) {
         "button",
         {
           class: "line",
-          "aria-label": `${move}, ${words}, ${chances[seat - 1]}%`,
+          title: words,
           onclick: () => play(move),
         },
         h("b", { class: `seat-${seat}` }, `${chances[seat - 1]}%`),
