@@ -1,6 +1,6 @@
 """The places where matches are shown."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, text
 
 from bot.storage.tables.base import metadata, partial_index
 
@@ -32,7 +32,7 @@ boards = Table(
     Column("token", Text),
     Column("token_until", Double),
     Column("token_message_id", BigInteger),
-    Column("notices", Text, nullable=False, server_default=""),
+    Column("notices", Text, nullable=False, server_default=text("''")),
     Index("boards_by_match", "match_id"),
     Index("boards_by_channel", "channel_id", "match_id"),
     partial_index("boards_by_user", "user_id", where="user_id IS NOT NULL"),
