@@ -11,8 +11,10 @@ PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version
 run: $(INSTALLED)
 	$(BIN)/wallgo run --or-demo
 
-test: lint postgres kernels
-	$(BIN)/pytest -q -n 2 --dist loadfile
+# Three processes on two cores, since many tests wait for a bot or a browser.
+test: $(INSTALLED) browser postgres
+	$(MAKE) --no-print-directory --jobs 2 lint kernels
+	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: $(INSTALLED) browser
 	$(BIN)/ruff check .
@@ -23,6 +25,7 @@ lint: $(INSTALLED) browser
 
 # Compiled once here, or each test process would compile them for itself.
 kernels: $(INSTALLED)
+	$(BIN)/python -m compileall -q bot engine rendering
 	$(BIN)/wallgo doctor ai
 
 browser:
