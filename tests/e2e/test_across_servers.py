@@ -25,7 +25,7 @@ async def test_a_whole_game_between_two_shards(postgres_url, live):
         await live.sees(f"{who.name}** to move", channel)
         assert "You played" in live.text(await live.slash(who, "move", channel, move=move))
     for _who, channel in seats:
-        assert "rating" in live.text(await live.sees(f"{seats[0][0].name}** wins", channel))
+        assert f"{seats[0][0].name}** wins" in live.text(await live.sees("rating", channel))
         assert await until(lambda channel=channel: len(live.boards(channel)) == 1)
 
 
