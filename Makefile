@@ -6,15 +6,20 @@ INSTALLED := .venv/installed
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate $(if $(UPGRADE),--upgrade)
 
-.PHONY: run test lint browser kernels postgres messages requirements
+.PHONY: run test long-tests lint programs browser kernels postgres messages requirements
 
 run: $(INSTALLED)
 	$(BIN)/wallgo run --or-demo
 
 # Three processes on two cores, since many tests wait for a bot or a browser.
-test: $(INSTALLED) browser postgres
+test:
+	$(MAKE) --no-print-directory --jobs 2 $(INSTALLED) programs
 	$(MAKE) --no-print-directory --jobs 2 lint kernels
-	$(BIN)/pytest -q -n 3 --dist loadfile
+	$(BIN)/pytest -q -n 3 --dist loadfile -m 'not long'
+
+# The soak, whole tournaments, overlapping processes and whole games in a browser.
+long-tests: $(INSTALLED) programs kernels
+	$(BIN)/pytest -q -n 2 --dist loadfile -m long
 
 lint: $(INSTALLED) browser
 	$(BIN)/ruff check .
@@ -27,6 +32,10 @@ lint: $(INSTALLED) browser
 kernels: $(INSTALLED)
 	$(BIN)/python -m compileall -q bot engine rendering
 	$(BIN)/wallgo doctor ai
+
+# One after the other, since the system's installer takes a lock.
+programs:
+	$(MAKE) --no-print-directory --jobs 1 browser postgres
 
 browser:
 	.ci/install-browser

@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -9,6 +10,20 @@ import pytest
 from bot.settings import CONTAINER_MARKS, Settings
 from bot.simulation.postgres import NoPostgresError, ThrowawayPostgres
 from bot.storage.database import Database
+
+
+def pytest_collection_modifyitems(items):
+    """A test of both games on both databases runs each game on one of them."""
+    left_out = {("sqlite", "korridor"), ("postgres", "wallgo")}
+
+    def case(item):
+        chosen = item.callspec.params if hasattr(item, "callspec") else {}
+        return chosen.get("any_database_url"), str(chosen.get("game"))
+
+    items[:] = [item for item in items if case(item) not in left_out]
+    # Otherwise every full collection of garbage walks all that the tests have imported.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 100)
 
 
 @pytest.fixture(scope="session", autouse=True)

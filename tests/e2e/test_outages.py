@@ -5,6 +5,8 @@ A busy machine looks like an outage too, so these tests ask only that nobody has
 
 import re
 
+import pytest
+
 from bot.simulation import interactions
 from bot.simulation.crowd import read_board
 from tests.e2e.club import OPENINGS
@@ -92,6 +94,7 @@ async def test_a_locked_thread_stops_the_clock_and_the_match_goes_on_elsewhere(l
     assert len(live.notices("another channel")) == 1
 
 
+@pytest.mark.long
 async def test_after_downtime_each_has_what_was_left_from_their_own_redraw(live):
     """They share a channel, so Discord lets their boards through five at a time."""
     live.clock.speed = 1

@@ -3,6 +3,7 @@
 import asyncio
 from random import Random
 
+import pytest
 from sqlalchemy import update
 
 from bot.simulation import interactions
@@ -14,6 +15,7 @@ from bot.storage.database import Database
 from bot.storage.tables.boards import boards
 
 
+@pytest.mark.long
 async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
     async with (
         LoopbackDiscord() as discord,
@@ -63,6 +65,7 @@ async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
         await db.close()
 
 
+@pytest.mark.long
 async def test_each_process_does_the_owed_work_of_its_own_shards_only(postgres_url):
     async with (
         LoopbackDiscord() as discord,

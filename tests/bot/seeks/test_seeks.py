@@ -132,6 +132,7 @@ async def test_blocks_and_closed_servers_are_kept_apart(house):
     assert caught.value.reason is SeekReason.SERVER_KEEPS_OUT
 
 
+@pytest.mark.long
 async def test_200_seeks_at_once_in_two_processes_are_each_paired_once(any_database_url, house):
     other = await House().open()
     try:

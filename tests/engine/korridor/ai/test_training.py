@@ -11,6 +11,7 @@ from engine.search.weights import shipped_file
 
 
 @pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.long
 def test_training_writes_weights_like_the_shipped_ones(players, tmp_path):
     output = tmp_path / "weights.npy"
     sizes = ["--players", str(players), "--games", "2", "--nodes", "200"]
