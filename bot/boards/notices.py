@@ -23,8 +23,7 @@ _ADAPTER = TypeAdapter(_Notice)
 
 async def keep(db: Database, board: Board, match: Match, news: News, message_id: int) -> None:
     line = _ADAPTER.dump_json(_Notice(message_id, match.position, news)).decode()
-    async with db.write() as conn:
-        await board_rows.add_notice(conn, board.id, line)
+    await db.commit(board_rows.adding_notice(board.id, line))
 
 
 async def take_spent(db: Database, board: Board, match: Match) -> list[int]:
@@ -35,7 +34,6 @@ async def take_spent(db: Database, board: Board, match: Match) -> list[int]:
         # A tap's answer may show an older match than the one that the notice was about.
         is_known = any(news.serial >= notice.news.serial for news in match.news)
         if is_known and reminders.is_spent(notice.news, notice.position, match):
-            async with db.write() as conn:
-                await board_rows.drop_notice(conn, board.id, line)
+            await db.commit(board_rows.dropping_notice(board.id, line))
             spent.append(notice.message_id)
     return spent

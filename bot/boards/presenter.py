@@ -73,12 +73,14 @@ class Presenter:
         values = {"shown": board.shown, "position": board.position, "worked_at": board.worked_at}
         values |= {"trouble": None, "trouble_since": None}
         # Should this be lost, the sweep only shows the board once more.
-        db = self._store.db
-        async with db.jot() if told_all else db.write(durable=False) as conn:
-            settled = await board_rows.settle(conn, board.id, match.revision, now, values)
-            if not told_all:
-                await board_rows.save(conn, board.id, due_at=now + _NEWS_RETRY_SECONDS)
-        return settled or not told_all
+        settling = board_rows.settling(board.id, match.revision, now, values)
+        if told_all:
+            [rows] = await self._store.db.commit(settling, durable=False)
+            return all(row["due_at"] is None for row in rows)
+        async with self._store.db.write(durable=False) as conn:
+            await settling.rows(conn)
+            await board_rows.save(conn, board.id, due_at=now + _NEWS_RETRY_SECONDS)
+        return True
 
     async def failed(self, board: Board, failure: BoardFailed, since: float) -> None:
         """Try again later, and stop the clock of a mover who has had no way to move since then."""
@@ -183,9 +185,9 @@ class Presenter:
         """News is struck off before it is sent: better lost to a crash than told twice."""
         told = board.told
         for news in [news for news in match.news if news.serial > told and not board.is_copy]:
-            async with self._store.db.write() as conn:
-                if not await board_rows.swap(conn, board.id, "told", told, told=news.serial):
-                    return True
+            [struck] = await self._store.db.commit(board_rows.telling(board.id, told, news.serial))
+            if not struck:
+                return True
             try:
                 if not reminders.is_spent(news, match.position, match) and (
                     message_id := await self.surface.announce(board, match, news)

@@ -47,8 +47,7 @@ class BoardStore:
         return await self.save(board, **values | {"due_at": self._now() + board_rows.LEASE_SECONDS})
 
     async def of_match(self, match_id: int) -> list[Board]:
-        async with self._db.read() as conn:
-            return _boards(await board_rows.of_match(conn, match_id))
+        return _boards(await self._db.fetch(board_rows.of_match(match_id)))
 
     async def best_for(self, match_id: int, user_id: int | None) -> Board | None:
         """Where to send that person to see the match."""

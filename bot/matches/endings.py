@@ -53,10 +53,10 @@ class Endings:
 
     async def _hand_over(self, match_id: int, name: str) -> None:
         async with self._db.write() as conn:
-            row = await match_rows.by_id(conn, match_id)
-            if not await ending_rows.remove(conn, match_id, name) or row is None:
+            rows = await match_rows.by_id(match_id).rows(conn)
+            if not await ending_rows.remove(conn, match_id, name) or not rows:
                 return
-            match = codec.read_match(row)
+            match = codec.read_match(rows[0])
             await self._readers[name].take(conn, match)
         self._background.spawn(f"the end of match {match_id}", self._readers[name].taken(match))
 

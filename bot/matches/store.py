@@ -20,6 +20,7 @@ from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from bot.storage import board_rows, match_rows
 from bot.storage.database import Database
+from bot.storage.hot_statement import Query
 
 log = logging.getLogger(__name__)
 
@@ -63,11 +64,10 @@ class MatchStore:
         self._endings = endings
 
     async def load(self, match_id: int) -> Match:
-        async with self.db.read() as conn:
-            row = await match_rows.by_id(conn, match_id)
-        if row is None:
+        rows = await self.db.fetch(match_rows.by_id(match_id))
+        if not rows:
             raise Refused(Reason.NO_SUCH_MATCH)
-        return codec.read_match(row)
+        return codec.read_match(rows[0])
 
     async def of_user(
         self, user_id: int, statuses: Collection[str], *, limit: int | None = None
@@ -122,6 +122,8 @@ class MatchStore:
             if new is old:
                 return old
             with suppress(Overtaken):
+                if alongside is None and _plays_on(old, new):
+                    return await self._commit_alone(old, new, quietly)
                 async with self.together() as transaction:
                     new = await transaction.update(old, new, quietly=quietly)
                     if alongside:
@@ -136,6 +138,16 @@ class MatchStore:
             yield transaction
         for changed in transaction.made:
             self.changes.publish(changed)
+
+    async def _commit_alone(self, old: Match, new: Match, quietly: bool) -> Match:
+        new, now = replace(new, revision=old.revision + 1), self.now()
+        queries = [self._replacing(old, new), *_owing(old, new, now, quietly)]
+        replaced, *owing = await self.db.commit(*queries)
+        if not replaced:
+            raise Overtaken
+        behind = [board for rows in owing for board in board_rows.behind(rows, now)]
+        self.changes.publish(Changed(new.id, new.revision, new, behind))
+        return new
 
     async def _insert(self, conn: AsyncConnection, match: Match, cause: int | None) -> Match | None:
         await _check_room(conn, None, match)
@@ -169,13 +181,16 @@ class MatchStore:
             boards = await board_rows.copy(conn, new.id, made.id, self.now())
             sequel = Changed(made.id, made.revision, made, boards)
             new = replace(new, sequel_id=made.id)
-        if not await match_rows.replace(conn, old.id, old.revision, self._values(new)):
+        if not await self._replacing(old, new).rows(conn):
             raise Overtaken
         if (rows := codec.participant_values(new)) != codec.participant_values(old):
             await match_rows.set_participants(conn, new.id, rows)
         if self._endings and ends:
             await self._endings.note(conn, new)
         return new, sequel
+
+    def _replacing(self, old: Match, new: Match) -> Query:
+        return match_rows.replacing(old.id, old.revision, self._values(new))
 
     def _values(self, match: Match) -> dict[str, object]:
         schedule = {"owed": match.ai_to_move, "due_at": deadlines.next_look(match, self.now())}
@@ -196,10 +211,9 @@ class Transaction:
     async def update(self, old: Match, new: Match, *, quietly: bool = False) -> Match:
         new = replace(new, revision=old.revision + 1)
         new, sequel = await self._store._update(self.conn, old, new)
-        behind: board_rows.Behind = []
-        if not quietly or new.news != old.news:
-            now = self._store.now()
-            behind = await board_rows.owe(self.conn, new.id, new.revision, now, not quietly)
+        now, behind = self._store.now(), board_rows.Behind()
+        for query in _owing(old, new, now, quietly):
+            behind += board_rows.behind(await query.rows(self.conn), now)
         self.made += filter(None, (Changed(new.id, new.revision, new, behind), sequel))
         return new
 
@@ -213,6 +227,19 @@ def readable(rows: Iterable[RowMapping], *, replay: bool = True) -> list[Match]:
         except UnreadableMatch as error:
             log.error("%s", error)
     return found
+
+
+def _plays_on(old: Match, new: Match) -> bool:
+    """Whether nothing changes but the match's own row and its boards', as with most moves."""
+    if not (old.status is new.status is Status.PLAYING and new.sequel_id == old.sequel_id):
+        return False
+    same_seats = new.players == old.players and new.guild_id == old.guild_id
+    return same_seats or codec.participant_values(new) == codec.participant_values(old)
+
+
+def _owing(old: Match, new: Match, now: float, quietly: bool) -> list[Query]:
+    has_work = not quietly or new.news != old.news
+    return [board_rows.owing(new.id, new.revision, now, not quietly)] if has_work else []
 
 
 async def _check_room(conn: AsyncConnection, old: Match | None, new: Match) -> None:

@@ -163,5 +163,5 @@ class ClockSweep:
 
     async def _look_again(self, match: Match, moment: float | None) -> None:
         values = {"due_at": moment, "owed": match.ai_to_move}
-        async with self._store.db.write(durable=False) as conn:
-            await match_rows.replace(conn, match.id, match.revision, values)
+        query = match_rows.replacing(match.id, match.revision, values)
+        await self._store.db.commit(query, durable=False)

@@ -1,6 +1,6 @@
 """Reading and writing the rows of boards."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ from sqlalchemy import (
     FromClause,
     Integer,
     RowMapping,
+    Text,
     bindparam,
     case,
     func,
@@ -23,11 +24,10 @@ from sqlalchemy import (
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage.hot_statement import HotStatement, Row
+from bot.storage.hot_statement import HotStatement, Query, Row, Values
 from bot.storage.tables.boards import boards
 from bot.storage.tables.matches import matches, participants
 
-Values = Mapping[str, Any]
 Behind = list[tuple[int, int | None]]
 """Boards that have work to do, each as its id and its server."""
 
@@ -72,6 +72,12 @@ _SETTLE = HotStatement(
     .values(due_at=case((boards.c.owed > _REVISION, _SOON), else_=None))
     .returning(boards.c.due_at)
 )
+_ONE = update(boards).where(boards.c.id == bindparam("board")).returning(boards.c.id)
+_TELL = HotStatement(_ONE.where(boards.c.told == bindparam("was")))
+# These two are worked out in SQL, so that neither undoes the other.
+_LINE = bindparam("line", type_=Text)
+_ADD_NOTICE = HotStatement(_ONE.values(notices=boards.c.notices + _LINE))
+_DROP_NOTICE = HotStatement(_ONE.values(notices=func.replace(boards.c.notices, _LINE, "")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,8 +104,8 @@ class Shards:
         return self.own_rows(table.c.guild_id)
 
 
-async def of_match(conn: AsyncConnection, match_id: int) -> Sequence[Row]:
-    return await _OF_MATCH.rows(conn, {"match": match_id})
+def of_match(match_id: int) -> Query:
+    return _OF_MATCH({"match": match_id})
 
 
 async def of_open_matches(
@@ -147,7 +153,7 @@ async def add(conn: AsyncConnection, values: Values) -> int:
 async def copy(conn: AsyncConnection, match_id: int, sequel_id: int, now: float) -> Behind:
     """Give a restart or a rematch new boards in the same places."""
     made = []
-    for row in await of_match(conn, match_id):
+    for row in await of_match(match_id).rows(conn):
         if not (row["is_copy"] or row["trouble"] == "gone"):
             place = {name: value for name, value in row.items() if name != "id"}
             own = {"match_id": sequel_id, "wants_thread": False, "due_at": now + HEAD_START_SECONDS}
@@ -155,35 +161,37 @@ async def copy(conn: AsyncConnection, match_id: int, sequel_id: int, now: float)
     return made
 
 
-async def owe(
-    conn: AsyncConnection, match_id: int, revision: int, now: float, redraw: bool
-) -> Behind:
-    """Mark the match's boards as having work to do for this revision."""
+def owing(match_id: int, revision: int, now: float, redraw: bool) -> Query:
+    """Marks the match's boards as having work to do for this revision."""
     soon = now + HEAD_START_SECONDS
-    values = {"match": match_id, "revision": revision, "redraw": redraw, "soon": soon}
-    rows = await _OWE.rows(conn, values)
-    return [(row["id"], row["guild_id"]) for row in rows if row["due_at"] <= soon]
+    return _OWE({"match": match_id, "revision": revision, "redraw": redraw, "soon": soon})
 
 
-async def settle(
-    conn: AsyncConnection, board_id: int, revision: int, now: float, values: Values
-) -> bool:
-    """Record the work done for this revision. False if a later one has brought more."""
-    facts = {"board": board_id, "revision": revision, "soon": now, **values}
-    return all(row["due_at"] is None for row in await _SETTLE.rows(conn, facts))
+def behind(owing_rows: Sequence[Row], now: float) -> Behind:
+    soon = now + HEAD_START_SECONDS
+    return [(row["id"], row["guild_id"]) for row in owing_rows if row["due_at"] <= soon]
+
+
+def settling(board_id: int, revision: int, now: float, values: Values) -> Query:
+    """Records the work done for this revision. The board stays due if a later one brought more."""
+    return _SETTLE({"board": board_id, "revision": revision, "soon": now, **values})
+
+
+def telling(board_id: int, told: int, serial: int) -> Query:
+    """Finds no row if another task or process has told this news."""
+    return _TELL({"board": board_id, "was": told, "told": serial})
+
+
+def adding_notice(board_id: int, line: str) -> Query:
+    return _ADD_NOTICE({"board": board_id, "line": f"{line}\n"})
+
+
+def dropping_notice(board_id: int, line: str) -> Query:
+    return _DROP_NOTICE({"board": board_id, "line": f"{line}\n"})
 
 
 async def save(conn: AsyncConnection, board_id: int, **values: Any) -> None:
     await conn.execute(update(boards).where(boards.c.id == board_id).values(values))
-
-
-async def add_notice(conn: AsyncConnection, board_id: int, line: str) -> None:
-    """Written in SQL, like `drop_notice`, so that neither undoes the other."""
-    await save(conn, board_id, notices=boards.c.notices + f"{line}\n")
-
-
-async def drop_notice(conn: AsyncConnection, board_id: int, line: str) -> None:
-    await save(conn, board_id, notices=func.replace(boards.c.notices, f"{line}\n", ""))
 
 
 async def swap(

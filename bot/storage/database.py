@@ -2,8 +2,8 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from typing import Any, Self
 
 from sqlalchemy import Table, event
@@ -12,8 +12,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
+from bot.storage.hot_statement import Query, Row
 from bot.storage.migrations import migrate
 from bot.storage.postgres import DeadConnections
+from bot.storage.sqlite_shortcut import Results, SqliteShortcut, is_locked
 
 __all__ = ["Database", "StorageError"]
 
@@ -39,6 +41,9 @@ class Database:
         self._file_lock = asyncio.Lock()
         self._lockouts = 0
         self._closed = False
+        self._shortcut = address.file and SqliteShortcut(
+            address.file, _configure_sqlite, self._file_turn
+        )
 
     @classmethod
     async def open(cls, url: str) -> Self:
@@ -72,13 +77,32 @@ class Database:
                     yield connection
                     await connection.commit()
 
-    @asynccontextmanager
-    async def jot(self) -> AsyncIterator[AsyncConnection]:
-        """For one statement that need not be durable. It keeps other writers waiting the least."""
+    async def fetch(self, query: Query) -> Sequence[Row]:
+        """The quickest way to read."""
+        if self._shortcut and not self._closed:
+            with reported("Cannot read the database"):
+                if (rows := self._shortcut.fetch(query)) is not None:
+                    return rows
+        async with self.read() as connection:
+            return await query.rows(connection)
+
+    async def commit(self, *queries: Query, durable: bool = True) -> Results:
+        """The quickest way to write: one transaction, which ends at a query that finds no row."""
         with reported("Cannot write to the database"):
-            turn = self._file_turn() if self._on_sqlite else nullcontext()
-            async with turn, self._connect(self._reader) as connection:
-                yield connection
+            if self._shortcut and not self._closed:
+                if (results := await self._shortcut.commit(queries, durable)) is not None:
+                    return results
+            elif len(queries) == 1:
+                # By itself a statement is a transaction, for two round trips less.
+                async with self._connect(self._reader) as connection:
+                    return [await queries[0].rows(connection)]
+        results = [[] for _query in queries]
+        async with self.write(durable=durable) as connection:
+            for index, query in enumerate(queries):
+                results[index] = await query.rows(connection)
+                if not results[index]:
+                    break
+        return results
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers `on_conflict_do_nothing` and `on_conflict_do_update`."""
@@ -86,6 +110,8 @@ class Database:
 
     async def close(self) -> None:
         self._closed = True
+        if self._shortcut:
+            await self._shortcut.close()
         await self._reader.dispose()
         await self._writer.dispose()
 
@@ -112,8 +138,7 @@ class Database:
             try:
                 yield
             except sqlite3.OperationalError as error:
-                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                    self._lockouts += 1
+                self._lockouts += is_locked(error)
                 raise
 
     def _engine(self, size: int, **options: Any) -> AsyncEngine:
@@ -158,11 +183,10 @@ async def _begin_on_sqlite(connection: AsyncConnection, durable: bool) -> None:
     await driver.executescript(f"PRAGMA synchronous={level}; BEGIN IMMEDIATE")
 
 
-def _configure_sqlite(connection: Any, _record: object) -> None:
+def _configure_sqlite(connection: Any, _record: object = None) -> None:
     cursor = connection.cursor()
     # Without `fullfsync`, macOS leaves a commit in the disk's own cache.
-    # `synchronous` is for a jotted statement: each transaction sets its own.
     limit = f"journal_size_limit={LOG_LIMIT_BYTES}"
-    for pragma in ("foreign_keys=ON", "fullfsync=ON", "synchronous=NORMAL", limit):
+    for pragma in ("foreign_keys=ON", "fullfsync=ON", limit):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()

@@ -1,16 +1,16 @@
-"""Statements that run on every tap.
+"""Statements that run on every tap. Each touches a row or two, which it finds by an index."""
 
-On SQLite, SQLAlchemy makes four trips to aiosqlite's thread for a statement, and each waits for a
-turn of the event loop, often with the write lock held. aiosqlite's `execute_fetchall` makes one.
-"""
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
-
-from sqlalchemy import Dialect, Select, Update
+from sqlalchemy import Select, Update
+from sqlalchemy.dialects import sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 Row = Mapping[Any, Any]
+Values = Mapping[str, Any]
+
+_SQLITE = sqlite.dialect()
 
 
 class HotStatement:
@@ -18,26 +18,37 @@ class HotStatement:
 
     def __init__(self, statement: Select[Any] | Update) -> None:
         """An update must return a column."""
-        self._statement = statement
+        self.statement = statement
         self._for_sqlite: dict[tuple[str, ...], _Compiled] = {}
 
-    async def rows(self, conn: AsyncConnection, values: Mapping[str, Any]) -> Sequence[Row]:
-        if conn.dialect.name != "sqlite":
-            return (await conn.execute(self._statement, values)).mappings().all()
+    def __call__(self, values: Values) -> "Query":
+        return Query(self, values)
+
+    def compiled(self, values: Values) -> "_Compiled":
         # The names of the values decide which columns an update sets.
         names = tuple(values)
-        if (compiled := self._for_sqlite.get(names)) is None:
-            compiled = self._for_sqlite[names] = _Compiled(self._statement, conn.dialect, names)
+        if names not in self._for_sqlite:
+            self._for_sqlite[names] = _Compiled(self.statement, names)
+        return self._for_sqlite[names]
+
+
+class Query(NamedTuple):
+    hot: HotStatement
+    values: Values
+
+    async def rows(self, conn: AsyncConnection) -> Sequence[Row]:
+        """On SQLite it makes one trip to aiosqlite's thread, where SQLAlchemy would make four."""
+        if conn.dialect.name != "sqlite":
+            return (await conn.execute(self.hot.statement, self.values)).mappings().all()
+        compiled = self.hot.compiled(self.values)
         driver: Any = (await conn.get_raw_connection()).driver_connection
-        found = await driver.execute_fetchall(compiled.text, compiled.parameters(values))
-        return [compiled.row(each) for each in found]
+        found = await driver.execute_fetchall(compiled.text, compiled.parameters(self.values))
+        return compiled.rows(found)
 
 
 class _Compiled:
-    def __init__(
-        self, statement: Select[Any] | Update, dialect: Dialect, names: Sequence[str]
-    ) -> None:
-        compiled = statement.compile(dialect=dialect, column_keys=list(names))
+    def __init__(self, statement: Select[Any] | Update, names: Sequence[str]) -> None:
+        compiled = statement.compile(dialect=_SQLITE, column_keys=list(names))
         self.text = str(compiled)
         self._order = compiled.positiontup or []
         # Raises if a value that the statement needs is not among the names.
@@ -47,14 +58,15 @@ class _Compiled:
         self._readers: dict[str | None, Callable[[Any], Any]] = {
             name: read
             for name, column in columns.items()
-            if (read := column.type.dialect_impl(dialect).result_processor(dialect, None))
+            if (read := column.type.dialect_impl(_SQLITE).result_processor(_SQLITE, None))
         }
 
-    def parameters(self, values: Mapping[str, Any]) -> list[Any]:
+    def parameters(self, values: Values) -> list[Any]:
         return [values[name] if name in values else self._constants[name] for name in self._order]
 
-    def row(self, values: Sequence[Any]) -> Row:
-        row = dict(zip(self._columns, values, strict=True))
-        for name, read in self._readers.items():
-            row[name] = read(row[name])
-        return row
+    def rows(self, found: Iterable[Sequence[Any]]) -> list[Row]:
+        rows = [dict(zip(self._columns, values, strict=True)) for values in found]
+        for row in rows:
+            for name, read in self._readers.items():
+                row[name] = read(row[name])
+        return list(rows)

@@ -10,8 +10,7 @@ from bot.storage.hot_statement import HotStatement
 
 
 async def get(db: Database, table: Table, key: int | str) -> str | None:
-    async with db.read() as conn:
-        rows = await _lookup(table).rows(conn, {"key": key})
+    rows = await db.fetch(_lookup(table)({"key": key}))
     return rows[0]["value"] if rows else None
 
 

@@ -1,16 +1,13 @@
 """Reading and writing the rows of matches and their participants."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
 from sqlalchemy import RowMapping, bindparam, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.database import Database
-from bot.storage.hot_statement import HotStatement, Row
+from bot.storage.hot_statement import HotStatement, Query, Values
 from bot.storage.tables.matches import matches, participants
-
-Values = Mapping[str, Any]
 
 _BY_ID = HotStatement(select(matches).where(matches.c.id == bindparam("match")))
 _UPDATE = HotStatement(
@@ -20,8 +17,8 @@ _UPDATE = HotStatement(
 )
 
 
-async def by_id(conn: AsyncConnection, match_id: int) -> Row | None:
-    return next(iter(await _BY_ID.rows(conn, {"match": match_id})), None)
+def by_id(match_id: int) -> Query:
+    return _BY_ID({"match": match_id})
 
 
 async def by_ids(conn: AsyncConnection, match_ids: Collection[int]) -> Sequence[RowMapping]:
@@ -87,14 +84,14 @@ async def by_cause(conn: AsyncConnection, cause: int | None) -> RowMapping:
     return (await conn.execute(query)).mappings().one()
 
 
-async def replace(conn: AsyncConnection, match_id: int, revision: int, values: Values) -> bool:
-    """Write the values if the match is still at that revision."""
-    return bool(await _UPDATE.rows(conn, {"match": match_id, "expected": revision, **values}))
+def replacing(match_id: int, revision: int, values: Values) -> Query:
+    """Finds no row unless the match is still at that revision."""
+    return _UPDATE({"match": match_id, "expected": revision, **values})
 
 
 async def hold(conn: AsyncConnection, match_id: int, revision: int) -> bool:
     """Lock the row until the transaction ends, if the match is still at that revision."""
-    return await replace(conn, match_id, revision, {"owed": False})
+    return bool(await replacing(match_id, revision, {"owed": False}).rows(conn))
 
 
 async def set_aside(conn: AsyncConnection, match_id: int) -> None:

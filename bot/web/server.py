@@ -147,8 +147,7 @@ class WebServer:
 
     async def _health(self, _request: web.Request) -> web.Response:
         """200 while the database answers, and 503 when it does not."""
-        async with self._services.db.read() as conn:
-            await match_rows.by_id(conn, 0)
+        await self._services.db.fetch(match_rows.by_id(0))
         return _json({"status": "ok"})
 
 
