@@ -36,6 +36,9 @@ class Grid:
         self.everything = (1 << size * size) - 1
         self.files = tuple(sum(1 << r * size + f for r in range(size)) for f in range(size))
         self.ranks = tuple(((1 << size) - 1) << r * size for r in range(size))
+        self._names = [
+            f"{chr(ord('a') + file)}{rank + 1}" for rank in range(size) for file in range(size)
+        ]
 
     def square(self, file: int, rank: int) -> Square:
         return rank * self.size + file
@@ -47,7 +50,7 @@ class Grid:
         return square // self.size
 
     def name(self, square: Square) -> str:
-        return f"{chr(ord('a') + self.file(square))}{self.rank(square) + 1}"
+        return self._names[square]
 
     def parse(self, name: str) -> Square:
         """Read a lower-case letter followed by digits."""
@@ -89,6 +92,18 @@ class Grid:
 
     def flood(self, mask: int, barriers: Barriers) -> int:
         """Every square connected to the mask."""
-        while (grown := self.spread(mask, barriers)) != mask:
-            mask = grown
-        return mask
+        return self.walk(mask, 0, barriers)[0]
+
+    def walk(self, mask: int, goal: int, barriers: Barriers) -> tuple[int, int]:
+        """Spread until the goal is met or nothing is new. Gives the squares, and the steps."""
+        north = ~(barriers.north | self.ranks[-1])
+        east = ~(barriers.east | self.files[-1])
+        size, steps = self.size, 0
+        # `spread`, written out: this loop is most of what the rules cost.
+        while not mask & goal:
+            along = (mask & north) << size | (mask >> size) & north
+            grown = mask | along | (mask & east) << 1 | (mask >> 1) & east
+            if grown == mask:
+                break
+            mask, steps = grown, steps + 1
+        return mask, steps

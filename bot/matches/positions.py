@@ -18,9 +18,10 @@ def after(setup: Setup, moves: tuple[str, ...]) -> State:
     key = (setup, " ".join(moves))
     if state := _known.get(key) or _ends.get(key):
         return state
-    # The position one move earlier is taken out, which leaves one entry for each match.
-    state = _known.pop((setup, " ".join(moves[:-1])), None) or start(setup)
+    earlier = (setup, " ".join(moves[:-1]))
+    state = _known.get(earlier) or start(setup)
     for move in moves[state.ply :]:
         state = state.play(state.parse_move(move))
+    _known.pop(earlier, None)  # That leaves one entry for each match.
     (_ends if state.outcome else _known)[key] = state
     return state

@@ -47,9 +47,8 @@ def play_typed(match: Match, user_id: int, position: int, text: str, now: float)
 
 
 def play(match: Match, position: int, move: Move, now: float) -> Match:
-    """Play for the seat to move. The rules refuse an illegal move, a person's or an AI's."""
+    """Play for the seat to move. An illegal move, an AI's too, fails as the next turn begins."""
     check_position(match, position)
-    match.state.play(move)
     match = _moved_past_offers(clocks.charge(match, now, moved=True))
     played = begin_turn(replace(match, moves=(*match.moves, str(move))), now)
     return reminders.tell_the_absent(match, played, now) if match.ai_to_move else played

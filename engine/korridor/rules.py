@@ -94,8 +94,10 @@ class KorridorState(State):
         own = fence.barriers
         if own.north & self.barriers.north or own.east & self.barriers.east:
             return IllegalMoveError(KorridorRefusal.FENCE_OVERLAPS)
-        if any(other.square == fence.square for other, _ in self.fences):
+        if fence.square in [other.square for other, _ in self.fences]:
             return IllegalMoveError(KorridorRefusal.FENCE_CROSSES)
+        if not paths.closes_a_loop(fence, self.barriers):
+            return None
         barriers = fence.added_to(self.barriers)
         for seat in self.setup.seats:
             if self._distance(seat, barriers) is None:

@@ -1,6 +1,7 @@
 """Regions, territory and projected territory. `pawns` is one mask for each seat."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.game import Seat
@@ -22,7 +23,8 @@ def inhabited_regions(pawns: Sequence[int], barriers: Barriers) -> Iterator[Regi
         yield Region(squares, tuple(seat for seat, own in enumerate(pawns, 1) if own & squares))
 
 
-def territories(pawns: Sequence[int], barriers: Barriers) -> tuple[tuple[int, ...], ...]:
+@lru_cache(maxsize=16)  # One message asks several times.
+def territories(pawns: tuple[int, ...], barriers: Barriers) -> tuple[tuple[int, ...], ...]:
     """Each seat's territories as masks, largest first."""
     regions = sorted(inhabited_regions(pawns, barriers), key=lambda r: -r.squares.bit_count())
     return tuple(

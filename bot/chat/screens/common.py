@@ -64,12 +64,14 @@ def before_passes(match: Match) -> State:
     moves = match.moves
     while moves and moves[-1] == str(PASS):
         moves = moves[:-1]
-    return replace(match, moves=moves).state
+    return match.state if moves is match.moves else replace(match, moves=moves).state
 
 
 def pictured_state(match: Match) -> State:
     """The position, with the last move that changed the board as the one to mark."""
     earlier = before_passes(match)
+    if earlier is match.state and earlier.turn == match.turn:
+        return earlier
     return replace(
         match.state, turn=match.turn, last_move=earlier.last_move, last_mover=earlier.last_mover
     )
