@@ -43,3 +43,6 @@ export function link(path, attributes, ...children) {
 export function secretInAddress(name) {
   return new URLSearchParams(location.hash.slice(1)).get(name);
 }
+
+/** @param {string} record What the analysis board or the editor is to open with. */
+export const lineHash = (record) => `#${new URLSearchParams({ line: record })}`;

@@ -3,7 +3,7 @@
 /** @import { Play } from "./play.js" */
 /** @import { IconName } from "../icons.js" */
 import { h } from "../dom.js";
-import { go } from "../navigation.js";
+import { go, lineHash } from "../navigation.js";
 import { site } from "../server.js";
 import { t } from "../texts.js";
 import { askFirst, button, copyable, guarded, openSheet, textField, toast } from "../widgets.js";
@@ -18,7 +18,7 @@ export function openMenu(play) {
       ? []
       : [{ ...player, seat: index + 1 }],
   );
-  const hash = `#${new URLSearchParams({ line: `${view.setup}: ${view.moves.join(" ")}` })}`;
+  const hash = lineHash(`${view.setup}: ${view.moves.join(" ")}`);
   /** @type {[boolean, string, IconName, () => unknown][]} */
   const entries = [
     [may("takeback"), t("Take back"), "undo", () => offer(play, "takeback", t("Take back"))],

@@ -3,14 +3,11 @@
 /** @import { AnalysisScreen } from "./analysis.js" */
 /** @import { IconName } from "../icons.js" */
 import { h } from "../dom.js";
-import { go } from "../navigation.js";
+import { go, lineHash } from "../navigation.js";
 import { sharing } from "../pages/parts.js";
 import { beSomeone, post, requestNumber, site } from "../server.js";
 import { t } from "../texts.js";
 import { button, copyable, guarded, menu, openSheet } from "../widgets.js";
-
-/** @param {string} record */
-export const lineHash = (record) => `#${new URLSearchParams({ line: record })}`;
 
 /** @param {AnalysisScreen} study */
 export function openEditor(study) {

@@ -5,12 +5,11 @@
 import { isOnBoard } from "../board/geometry.js";
 import { placeOf, squareAt } from "../board/notation.js";
 import { h } from "../dom.js";
-import { go, secretInAddress } from "../navigation.js";
+import { go, lineHash, secretInAddress } from "../navigation.js";
 import { Refused, post, site } from "../server.js";
 import { settings } from "../settings.js";
 import { colourName, t } from "../texts.js";
 import { button, choices, menu, openSheet, toggle } from "../widgets.js";
-import { lineHash } from "./analysis-menu.js";
 import { Sketch } from "./sketch.js";
 import { Stage } from "./stage.js";
 
