@@ -36,6 +36,8 @@ class Method:
     decay: float
     matrix_pace: float
     """The matrices' share of the rate, since a change to one of them reaches every square."""
+    passes: int = 3
+    """How often a lesson is studied in each round that keeps it."""
 
 
 class Student:

@@ -19,7 +19,6 @@ Rounds = Iterable[tuple[int, Weights]]
 COUNT = whole_number(1, 10**9)
 _ROUNDS = 8
 _KEPT_ROUNDS = 5
-_PASSES = 3
 _FIRST_RATE, _SETTLING_RATE = 3e-3, 3e-4
 _SETTLING_SHARE = 0.1
 
@@ -41,7 +40,7 @@ def teach(
         count = min(each, games - played)
         lessons.append(_joined([play_game(student.mind, random) for _ in range(count)]))
         del lessons[:-_KEPT_ROUNDS]
-        study(student, _joined(lessons), _PASSES, random)
+        study(student, _joined(lessons), method.passes, random)
         yield count, student.weights
 
 

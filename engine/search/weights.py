@@ -19,6 +19,17 @@ _REMAINDER_BITS = 5
 _CACHE_LINE = 64
 
 
+class RowBlocks:
+    """Hands out a table's rows: each call takes so many, and gives the number of the first."""
+
+    def __init__(self) -> None:
+        self.total = 0
+
+    def __call__(self, rows: int) -> int:
+        self.total += rows
+        return self.total - rows
+
+
 @dataclass(frozen=True, slots=True)
 class Layout:
     rows: int

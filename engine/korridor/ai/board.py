@@ -60,9 +60,9 @@ Board = Any
 """One record of the type BOARD."""
 Array = NDArray[Any]
 
-_GOALS = np.array(
-    [to_words(edge) for edge in (GRID.ranks[-1], GRID.files[-1], GRID.ranks[0], GRID.files[0])]
-)
+GOALS = GRID.ranks[-1], GRID.files[-1], GRID.ranks[0], GRID.files[0]
+"""Each seat's goal squares, with four players."""
+_GOALS = np.array([to_words(edge) for edge in GOALS])
 
 
 def encode_board(state: KorridorState) -> Array:
@@ -150,6 +150,22 @@ def shortest_paths(board: Board, seat: int, layers: Array) -> tuple[int, int, in
         some |= layer
         every |= widen(0) if without_lowest(layer) else layer
     return steps, some, every
+
+
+@inline
+def other_ways(board: Board, seat: int, reached: int) -> tuple[int, int, int]:
+    """Flood on past the nearest goal square: what rival fences could still force on the pawn.
+
+    Gives the goal squares reached, the further steps to the last of them, and the area covered.
+    """
+    north, east, goal = load(board.north, 0), load(board.east, 0), goal_of(board, seat)
+    fresh, steps, longest = reached, 0, 0
+    while fresh:
+        fresh = neighbours(fresh & ~goal, north, east) & ~reached
+        reached |= fresh
+        steps += 1
+        longest = steps if fresh & goal else longest
+    return size(reached & goal), longest, size(reached)
 
 
 @inner

@@ -20,13 +20,13 @@ from engine.korridor.ai.board import (
     fence_room,
     fence_set,
     fences_across,
-    goal_of,
-    neighbours,
+    other_ways,
     shortest_paths,
 )
 from engine.korridor.ai.wide import load, low_word, lowest, size, store, without_lowest
 from engine.korridor.moves import FENCE_LINES
 from engine.search.native import inline, inner, word
+from engine.search.weights import RowBlocks
 
 WIDTH = 32
 VIEWS = 4
@@ -46,14 +46,7 @@ MAX_ROWS = SQUARES + 63
 PARTS = 2
 """A feature of a side takes this many rows."""
 
-_blocks: list[int] = []
-
-
-def _block(rows: int) -> int:
-    _blocks.append(rows)
-    return sum(_blocks) - rows
-
-
+_block = RowBlocks()
 # The square matrices, the value's weights, and what is known of the position as a whole.
 VALUE_MATRIX, POLICY_MATRIX = _block(2 * PARTS * WIDTH), _block(2 * PARTS * WIDTH)
 DEEP_MATRIX, VALUE = _block(WIDTH), _block(THREATS * THREATS)
@@ -61,15 +54,15 @@ BOTH_STOCKS, RACE = _block(STOCKS * STOCKS), _block(THREATS * THREATS * COUNTS)
 # Moves.
 MOVE, MOVE_OFFSET = _block(PASS_MOVE), _block(2 * 3 * OFFSETS)
 FENCE_KIND, STEP_KIND = _block(CUTS * CUTS * CONTACTS), _block(4)
-FIRST_SIDE_ROW = sum(_blocks)
+FIRST_SIDE_ROW = _block.total
 # The features of a side.
-_blocks.clear()
+_block = RowBlocks()
 PAWN, RIVAL, RIVAL_OFFSET = _block(SQUARES), _block(SQUARES), _block(OFFSETS)
 FENCE, NEAR_FENCE, PATH = _block(FIRST_STEP), _block(2 * OFFSETS), _block(4 * SQUARES)
 STOCK_PAIR, EXPOSURE, LEAD = _block(STOCKS * STOCKS), _block(STOCKS * COUNTS), _block(2 * COUNTS)
 TALLIES = 7
 TALLY = _block(TALLIES * THREATS * COUNTS)
-ROWS = FIRST_SIDE_ROW + PARTS * sum(_blocks)
+ROWS = FIRST_SIDE_ROW + PARTS * _block.total
 
 # The masks of a sight. Each of the first six is followed by the rival's.
 ON_PATH, ON_EVERY_PATH, REACHED, CUTS_PATH, CUTS_TWICE, CUTS_SURELY = range(0, 12, 2)
@@ -111,24 +104,8 @@ _CENTRE = 2 * OFFSETS + OFFSETS // 2
 
 
 @inline
-def _capped(count: int) -> int:
+def capped(count: int) -> int:
     return count if count < COUNTS else COUNTS - 1
-
-
-@inline
-def _other_ways(board: Board, seat: int, reached: int) -> tuple[int, int, int]:
-    """Flood on past the nearest goal square: what rival fences could still force on the pawn.
-
-    Gives the goal squares reached, the further steps to the last of them, and the area covered.
-    """
-    north, east, goal = load(board.north, 0), load(board.east, 0), goal_of(board, seat)
-    fresh, steps, longest = reached, 0, 0
-    while fresh:
-        fresh = neighbours(fresh & ~goal, north, east) & ~reached
-        reached |= fresh
-        steps += 1
-        longest = steps if fresh & goal else longest
-    return size(reached & goal), longest, size(reached)
 
 
 @inline
@@ -138,11 +115,11 @@ def threat(fences: int) -> int:
 
 @inline
 def capped_lead(sight: Sight, side: int) -> int:
-    return _capped(max(sight.distances[side ^ 1] - sight.distances[side] + COUNTS // 2, 0))
+    return capped(max(sight.distances[side ^ 1] - sight.distances[side] + COUNTS // 2, 0))
 
 
 @inline
-def _holds(masks: Array, mask: int, bit: int) -> int:
+def holds(masks: Array, mask: int, bit: int) -> int:
     return low_word(load(masks, mask) >> bit) & 1
 
 
@@ -175,15 +152,15 @@ def _describe(board: Board, sight: Sight, side: int) -> None:
     features[1] = RIVAL - FIRST_STEP + _SEEN[rival, view]
     features[2] = RIVAL_OFFSET - 2 * OFFSETS + _PLACE[rival, view] + anchor
     features[3] = STOCK_PAIR + board.fences[seat] * STOCKS + against
-    features[4] = EXPOSURE + against * COUNTS + _capped(sight.distances[side])
+    features[4] = EXPOSURE + against * COUNTS + capped(sight.distances[side])
     features[5] = LEAD + side * COUNTS + capped_lead(sight, side)
-    exits, longest, area = _other_ways(board, seat, load(masks, REACHED + side))
+    exits, longest, area = other_ways(board, seat, load(masks, REACHED + side))
     cuts, sure = load(masks, CUTS_PATH + side), load(masks, CUTS_SURELY + side)
     harmless = sure & ~load(masks, CUTS_SURELY + (side ^ 1))
     loops = size(cuts & load(masks, CLOSING))
     count, first = 6, TALLY + threat(against) * COUNTS
     for tally in (size(sure), size(harmless), loops, size(cuts) >> 1, exits, longest, area >> 2):
-        features[count] = first + _capped(tally)
+        features[count] = first + capped(tally)
         count, first = count + 1, first + THREATS * COUNTS
     path, every = load(masks, ON_PATH + side), load(masks, ON_EVERY_PATH + side)
     shared = load(masks, ON_PATH + (side ^ 1))
@@ -219,9 +196,9 @@ def see(board: Board, sight: Sight, mirror: int) -> bool:
 
 @inline
 def _cut(masks: Array, side: int, fence: int) -> int:
-    if _holds(masks, CUTS_SURELY + side, fence):
+    if holds(masks, CUTS_SURELY + side, fence):
         return CUTS - 1
-    return _holds(masks, CUTS_PATH + side, fence) + _holds(masks, CUTS_TWICE + side, fence)
+    return holds(masks, CUTS_PATH + side, fence) + holds(masks, CUTS_TWICE + side, fence)
 
 
 @inline
@@ -229,13 +206,13 @@ def move_rows(sight: Sight, move: int) -> tuple[int, int, int, int]:
     """The rows that describe a step, or a fence that fits."""
     masks = sight.masks
     if move < FIRST_STEP:
-        contact = _holds(masks, TOUCHING, move) + _holds(masks, CLOSING, move)
+        contact = holds(masks, TOUCHING, move) + holds(masks, CLOSING, move)
         cuts = _cut(masks, word(0), move) * CUTS + _cut(masks, word(1), move)
         kind = FENCE_KIND + cuts * CONTACTS + contact
     else:
         square = move - FIRST_STEP
-        kind = STEP_KIND + 2 * _holds(masks, word(ON_PATH), square)
-        kind += _holds(masks, ON_PATH + 1, square)
+        kind = STEP_KIND + 2 * holds(masks, word(ON_PATH), square)
+        kind += holds(masks, ON_PATH + 1, square)
     place = MOVE_OFFSET + _PLACE[move, sight.aspect]
     return (
         kind,

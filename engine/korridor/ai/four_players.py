@@ -1,61 +1,70 @@
-"""The four-player AI: deepens the max^n search and picks a move from what it finds."""
+"""The four-player AI: what it asks of the search, and how it behaves in a decided game."""
 
 import math
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from random import Random
 
 import numpy as np
 
-from engine.korridor.ai import maxn
-from engine.korridor.ai.board import MAX_SEATS, Array, encode_board
+from engine.game import Seat
+from engine.korridor.ai.board import PASS_MOVE, Array, encode_board
+from engine.korridor.ai.crowd.network import shipped_mind
+from engine.korridor.ai.crowd.searcher import Searcher
+from engine.korridor.ai.crowd.tree import BARRED
 from engine.korridor.ai.options import Option, best_steps, noticed, retraces, unseen_fences
-from engine.korridor.ai.wide import to_words
 from engine.korridor.rules import KorridorState
 from engine.search.budget import Budget
 from engine.search.ladder import attention_for
-from engine.search.levels import Analysis, Choice, Level, SearchOptions
-from engine.search.native import deadline_after
-from engine.search.weights import shipped_file
+from engine.search.levels import Analysis, Choice, SearchOptions
 
-ROOT_WIDTHS = {1: 40, 2: 24, 3: 16, 4: 12}
-"""How many fences stay in the running after each depth."""
-LEAST_WIDTH = 8
-HOPELESS = 0.01
-FAR_AHEAD = 0.6
-"""With this chance to win, a weak level has no fancies, and just goes home."""
-FENCE_EDGE = 1.02
-"""Any other move must beat a step towards the goal by this factor."""
+HOPELESS = 0.004
+ONWARD_EDGE = 1.02
+"""Any other move must beat a step towards the goal by this factor,"""
+FAIR_TRIAL = 0.1
+"""if that step had this share of its visits."""
+FAR_AHEAD = 0.9
+"""With such a chance after a step towards its goal, it takes that step."""
+VARIETY = 0.5
+"""The most that luck adds to a move's logit, so that games differ."""
+LOGITS_PER_WHIM = 3.0
+BEST_SHARE = 0.6
+"""What an analysis spends on the best move, when it has a played one to search too."""
+LOG_ODDS_PER_STEP = 0.5
+"""The median worth of a step, in self-play."""
 SUREST = 0.995
+_EVERY_SEAT = 0b1111
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
     option: Option
-    chances: Array
+    visits: int
+    chances: tuple[float, ...]
     worth: float
     """The chance of the mover's side."""
-
-
-@cache
-def shipped_weights() -> Array:
-    weights: Array = np.load(shipped_file("korridor", MAX_SEATS))
-    return weights
 
 
 def choose(
     state: KorridorState, options: list[Option], budget: Budget, asked: SearchOptions
 ) -> Choice:
-    options = [option for option in options if not retraces(state, option)] or options
-    candidates, nodes, depth = deepen(state, options, budget, asked, shipped_weights())
     attention = attention_for(state, asked)
-    if attention.whim and candidates[0].worth < FAR_AHEAD:
-        rng, odds = Random(~attention.seed), attention.whim * _log_odds_per_step(state)
-        candidates = sorted(
-            (_fancied(candidate, odds * rng.random()) for candidate in candidates),
-            key=lambda candidate: -candidate.worth,
-        )
-    return Choice(pick(candidates).option.move, nodes, depth)
+    unseen = unseen_fences(state, attention)
+    if _is_about_to_end(state, options, asked.departed):
+        options = best_steps(options) or options
+    options = [option for option in options if not retraces(state, option)] or options
+    options = _hindering(noticed(options, unseen))
+    if attention.whim:
+        options = best_steps(options) + [option for option in options if option.hinders] or options
+    rng, bonus = Random(~attention.seed), _only(options)
+    for option in options:
+        bonus[option.code] = rng.random() * max(VARIETY, attention.whim * LOGITS_PER_WHIM)
+    searcher = Searcher(shipped_mind(), budget, unseen, _mask(asked.allies - asked.departed))
+    # A departed mover plays as if it could win, or it would have nothing to go by.
+    departed = _mask(asked.departed - {state.turn})
+    trusted = searcher.sides[(state.turn or 1) - 1]
+    candidates = _search(searcher, state, options, bonus, budget, trusted, departed)
+    nodes = sum(candidate.visits for candidate in candidates)
+    return Choice(_pick(candidates, options).move, nodes, searcher.depth)
 
 
 def analyse(
@@ -64,95 +73,75 @@ def analyse(
     budget: Budget,
     played: Option | None,
 ) -> Analysis:
-    candidates, _, _ = deepen(
-        state,
-        options,
-        budget,
-        SearchOptions(Level.CHALLENGER),
-        shipped_weights(),
-        kept=played,
-    )
-    best = pick(candidates)
-    chances = best.chances[: state.setup.players]
-    shares = tuple((chances / chances.sum()).tolist())
+    searcher = Searcher(shipped_mind(), budget)
+
+    def judge(moves: list[Option], share: float) -> list[Candidate]:
+        return _search(searcher, state, moves, _only(moves), budget.share(share), _EVERY_SEAT)
+
+    options = _hindering(options)
+    candidates = judge(options, BEST_SHARE if played else 1)
+    chosen = _pick(candidates, options)
+    best = next((each for each in candidates if each.option == chosen), candidates[0])
     if played is None:
-        return Analysis(best.option.move, shares, None, None)
-    other = next(candidate for candidate in candidates if candidate.option == played)
-    chance = min(other.worth / other.chances.sum(), shares[(state.turn or 1) - 1])
-    loss = max(_log_odds(best.worth) - _log_odds(other.worth), 0) / _log_odds_per_step(state)
-    return Analysis(best.option.move, shares, float(chance), loss)
+        return Analysis(chosen.move, best.chances, None, None)
+    other = best if played == chosen else judge([played], 1 - BEST_SHARE)[0]
+    loss = max(_log_odds(best.worth) - _log_odds(other.worth), 0) / LOG_ODDS_PER_STEP
+    return Analysis(chosen.move, best.chances, min(other.worth, best.worth), loss)
 
 
-def deepen(
+def _search(
+    searcher: Searcher,
     state: KorridorState,
     options: list[Option],
+    bonus: Array,
     budget: Budget,
-    asked: SearchOptions,
-    weights: Array,
-    kept: Option | None = None,
-) -> tuple[list[Candidate], int, int]:
-    """The candidates of the deepest search that finished, best first; its nodes and its depth."""
-    unseen = unseen_fences(state, attention_for(state, asked))
-    searches = _prepare(state, budget, asked, weights)
-    searches[0]["unseen"], options = to_words(unseen), noticed(options, unseen)
-    boards = encode_board(state).repeat(maxn.MAX_DEPTH + 2)
-    side = int(searches[0]["sides"][(state.turn or 1) - 1])
-    members = np.array([side >> seat & 1 for seat in range(MAX_SEATS)])
-    options = [
-        each for each in options if each.delay or not each.is_fence or each == kept
-    ] or options
-    candidates: list[Candidate] = []
-    finished = 0
-    for depth in range(1, min(budget.depth, maxn.MAX_DEPTH) + 1):
-        moves = np.array([option.code for option in options], np.int64)
-        chances = np.zeros((len(options), MAX_SEATS))
-        if not maxn.rate_moves(searches, boards, moves, depth, chances):
-            break
-        candidates = list(map(Candidate, options, chances, (chances @ members).tolist()))
-        candidates.sort(key=lambda candidate: -candidate.worth)
-        width, finished = ROOT_WIDTHS.get(depth, LEAST_WIDTH), depth
-        options = [
-            candidate.option
-            for rank, candidate in enumerate(candidates)
-            if rank < width or candidate.option.gain > 0 or candidate.option == kept
-        ]
-    return candidates, int(searches[0]["nodes"]), finished
+    trusted: int,
+    departed: int = 0,
+) -> list[Candidate]:
+    """The moves that it tried, the most visited first."""
+    by_code, side = {each.code: each for each in options}, searcher.sides[(state.turn or 1) - 1]
+    candidates = []
+    for node in searcher.search(encode_board(state), bonus, budget, trusted, departed):
+        if node["visits"]:
+            chances = node["chances"].astype(float)
+            shares = tuple((chances / chances.sum()).tolist())
+            worth = sum(share for seat, share in enumerate(shares) if side >> seat & 1)
+            candidates.append(Candidate(by_code[node["move"]], int(node["visits"]), shares, worth))
+    return sorted(candidates, key=lambda each: (-each.visits, -each.worth))
 
 
-def pick(candidates: list[Candidate]) -> Candidate:
+def _pick(candidates: list[Candidate], options: list[Option]) -> Option:
     """The best move, but a step towards the goal when that is as good or all is lost."""
-    best = candidates[0]
-    steps = best_steps([candidate.option for candidate in candidates])
-    onward = next((candidate for candidate in candidates if candidate.option in steps), best)
-    return onward if best.worth < max(HOPELESS, onward.worth * FENCE_EDGE) else best
+    best, steps = candidates[0], best_steps(options)
+    onward = next((candidate for candidate in candidates if candidate.option in steps), None)
+    if onward is None:
+        return steps[0] if steps and not HOPELESS < best.worth < FAR_AHEAD else best.option
+    as_good = onward.visits >= best.visits * FAIR_TRIAL and best.worth < onward.worth * ONWARD_EDGE
+    decided = best.worth < HOPELESS or (onward.worth > FAR_AHEAD and best.worth < SUREST)
+    return (onward if as_good or decided else best).option
 
 
-def _fancied(candidate: Candidate, log_odds: float) -> Candidate:
-    """A fancy is only ever for a move that has a purpose."""
-    purposeful = candidate.option.gain > 0 or candidate.option.hinders
-    return replace(candidate, worth=candidate.worth * math.exp(log_odds * purposeful))
+def _is_about_to_end(
+    state: KorridorState, options: list[Option], departed: frozenset[Seat]
+) -> bool:
+    """Whether another seat is a step from its goal, and no move of ours can change that."""
+    others = set(state.setup.seats) - departed - {state.turn}
+    return any(all(option.distances[seat - 1] == 1 for option in options) for seat in others)
 
 
-def _prepare(state: KorridorState, budget: Budget, asked: SearchOptions, weights: Array) -> Array:
-    searches = np.zeros(1, maxn.SEARCH)
-    search = searches[0]
-    # A departed mover plays as if it could win, or it would have nothing to go by.
-    departed = asked.departed - {state.turn}
-    allies = sum(1 << seat - 1 for seat in asked.allies - asked.departed)
-    search["sides"] = [allies if allies >> seat & 1 else 1 << seat for seat in range(MAX_SEATS)]
-    search["departed"] = sum(1 << seat - 1 for seat in departed)
-    search["weights"], search["start"] = weights, state.ply
-    search["node_limit"], search["deadline"] = budget.nodes, deadline_after(budget.seconds)
-    return searches
+def _hindering(options: list[Option]) -> list[Option]:
+    """Without the fences that cost no other seat a step."""
+    return [option for option in options if option.delay or not option.is_fence] or options
 
 
-def _log_odds_per_step(state: KorridorState) -> float:
-    """A step counts for more as the fences run out."""
-    board, distances = encode_board(state)[0], np.array(state.scores())
-    now, further = np.zeros((2, MAX_SEATS, maxn.TERMS))
-    maxn.describe(board, distances, now)
-    maxn.describe(board, distances + 1, further)
-    return float((now - further)[(state.turn or 1) - 1] @ shipped_weights())
+def _only(options: list[Option]) -> Array:
+    bonus = np.full(PASS_MOVE + 1, BARRED)
+    bonus[[option.code for option in options]] = 0
+    return bonus
+
+
+def _mask(seats: frozenset[Seat]) -> int:
+    return sum(1 << seat - 1 for seat in seats)
 
 
 def _log_odds(chance: float) -> float:

@@ -47,7 +47,7 @@ def shipped_mind() -> Mind:
 
 
 @inline
-def _keep(sight: Sight, layer: int, cell: Vector) -> None:
+def keep(sight: Sight, layer: int, cell: Vector) -> None:
     store(sight.cells, layer, positive(cell))
     store_bytes(sight.bytes, layer, cell)
 
@@ -81,11 +81,11 @@ def evaluate(mind: Mind, board: Board, sight: Sight) -> float:
                 row = FIRST_SIDE_ROW + PARTS * features[index] + part
                 low += load(weights, row)
                 high += load(weights, row + 1)
-            _keep(sight, side * PARTS + part, low)
-            _keep(sight, side * PARTS + part + 1, high)
+            keep(sight, side * PARTS + part, low)
+            keep(sight, side * PARTS + part + 1, high)
     stocks, race, value = whole_rows(board, sight)
     whole = load(weights, stocks) + load(weights, race)
-    _keep(sight, word(HIDDEN), whole + _mixed_sides(mind, sight, word(VALUE_MATRIX)))
+    keep(sight, word(HIDDEN), whole + _mixed_sides(mind, sight, word(VALUE_MATRIX)))
     deep = positive(
         load(sight.cells, HIDDEN) + mix(mind.matrices, DEEP_MATRIX, sight.bytes, HIDDEN)
     )

@@ -4,13 +4,14 @@ import argparse
 
 import numpy as np
 
-from engine.korridor.ai import learning, selfplay, tuning
+from engine.korridor.ai import learning, selfplay
+from engine.korridor.ai.crowd import learning as crowd_learning
+from engine.korridor.ai.crowd import selfplay as crowd_selfplay
 from engine.search import training
 from engine.search.optimiser import Lessons
 from engine.search.weights import Mind
-from engine.tools.arguments import fail
 
-_GAMES_AND_NODES = {2: (60_000, 400), 4: (200, 3_000)}
+_GAMES_AND_NODES = {2: (60_000, 400), 4: (60_000, 50)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,14 +25,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     games, nodes = _GAMES_AND_NODES[args.players]
     games, nodes = args.games or games, args.nodes or nodes
+    duel = args.players == 2
 
     def play_game(mind: Mind, random: np.random.Generator) -> Lessons:
-        return selfplay.play_game(mind, nodes, random)
+        play = selfplay.play_game if duel else crowd_selfplay.play_game
+        return play(mind, nodes, random)
 
-    if args.players == 2:
-        rounds = training.teach(learning.METHOD, play_game, games, args.seed, args.start)
-    elif args.start:
-        return fail("--start is for two players only")
-    else:
-        rounds = tuning.train(games, nodes, args.seed)
+    method = (learning if duel else crowd_learning).METHOD
+    rounds = training.teach(method, play_game, games, args.seed, args.start)
     return training.write_rounds(rounds, games, args.output)

@@ -191,7 +191,8 @@ def test_analysis_sees_a_win(players):
 @pytest.mark.parametrize("fences", [0, 5])
 def test_analysis_sees_the_move_limit(players, fences):
     state = korridor_position(FAR_AHEAD, players, fences_left=fences, ply=298)
-    assert player.analyse(state, 0.02, None).chances == pytest.approx([1 / players] * players)
+    chances = player.analyse(state, 0.02, None).chances
+    assert chances == pytest.approx([1 / players] * players, abs=0.01)
 
 
 def test_analysis_refuses_an_illegal_move():

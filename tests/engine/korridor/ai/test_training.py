@@ -1,10 +1,9 @@
+from importlib import import_module
+
 import numpy as np
 import pytest
 
 from bot.cli import main
-from engine.korridor.ai import selfplay, tuning
-from engine.korridor.ai.learning import METHOD
-from engine.korridor.ai.network import shipped_mind
 from engine.search.optimiser import Student
 from engine.search.training import study
 from engine.search.weights import shipped_file
@@ -26,19 +25,18 @@ def test_an_unwritable_output_is_refused(tmp_path, capsys):
     assert "cannot write" in capsys.readouterr().err
 
 
-def test_the_network_learns_both_results_and_moves():
-    rng = np.random.default_rng(0)
-    games = [selfplay.play_game(shipped_mind(), 200, rng) for _ in range(6)]
+@pytest.mark.parametrize(
+    ("package", "nodes"), [("ai", 200), pytest.param("ai.crowd", 30, marks=pytest.mark.long)]
+)
+def test_the_network_learns_both_results_and_moves(package, nodes):
+    selfplay, network, learning = (
+        import_module(f"engine.korridor.{package}.{name}")
+        for name in ("selfplay", "network", "learning")
+    )
+    rng, method = np.random.default_rng(0), learning.METHOD
+    games = [selfplay.play_game(network.shipped_mind(), nodes, rng) for _ in range(6)]
     lessons = np.concatenate(games, dtype=selfplay.LESSON)
-    student, order = Student(METHOD, METHOD.first_weights(rng)), np.arange(len(lessons))
+    student, order = Student(method, method.first_weights(rng)), np.arange(len(lessons))
     before = np.array(student.learn(lessons, order, (0, 0)))
     study(student, lessons, 400, rng)
     assert (student.learn(lessons, order, (0, 0)) < before / 3).all()
-
-
-def test_the_regression_finds_the_weights_behind_the_chances():
-    terms = np.random.default_rng(0).normal(size=(5_000, 4, 5))
-    truth = np.linspace(0.2, 1, 5)
-    odds = np.exp(terms @ truth)
-    fitted = tuning.fit(terms, odds / odds.sum(axis=1, keepdims=True), np.zeros(5))
-    assert fitted == pytest.approx(truth, abs=0.02)

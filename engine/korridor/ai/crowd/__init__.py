@@ -1,0 +1,1 @@
+"""The network and the tree search for four players, and how they learn."""
