@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 
 from bot.matches.changes import Changed
 from bot.matches.store import MatchStore
 from bot.storage import match_rows
+
+_POLLED_AT_ONCE = 200
+"""More would hold up the moves that arrive meanwhile."""
 
 
 class Watchers:
@@ -34,10 +38,10 @@ class Watchers:
 
     async def poll(self) -> None:
         """Publish the changes that no notice told of, as behind a pooler or after an outage."""
-        if not self._pages:
-            return
-        async with self._store.db.read() as conn:
-            revisions = await match_rows.revisions(conn, list(self._pages))
-        for match_id, revision in revisions:
-            if revision > self._store.changes.latest(match_id):
-                self._store.changes.publish(Changed(match_id, revision))
+        watched = iter(list(self._pages))
+        while batch := list(islice(watched, _POLLED_AT_ONCE)):
+            async with self._store.db.read() as conn:
+                revisions = await match_rows.revisions(conn, batch)
+            for match_id, revision in revisions:
+                if revision > self._store.changes.latest(match_id):
+                    self._store.changes.publish(Changed(match_id, revision))

@@ -8,7 +8,7 @@ import discord
 from cachetools import LRUCache
 
 from bot.chat.failures import INVALID_FORM, code_of
-from bot.chat.layout import Screen, build
+from bot.chat.layout import Screen, build, dismantle
 
 log = logging.getLogger(__name__)
 
@@ -45,20 +45,24 @@ class Attachments:
     ) -> None:
         """`request` is one of discord.py's ways to edit that message."""
         view, files = build(screen)
-        if self.has(message_id, screen):
-            try:
-                # An edit that lists no attachments keeps them all.
-                await request(view=view)
-                self._refused_in_a_row = 0
-                return
-            except discord.HTTPException as error:
-                if code_of(error) != INVALID_FORM:
-                    raise
-                self._refused_in_a_row += 1
-                log.info("a picture could not be kept, and is sent again: %s", error)
-        await request(view=view, attachments=files)
-        if message_id:
-            self.sent(message_id, screen)
+        if not (self.has(message_id, screen) and await self._kept(request(view=view))):
+            await request(view=view, attachments=files)
+            if message_id:
+                self.sent(message_id, screen)
+        dismantle(view)
+
+    async def _kept(self, edit: Awaitable[object]) -> bool:
+        """An edit that lists no attachments keeps them all."""
+        try:
+            await edit
+        except discord.HTTPException as error:
+            if code_of(error) != INVALID_FORM:
+                raise
+            self._refused_in_a_row += 1
+            log.info("a picture could not be kept, and is sent again: %s", error)
+            return False
+        self._refused_in_a_row = 0
+        return True
 
 
 def _joined(names: Iterable[str]) -> str:

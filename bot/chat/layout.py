@@ -141,6 +141,14 @@ def build(screen: Screen) -> tuple[ui.LayoutView, list[discord.File]]:
     return view, list(builder.files.values())
 
 
+def dismantle(view: ui.LayoutView) -> None:
+    """For a view that has been sent. Its cycles would wait for a collection, which stalls taps."""
+    for item in list(view.walk_children()):
+        if isinstance(item, ui.ActionRow | ui.Container):
+            item.clear_items()
+    view.clear_items()
+
+
 class _Builder:
     def __init__(self) -> None:
         self.files: dict[str, discord.File] = {}

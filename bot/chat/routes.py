@@ -52,6 +52,8 @@ async def dispatch(interaction: discord.Interaction[Any]) -> None:
         data: Any = interaction.data or {}
         handler, arguments = parse(str(data.get("custom_id", "")))
         await handler(ctx, *arguments)
+    # An interaction is part of a cycle, and would hold every button until a full collection.
+    interaction.message = None
 
 
 def _read(word: str, kind: type) -> object:

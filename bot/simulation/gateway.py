@@ -41,7 +41,7 @@ class _Line:
         self._outbox: asyncio.Queue[tuple[float, _Frame]] = asyncio.Queue()
 
     def send(self, frame: _Frame) -> None:
-        self._outbox.put_nowait((time.perf_counter() + self._network.one_way(), frame))
+        self._outbox.put_nowait((time.perf_counter() + self._network.gateway_delay(), frame))
 
     def say(self, op: int, data: object = None) -> None:
         self.send(_Frame(json.dumps({"op": op, "d": data})))

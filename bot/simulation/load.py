@@ -55,7 +55,13 @@ class LoadReport:
 
 
 async def run_load(
-    database_url: str, *, matches: int, rate: float, seconds: float, **settings: str
+    database_url: str,
+    *,
+    matches: int,
+    rate: float,
+    seconds: float,
+    steady: bool = False,
+    **settings: str,
 ) -> LoadReport:
     async with (
         LoopbackDiscord(pace=SET_UP_PACE, check_edits=False) as discord,
@@ -66,6 +72,7 @@ async def run_load(
         sampling = asyncio.create_task(load.sample_memory(bot))
         await load.open_matches()
         discord.set_pace(1)
+        discord.network.steady_gateway = steady
         # The simulator's own collections would count as the bot's delays.
         gc.disable()
         try:

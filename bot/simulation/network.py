@@ -13,6 +13,8 @@ REAL_UPLOAD_BYTES_A_SECOND = 1_000_000
 class Network:
     def __init__(self, pace: float = 1) -> None:
         self.set_pace(pace)
+        self.steady_gateway = False
+        """Otherwise a slow event holds up those behind it, and they arrive in a bunch."""
         self._random = Random(1)
         self._flowing = asyncio.Event()
         self._flowing.set()
@@ -28,6 +30,9 @@ class Network:
 
     def one_way(self, size: int = 0) -> float:
         return self._random.uniform(*self.round_trip) / 2 + size / self.upload_bytes_a_second
+
+    def gateway_delay(self) -> float:
+        return sum(self.round_trip) / 4 if self.steady_gateway else self.one_way()
 
     async def cross(self, seconds: float | None = None) -> None:
         if (seconds := self.one_way() if seconds is None else seconds) > 0:

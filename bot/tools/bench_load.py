@@ -21,6 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
     parser.add_argument("--cold", action="store_true", help="compile the AI during the run")
     parser.add_argument(
+        "--steady", action="store_true", help="taps reach the bot as they were made, not in bunches"
+    )
+    parser.add_argument(
         "--set",
         action="append",
         default=[],
@@ -43,7 +46,12 @@ async def _main(args: argparse.Namespace) -> int:
         settings = {"NUMBA_CACHE_DIR": empty} if args.cold else {}
         settings |= _chosen(args.set)
         report = await run_load(
-            url, matches=args.matches, rate=args.rate, seconds=args.duration, **settings
+            url,
+            matches=args.matches,
+            rate=args.rate,
+            seconds=args.duration,
+            steady=args.steady,
+            **settings,
         )
     taps, samples = report.total_seconds, report.bot_bytes
     step = max(1, len(samples) // MEMORY_PARTS)

@@ -23,6 +23,8 @@ def main() -> None:
     _live_by_the_parent()
     if sys.argv[1] == "ai" and sys.platform != "win32":
         os.nice(NICENESS)
+    # Where SciPy is installed, numba would load it: 12 MB that no kernel uses.
+    sys.modules["scipy"] = None  # type: ignore[assignment]
     # A stray print must not end up among the replies.
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
