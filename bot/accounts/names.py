@@ -30,4 +30,4 @@ async def with_display_names(preferences: Preferences, match: Match) -> Match:
     for player in match.players:
         chosen = (await preferences.of_player(player.user_id)).display_name
         players.append(replace(player, name=chosen) if chosen else player)
-    return replace(match, players=tuple(players))
+    return match if tuple(players) == match.players else replace(match, players=tuple(players))

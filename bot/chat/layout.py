@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import cached_property
 from io import BytesIO
 from typing import Any, TypeVar
 
@@ -63,12 +64,12 @@ class Chooser:
     several: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Picture:
     data: bytes
     alt_text: str
 
-    @property
+    @cached_property
     def name(self) -> str:
         """Clients cache pictures by name, so each picture has its own."""
         digest = hashlib.sha256(self.data).hexdigest()[:16]

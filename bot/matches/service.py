@@ -264,4 +264,5 @@ def _renamed(match: Match, who: Caller) -> Match:
     if seat is None or match.status is Status.LOBBY or match.among_strangers:
         return match
     player = match.player(seat)
-    return match.with_player(seat, replace(player, name=who.name)) if who.name else match
+    is_new = who.name not in ("", player.name)
+    return match.with_player(seat, replace(player, name=who.name)) if is_new else match

@@ -21,14 +21,14 @@ class Reply(Enum):
 
 
 def encode(message: object) -> bytes:
-    buffer = io.BytesIO()
-    _Pickler(buffer).dump(message)
-    return buffer.getvalue()
+    return pickle.dumps(message)
 
 
 def encode_reply(kind: Reply, value: object) -> bytes:
     """Led by its length, so that a reader which must not block can tell when it is whole."""
-    body = encode((kind, value))
+    buffer = io.BytesIO()
+    _Pickler(buffer).dump((kind, value))
+    body = buffer.getvalue()
     return len(body).to_bytes(_LENGTH_BYTES) + body
 
 
