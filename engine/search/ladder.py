@@ -24,7 +24,7 @@ class Rung:
     crowd_nodes: float
     """The same with three or four."""
     depth: float
-    """How many moves Korridor's search looks ahead, or 0 for as many as its nodes allow."""
+    """How many moves Korridor's two-player search looks ahead, or 0 for no limit."""
     careless: float
     """The share of its moves that it makes as a beginner does, without looking ahead."""
     overlooked: float

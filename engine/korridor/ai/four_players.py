@@ -25,12 +25,11 @@ FAIR_TRIAL = 0.1
 FAR_AHEAD = 0.9
 """With such a chance after a step towards its goal, it takes that step."""
 VARIETY = 0.5
-"""The most that luck adds to a move's logit, so that games differ."""
-LOGITS_PER_WHIM = 3.0
+"""The most that luck adds to a move's logit, so that games differ. A whim may add more."""
 BEST_SHARE = 0.6
 """What an analysis spends on the best move, when it has a played one to search too."""
 LOG_ODDS_PER_STEP = 0.5
-"""The median worth of a step, in self-play."""
+"""A convention. A step ahead draws the rivals' fences, so it has no steady worth."""
 SUREST = 0.995
 _EVERY_SEAT = 0b1111
 
@@ -57,7 +56,7 @@ def choose(
         options = best_steps(options) + [option for option in options if option.hinders] or options
     rng, bonus = Random(~attention.seed), _only(options)
     for option in options:
-        bonus[option.code] = rng.random() * max(VARIETY, attention.whim * LOGITS_PER_WHIM)
+        bonus[option.code] = rng.random() * max(VARIETY, attention.whim)
     searcher = Searcher(shipped_mind(), budget, unseen, _mask(asked.allies - asked.departed))
     # A departed mover plays as if it could win, or it would have nothing to go by.
     departed = _mask(asked.departed - {state.turn})

@@ -18,7 +18,7 @@ SIGNATURES = {
         e3f3n/7/301 d2c1n/7/401
     """,
     "korridor": """
-        c2h/11/14000 h7h/10/14000 a2h/12/14000 e4/17/300 d3/13/300
+        c2h/11/14000 h7h/10/14000 a2h/12/14000 e4/20/500 d3/16/500
     """,
 }
 """For each position of `wallgo bench`: the move, the depth and the nodes."""
