@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, case, exists, select, update
+from sqlalchemy import ColumnElement, case, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.board_rows import Shards
@@ -15,6 +15,8 @@ WEB = -1
 """In place of a shard's number: the way in for players who have no board in Discord."""
 
 _OPEN = matches.c.ended_at.is_(None)
+_FIRST_BEAT_SECONDS = 10
+"""Taps are answered a little before a shard counts as ready, and so before its first beat."""
 
 
 async def last_beat(conn: AsyncConnection, link: int) -> float | None:
@@ -40,8 +42,15 @@ async def beat(
         upsert.on_conflict_do_update(index_elements=["shard_id"], set_={"beat_at": now})
     )
     # A shard that is new after resharding was served until the last of the old ones stopped.
-    latest = max(seen.values(), default=now)
+    latest = max(seen.values()) if seen else await _oldest_turn(conn, now)
     return {link: now - seen.get(link, latest) for link in links}
+
+
+async def _oldest_turn(conn: AsyncConnection, now: float) -> float:
+    """A bot that died before its first heartbeat is not known to have worked during any turn."""
+    query = select(func.min(matches.c.turn_started_at)).where(_OPEN)
+    began: float | None = await conn.scalar(query)
+    return began if began is not None and now - began > _FIRST_BEAT_SECONDS else now
 
 
 async def wake_owed(conn: AsyncConnection, link: int, shard_count: int, now: float) -> None:

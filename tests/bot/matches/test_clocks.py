@@ -4,6 +4,7 @@ from bot.boards.surface import BoardBarred, BoardFailed
 from bot.matches import clocks
 from bot.matches.model import Departure, MatchEnding, NewsKind, Status
 from bot.matches.time_controls import HOUR
+from bot.storage.tables.bookkeeping import heartbeats
 
 
 async def left(house):
@@ -58,6 +59,15 @@ async def test_after_downtime_the_time_counts_from_the_redraw(ticking):
         await ticking.wait(5)
     assert clocks.deadline(ticking.wall.shown[1]) == ticking.time + 20
     await loses_after(ticking, 20)
+
+
+async def test_downtime_before_the_very_first_heartbeat_is_given_back(ticking):
+    async with ticking.services.db.write() as conn:
+        await conn.execute(heartbeats.delete())
+    ticking.time += HOUR
+    await ticking.sweep()
+    assert clocks.deadline(ticking.wall.shown[1]) == ticking.time + 30
+    await loses_after(ticking, 30)
 
 
 async def test_a_board_found_barred_at_the_deadline_stops_the_clock(ticking):

@@ -132,7 +132,14 @@ async def test_blocks_and_closed_servers_are_kept_apart(house):
     assert caught.value.reason is SeekReason.SERVER_KEEPS_OUT
 
 
+@pytest.fixture
+def patience(monkeypatch):
+    """SQLite keeps no queue between processes, so in a flood one may wait out all of the other."""
+    monkeypatch.setattr("bot.storage.database.LOCKED_FILE_SECONDS", 60)
+
+
 @pytest.mark.long
+@pytest.mark.usefixtures("patience")
 async def test_200_seeks_at_once_in_two_processes_are_each_paired_once(any_database_url, house):
     other = await House().open()
     try:
