@@ -121,6 +121,10 @@ class WallGoBot(discord.AutoShardedClient):
             await self.services.close()
             painter.stop_process()
 
+    async def on_shard_connect(self, shard_id: int) -> None:
+        """Taps arrive from now on, seconds before the shard is ready and can be vouched for."""
+        self.services.outages.broke(shard_id)
+
     async def on_shard_ready(self, shard_id: int) -> None:
         if self._shutdown is None:
             self.connection.up(shard_id)

@@ -40,6 +40,7 @@ class Outages:
         self._probes[link] = probe or _always
 
     def broke(self, link: int) -> None:
+        """The link is in doubt until its next beat."""
         self._broken.add(link)
 
     def in_doubt_since(self) -> float | None:
@@ -50,6 +51,9 @@ class Outages:
             for link, at in self._beat_at.items()
             if link in self._broken or not 0 <= now - at <= self._longest_gap
         ]
+        if (self._probes.keys() | self._broken) - self._beat_at.keys():
+            # Until a link's first beat, this process does not know how long it was down.
+            return 0
         return min(doubtful, default=None)
 
     async def worked_since(self, link: int, moment: float) -> bool:

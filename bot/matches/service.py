@@ -149,10 +149,7 @@ class MatchService:
             raise Refused(Reason.MOVE_TOO_LONG, limit=limits.MAX_MOVE_LENGTH)
 
         def change(match: Match, now: float) -> Match:
-            # The first move after an outage may arrive before the sweep has given the time back.
-            if match.banks and (since := self._outages.in_doubt_since()) is not None:
-                match = clocks.give_back(match, min(since, now), now)
-            return turns.play_typed(match, who.user_id, position, text, now)
+            return turns.play_typed(self._spared(match, now), who.user_id, position, text, now)
 
         return await self.act(who, match_id, change)
 
@@ -175,6 +172,7 @@ class MatchService:
         def change(match: Match, now: float) -> Match:
             if kind is OfferKind.TAKEBACK:
                 offers.check_not_taken_back_since(match, position)
+                match = self._spared(match, now)
             changed = offers.propose(match, who.user_id, kind, now)
             if changed.sequel_id != match.sequel_id and any(p.own_level for p in match.players):
                 self._spend_ai_game(who)
@@ -205,9 +203,10 @@ class MatchService:
         await self._store.change(match_id, change, quietly=True)
 
     async def answer(self, who: Caller, match_id: int, serial: int, agrees: bool) -> Match:
-        return await self.act(
-            who, match_id, lambda m, now: offers.answer(m, who.user_id, serial, agrees, now)
-        )
+        def change(match: Match, now: float) -> Match:
+            return offers.answer(self._spared(match, now), who.user_id, serial, agrees, now)
+
+        return await self.act(who, match_id, change)
 
     async def resign(self, who: Caller, match_id: int) -> Match:
         return await self.act(who, match_id, lambda m, now: turns.resign(m, who.user_id, now))
@@ -248,6 +247,12 @@ class MatchService:
             return replace(changed, causes=(*match.causes, who.cause)[-_CAUSES_KEPT:])
 
         return await self._store.change(match_id, once, alongside=alongside)
+
+    def _spared(self, match: Match, now: float) -> Match:
+        """A whole-game clock may be charged before the sweep has given an outage back."""
+        if match.banks and (since := self._outages.in_doubt_since()) is not None:
+            return clocks.give_back(match, min(since, now), now)
+        return match
 
     async def _check_not_blocked(self, who: Caller, match_id: int) -> None:
         if await self._blocks.between(who.user_id, (await self._store.load(match_id)).players):

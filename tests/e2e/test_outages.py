@@ -75,6 +75,20 @@ async def test_a_stall_an_unavailable_server_and_a_jumping_clock_cost_nothing(li
     assert (live.discord.gateway.logins, live.discord.gateway.resumes) == (1, 0)
 
 
+async def test_a_move_straight_after_a_restart_is_not_charged_for_the_downtime(live):
+    live.clock.speed = 1
+    await live.start()
+    await live.challenge("korridor", clock="3+2")
+    await live.play(*OPENINGS["korridor"])
+    # Until the board is recorded as shown, the restart would stop the clock for that reason alone.
+    await live.let_pass(SLACK)
+    await live.restart(HOUR)
+    await live.tap(live.ann, "e4")
+    await live.sees("**bob** to move")
+    [match] = await live.matches()
+    assert min(match.banks) > 100
+
+
 async def test_a_locked_thread_stops_the_clock_and_the_match_goes_on_elsewhere(live):
     parent = live.channel
     deadlines = await start_calmly(live, thread=True)

@@ -2,9 +2,10 @@ import pytest
 
 from bot.boards.surface import BoardBarred, BoardFailed
 from bot.matches import clocks
-from bot.matches.model import Departure, MatchEnding, NewsKind, Status
+from bot.matches.model import Departure, MatchEnding, NewsKind, OfferKind, Status
 from bot.matches.time_controls import HOUR
 from bot.storage.tables.bookkeeping import heartbeats
+from tests.bot.house import ANN, BOB
 
 
 async def left(house):
@@ -86,6 +87,28 @@ async def test_a_whole_game_clock_starts_once_everyone_has_moved(house):
     await house.wait(5)
     assert (await house.play("e7")).banks == (82, 177)
     await loses_after(house, 80)
+
+
+@pytest.fixture
+async def banked(house):
+    """Ann is to move, and each has 180 seconds."""
+    await house.challenge(1, clock="3+2")
+    await house.play("e2 e8")
+    return house
+
+
+async def test_a_move_on_a_link_that_has_yet_to_beat_pays_for_no_downtime(banked):
+    banked.services.outages.broke(1)
+    banked.time += 5
+    assert (await banked.play("e3")).banks == (182, 180)
+
+
+async def test_a_takeback_before_the_next_heartbeat_pays_for_no_outage(banked):
+    match = await banked.match()
+    offered = await banked.matches.offer(BOB, match.id, OfferKind.TAKEBACK, match.position)
+    banked.time += HOUR
+    agreed = await banked.matches.answer(ANN, match.id, offered.offers[0].serial, True)
+    assert (agreed.moves, agreed.banks[:1]) == (("e2",), (180,))
 
 
 async def test_a_no_show_closes_the_match_without_a_result(house):
