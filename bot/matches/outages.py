@@ -46,14 +46,13 @@ class Outages:
     def in_doubt_since(self) -> float | None:
         """The start of a gap that may not have been given back yet."""
         now = self._store.now()
+        # Until a link's first beat, this process does not know how long it was down.
+        beats = {link: self._beat_at.get(link, 0) for link in self._probes.keys() | self._broken}
         doubtful = [
             at
-            for link, at in self._beat_at.items()
+            for link, at in beats.items()
             if link in self._broken or not 0 <= now - at <= self._longest_gap
         ]
-        if (self._probes.keys() | self._broken) - self._beat_at.keys():
-            # Until a link's first beat, this process does not know how long it was down.
-            return 0
         return min(doubtful, default=None)
 
     async def worked_since(self, link: int, moment: float) -> bool:
