@@ -9,22 +9,22 @@ from typing import Any
 import discord
 
 from bot.boards.model import Board
-from bot.chat import routes
-from bot.chat.channel_boards import ChannelBoards
+from bot.chat.boards.channel_boards import ChannelBoards
+from bot.chat.boards.connection import Connection
 from bot.chat.club.members import Members
 from bot.chat.club.posts import Posts
 from bot.chat.command_tree import Commands
-from bot.chat.connection import Connection
-from bot.chat.failures import DISCORD_FAILURES
-from bot.chat.permissions import INVITE_PERMISSIONS
-from bot.chat.request_limits import RequestLimits
-from bot.chat.screens.pictures import painter, warm_up_pictures
-from bot.chat.threads import Threads
+from bot.chat.common import routes
+from bot.chat.common.failures import DISCORD_FAILURES
+from bot.chat.common.permissions import INVITE_PERMISSIONS
+from bot.chat.common.pictures import painter, warm_up_pictures
+from bot.chat.common.request_limits import RequestLimits
+from bot.chat.common.threads import Threads
 from bot.chat.tournaments.venue import ChannelVenue
 from bot.services import Services
 from bot.settings import Settings, load_settings
+from bot.web.common.site import Site
 from bot.web.server import WebServer
-from bot.web.site import Site
 
 log = logging.getLogger(__name__)
 

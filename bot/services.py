@@ -15,6 +15,7 @@ from bot.boards.delivery import Delivery
 from bot.boards.store import BoardStore
 from bot.boards.watchers import Watchers
 from bot.boards.witness import BoardWitness
+from bot.clocks.controls import HOUR, MINUTE
 from bot.club.duties import Duties, ResultReader
 from bot.club.managing import Managing
 from bot.club.ratings import Ratings
@@ -30,11 +31,10 @@ from bot.matches.quick_replies import QuickReplies
 from bot.matches.service import MatchService
 from bot.matches.store import MatchStore, Now
 from bot.matches.sweep import ClockSweep
-from bot.matches.time_controls import HOUR, MINUTE
 from bot.seeks.service import Seeks
 from bot.settings import Settings
+from bot.storage.broadcast import Notices
 from bot.storage.database import Database
-from bot.storage.notices import Notices
 from bot.tournaments.service import TournamentService
 from bot.workers.ai_worker import AiWorker
 from bot.workers.capacity import workers_that_fit

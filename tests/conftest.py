@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.devtools.simulation.postgres import NoPostgresError, ThrowawayPostgres
 from bot.settings import CONTAINER_MARKS, Settings
-from bot.simulation.postgres import NoPostgresError, ThrowawayPostgres
 from bot.storage.database import Database
 
 

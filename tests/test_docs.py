@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.all_tables import metadata
 from bot.settings import Settings
-from bot.storage.tables import metadata
 
 ROOT = Path(__file__).parent.parent
 DOCS = ROOT / "docs"

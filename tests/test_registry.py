@@ -7,15 +7,16 @@ from importlib.resources import files
 
 import pytest
 
-from bot.chat.features import all_commands
-from bot.chat.games import INTERFACES
+from bot.chat.discovery import all_commands
+from bot.chat.matches.games import INTERFACES
 from bot.coach.lessons import COURSES
 from bot.i18n import ENGLISH, LANGUAGES, LOCALES
 from bot.locales.update import read_part
 from bot.matches import codec, lobby
 from bot.matches.model import Options, Player
-from bot.web import catalogue, figures
-from bot.web.positions import GAME_VIEWS
+from bot.web.common import figures
+from bot.web.common.positions import GAME_VIEWS
+from bot.web.matches import catalogue
 from bot.wording.games import GAME_WORDS
 from bot.wording.position import text_board
 from engine.coach import puzzles

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
+from bot.accounts import block_rows
 from bot.matches.model import Player
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
-from bot.storage import block_rows
 from bot.storage.database import Database
 
 MAX_BLOCKS = 200

@@ -3,8 +3,8 @@
 import secrets
 from dataclasses import dataclass
 
+from bot.accounts import account_rows
 from bot.matches.store import Now
-from bot.storage import account_rows
 from bot.storage.database import Database
 
 _GUEST_IDS = 2**52

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from enum import Enum
 
+from bot.accounts.clean_names import LONGEST_NAME, cleaned
 from bot.accounts.preferences import Preferences
 from bot.i18n import N_
 from bot.matches.model import Match
 from bot.refusals import Refused
-from bot.wording.names import LONGEST_NAME, cleaned
 
 
 class NameRefusal(Enum):

@@ -8,10 +8,10 @@ from cachetools import LRUCache
 from pydantic import BaseModel, ValidationError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.matches.time_controls import StoredClock
+from bot.accounts.tables import preferences
+from bot.clocks.controls import StoredClock
 from bot.storage import key_values
 from bot.storage.database import Database
-from bot.storage.tables.accounts import preferences
 
 # Taps read these all the time. A change made in another process shows after this long.
 _FRESH_SECONDS = 60

@@ -5,10 +5,10 @@ import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from bot.accounts import sign_in_rows
 from bot.accounts.identities import Account
+from bot.clocks.controls import DAY, MINUTE
 from bot.matches.store import Now
-from bot.matches.time_controls import DAY, MINUTE
-from bot.storage import web_rows
 from bot.storage.database import Database
 
 LINK_SECONDS = 5 * MINUTE
@@ -46,7 +46,7 @@ class SignIns:
     async def new_link(self, account: Account, match_id: int | None) -> str:
         secret, now = new_secret(), self._now()
         async with self._db.write() as conn:
-            await web_rows.add_link(
+            await sign_in_rows.add_link(
                 conn,
                 now,
                 digest=digest_of(secret),
@@ -59,24 +59,24 @@ class SignIns:
 
     async def has_unused_link(self, user_id: int) -> bool:
         async with self._db.read() as conn:
-            return await web_rows.has_link(conn, user_id, self._now())
+            return await sign_in_rows.has_link(conn, user_id, self._now())
 
     async def use_link(self, secret: str) -> Link | None:
         async with self._db.write() as conn:
-            row = await web_rows.take_link(conn, digest_of(secret), self._now())
+            row = await sign_in_rows.take_link(conn, digest_of(secret), self._now())
         return Link(Account(row["user_id"], row["name"]), row["match_id"]) if row else None
 
     async def match_asked_for(self, user_id: int) -> int | None:
         """That of the user's latest link. An Activity is launched with no data of its own."""
         async with self._db.write() as conn:
-            rows = await web_rows.take_links_of(conn, user_id, self._now())
+            rows = await sign_in_rows.take_links_of(conn, user_id, self._now())
         return max(rows, key=lambda row: row["expires_at"])["match_id"] if rows else None
 
     async def sign_in(self, user_id: int) -> str:
         """The secret for the browser's cookie."""
         secret, now = new_secret(), self._now()
         async with self._db.write() as conn:
-            await web_rows.add_browser(
+            await sign_in_rows.add_browser(
                 conn,
                 now,
                 digest=digest_of(secret),
@@ -87,21 +87,21 @@ class SignIns:
 
     async def browser(self, digest: str) -> Browser | None:
         async with self._db.read() as conn:
-            row = await web_rows.browser(conn, digest, self._now())
+            row = await sign_in_rows.browser(conn, digest, self._now())
         if row is None:
             return None
         return Browser(digest, Account(row["user_id"], row["name"]), row["expires_at"])
 
     async def still_signed_in(self, digests: Collection[str]) -> set[str]:
         async with self._db.read() as conn:
-            return await web_rows.browsers_among(conn, digests)
+            return await sign_in_rows.browsers_among(conn, digests)
 
     async def note_visit(self, browser: Browser) -> None:
         until = self._now() + SIGNED_IN_SECONDS
         if browser.expires_at < until - DAY:
             async with self._db.write(durable=False) as conn:
-                await web_rows.extend_browser(conn, browser.digest, until)
+                await sign_in_rows.extend_browser(conn, browser.digest, until)
 
     async def sign_out(self, browser: Browser) -> None:
         async with self._db.write() as conn:
-            await web_rows.delete_browser(conn, browser.digest)
+            await sign_in_rows.delete_browser(conn, browser.digest)

@@ -10,6 +10,8 @@ from contextlib import contextmanager, suppress
 from cachetools import TTLCache
 
 from bot.background import Background
+from bot.boards import board_rows
+from bot.boards.board_rows import Shards
 from bot.boards.model import Board, Trouble
 from bot.boards.presenter import Presenter, Show
 from bot.boards.store import BoardStore
@@ -20,8 +22,6 @@ from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match
 from bot.matches.store import MatchStore
 from bot.matches.sweep import BATCH, BATCH_SECONDS
-from bot.storage import board_rows
-from bot.storage.board_rows import Shards
 from bot.storage.errors import StorageError
 
 log = logging.getLogger(__name__)

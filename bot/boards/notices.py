@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from pydantic import TypeAdapter
 
+from bot.boards import board_rows
 from bot.boards.model import Board
 from bot.matches import reminders
 from bot.matches.model import Match, News
-from bot.storage import board_rows
 from bot.storage.database import Database
 
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.boards import notices
+from bot.boards import board_rows, notices
 from bot.boards.model import Board, Trouble
 from bot.boards.store import BoardStore
 from bot.boards.surface import (
@@ -17,11 +17,10 @@ from bot.boards.surface import (
     Surface,
 )
 from bot.boards.watchers import Watchers
+from bot.clocks.controls import MINUTE
 from bot.matches import clocks, reminders, results
 from bot.matches.model import Match, MatchEnding
 from bot.matches.store import MatchStore
-from bot.matches.time_controls import MINUTE
-from bot.storage import board_rows
 
 log = logging.getLogger(__name__)
 

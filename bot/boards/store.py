@@ -6,10 +6,10 @@ from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.boards import board_rows
 from bot.boards.model import Board, Reach, Trouble
 from bot.matches.model import Match
 from bot.matches.store import Now, readable
-from bot.storage import board_rows
 from bot.storage.database import Database
 from bot.storage.hot_statement import Row
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 
+from bot.matches import match_rows
 from bot.matches.changes import Changed
 from bot.matches.store import MatchStore
-from bot.storage import match_rows
 
 _POLLED_AT_ONCE = 200
 """More would hold up the moves that arrive meanwhile."""

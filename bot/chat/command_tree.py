@@ -9,12 +9,12 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.chat.context import within_allowance
-from bot.chat.features import all_commands
+from bot.chat.common.context import within_allowance
+from bot.chat.discovery import all_commands
 from bot.i18n import ENGLISH, _, language_of, speaking
 from bot.storage import key_values
+from bot.storage.bookkeeping import synced_commands
 from bot.storage.database import Database
-from bot.storage.tables.bookkeeping import synced_commands
 
 log = logging.getLogger(__name__)
 

@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 
+from bot.clocks.controls import Clock, clock_name
+from bot.club import history_rows
 from bot.matches import codec
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, Result
-from bot.matches.time_controls import Clock, clock_name
-from bot.storage import history_rows
 from bot.storage.database import Database
 from engine.game import Setup
 from engine.registry import GAMES

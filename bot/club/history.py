@@ -3,11 +3,11 @@
 import math
 from enum import IntEnum, auto
 
+from bot.clocks.controls import DAY
+from bot.club import history_rows
 from bot.matches import clocks, codec
 from bot.matches.model import Match, Status
 from bot.matches.store import OPEN, MatchStore, readable
-from bot.matches.time_controls import DAY
-from bot.storage import history_rows
 from bot.storage.database import Database
 
 LISTED_AFTER_THE_END = DAY

@@ -13,17 +13,16 @@ from typing import Any, NamedTuple
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.preferences import Preferences
-from bot.club import pools, recount
+from bot.club import manager_rows, pools, rating_rows, recount, season_rows, standing_rows
 from bot.club.duties import Duties, Duty
 from bot.club.refusals import ClubRefusal
 from bot.club.skill import NEWCOMER
+from bot.club.standing_rows import BARRED
 from bot.coach.streaks import day_of
 from bot.matches.model import Match, Status, Unrated
 from bot.matches.reasons import Reason
 from bot.matches.store import MatchStore, Overtaken, readable
 from bot.refusals import Refused
-from bot.storage import manager_rows, rating_rows, season_rows, standing_rows
-from bot.storage.standing_rows import BARRED
 from engine.registry import GAMES
 
 

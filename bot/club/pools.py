@@ -2,8 +2,8 @@
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.storage import season_rows
-from bot.storage.rating_rows import Pool
+from bot.club import season_rows
+from bot.club.rating_rows import Pool
 
 __all__ = ["EVERYONE", "PRACTICE", "Pool", "current", "everyone", "practice"]
 

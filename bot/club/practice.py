@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club import pools
+from bot.club import pools, rating_rows
 from bot.club.skill import Skill, won
+from bot.matches import match_rows
 from bot.matches.model import Match, MatchEnding, Result, Status
 from bot.matches.store import readable
-from bot.storage import match_rows, rating_rows
 from bot.storage.database import Database
 from engine.game import Seat
 from engine.search import ladder

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club import pools, practice, skill, terms
+from bot.accounts import account_rows
+from bot.club import eligibility, pools, practice, rating_rows, skill, standing_rows
 from bot.club.pools import Pool
 from bot.club.skill import NEWCOMER, Skill
 from bot.matches.model import Match, Result, Unrated
-from bot.storage import account_rows, rating_rows, standing_rows
 from bot.storage.database import Database
 
 OPPONENTS_NEEDED = 3
@@ -21,16 +21,18 @@ class Ratings:
         self._db = db
 
     async def set_terms(self, conn: AsyncConnection, match: Match) -> Match:
-        return await terms.settle(conn, match)
+        return await eligibility.settle(conn, match)
 
     async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
         now, result = match.ended_at or 0, match.result
         if match.started_at is not None and (seat := match.alone_against_ai):
             return await practice.count_result(self._db, conn, match, seat)
         if not (result and result.ranks):
-            await terms.note_call_off(conn, match, now)
+            await eligibility.note_call_off(conn, match, now)
             return match
-        result = replace(result, sequel_unrated=await terms.sequel_is_unrated(conn, match, now))
+        result = replace(
+            result, sequel_unrated=await eligibility.sequel_is_unrated(conn, match, now)
+        )
         if match.rated and result.sequel_unrated is Unrated.BARRED:
             match = replace(match, rated=False, unrated=Unrated.BARRED)
         if match.rated:

@@ -7,10 +7,9 @@ from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club import ratings, skill
+from bot.club import rating_rows, ratings, skill
 from bot.club.pools import Pool
 from bot.club.skill import NEWCOMER, Skill
-from bot.storage import rating_rows
 
 Seat = Mapping[Any, Any]
 """A row of `rated_seats`."""

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from bot.club import duty_rows
 from bot.coach.streaks import day_of
-from bot.storage import duty_rows
 from bot.storage.database import Database
 
 

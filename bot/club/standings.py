@@ -4,9 +4,8 @@ from dataclasses import dataclass, fields
 
 from sqlalchemy import RowMapping
 
-from bot.club import pools
+from bot.club import pools, standing_rows
 from bot.club.pools import Pool
-from bot.storage import standing_rows
 from bot.storage.database import Database
 
 

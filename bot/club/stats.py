@@ -4,13 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from bot.club import practice, standings
+from bot.club import practice, rating_rows, standings, stats_rows
 from bot.club.practice import Progress
 from bot.club.skill import NEWCOMER_RATING
 from bot.club.standings import Rung
 from bot.matches.codec import DRAW, LOSS, WIN
 from bot.matches.model import Player
-from bot.storage import rating_rows, stats_rows
 from bot.storage.database import Database
 from engine.registry import GAMES
 from engine.search.levels import Level

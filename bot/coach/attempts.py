@@ -6,13 +6,12 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.coach import streaks
+from bot.coach import coach_rows, streaks
 from bot.coach.refusals import CoachRefusal
 from bot.coach.service import Coach
 from bot.coach.streaks import DayStatus, Standing
 from bot.matches.store import Now
 from bot.refusals import Refused
-from bot.storage import coach_rows
 from bot.storage.database import Database
 from engine.coach import puzzles
 from engine.coach.hints import played_out

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bot.storage import coach_rows
+from bot.coach import coach_rows
 from bot.storage.database import Database
 from engine.coach.reason_codec import from_plain, to_plain
 from engine.coach.review import Note, Review

@@ -1,10 +1,10 @@
 """The lines on analysis boards, kept for a while under a key that fits in a button."""
 
+from bot.clocks.controls import DAY
+from bot.coach import coach_rows
 from bot.coach.refusals import CoachRefusal
 from bot.coach.reports import digest_of
-from bot.matches.time_controls import DAY
 from bot.refusals import Refused
-from bot.storage import coach_rows
 from bot.storage.database import Database
 from engine.errors import Refusal, SetupError
 from engine.record import MAX_RECORD_LENGTH, Record, read_record

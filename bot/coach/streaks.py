@@ -4,8 +4,8 @@ import datetime
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.matches.time_controls import DAY, HOUR
-from bot.storage import coach_rows
+from bot.clocks.controls import DAY, HOUR
+from bot.coach import coach_rows
 from bot.storage.database import Database
 
 _GRACE_SECONDS = HOUR

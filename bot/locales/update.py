@@ -15,7 +15,7 @@ from babel.messages.pofile import read_po, write_po
 from bot.i18n import ENGLISH, LANGUAGES, LOCALES
 from bot.locales.lower_layers import messages_of_the_lower_layers
 from bot.version import VERSION
-from bot.web.page_texts import page_messages
+from bot.web.common.page_texts import page_messages
 
 TRANSLATED = sorted(LANGUAGES.keys() - {ENGLISH})
 

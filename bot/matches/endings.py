@@ -6,10 +6,9 @@ from typing import Protocol
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.background import Background, logged
-from bot.matches import codec
+from bot.matches import codec, ending_rows, match_rows
 from bot.matches.changes import Changed
 from bot.matches.model import Match
-from bot.storage import ending_rows, match_rows
 from bot.storage.database import Database
 
 

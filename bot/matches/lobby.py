@@ -4,10 +4,10 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from bot.clocks.controls import suits
 from bot.matches import reminders, results, turns
 from bot.matches.model import First, Match, MatchEnding, NewsKind, Options, Origin, Player, Status
 from bot.matches.reasons import Reason
-from bot.matches.time_controls import suits
 from bot.refusals import Refused
 from bot.version import VERSION
 from engine.game import Seat

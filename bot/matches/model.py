@@ -11,9 +11,9 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, WrapSerializer
 
+from bot.clocks.controls import StoredClock
 from bot.matches import positions
 from bot.matches.stored_options import StoredEnding, StoredSetup, read_options, write_options
-from bot.matches.time_controls import StoredClock
 from engine.game import Seat, State
 from engine.record import Record
 from engine.registry import GAMES

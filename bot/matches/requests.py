@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from bot.accounts.preferences import ServerPreferences
+from bot.clocks.controls import CLOCKS, Clock, suits
 from bot.matches import invitations, lobby
 from bot.matches.model import First, Match, Options, Origin, Player
 from bot.matches.reasons import Reason
-from bot.matches.time_controls import CLOCKS, Clock, suits
 from bot.refusals import Refused
 from engine.record import Record
 from engine.registry import GAMES, make_setup

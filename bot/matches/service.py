@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.accounts.blocks import Blocks
 from bot.accounts.preferences import Preferences
+from bot.clocks.controls import HOUR
 from bot.matches import (
     clocks,
     invitations,
@@ -24,7 +25,6 @@ from bot.matches.outages import Outages
 from bot.matches.reasons import Reason
 from bot.matches.requests import Request
 from bot.matches.store import Alongside, Change, MatchStore
-from bot.matches.time_controls import HOUR
 from bot.refusals import Refused
 from engine.game import Seat, State
 from engine.search.levels import Level

@@ -9,7 +9,8 @@ from typing import Protocol
 from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.matches import codec, deadlines, lobby
+from bot.boards import board_rows
+from bot.matches import codec, deadlines, lobby, match_rows
 from bot.matches.changes import Changed, Changes
 from bot.matches.endings import Endings
 from bot.matches.errors import UnreadableMatch
@@ -18,7 +19,6 @@ from bot.matches.model import Match, Origin, Status
 from bot.matches.offers import SEQUEL_WANTED
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
-from bot.storage import board_rows, match_rows
 from bot.storage.database import Database
 from bot.storage.hot_statement import Query
 

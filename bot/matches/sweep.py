@@ -6,15 +6,14 @@ from enum import Enum, auto
 from typing import Protocol
 
 from bot.background import Background
-from bot.matches import clocks, deadlines, reminders, results
+from bot.clocks.controls import HOUR, MINUTE
+from bot.matches import clocks, deadlines, match_rows, reminders, results
 from bot.matches.ai_seats import AiSeats
 from bot.matches.changes import Changed
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, MatchEnding
 from bot.matches.outages import Outages
 from bot.matches.store import MatchStore
-from bot.matches.time_controls import HOUR, MINUTE
-from bot.storage import match_rows
 
 log = logging.getLogger(__name__)
 

@@ -9,6 +9,7 @@ from bot.accounts.blocks import Blocks
 from bot.accounts.identities import Accounts, is_guest
 from bot.accounts.preferences import Preferences
 from bot.boards.store import BoardStore
+from bot.clocks.controls import CLOCKS, HOUR, MINUTE, clock_name, suits
 from bot.club.ratings import strengths
 from bot.matches import lobby, requests
 from bot.matches.limits import Allowance
@@ -16,12 +17,10 @@ from bot.matches.model import Match, Options, Origin, Seek, Status
 from bot.matches.reasons import Reason
 from bot.matches.service import Caller
 from bot.matches.store import Alongside, MatchStore, Overtaken, readable
-from bot.matches.time_controls import CLOCKS, HOUR, MINUTE, clock_name, suits
 from bot.refusals import Refused
-from bot.seeks import rules
+from bot.seeks import rules, seek_rows
 from bot.seeks.meeting import Found, Meetings, cancel
 from bot.seeks.reasons import SeekReason
-from bot.storage import seek_rows
 from engine.registry import GAMES
 
 SEEKS_PER_HOUR = 60

@@ -7,9 +7,9 @@ from sqlalchemy import MetaData, Select, Table, func, literal, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.address import Address
+from bot.storage.bookkeeping import heartbeats, synced_commands
 from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import VERSION_TABLE, current_revision, lock_schema, upgrade
-from bot.storage.tables.bookkeeping import heartbeats, synced_commands
 
 BATCH_ROWS = 2000
 BOOKKEEPING = {heartbeats.name, synced_commands.name}

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import permutations
 
+from bot.clocks.controls import DAY, MINUTE
 from bot.matches.service import Caller
-from bot.matches.time_controls import DAY, MINUTE
 from bot.refusals import Refused
 from bot.tournaments import entries, pairing, rounds, standings
 from bot.tournaments.model import (

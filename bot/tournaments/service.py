@@ -12,14 +12,13 @@ from bot.matches.requests import chosen_clock
 from bot.matches.service import Caller
 from bot.matches.store import MatchStore
 from bot.refusals import Refused
-from bot.storage import tournament_rows
-from bot.tournaments import entries, organising, start_times
+from bot.tournaments import entries, organising, start_times, tournament_rows
 from bot.tournaments.director import Director
 from bot.tournaments.model import Format, Plan, Tournament
+from bot.tournaments.opening import TableOpener
 from bot.tournaments.organising import Official
 from bot.tournaments.reasons import Reason
 from bot.tournaments.store import Change, TournamentStore
-from bot.tournaments.tables import TableOpener
 from engine.registry import GAMES, make_setup
 
 USUAL_CLOCK = "5+3"

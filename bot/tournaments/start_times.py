@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from babel import Locale
 
+from bot.clocks.controls import DAY, HOUR, MINUTE
 from bot.i18n import LANGUAGES
-from bot.matches.time_controls import DAY, HOUR, MINUTE
 from bot.refusals import Refused
 from bot.tournaments.reasons import Reason
 

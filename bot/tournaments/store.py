@@ -7,9 +7,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.store import Now
 from bot.refusals import Refused
-from bot.storage import tournament_rows
 from bot.storage.database import Database
-from bot.tournaments import codec, rounds
+from bot.tournaments import codec, rounds, tournament_rows
 from bot.tournaments.model import Tournament
 from bot.tournaments.reasons import Reason
 

@@ -1,103 +1,40 @@
-"""Opening a round's tables: for each a place, a match, its board, and a call to its players."""
+"""Tournaments and the people in them."""
 
-import asyncio
-from contextlib import nullcontext
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
 
-from bot.boards.delivery import Delivery
-from bot.boards.model import Board
-from bot.boards.store import BoardStore
-from bot.boards.surface import BoardFailed
-from bot.matches.model import Match
-from bot.matches.store import MatchStore
-from bot.tournaments import games
-from bot.tournaments.model import Stage, Table, Tournament
-from bot.tournaments.store import TournamentStore
-from bot.tournaments.venue import Venue
+from bot.storage.schema import metadata, partial_index
 
-_AT_ONCE = 4
-"""Few enough that a large round stays under Discord's limit on all requests together."""
+tournaments = Table(
+    "tournaments",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("message_id", BigInteger),
+    Column("revision", Integer, nullable=False),
+    # The revision that the message shows.
+    Column("shown", Integer, nullable=False),
+    # When it next has something to do, and until when one process is at work on it.
+    Column("due_at", Double),
+    Column("leased_until", Double),
+    Column("ended_at", Double),
+    Column("time_zone", Text),
+    # The plan, the rounds and their results, with every player as a number.
+    Column("details", Text, nullable=False),
+    # A fingerprint of the command that opened it, which overlapping processes both get.
+    Column("cause", BigInteger),
+    Index("tournaments_by_guild", "guild_id", "ended_at"),
+    partial_index("tournaments_by_cause", "cause", where="ended_at IS NULL", unique=True),
+    partial_index("tournaments_due", "due_at", where="due_at IS NOT NULL"),
+)
 
-
-class TableOpener:
-    def __init__(
-        self, store: TournamentStore, matches: MatchStore, boards: BoardStore, delivery: Delivery
-    ) -> None:
-        self._store = store
-        self._matches = matches
-        self._boards = boards
-        self._delivery = delivery
-        self._slots = asyncio.Semaphore(_AT_ONCE)
-
-    async def open_all(self, tournament: Tournament, venue: Venue) -> None:
-        """A table that fails holds up no other. The first failure is raised at the end."""
-        if tournament.stage is not Stage.RUNNING:
-            return
-        # One at a time in the channel, or every call would queue behind all the boards.
-        channel = asyncio.Lock()
-        owed = [table for table in tournament.tables if table.ranks is None and not table.is_called]
-        work = (self._open(tournament, table, venue, channel) for table in owed)
-        for failure in filter(None, await asyncio.gather(*work, return_exceptions=True)):
-            raise failure
-
-    async def _open(
-        self, tournament: Tournament, table: Table, venue: Venue, channel: asyncio.Lock
-    ) -> None:
-        place = table.channel_id
-        if table.match_id is None:
-            async with self._slots:
-                place = await venue.thread_for(tournament, table) or tournament.channel_id
-                if place != tournament.channel_id:
-                    await self._seat_and_call(tournament, table, place, venue)
-                    return
-        async with channel if place == tournament.channel_id else nullcontext():
-            await self._seat_and_call(tournament, table, place or tournament.channel_id, venue)
-
-    async def _seat_and_call(
-        self, tournament: Tournament, table: Table, place: int, venue: Venue
-    ) -> None:
-        round_number = len(tournament.rounds)
-        if table.match_id is not None:
-            match = await self._matches.load(table.match_id)
-        elif seated := await self._seat(tournament.id, round_number, table.number, place):
-            match = seated
-        else:
-            return
-        board = await self._boards.best_for(match.id, None)
-        if match.turn and (board is None or board.message_id is None):
-            raise BoardFailed(f"the board of table {table.number} is not up")
-        if match.turn and board:
-            await venue.call(tournament, table, match, board)
-
-        def called(stored: Tournament, _now: float) -> Tournament:
-            same = stored.table(round_number, table.number)
-            is_same = same is not None and same.match_id == match.id
-            return stored.with_table(same, is_called=True) if same and is_same else stored
-
-        await self._store.change(tournament.id, called, quietly=True)
-
-    async def _seat(
-        self, tournament_id: int, round_number: int, number: int, place: int
-    ) -> Match | None:
-        """Open the match and show its board. None if the table no longer needs one."""
-        async with self._store.db.write() as conn:
-            stored = await self._store.hold(conn, tournament_id)
-            table = stored.table(round_number, number)
-            if table is None or not table.needs_match or stored.stage is not Stage.RUNNING:
-                return None
-            if not all(stored.by_number[seated].is_in for seated in table.seats):
-                return None
-            match = await self._matches.insert(conn, games.draft(stored, table, self._store.now()))
-            board = Board(
-                guild_id=stored.guild_id,
-                channel_id=place,
-                parent_id=None if place == stored.channel_id else stored.channel_id,
-                language=stored.language,
-            )
-            board = await self._boards.add(conn, match, board, leased=True)
-            seated = stored.with_table(table, match_id=match.id, channel_id=place, is_live=True)
-            await self._store.save(conn, stored, seated)
-        self._matches.publish(match)
-        if presenter := self._delivery.presenter:
-            with self._delivery.answering(board):
-                await self._delivery.answer(board, [], match, presenter.surface.show)
-        return match
+# Who each number is. The organiser is number 0.
+entrants = Table(
+    "entrants",
+    metadata,
+    Column("tournament_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Index("entrants_by_user", "user_id"),
+)

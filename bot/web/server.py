@@ -12,21 +12,21 @@ from aiohttp.typedefs import Handler as HttpHandler
 
 from bot.accounts.sign_ins import digest_of
 from bot.i18n import language_of, speaking
+from bot.matches import match_rows
 from bot.matches.outages import WEB
 from bot.refusals import Refused
 from bot.services import Services
 from bot.settings import SettingsError
-from bot.storage import match_rows
-from bot.web import limits
-from bot.web.actions import Actions
-from bot.web.api import all_handlers
-from bot.web.assets import assets
-from bot.web.calls import Call, Handler
-from bot.web.positions import Json
-from bot.web.refusals import WebRefusal, explain
-from bot.web.site import COOKIE, Site
-from bot.web.sockets import Sockets
-from bot.web.visitors import Visitors
+from bot.web.accounts.visitors import Visitors
+from bot.web.common import limits
+from bot.web.common.assets import assets
+from bot.web.common.calls import Call, Handler
+from bot.web.common.positions import Json
+from bot.web.common.refusals import WebRefusal, explain
+from bot.web.common.site import COOKIE, Site
+from bot.web.discovery import all_handlers
+from bot.web.matches.actions import Actions
+from bot.web.matches.sockets import Sockets
 
 PAGES = ("/", "/m/{match:[0-9]{1,15}}", "/analysis", "/editor", "/puzzle/{game}", "/learn/{game}")
 """The addresses that static/main.js has a screen for."""

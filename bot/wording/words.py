@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
+from bot.accounts.clean_names import cleaned, isolated
+from bot.accounts.clean_names import one_line as one_line
+from bot.clocks.controls import DAY, MINUTE, Clock
 from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match, Player
-from bot.matches.time_controls import DAY, MINUTE, Clock
-from bot.wording.names import cleaned, isolated
-from bot.wording.names import one_line as one_line
 from engine.game import Seat, Setup
 from engine.registry import GAMES
 from engine.search.levels import Level

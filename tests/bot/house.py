@@ -4,13 +4,13 @@ import asyncio
 import itertools
 from dataclasses import replace
 
+from bot.boards.board_rows import Shards
 from bot.boards.model import Board
 from bot.matches.model import First
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.services import Services
 from bot.settings import Settings
-from bot.storage.board_rows import Shards
 
 ANN, BOB, CAT, DAN = (Caller(n, name) for n, name in enumerate(("ann", "bob", "cat", "dan"), 1))
 SERVER = 7

@@ -5,7 +5,7 @@ from string import Formatter
 
 import pytest
 
-from bot.chat.features import all_commands
+from bot.chat.discovery import all_commands
 from bot.i18n import ENGLISH, LANGUAGES, _, language_of, speaking
 from bot.locales.update import forms, read_catalogue, source_messages
 

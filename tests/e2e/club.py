@@ -6,7 +6,7 @@ from functools import partial
 from unittest.mock import patch
 
 from bot.app import create_bot
-from bot.simulation import interactions
+from bot.devtools.simulation import interactions
 from bot.workers.ai_worker import AiWorker
 from engine.record import read_record
 

@@ -1,8 +1,8 @@
 """What the tests of the coach share."""
 
-from bot.chat.games.base import PLAY
+from bot.chat.matches.games.base import PLAY
 from bot.coach import service
-from bot.simulation import interactions
+from bot.devtools.simulation import interactions
 from tests.e2e.test_whole_games import steps_to
 
 OUTDATED = "That button does not work any more"

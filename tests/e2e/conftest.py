@@ -3,10 +3,10 @@ import asyncio
 import pytest
 
 from bot.app import create_bot
-from bot.chat import context
-from bot.simulation.host import Host
-from bot.simulation.loopback import LoopbackDiscord
-from bot.simulation.rules import strict
+from bot.chat.common import context
+from bot.devtools.simulation.host import Host
+from bot.devtools.simulation.loopback import LoopbackDiscord
+from bot.devtools.simulation.rules import strict
 from bot.workers.ai_worker import AiWorker
 from tests.e2e.club import Club
 from tests.e2e.live import LiveClub

@@ -4,7 +4,7 @@ import re
 
 from simcord import ChannelHandle
 
-from bot.simulation.host import until
+from bot.devtools.simulation.host import until
 
 
 class Evening:

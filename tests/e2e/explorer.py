@@ -5,7 +5,7 @@ from collections import Counter, deque
 import discord
 from simcord.components import walk_components
 
-from bot.simulation import interactions
+from bot.devtools.simulation import interactions
 
 Kind = discord.ComponentType
 # These end what other screens need, so they wait until the rest has been seen, in this order.

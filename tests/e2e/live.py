@@ -5,9 +5,9 @@ Nothing settles here: an action returns with its answer, and `sees` waits for wh
 
 import asyncio
 
-from bot.simulation import interactions
-from bot.simulation.audit import stored_matches
-from bot.simulation.host import until
+from bot.devtools.simulation import interactions
+from bot.devtools.simulation.host import until
+from bot.devtools.soak.audit import stored_matches
 from bot.storage.database import Database
 from tests.e2e.club import Club
 

@@ -9,8 +9,8 @@ from unittest.mock import patch
 import asyncpg
 import discord
 
-from bot.chat.layout import in_rows
-from bot.simulation import interactions
+from bot.chat.common.layout import in_rows
+from bot.devtools.simulation import interactions
 from bot.storage.address import Address
 from tests.e2e.club import Club
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.simulation import interactions
-from bot.simulation.host import until
-from bot.simulation.web_client import WebClient, http_session
-from bot.simulation.web_load import free_port
+from bot.devtools.bench.web_run import free_port
+from bot.devtools.simulation import interactions
+from bot.devtools.simulation.host import until
+from bot.devtools.simulation.web_client import WebClient, http_session
 
 RACE = ["e2", "d9", "e3", "d8", "e4", "d7", "e5", "d6", "e6", "d5", "e7", "d4", "e8", "d3", "e9"]
 

@@ -5,9 +5,8 @@ import re
 import pytest
 
 from bot.accounts.preferences import PlayerPreferences
-from bot.coach import saved_lines
-from bot.matches.time_controls import DAY
-from bot.storage import coach_rows
+from bot.clocks.controls import DAY
+from bot.coach import coach_rows, saved_lines
 from bot.wording.position import text_board
 from engine.record import read_record
 from engine.registry import GAMES

@@ -20,20 +20,19 @@ from simcord.components import validate_components
 from bot import i18n
 from bot.accounts.preferences import PlayerPreferences, ServerPreferences
 from bot.boards.model import Board
-from bot.chat import routes
 from bot.chat.club.settings import SETTINGS
-from bot.chat.layout import build
-from bot.chat.screens import pictures
-from bot.chat.screens.match import match_screen
+from bot.chat.common import pictures, routes
+from bot.chat.common.layout import build
+from bot.chat.matches.screens.match import match_screen
+from bot.clocks.controls import CLOCKS
+from bot.devtools.simulation import limits
+from bot.devtools.simulation.rules import Rules
 from bot.i18n import LANGUAGES
 from bot.matches import lobby, offers, phrases, turns
 from bot.matches.limits import Allowance
 from bot.matches.model import Answer, OfferKind, Options, Player, Said, Verdict
-from bot.matches.time_controls import CLOCKS
+from bot.matches.tables import matches
 from bot.refusals import Refused
-from bot.simulation import limits
-from bot.simulation.rules import Rules
-from bot.storage.tables.matches import matches
 from engine.registry import all_setups
 from engine.search.levels import Level
 from rendering.rule_pictures import rule_pictures

@@ -10,11 +10,11 @@ from contextlib import closing
 import discord
 import pytest
 
-from bot.chat import context, routes
-from bot.chat.layout import in_rows
+from bot.chat.common import context, routes
+from bot.chat.common.layout import in_rows
+from bot.devtools.simulation import interactions
 from bot.matches.limits import Allowance
 from bot.matches.model import MatchEnding
-from bot.simulation import interactions
 from tests.e2e.club import OPENINGS
 
 BOARD = "/channels/*/messages/*"

@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import insert, select, update
 
-from bot.accounts import forgetting
+from bot import all_tables
 from bot.accounts.preferences import PlayerPreferences
+from bot.coach.tables import daily_puzzles
+from bot.forgetting import service as forgetting
+from bot.matches import tables as match_tables
 from bot.matches.model import Status
-from bot.storage import tables
-from bot.storage.tables import matches as match_tables
-from bot.storage.tables.coach import daily_puzzles
 from engine.search.levels import Level
 from tests.e2e.archive import end, finished, running
 
@@ -21,7 +21,7 @@ TRACES = ("Zo", "하늘", "Nickname")
 async def tables_that_hold(club, *words):
     found = set()
     async with club.env.bot.services.db.read() as conn:
-        for table in tables.metadata.sorted_tables:
+        for table in all_tables.metadata.sorted_tables:
             # Value by value, since a row shortens long ones when it is printed.
             rows = await conn.execute(select(table))
             stored = " ".join(str(value) for row in rows for value in row)

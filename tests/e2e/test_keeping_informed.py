@@ -4,9 +4,9 @@ import pytest
 from simcord.components import walk_components
 
 from bot.accounts.preferences import Notices, PlayerPreferences
+from bot.clocks.controls import HOUR
+from bot.devtools.simulation import interactions
 from bot.matches import quick_replies
-from bot.matches.time_controls import HOUR
-from bot.simulation import interactions
 from bot.workers.ai_worker import AiWorker
 from engine.grid import Side
 from engine.search.levels import Choice

@@ -3,8 +3,8 @@
 import pytest
 
 from bot.accounts.preferences import PlayerPreferences, ServerPreferences
+from bot.devtools.simulation import interactions
 from bot.i18n import ENGLISH, LANGUAGES, _, speaking
-from bot.simulation import interactions
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
 

@@ -3,12 +3,12 @@
 import discord
 import pytest
 
+from bot.boards.tables import boards
+from bot.clocks.controls import DAY, HOUR
 from bot.club.managing import next_month
 from bot.coach import streaks
 from bot.coach.streaks import date_of, day_of
-from bot.matches.time_controls import DAY, HOUR
-from bot.simulation import interactions
-from bot.storage.tables.boards import boards
+from bot.devtools.simulation import interactions
 from engine.coach import puzzles
 from tests.e2e.archive import finished
 from tests.e2e.test_forget import forget, tables_that_hold

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.simulation import interactions
+from bot.devtools.simulation import interactions
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
 pytestmark = pytest.mark.usefixtures("shared_worker")

@@ -7,8 +7,8 @@ import re
 
 import pytest
 
-from bot.simulation import interactions
-from bot.simulation.crowd import read_board
+from bot.devtools.simulation import interactions
+from bot.devtools.simulation.players import read_board
 from tests.e2e.club import OPENINGS
 
 HOUR = 3600

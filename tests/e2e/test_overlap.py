@@ -6,13 +6,13 @@ from random import Random
 import pytest
 from sqlalchemy import update
 
-from bot.simulation import interactions
-from bot.simulation.audit import Audit, stored_boards, stored_matches
-from bot.simulation.crowd import Crowd
-from bot.simulation.host import Host, until
-from bot.simulation.loopback import Failure, LoopbackDiscord
+from bot.boards.tables import boards
+from bot.devtools.simulation import interactions
+from bot.devtools.simulation.host import Host, until
+from bot.devtools.simulation.loopback import Failure, LoopbackDiscord
+from bot.devtools.simulation.players import Crowd
+from bot.devtools.soak.audit import Audit, stored_boards, stored_matches
 from bot.storage.database import Database
-from bot.storage.tables.boards import boards
 
 
 @pytest.mark.long

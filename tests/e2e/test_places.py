@@ -6,9 +6,9 @@ import discord
 import pytest
 
 from bot.accounts.preferences import ServerPreferences
-from bot.chat import context
-from bot.simulation import interactions
-from bot.simulation.audit import stored_matches
+from bot.chat.common import context
+from bot.devtools.simulation import interactions
+from bot.devtools.soak.audit import stored_matches
 from tests.e2e.test_languages import said
 
 

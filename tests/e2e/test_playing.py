@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 from bot.accounts.preferences import PlayerPreferences
-from bot.chat import wording
-from bot.chat.channel_boards import BURIED_UNDER
+from bot.chat.boards.channel_boards import BURIED_UNDER
+from bot.chat.common import wording
 from bot.version import VERSION
 from rendering.board import render_board
 from rendering.marks import Marks

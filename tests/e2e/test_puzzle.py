@@ -2,9 +2,9 @@
 
 import pytest
 
+from bot.clocks.controls import DAY, HOUR
 from bot.coach import streaks
 from bot.coach.streaks import DayStatus, Standing
-from bot.matches.time_controls import DAY, HOUR
 from bot.refusals import Refused
 from engine.coach import puzzles
 from engine.coach.puzzles import Result

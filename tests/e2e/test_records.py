@@ -2,10 +2,10 @@
 
 import re
 
+from bot.devtools.simulation import interactions
 from bot.matches import lobby, results
 from bot.matches.limits import POSTS_PER_HOUR
 from bot.matches.model import First, MatchEnding, Options, Origin, Player
-from bot.simulation import interactions
 from tests.bot.matches.drafts import after
 from tests.e2e.archive import end, finished, running, unheard
 

@@ -5,7 +5,7 @@ import io
 import discord
 from PIL import Image
 
-from bot.simulation import interactions
+from bot.devtools.simulation import interactions
 from tests.e2e.archive import finished, running
 
 

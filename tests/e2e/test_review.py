@@ -8,10 +8,9 @@ import sys
 import pytest
 
 from bot.chat.coach import waiting
-from bot.coach import reports
-from bot.simulation import interactions
-from bot.simulation.host import until
-from bot.storage import coach_rows
+from bot.coach import coach_rows, reports
+from bot.devtools.simulation import interactions
+from bot.devtools.simulation.host import until
 from engine.record import read_record
 from tests.e2e.coaching import (
     LINES,

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from bot.app import invite_url
-from bot.simulation import interactions
+from bot.devtools.simulation import interactions
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
 pytestmark = pytest.mark.usefixtures("shared_worker")

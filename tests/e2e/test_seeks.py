@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.accounts.preferences import PlayerPreferences, ServerPreferences
-from bot.simulation import interactions
+from bot.devtools.simulation import interactions
 from tests.e2e.club import OPENINGS
 from tests.e2e.test_forget import tables_that_hold
 from tests.e2e.test_managing import holders

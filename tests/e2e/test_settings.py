@@ -5,8 +5,8 @@ import pytest
 
 from bot.accounts.names import clean_name
 from bot.accounts.preferences import Notices, PlayerPreferences, ServerPreferences
+from bot.devtools.simulation import interactions
 from bot.refusals import Refused
-from bot.simulation import interactions
 from tests.e2e.archive import finished
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.simulation.soak import soak
+from bot.devtools.soak.run import soak
 
 # These take seconds each, and have tests of their own.
 SLOW = ("AI worker hung", "overlapping deploy", "gateway's session lost")

@@ -6,14 +6,14 @@ from itertools import cycle
 import discord
 from simcord import ChannelHandle
 
-from bot.chat.layout import build
-from bot.chat.tournaments import notices
+from bot.chat.common.layout import build
+from bot.chat.tournaments import announcements
 from bot.chat.tournaments.screens import tournament_screen
+from bot.clocks.controls import DAY
 from bot.club.managing import Manager
-from bot.matches.time_controls import DAY
-from bot.simulation import interactions
-from bot.storage.tournament_rows import LEASE_SECONDS
+from bot.devtools.simulation import interactions
 from bot.tournaments.model import Format, Notice, NoticeKind, Stage
+from bot.tournaments.tournament_rows import LEASE_SECONDS
 from tests.bot.tournaments.fields import by_seed, decided, paired, started
 from tests.e2e.evening import Evening
 from tests.e2e.test_forget import forget, tables_that_hold
@@ -205,4 +205,4 @@ async def test_every_message_of_128_long_names_fits_in_discord(club):
             view, _files = build(await tournament_screen(preferences, stage))
             assert view.content_length() <= 4000
             for notice in (Notice(kind, 0, len(stage.rounds) or 1, 1) for kind in NoticeKind):
-                assert all(len(said.text) <= 2000 for said in notices.messages(stage, notice))
+                assert all(len(said.text) <= 2000 for said in announcements.messages(stage, notice))

@@ -8,10 +8,10 @@ from itertools import combinations
 import pytest
 from sqlalchemy import select
 
-from bot.simulation.host import until
+from bot.boards.tables import boards
+from bot.devtools.simulation.host import until
+from bot.matches.tables import matches
 from bot.storage.database import Database
-from bot.storage.tables.boards import boards
-from bot.storage.tables.matches import matches
 from bot.tournaments import entries
 from bot.tournaments.rounds import BREAK_SECONDS
 from bot.tournaments.store import TournamentStore

@@ -11,12 +11,12 @@ from random import Random
 import discord
 import pytest
 
-from bot.chat import routes
+from bot.chat.common import routes
 from bot.cli import main
+from bot.devtools.simulation.players import Crowd
+from bot.devtools.soak.audit import Audit, stored_matches
 from bot.matches.limits import Allowance
 from bot.matches.model import MatchEnding, Status
-from bot.simulation.audit import Audit, stored_matches
-from bot.simulation.crowd import Crowd
 from bot.storage.database import Database
 from tests.e2e.released import OldClub, load_dump
 from tests.e2e.test_languages import said
@@ -149,7 +149,13 @@ async def test_the_release_corrupts_nothing_while_it_overlaps(any_database_url, 
     """Both get every tap. The release's writes fail from the migration on."""
     loopback, crowd, audit, random = live.discord, Crowd(live.discord), Audit(), Random(1)
     loopback.watchers.append(audit.watch)
-    arguments = ("-m", "bot.simulation.redirected", str(loopback.port), str(time.time()), "1")
+    arguments = (
+        "-m",
+        "bot.simulation.redirected",
+        str(loopback.port),
+        str(time.time()),
+        "1",
+    )
     old = await live.host.run_python(*arguments, folder=release)
     await live.until(lambda: loopback.sessions, 120)
     tables = [

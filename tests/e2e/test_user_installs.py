@@ -5,9 +5,9 @@ import re
 import discord
 import pytest
 
-from bot.matches.time_controls import MINUTE
-from bot.simulation import interactions
-from bot.simulation.world import USER_INSTALL
+from bot.clocks.controls import MINUTE
+from bot.devtools.simulation import interactions
+from bot.devtools.simulation.world import USER_INSTALL
 from tests.e2e.club import OPENINGS
 
 

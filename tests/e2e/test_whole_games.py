@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.chat.games.base import PLAY
+from bot.chat.matches.games.base import PLAY
 from engine.korridor.moves import Step
 
 pytestmark = pytest.mark.usefixtures("shared_worker")

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from bot.cli import main
-from bot.tools.bench_picture import likeness, redraw_whole
+from bot.devtools.bench.picture import likeness, redraw_whole
 from engine.registry import GAMES, make_setup
 from rendering.board import render_board
 from tests.rendering.pictures import after, opened, random_game

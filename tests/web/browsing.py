@@ -5,7 +5,7 @@ import re
 
 from playwright.async_api import expect
 
-from bot.web.site import COOKIE
+from bot.web.common.site import COOKIE
 
 PHONE = {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True}
 SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}

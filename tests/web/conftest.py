@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright
 
+from bot.devtools.simulation.web_client import WebClient, http_session
 from bot.services import Services
 from bot.settings import Settings
-from bot.simulation.web_client import WebClient, http_session
+from bot.web.common.site import Site
 from bot.web.server import WebServer
-from bot.web.site import Site
 from tests.e2e.conftest import _lasting_worker, _no_unexpected_errors, shared_worker  # noqa: F401
 from tests.web.browsing import Browser
 

@@ -7,9 +7,9 @@ from playwright.async_api import expect
 from pydantic import SecretStr
 
 from bot.accounts.identities import Account
-from bot.web import activity
-from bot.web.activity import Activity
-from bot.web.site import Site
+from bot.web.accounts import activity
+from bot.web.accounts.activity import Activity
+from bot.web.common.site import Site
 from tests.web.browsing import moves_shown, square
 
 CLIENT_ID = 1234

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from bot.matches.limits import Allowance
-from bot.web import limits
-from bot.web.api import all_handlers
+from bot.web.common import limits
+from bot.web.discovery import all_handlers
 
 ODD = [
     *(

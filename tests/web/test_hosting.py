@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
+from bot.devtools.simulation.host import until
+from bot.devtools.simulation.web_client import WebClient, http_session
 from bot.settings import SettingsError, load_settings
-from bot.simulation.host import until
-from bot.simulation.web_client import WebClient, http_session
-from bot.web.site import Site
+from bot.web.common.site import Site
 from tests.e2e.conftest import clock_speed, live  # noqa: F401
 
 ROOT = Path(__file__).parents[2]

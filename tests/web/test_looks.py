@@ -3,8 +3,8 @@
 import pytest
 from playwright.async_api import expect
 
+from bot.devtools.bench.web_run import first_load_bytes
 from bot.i18n import LANGUAGES, _, speaking
-from bot.simulation.web_load import first_load_bytes
 from tests.web.browsing import DESKTOP, SMALL_PHONE, button, square
 
 LONG_NAME = "W" * 32

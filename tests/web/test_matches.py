@@ -10,7 +10,7 @@ from bot.matches.model import Departure
 from bot.matches.service import Caller
 from bot.services import Services
 from bot.settings import Settings
-from bot.web.positions import movers, position_view
+from bot.web.common.positions import movers, position_view
 from engine.korridor.moves import ALL_FENCES
 from engine.registry import all_setups
 from tests.engine.games import random_game

@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 import pytest
 from playwright.async_api import expect
 
+from bot.clocks.controls import DAY
 from bot.coach.lessons import COURSES
-from bot.matches.time_controls import DAY
-from bot.web.positions import position_view
+from bot.web.common.positions import position_view
 from engine.record import read_record
 from tests.web.browsing import Finger, button, corner, middle, moves_shown, square
 from tests.web.test_looks import AXE

@@ -9,15 +9,16 @@ import aiohttp
 import pytest
 from sqlalchemy import func, select
 
-from bot.accounts.forgetting import forget
 from bot.accounts.identities import Account
 from bot.accounts.sign_ins import LINK_SECONDS, SIGNED_IN_SECONDS
+from bot.all_tables import metadata
+from bot.devtools.simulation.web_client import Socket
+from bot.forgetting.service import forget
 from bot.matches.requests import Request
 from bot.matches.service import Caller
-from bot.simulation.web_client import Socket
-from bot.storage.tables import metadata
-from bot.web import limits, sockets
-from bot.web.site import Site
+from bot.web.common import limits
+from bot.web.common.site import Site
+from bot.web.matches import sockets
 
 PUBLIC = "http://127.0.0.1:9"
 """Never dialled. It stands for the address of a proxy in front of the server."""

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import discord
 
 from bot.chat.club.members import Members
-from bot.chat.failures import DISCORD_FAILURES
-from bot.club import standings
+from bot.chat.common.failures import DISCORD_FAILURES
+from bot.club import duty_rows, season_rows, standings
 from bot.club.duties import TryLater
 from bot.club.pools import Pool
 from bot.club.standings import Rung
-from bot.storage import duty_rows, season_rows
 from engine.registry import GAMES
 
 _PLACES = 10

@@ -2,9 +2,9 @@
 
 import discord
 
-from bot.chat.context import Context
-from bot.chat.errors import Denied
-from bot.chat.layout import Button, Part, Screen, Style, address
+from bot.chat.common.context import Context
+from bot.chat.common.errors import Denied
+from bot.chat.common.layout import Button, Part, Screen, Style, address
 from bot.club.managing import Manager
 from bot.i18n import _
 

@@ -6,11 +6,11 @@ from functools import partial
 
 import discord
 
-from bot.chat.failures import DISCORD_FAILURES
-from bot.club import roll
+from bot.chat.common.failures import DISCORD_FAILURES
+from bot.clocks.controls import MINUTE
+from bot.club import membership
 from bot.club.pools import Pool
 from bot.matches.limits import Allowance
-from bot.matches.time_controls import MINUTE
 from bot.storage.database import Database
 
 _PATIENCE_SECONDS = 1.5
@@ -26,7 +26,7 @@ class Members:
 
     async def call_the_roll(self, pool: Pool, offset: int = 0) -> bool:
         """False if Discord could not be asked. The table then stays as it was last found."""
-        return await roll.call(self.db, pool, offset, partial(self._ask, pool.guild_id))
+        return await membership.call(self.db, pool, offset, partial(self._ask, pool.guild_id))
 
     async def _ask(self, guild_id: int, user_ids: Sequence[int]) -> dict[int, str] | None:
         guild = self._client.get_guild(guild_id)

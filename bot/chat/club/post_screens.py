@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from bot.accounts.preferences import Preferences
-from bot.chat import wording
-from bot.chat.club import tables
+from bot.chat.club import leaderboard_text
 from bot.chat.club.champions import champions
-from bot.chat.layout import Button, Card, Divider, Part, Screen, Style, address
-from bot.chat.screens import common, scorecard
-from bot.chat.screens.pictures import board_picture
+from bot.chat.common import wording
+from bot.chat.common.layout import Button, Card, Divider, Part, Screen, Style, address
+from bot.chat.common.pictures import board_picture
+from bot.chat.matches.screens import common, scorecard
 from bot.club import sharers
 from bot.club.ratings import OPPONENTS_NEEDED
 from bot.club.standings import Rung
@@ -45,7 +45,9 @@ async def final_tables(
 ) -> Screen:
     parts: list[Part] = ["### 🏁 " + _("Season {number} is over").format(number=season)]
     for game, rungs in tops.items():
-        names = [await tables.name_of(preferences, r.user_id, r.name) for r in champions(rungs)]
+        names = [
+            await leaderboard_text.name_of(preferences, r.user_id, r.name) for r in champions(rungs)
+        ]
         verdict = (
             "👑 " + _("Champion: {players}").format(players=", ".join(names))
             if names
@@ -54,7 +56,7 @@ async def final_tables(
             )
         )
         heading = f"**{wording.game_title(game)}**\n{verdict}"
-        parts += [Divider(), heading, await tables.table(preferences, rungs)]
+        parts += [Divider(), heading, await leaderboard_text.table(preferences, rungs)]
     fresh = _("Season {number} has begun, and everyone starts afresh.").format(number=season + 1)
     game = next(iter(tops or GAMES))
     whole = Button(_("The whole table"), address("standings", game, season, 0))
@@ -84,7 +86,7 @@ async def puzzles(services: Services, guild_id: int, day: int) -> Screen:
 async def _solvers(services: Services, guild_id: int, day: int, game: str) -> str:
     found = await sharers.of_day(services.db, guild_id, day, game)
     names = [
-        await tables.name_of(services.preferences, each.user_id, each.name)
+        await leaderboard_text.name_of(services.preferences, each.user_id, each.name)
         + ("" if each.misses else " 🎯")
         for each in found[:_SOLVERS_NAMED]
     ]

@@ -7,19 +7,19 @@ import discord
 
 from bot.accounts.names import with_display_names
 from bot.accounts.preferences import ServerPreferences
-from bot.chat import wording
-from bot.chat.announcements import nonce
+from bot.chat.boards.notices import nonce
 from bot.chat.club import post_screens
 from bot.chat.club.champions import crown, final_tables
 from bot.chat.club.members import Members
-from bot.chat.failures import DISCORD_FAILURES
-from bot.chat.layout import Screen, build
-from bot.chat.tournaments import notices, words
+from bot.chat.common import wording
+from bot.chat.common.failures import DISCORD_FAILURES
+from bot.chat.common.layout import Screen, build
+from bot.chat.tournaments import announcements, words
+from bot.clocks.controls import DAY
 from bot.club.duties import Duty, TryLater
 from bot.coach.streaks import day_of
 from bot.i18n import speaking
 from bot.matches.model import Unrated
-from bot.matches.time_controls import DAY
 from bot.services import Services
 from bot.tournaments import standings
 
@@ -64,7 +64,7 @@ class Posts:
 
         async def screen() -> Screen:
             named = await words.with_display_names(services.preferences, tournament)
-            return Screen([notices.podium(named)])
+            return Screen([announcements.podium(named)])
 
         # A correction that changes the winner is posted too.
         if winners := [entrant.number for entrant in standings.winners(tournament)]:

@@ -6,10 +6,10 @@ from typing import Any
 
 import discord
 
-from bot.chat import seek_role
-from bot.chat.errors import Denied
-from bot.chat.layout import Among
-from bot.chat.permissions import NAMES
+from bot.chat.common.errors import Denied
+from bot.chat.common.layout import Among
+from bot.chat.common.permissions import NAMES
+from bot.chat.seeks import seek_role
 from bot.i18n import N_, _
 
 

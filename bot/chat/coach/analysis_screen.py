@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import Self
 from urllib.parse import urlencode
 
-from bot.chat import wording
 from bot.chat.coach import parts
 from bot.chat.coach.steps import stepper
-from bot.chat.games.base import PLAY
-from bot.chat.layout import Button, Screen, Style, address
-from bot.chat.screens import common
+from bot.chat.common import wording
+from bot.chat.common.layout import Button, Screen, Style, address
+from bot.chat.matches.games.base import PLAY
+from bot.chat.matches.screens import common
 from bot.coach.saved_lines import key_of
 from bot.coach.wording import percent
 from bot.i18n import _

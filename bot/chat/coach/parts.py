@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
-from bot.chat import wording
-from bot.chat.context import Context, outdated_button
-from bot.chat.features.new_match import Command, open_match
-from bot.chat.games import INTERFACES
-from bot.chat.games.base import Looks, UnknownStep
-from bot.chat.layout import Button, Part, Screen, Style
-from bot.chat.screens.pictures import board_picture
+from bot.chat.common import wording
+from bot.chat.common.context import Context, outdated_button
+from bot.chat.common.layout import Button, Part, Screen, Style
+from bot.chat.common.pictures import board_picture
+from bot.chat.matches.games import INTERFACES
+from bot.chat.matches.games.base import Looks, UnknownStep
+from bot.chat.matches.new_match import Command, open_match
 from bot.coach import wording as sentences
 from bot.i18n import _
 from bot.matches.model import First

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.chat import wording
 from bot.chat.coach import parts
 from bot.chat.coach.steps import stepper
-from bot.chat.layout import Button, Menu, Part, Picture, Screen, Style, address
-from bot.chat.screens.pictures import draw_slowly
+from bot.chat.common import wording
+from bot.chat.common.layout import Button, Menu, Part, Picture, Screen, Style, address
+from bot.chat.common.pictures import draw_slowly
 from bot.coach.reports import Report
 from bot.coach.wording import GRADE_NAMES, percent
 from bot.i18n import _, ngettext

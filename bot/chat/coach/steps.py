@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.chat import wording
 from bot.chat.coach import parts
-from bot.chat.layout import Button, Part, Picture, Style
-from bot.chat.screens.pictures import alt_text, painter
+from bot.chat.common import wording
+from bot.chat.common.layout import Button, Part, Picture, Style
+from bot.chat.common.pictures import alt_text, painter
 from bot.coach.wording import caption
 from bot.i18n import _
 from engine.coach.evidence import Frame, Role

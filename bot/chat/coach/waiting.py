@@ -6,10 +6,10 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from bot.chat.context import Context
-from bot.chat.errors import Denied
-from bot.chat.failures import DISCORD_FAILURES
-from bot.chat.layout import Screen, build
+from bot.chat.common.context import Context
+from bot.chat.common.errors import Denied
+from bot.chat.common.failures import DISCORD_FAILURES
+from bot.chat.common.layout import Screen, build
 from bot.coach.service import Errand
 from bot.i18n import N_, _
 from bot.storage.database import StorageError

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 
-from bot.chat.context import Context, outdated_button
+from bot.chat.common.context import Context, outdated_button
 from bot.chat.tournaments import words
 from bot.chat.tournaments.screens import tournament_screen
 from bot.tournaments.model import Tournament

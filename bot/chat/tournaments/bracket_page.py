@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.chat.layout import Part, Picture
-from bot.chat.paging import Page
-from bot.chat.screens.pictures import draw_slowly
+from bot.chat.common.layout import Part, Picture
+from bot.chat.common.paging import Page
+from bot.chat.common.pictures import draw_slowly
 from bot.chat.tournaments import words
 from bot.i18n import _
 from bot.tournaments import bracket, standings

@@ -1,8 +1,8 @@
 """A tournament's one message: the sign-up, and then the standings or the bracket."""
 
 from bot.accounts.preferences import Preferences
-from bot.chat import wording
-from bot.chat.layout import Button, Part, Screen, Style, address
+from bot.chat.common import wording
+from bot.chat.common.layout import Button, Part, Screen, Style, address
 from bot.chat.tournaments import bracket_page, standings_page, words
 from bot.i18n import _, ngettext, speaking
 from bot.tournaments import entries, organising, standings

@@ -7,13 +7,13 @@ import discord
 
 from bot.boards.model import Board
 from bot.boards.surface import BoardBarred
-from bot.chat.announcements import nonce, pinging
-from bot.chat.channel_boards import NEEDS_NEW_MESSAGE, ChannelBoards
-from bot.chat.failures import DISCORD_FAILURES, code_of
-from bot.chat.layout import build
-from bot.chat.permissions import channels_instead
-from bot.chat.threads import NoThread, Threads
-from bot.chat.tournaments import notices, words
+from bot.chat.boards.channel_boards import NEEDS_NEW_MESSAGE, ChannelBoards
+from bot.chat.boards.notices import nonce, pinging
+from bot.chat.common.failures import DISCORD_FAILURES, code_of
+from bot.chat.common.layout import build
+from bot.chat.common.permissions import channels_instead
+from bot.chat.common.threads import NoThread, Threads
+from bot.chat.tournaments import announcements, words
 from bot.chat.tournaments.screens import tournament_screen
 from bot.club.duties import Duty
 from bot.i18n import speaking
@@ -58,7 +58,7 @@ class ChannelVenue:
     async def announce(self, tournament: Tournament, notice: Notice) -> None:
         named = await words.with_display_names(self._preferences, tournament)
         with speaking(await words.language(self._preferences, tournament)):
-            messages = list(notices.messages(named, notice))
+            messages = list(announcements.messages(named, notice))
         for index, message in enumerate(messages):
             facts = ("tournament", tournament.id, tournament.created_at, notice.serial, index)
             await self._send(_place(tournament), message, nonce(*facts))
@@ -99,12 +99,12 @@ class ChannelVenue:
 
     async def call(self, tournament: Tournament, table: Table, match: Match, board: Board) -> None:
         with speaking(await words.language(self._preferences, tournament)):
-            message = notices.call(tournament, table, match, board)
+            message = announcements.call(tournament, table, match, board)
         # A board that nobody can use stops its own clock, and tells its players so.
         with suppress(BoardBarred):
             await self._send(board, message, nonce("call", match.id, match.created_at))
 
-    async def _send(self, place: Board, message: notices.Message, once: int) -> None:
+    async def _send(self, place: Board, message: announcements.Message, once: int) -> None:
         with self._boards.reported(place):
             await self._client.get_partial_messageable(place.channel_id).send(
                 message.text, nonce=once, allowed_mentions=pinging(*message.pinged)

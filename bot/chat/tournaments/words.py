@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.accounts.preferences import Preferences
-from bot.chat import wording
+from bot.chat.common import wording
 from bot.i18n import N_, _
 from bot.matches.model import Player
 from bot.tournaments import standings

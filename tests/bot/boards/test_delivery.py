@@ -1,8 +1,8 @@
 import asyncio
 
 from bot.boards.surface import BoardFailed, BoardGone
+from bot.devtools.simulation.host import until
 from bot.matches.model import MatchEnding, Status
-from bot.simulation.host import until
 from tests.bot.house import ANN
 
 

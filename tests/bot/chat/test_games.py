@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from bot.chat.games import INTERFACES
-from bot.chat.games.base import PLAY, Looks, UnknownStep
-from bot.chat.games.korridor_picker import fences_beside
-from bot.chat.layout import build
-from bot.chat.screens.board import Viewing, board_screen
+from bot.chat.common.layout import build
+from bot.chat.matches.games import INTERFACES
+from bot.chat.matches.games.base import PLAY, Looks, UnknownStep
+from bot.chat.matches.games.korridor_picker import fences_beside
+from bot.chat.matches.screens.board import Viewing, board_screen
+from bot.clocks.controls import CLOCKS
+from bot.devtools.bench.buttons_run import steps_to
 from bot.matches import deadlines, lobby
 from bot.matches.model import Offer, OfferKind, Options, Player, Status
-from bot.matches.time_controls import CLOCKS
-from bot.simulation.tapping import steps_to
 from engine.grid import Side
 from engine.record import read_record
 from engine.registry import all_setups, start

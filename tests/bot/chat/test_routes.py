@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from bot.chat import routes
-from bot.chat.errors import Denied
-from bot.chat.features import all_commands
+from bot.chat.common import routes
+from bot.chat.common.errors import Denied
+from bot.chat.discovery import all_commands
 
 # One id of each released route. Lines are added here, and never changed.
 POSTED = """

@@ -1,10 +1,10 @@
 import pytest
 
 from bot.boards.surface import BoardBarred, BoardFailed
+from bot.clocks.controls import HOUR
 from bot.matches import clocks
 from bot.matches.model import Departure, MatchEnding, NewsKind, OfferKind, Status
-from bot.matches.time_controls import HOUR
-from bot.storage.tables.bookkeeping import heartbeats
+from bot.storage.bookkeeping import heartbeats
 from tests.bot.house import ANN, BOB
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from bot.clocks.controls import HOUR, Clock
 from bot.matches import deadlines, lobby, offers, turns
 from bot.matches.model import Departure, MatchEnding, OfferKind, Player, Status
-from bot.matches.time_controls import HOUR, Clock
 from bot.refusals import Outdated, Refused
 from engine.errors import IllegalMoveError
 from engine.search.levels import Level

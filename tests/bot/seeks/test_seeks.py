@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from bot.accounts.preferences import ServerPreferences
+from bot.clocks.controls import CLOCKS, DAY, HOUR
 from bot.matches import clocks, lobby
 from bot.matches.model import MatchEnding, NewsKind, Options, Origin, Player, Seek, Status
 from bot.matches.service import Caller
-from bot.matches.time_controls import CLOCKS, DAY, HOUR
 from bot.refusals import Refused
 from bot.seeks import rules
 from bot.seeks.reasons import SeekReason

@@ -3,8 +3,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from bot.simulation.pgbouncer import pooled
-from bot.simulation.postgres import NoPostgresError
+from bot.devtools.simulation.pgbouncer import pooled
+from bot.devtools.simulation.postgres import NoPostgresError
 
 
 @pytest.fixture

@@ -5,14 +5,14 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
+from bot.accounts.tables import preferences
+from bot.all_tables import metadata
 from bot.cli import main
+from bot.matches.tables import matches
 from bot.storage import backup
 from bot.storage.address import Address
+from bot.storage.bookkeeping import heartbeats
 from bot.storage.database import Database, StorageError
-from bot.storage.tables import metadata
-from bot.storage.tables.accounts import preferences
-from bot.storage.tables.bookkeeping import heartbeats
-from bot.storage.tables.matches import matches
 
 MATCH = {
     "guild_id": 2**62 + 1,

@@ -4,9 +4,9 @@ import re
 
 from sqlalchemy import Engine, event
 
-from bot.club import history, pools, standings, stats
+from bot.club import eligibility_rows, history, pools, rating_rows, standings, stats
+from bot.forgetting import forget_rows
 from bot.matches.store import MatchStore
-from bot.storage import forget_rows, rating_rows, terms_rows
 from bot.storage.database import Database
 
 USER, GUILD = 1, 2
@@ -33,7 +33,7 @@ async def test_a_players_queries_go_through_their_own_index(database_url):
         async with db.read() as conn:
             await rating_rows.latest_ratings(conn, POOL, USER, 10)
             await rating_rows.count_opponents(conn, POOL, USER, 3)
-            await terms_rows.among(conn, [USER, 3], "wallgo", ["playing"], 0)
+            await eligibility_rows.among(conn, [USER, 3], "wallgo", ["playing"], 0)
             await forget_rows.matches_of(conn, USER, 10)
     finally:
         event.remove(Engine, "before_cursor_execute", note)

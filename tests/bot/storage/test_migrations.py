@@ -2,9 +2,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
+from bot.all_tables import metadata
 from bot.storage import migrations
 from bot.storage.database import Database
-from bot.storage.tables import metadata
 
 
 async def test_the_migrations_build_exactly_the_tables(any_database_url):

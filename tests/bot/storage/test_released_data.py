@@ -5,10 +5,10 @@ from contextlib import closing
 from pathlib import Path
 
 from bot.accounts.preferences import Notices, Preferences
+from bot.clocks.controls import Clock
 from bot.matches import turns
 from bot.matches.model import MatchEnding, OfferKind, Status
 from bot.matches.store import MatchStore
-from bot.matches.time_controls import Clock
 from bot.storage.database import Database
 from engine.search.levels import Level
 

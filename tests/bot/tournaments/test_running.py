@@ -5,14 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from bot.accounts.forgetting import forget
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone
+from bot.clocks.controls import DAY, MINUTE
+from bot.forgetting.service import forget
 from bot.matches.model import MatchEnding, OfferKind, Status
 from bot.matches.service import Caller
-from bot.matches.time_controls import DAY, MINUTE
 from bot.refusals import Refused
-from bot.storage import tournament_rows
-from bot.tournaments import entries, standings
+from bot.tournaments import entries, standings, tournament_rows
 from bot.tournaments.model import CallOff, Format, NoticeKind, Presence, Stage
 from bot.tournaments.organising import Official
 from bot.tournaments.service import Request

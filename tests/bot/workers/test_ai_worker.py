@@ -8,7 +8,7 @@ import time
 import psutil
 import pytest
 
-from bot.simulation.host import until
+from bot.devtools.simulation.host import until
 from bot.workers import ai_worker
 from bot.workers.ai_worker import AiWorker, WorkerError
 from bot.workers.process import Patience

@@ -5,7 +5,7 @@ import signal
 import psutil
 import pytest
 
-from bot.simulation.host import until
+from bot.devtools.simulation.host import until
 from bot.workers.painter import BUSY_WAITS, Painter
 
 

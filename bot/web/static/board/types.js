@@ -1,7 +1,7 @@
 // The board's types. It knows positions and moves, and nothing of matches or of the server.
 
 /**
- * As bot/web/positions.py writes it. Lists go by seat; squares, walls and moves are in notation.
+ * As bot/web/common/positions.py writes it. Lists go by seat; squares, walls and moves are in notation.
  * @typedef {object} Position
  * @property {string} game
  * @property {number} size

@@ -1,4 +1,4 @@
-// What the server sends: bot/web/views.py, catalogue.py and api/.
+// What the server sends: bot/web/matches/views.py, catalogue.py and api/.
 
 /** @import { Position } from "../board/types.js" */
 

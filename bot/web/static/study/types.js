@@ -1,4 +1,4 @@
-// What the server sends for study: bot/web/evidence.py, and api/analysis.py, puzzles.py, lessons.py.
+// What the server sends for study: bot/web/coach/evidence.py, and api/analysis.py, puzzles.py, lessons.py.
 
 /** @import { Looks, Position } from "../board/types.js" */
 

@@ -1,0 +1,74 @@
+"""Who plays, their settings, their blocks and their sign-ins. A secret is kept as its digest."""
+
+from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
+
+from bot.storage.schema import metadata
+
+# Players' and servers' settings. Discord's ids are unique across both.
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("owner_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("chosen", Text, nullable=False),
+)
+
+# A Discord user's account has their Discord id, and a guest's a negative one.
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    Column("created_at", Double, nullable=False),
+)
+
+blocks = Table(
+    "blocks",
+    metadata,
+    # Buttons carry this, so that they do not give away who a stranger is.
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("user_id", BigInteger, nullable=False),
+    Column("blocked_id", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Index("blocks_by_user", "user_id", "blocked_id", unique=True),
+)
+
+# What the Touch board button hands out. A row goes when it is used.
+sign_in_links = Table(
+    "sign_in_links",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("user_id", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("match_id", BigInteger),
+    Column("expires_at", Double, nullable=False),
+)
+
+# One for each browser that is signed in.
+browsers = Table(
+    "browsers",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("user_id", BigInteger, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Index("browsers_by_user", "user_id"),
+    Index("browsers_by_expiry", "expires_at"),
+)
+
+# A match may be seen by whoever has one of its keys, and by the user whom the key was made for.
+match_keys = Table(
+    "match_keys",
+    metadata,
+    Column("match_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("digest", Text, primary_key=True),
+    Column("user_id", BigInteger, nullable=False),
+    Index("match_keys_by_user", "user_id"),
+)
+
+# Guests who play on the device of `user_id`, and have no browser of their own.
+companions = Table(
+    "companions",
+    metadata,
+    Column("guest_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("user_id", BigInteger, nullable=False),
+    Index("companions_by_user", "user_id"),
+)

@@ -1,0 +1,23 @@
+"""Every feature's tables, for what has to go through them all, such as forgetting a player."""
+
+from bot.accounts import tables as accounts
+from bot.boards import tables as boards
+from bot.club import tables as club
+from bot.coach import tables as coach
+from bot.matches import tables as matches
+from bot.seeks import tables as seeks
+from bot.storage import bookkeeping
+from bot.storage.schema import metadata
+from bot.tournaments import tables as tournaments
+
+__all__ = [
+    "accounts",
+    "boards",
+    "bookkeeping",
+    "club",
+    "coach",
+    "matches",
+    "metadata",
+    "seeks",
+    "tournaments",
+]

@@ -1,0 +1,40 @@
+"""The places where matches are shown."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, text
+
+from bot.storage.schema import metadata, partial_index
+
+# `bot.boards.model.Board` says what each column means.
+boards = Table(
+    "boards",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("match_id", BigInteger, nullable=False),
+    Column("guild_id", BigInteger),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("message_id", BigInteger),
+    Column("parent_id", BigInteger),
+    Column("user_id", BigInteger),
+    Column("language", Text),
+    Column("is_copy", Boolean, nullable=False),
+    Column("wants_thread", Boolean, nullable=False),
+    Column("shown", Integer, nullable=False),
+    Column("wanted", Integer, nullable=False),
+    Column("owed", Integer, nullable=False),
+    Column("position", Integer, nullable=False),
+    Column("told", Integer, nullable=False),
+    Column("news_tries", Integer, nullable=False),
+    Column("due_at", Double),
+    Column("worked_at", Double),
+    Column("trouble", Text),
+    Column("trouble_since", Double),
+    Column("reach", Text, nullable=False, server_default="channel"),
+    Column("token", Text),
+    Column("token_until", Double),
+    Column("token_message_id", BigInteger),
+    Column("notices", Text, nullable=False, server_default=text("''")),
+    Index("boards_by_match", "match_id"),
+    Index("boards_by_channel", "channel_id", "match_id"),
+    partial_index("boards_by_user", "user_id", where="user_id IS NOT NULL"),
+    partial_index("boards_due", "due_at", where="due_at IS NOT NULL"),
+)

@@ -1,0 +1,187 @@
+"""`/settings`, of a player and of a server."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+from discord import app_commands, ui
+from pydantic import BaseModel
+
+from bot.accounts.clean_names import LONGEST_NAME, cleaned
+from bot.accounts.names import clean_name
+from bot.accounts.preferences import Notices
+from bot.chat.accounts.player_settings import save_choice
+from bot.chat.club.managers import manager, manages_server
+from bot.chat.common import wording
+from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.layout import Button, Card, Divider, Menu, Part, Screen, Style, address
+from bot.chat.common.names import server_name
+from bot.chat.common.routes import route
+from bot.clocks.controls import CLOCKS
+from bot.i18n import LANGUAGES, N_, _, speaking
+
+Choices = Mapping[str, tuple[object, str]]
+"""By the value that a menu sends: what is stored, and its label."""
+
+
+@dataclass(frozen=True, slots=True)
+class Switch:
+    title: str
+    note: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    title: str
+    choices: Callable[[], Choices]
+    """The first is the default."""
+
+
+def _languages() -> Choices:
+    named = {code: (code, name) for code, name in LANGUAGES.items()}
+    return {"auto": (None, _("As set in Discord")), **named}
+
+
+def _notices() -> Choices:
+    labels = {
+        Notices.CHANNEL: _("Ping me in the channel"),
+        Notices.DIRECT: _("Send me a direct message"),
+        Notices.OFF: _("Do not tell me"),
+    }
+    return {notices.value: (notices, label) for notices, label in labels.items()}
+
+
+def _rules() -> Choices:
+    return {key: (key, _(name)) for key, name in wording.RULE_SET_NAMES.items()}
+
+
+def _clocks() -> Choices:
+    return {name: (clock, wording.clock(clock)) for name, clock in CLOCKS.items()}
+
+
+Form = Mapping[str, Switch | Pick]
+"""By the name of the field in the preferences, which buttons carry too."""
+
+_PLAYER: Form = {
+    "marks": Switch(N_("Legal-move marks"), N_("On the board, on your turn")),
+    "projected": Switch(N_("Projected territory"), N_("On the board, on your turn")),
+    "text_board": Switch(N_("Text board"), N_("The position in words too, for screen readers")),
+    "notices": Pick(N_("Turn notices, when you are away"), _notices),
+    "language": Pick(N_("Language of private replies"), _languages),
+}
+_SERVER: Form = {
+    "threads": Switch(N_("Threads"), N_("Each new match opens its own thread")),
+    "rules": Pick(N_("Default Wall Go rules"), _rules),
+    "clock": Pick(N_("Default clock"), _clocks),
+    "language": Pick(N_("Language of the boards"), _languages),
+}
+
+
+@app_commands.command(name="settings", description=N_("Change your settings, or this server's"))
+async def settings_command(interaction: discord.Interaction[Any]) -> None:
+    async with serve(interaction) as ctx:
+        await player_settings(ctx)
+
+
+@route("settings")
+async def player_settings(ctx: Context) -> None:
+    chosen = ctx.preferences.display_name or ctx.player.name
+    name = f"**{_('Display name')}**\n{wording.as_text(cleaned(chosen))}"
+    server = Button(_("Server settings"), address("server-settings"))
+    parts: list[Part] = [
+        f"### {_('Your settings')}",
+        Card(name, Button(_("Change"), address("ask-name"))),
+        *_controls(_PLAYER, ctx.preferences, "set"),
+    ]
+    if manages_server(ctx):
+        parts += [Divider(), [server]]
+    await ctx.show_privately(Screen(parts))
+
+
+@route("server-settings")
+async def server_settings(ctx: Context) -> None:
+    guild_id = manager(ctx).guild_id
+    chosen = await ctx.services.preferences.of_server(guild_id)
+    parts: list[Part] = [
+        f"### {_('Server settings')}\n-# {server_name(ctx, guild_id)}",
+        *_controls(_SERVER, chosen, "set-server"),
+        Divider(),
+        [
+            Button(_("Manage the club"), address("manage")),
+            Button(_("Your settings"), address("settings")),
+        ],
+    ]
+    await ctx.show_privately(Screen(parts))
+
+
+@route("set")
+async def set_for_player(ctx: Context, field: str, switch: str) -> None:
+    await _change_player(ctx, field, _value(ctx, _PLAYER, field, switch))
+
+
+@route("set-server")
+async def set_for_server(ctx: Context, field: str, switch: str) -> None:
+    guild_id, preferences = manager(ctx).guild_id, ctx.services.preferences
+    value = _value(ctx, _SERVER, field, switch)
+    async with ctx.services.db.write() as conn:
+        await preferences.change_server(conn, guild_id, **{field: value})
+    preferences.drop_cached(guild_id)
+    await server_settings(ctx)
+
+
+@route("ask-name")
+async def ask_name(ctx: Context) -> None:
+    entry: ui.TextInput[Any] = ui.TextInput(
+        custom_id="name",
+        default=ctx.preferences.display_name,
+        required=False,
+        max_length=LONGEST_NAME,
+    )
+    hint = _("Leave it empty to use your Discord name.")
+    modal = ui.Modal(title=_("Your settings"), custom_id=address("set-name"))
+    modal.add_item(ui.Label(text=_("Display name"), description=hint, component=entry))
+    # A stopped modal is not kept in memory. Its answer is routed by the `custom_id` instead.
+    modal.stop()
+    await ctx.interaction.response.send_modal(modal)
+
+
+@route("set-name")
+async def set_name(ctx: Context) -> None:
+    await _change_player(ctx, "display_name", clean_name(ctx.typed))
+
+
+async def _change_player(ctx: Context, field: str, value: object) -> None:
+    await save_choice(ctx, field, value)
+    with speaking(ctx.language):
+        await player_settings(ctx)
+
+
+def _value(ctx: Context, form: Form, field: str, switch: str) -> object:
+    """A switch carries the state that it leads to, so a double tap does not undo it."""
+    match form.get(field), switch:
+        case Switch(), "on" | "off":
+            return switch == "on"
+        case Pick(choices=choices), "":
+            return ctx.choice_from(choices())[0]
+    raise outdated_button()
+
+
+def _controls(form: Form, chosen: BaseModel, target: str) -> list[Part]:
+    parts: list[Part] = []
+    for field, setting in form.items():
+        value, title = getattr(chosen, field), _(setting.title)
+        if isinstance(setting, Switch):
+            button = Button(
+                _("On") if value else _("Off"),
+                address(target, field, "off" if value else "on"),
+                Style.success if value else Style.secondary,
+            )
+            parts.append(Card(f"**{title}**\n-# {_(setting.note)}", button))
+        else:
+            choices = setting.choices()
+            labels = {key: label for key, (_stored, label) in choices.items()}
+            keys = [key for key, (stored, _label) in choices.items() if stored == value]
+            present = (keys or list(choices))[0]
+            parts += [f"**{title}**", Menu(address(target, field, ""), title, labels, (present,))]
+    return parts

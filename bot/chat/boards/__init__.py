@@ -1,0 +1,1 @@
+"""Showing a match in a channel, a thread or a direct message."""

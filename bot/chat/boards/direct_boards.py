@@ -1,0 +1,71 @@
+"""A notice by direct message is a copy of the board, on which the player can answer at once."""
+
+import logging
+from contextlib import suppress
+from dataclasses import replace
+
+import discord
+
+from bot.boards.model import Board, Reach, Trouble
+from bot.boards.surface import BoardFailed, Surface
+from bot.chat.common.failures import DISCORD_FAILURES
+from bot.matches.model import Match
+from bot.services import Services
+
+log = logging.getLogger(__name__)
+
+
+class DirectBoards:
+    def __init__(self, client: discord.Client, services: Services, surface: Surface) -> None:
+        self._client = client
+        self._services = services
+        self._surface = surface
+
+    async def send(self, user_id: int, match: Match, language: str | None) -> bool:
+        """Post the copy anew, since an edit alerts nobody. False if they take no messages."""
+        with suppress(*DISCORD_FAILURES):
+            channel = await self._client.create_dm(discord.Object(user_id))
+            place = Board(
+                guild_id=None,
+                channel_id=channel.id,
+                user_id=user_id,
+                language=language,
+                is_copy=True,
+            )
+            return await self._post(await self._copy_in(place, match), match)
+        return False
+
+    async def _copy_in(self, place: Board, match: Match) -> Board:
+        boards = self._services.boards
+        for board in await boards.of_match(match.id):
+            if board.channel_id == place.channel_id:
+                return board
+        async with self._services.db.write() as conn:
+            return await boards.add(conn, match, place, leased=True)
+
+    async def _post(self, copy: Board, match: Match) -> bool:
+        services, now = self._services, self._services.now()
+        try:
+            fresh = replace(copy, message_id=None, reach=Reach.CHANNEL)
+            message_id = await self._surface.show(fresh, match)
+        except BoardFailed as failure:
+            log.info("match %s: a direct message was refused: %s", match.id, failure)
+            if copy.message_id is None:
+                await services.boards.save(copy, trouble=Trouble.GONE, due_at=None)
+            return False
+        # It is left due, in case the match has moved on while it was being posted.
+        await services.boards.save(
+            copy,
+            message_id=message_id,
+            reach=Reach.CHANNEL,
+            shown=match.revision,
+            position=match.position,
+            worked_at=now,
+            due_at=now,
+            trouble=None,
+            trouble_since=None,
+        )
+        if copy.message_id not in (None, message_id):
+            await self._surface.remove(fresh, copy.message_id or 0)
+        services.delivery.catch_up(match.id)
+        return True

@@ -1,0 +1,117 @@
+"""News that needs a message of its own, since editing a board pings nobody."""
+
+import zlib
+from contextlib import suppress
+
+import discord
+
+from bot.accounts.identities import is_guest
+from bot.accounts.names import with_display_names
+from bot.accounts.preferences import Notices
+from bot.boards.model import Board, Reach
+from bot.chat.boards.direct_boards import DirectBoards
+from bot.chat.boards.token_boards import TokenBoards
+from bot.chat.common import wording
+from bot.chat.common.failures import DISCORD_FAILURES
+from bot.chat.matches.screens.match import board_language
+from bot.chat.matches.screens.news import news_text
+from bot.i18n import _, speaking
+from bot.matches import lobby
+from bot.matches.model import Match, News, NewsKind, Status
+from bot.services import Services
+
+_SHOWN_AT_ONCE = (NewsKind.OFFERED, NewsKind.ANSWERED, NewsKind.ENDED)
+"""An open touch board has told its player of these already."""
+_FOR_THE_ABSENT = (NewsKind.YOUR_TURN, NewsKind.LAST_WARNING, NewsKind.LOBBY_READY, *_SHOWN_AT_ONCE)
+
+
+def pinging(*user_ids: int | None) -> discord.AllowedMentions:
+    users = [discord.Object(user_id) for user_id in user_ids if user_id]
+    return discord.AllowedMentions(everyone=False, roles=False, replied_user=False, users=users)
+
+
+def called_by_first_post(board: Board, match: Match) -> discord.AllowedMentions:
+    """Whoever is challenged, or the role that hears of seeks."""
+    seat, mentions = lobby.invitee(match), pinging()
+    if match.status is not Status.LOBBY or board.message_id is not None:
+        return mentions
+    if match.seek and match.seek.called_role_id:
+        mentions.roles = [discord.Object(match.seek.called_role_id)]
+    return pinging(match.player(seat).user_id) if seat else mentions
+
+
+def nonce(*facts: object) -> int:
+    """Discord drops a repeat of the same nonce, as after a retry or from a second process."""
+    return zlib.crc32(repr(facts).encode())
+
+
+class Announcer:
+    def __init__(
+        self, client: discord.Client, services: Services, tokens: TokenBoards, direct: DirectBoards
+    ) -> None:
+        self._client = client
+        self._preferences = services.preferences
+        self._watchers = services.watchers
+        self._tokens = tokens
+        self._direct = direct
+
+    async def announce(self, board: Board, match: Match, news: News) -> int | None:
+        user_id = match.player(news.seat).user_id
+        if user_id is None or is_guest(user_id) or not board.serves(user_id):
+            return None
+        chosen = await self._preferences.of_player(user_id)
+        is_muted, is_notice = chosen.notices is Notices.OFF, news.kind in _FOR_THE_ABSENT
+        sees_it = news.kind in _SHOWN_AT_ONCE and self._watchers.is_watching(match.id, user_id)
+        if is_notice and (is_muted or sees_it):
+            return None
+        language = await board_language(self._preferences, board)
+        wants_a_copy = chosen.notices is Notices.DIRECT and not board.in_bots_dm
+        # Closed direct messages fall through to the channel.
+        is_for_a_copy = is_notice and wants_a_copy and match.started_at is not None
+        if is_for_a_copy and await self._direct.send(user_id, match, language):
+            return None
+        with speaking(language):
+            text = news_text(board, await with_display_names(self._preferences, match), news)
+        if board.reach is not Reach.CHANNEL:
+            await self._tokens.say(board, text, pinging(user_id))
+            return None
+        sent = await self._client.get_partial_messageable(board.channel_id).send(
+            text,
+            nonce=nonce(board.id, news.serial),
+            allowed_mentions=pinging(None if is_muted else user_id),
+        )
+        return sent.id
+
+    async def point_elsewhere(self, board: Board, match: Match) -> None:
+        """In the channel above a thread, and by direct message to those who asked for these."""
+        everyone = (match.player(seat).user_id for seat in match.people)
+        users = [user_id for user_id in everyone if user_id and board.serves(user_id)]
+        language = await board_language(self._preferences, board)
+        for user_id in users:
+            chosen = await self._preferences.of_player(user_id)
+            if chosen.notices is Notices.DIRECT:
+                with suppress(*DISCORD_FAILURES), speaking(chosen.language or language):
+                    await self._tell_directly(user_id, _stuck_text(match))
+        channel = self._client.get_channel(board.channel_id)
+        parent_id = channel.parent_id if isinstance(channel, discord.Thread) else board.parent_id
+        with suppress(*DISCORD_FAILURES), speaking(language):
+            if parent_id is None and board.guild_id:
+                # A thread is dropped from the cache when it is archived.
+                found = channel or await self._client.fetch_channel(board.channel_id)
+                parent_id = found.parent_id if isinstance(found, discord.Thread) else None
+            if parent_id:
+                await self._client.get_partial_messageable(parent_id).send(
+                    " ".join([*(f"<@{user_id}>" for user_id in users), _stuck_text(match)]),
+                    nonce=nonce(board.id, match.position, "stuck"),
+                    allowed_mentions=pinging(*users),
+                )
+
+    async def _tell_directly(self, user_id: int, text: str) -> None:
+        await (await self._client.create_dm(discord.Object(user_id))).send(text)
+
+
+def _stuck_text(match: Match) -> str:
+    return "⏸️ " + _(
+        "The board of {match} cannot be used where it is, so the clock is stopped. "
+        "Type `/board` in another channel to go on there."
+    ).format(match=wording.title(match))

@@ -1,0 +1,150 @@
+"""`/manage`: the managers' screen, seasons, and the list of what they have done."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.club import leaderboard_text
+from bot.chat.club.champions import champions, final_tables
+from bot.chat.club.managers import ask_first, back, manager, person, server_of
+from bot.chat.club.settings import SETTINGS
+from bot.chat.common import wording
+from bot.chat.common.context import Context, serve
+from bot.chat.common.layout import Button, Card, Divider, Menu, Screen, Style, address
+from bot.chat.common.names import server_name
+from bot.chat.common.paging import Page
+from bot.chat.common.routes import route
+from bot.club import season_rows
+from bot.club.duties import TryLater
+from bot.club.managing import Act, ActKind, next_month
+from bot.club.refusals import ClubRefusal
+from bot.i18n import N_, _
+from bot.refusals import Refused
+
+_ACTS_ON_A_PAGE = 5
+_ACTS = {
+    ActKind.NEW_SEASON: N_("{manager} started season {number}."),
+    ActKind.MONTHLY_SEASON: N_("Season {number} began with the month."),
+    ActKind.VOID: N_("{manager} voided match #{number}."),
+    ActKind.RESET: N_("{manager} reset the ratings of {player}."),
+    ActKind.BAR: N_("{manager} barred {player} from rated play."),
+    ActKind.UNBAR: N_("{manager} let {player} back into rated play."),
+}
+
+
+@route("manage")
+async def home(ctx: Context) -> None:
+    await show_home(ctx)
+
+
+async def show_home(ctx: Context, done: str = "") -> None:
+    guild, services = server_of(ctx), ctx.services
+    services.preferences.drop_cached(guild.id)
+    chosen = await services.preferences.of_server(guild.id)
+    async with services.db.read() as conn:
+        number = await season_rows.current(conn, guild.id)
+    season = f"**{leaderboard_text.season_name(number)}**"
+    if chosen.monthly_seasons:
+        when = wording.timestamp(next_month(services.now()))
+        season += "\n-# " + _("It ends {when}.").format(when=when)
+    lines = []
+    for name, setting in SETTINGS.items():
+        value = getattr(chosen, name)
+        lines.append(f"**{_(setting.title)}** · {setting.shown(value)}")
+        if value and (warning := setting.warning(guild, value)):
+            lines.append(f"-# ⚠️ {warning}")
+    titles = {name: _(setting.title) for name, setting in SETTINGS.items()}
+    screen = Screen(
+        [
+            f"### {_('Manage the club')}\n-# {server_name(ctx, guild.id)}",
+            done and f"✅ {done}",
+            Card(season, Button(_("New season"), address("ask-season"))),
+            Divider(),
+            "\n".join(lines),
+            Menu(address("manage-setting"), _("Change a setting"), titles),
+            Divider(),
+            [
+                Button(_("Void a match"), address("manage-matches")),
+                Button(_("Reset or bar"), address("manage-players")),
+            ],
+            [
+                Button(_("Who did what"), address("manage-acts", 0)),
+                Button(_("Server settings"), address("server-settings")),
+            ],
+        ]
+    )
+    await ctx.show_privately(screen)
+    if done:
+        services.background.spawn("the servers' duties", services.duties.sweep())
+
+
+@route("ask-season")
+async def ask_season(ctx: Context) -> None:
+    guild_id, db = manager(ctx).guild_id, ctx.services.db
+    async with db.read() as conn:
+        number = await season_rows.current(conn, guild_id)
+        if not await season_rows.has_results(conn, guild_id, number):
+            raise Refused(ClubRefusal.EMPTY_SEASON)
+    await ask_first(
+        ctx,
+        _("End season {number} and start the next?").format(number=number),
+        _(
+            "Everyone starts again without a rating. The old tables stay in `/leaderboard`, and "
+            "running matches count in the new season. This cannot be undone."
+        ),
+        await _leaders(ctx, guild_id, number),
+        yes=Button(_("Start the season"), address("start-season", number + 1), Style.danger),
+    )
+
+
+@route("start-season")
+async def start_season(ctx: Context, number: int) -> None:
+    await ctx.services.managing.start_season(manager(ctx), number)
+    begun = _("Season {number} has begun, and everyone starts afresh.")
+    await show_home(ctx, begun.format(number=number))
+
+
+@route("manage-acts")
+async def list_acts(ctx: Context, number: int) -> None:
+    guild_id, managing = manager(ctx).guild_id, ctx.services.managing
+    page = Page.nearest(number, await managing.count_acts(guild_id), _ACTS_ON_A_PAGE)
+    acts = await managing.acts(guild_id, page.size, page.offset)
+    lines = [f"{_act_text(act)}\n-# {wording.timestamp(act.at, 'f')}" for act in acts]
+    text = "\n".join(lines) or _("No manager has done anything yet.")
+    parts = f"### {_('Who did what')}", text, page.buttons("manage-acts"), [back()]
+    await ctx.show_privately(Screen(parts))
+
+
+async def _leaders(ctx: Context, guild_id: int, season: int) -> str:
+    try:
+        tops = await final_tables(ctx.interaction.client.members, guild_id, season)
+    except TryLater:
+        return ""
+    return "\n".join(
+        f"👑 {wording.game_title(game)} · {person(rung.user_id)}"
+        for game, rungs in tops.items()
+        for rung in champions(rungs)
+    )
+
+
+def _act_text(act: Act) -> str:
+    who = person(act.manager_id)
+    if act.kind is not ActKind.SETTING:
+        return _(_ACTS[act.kind]).format(manager=who, player=person(act.user_id), number=act.detail)
+    name, value = act.detail
+    setting = SETTINGS[name]
+    return _("{manager} changed a setting. {setting}: {value}").format(
+        manager=who, setting=f"**{_(setting.title)}**", value=setting.shown(value)
+    )
+
+
+@app_commands.command(name="manage", description=N_("Seasons, ratings and channels of this server"))
+@app_commands.guild_only()
+@app_commands.default_permissions(manage_guild=True)
+async def manage_command(interaction: discord.Interaction[Any]) -> None:
+    async with serve(interaction) as ctx:
+        await show_home(ctx)
+        guild_id = manager(ctx).guild_id
+        if (await ctx.services.preferences.of_server(guild_id)).champion_role_id:
+            await ctx.services.managing.look_at_role(guild_id)

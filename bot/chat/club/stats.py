@@ -1,0 +1,175 @@
+"""`/stats`, of a player and of the server."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.club.leaderboard_text import pool_name
+from bot.chat.common import wording
+from bot.chat.common.context import Context, serve
+from bot.chat.common.errors import Denied
+from bot.chat.common.layout import Button, Divider, Part, Picture, Screen, address
+from bot.chat.common.names import server_name, shown_name
+from bot.chat.common.pictures import draw_slowly
+from bot.chat.common.routes import route
+from bot.club import stats
+from bot.club.stats import PlayerFigures, ServerFigures, Share, Tally
+from bot.i18n import N_, _, ngettext
+from bot.matches.codec import DRAW, LOSS, WIN
+from bot.matches.model import Player
+from engine.registry import GAMES
+from engine.search.levels import NAMED_LEVELS, Level
+from rendering.charts import render_rating_chart
+
+_RIVALS_SHOWN = 5
+_BAR_LENGTH = 8
+_PADDING = "\N{NO-BREAK SPACE}"
+_NOTHING_YET = N_("No finished match yet.")
+
+
+@app_commands.command(name="stats", description=N_("Results of a player, or of this server"))
+@app_commands.describe(
+    player=N_("Whose results (yours unless you choose)"), server=N_("Show the whole server instead")
+)
+async def stats_command(
+    interaction: discord.Interaction[Any], player: discord.User | None = None, server: bool = False
+) -> None:
+    async with serve(interaction) as ctx:
+        if server:
+            await server_stats(ctx)
+        elif player is None or player.id == ctx.user_id:
+            await own_stats(ctx)
+        else:
+            _server_of(ctx)
+            await _player_stats(ctx, Player(player.id, player.display_name))
+
+
+@route("own-stats")
+async def own_stats(ctx: Context) -> None:
+    await _player_stats(ctx, ctx.player)
+
+
+@route("server-stats")
+async def server_stats(ctx: Context) -> None:
+    guild_id = _server_of(ctx)
+    games = await stats.of_server(ctx.services.db, guild_id)
+    parts: list[Part] = [f"### {server_name(ctx, guild_id)}"]
+    for game in GAMES:
+        if game in games:
+            parts += [Divider(), *_server_section(game, games[game])]
+    own = Button(_("My stats"), address("own-stats"))
+    await ctx.show_privately(Screen([*parts, "" if games else _(_NOTHING_YET), [own]]))
+
+
+def _server_of(ctx: Context) -> int:
+    if ctx.club_id is None:
+        raise Denied(_("Ask for that in a server. Here, `/stats` shows your own results."))
+    return ctx.club_id
+
+
+async def _player_stats(ctx: Context, player: Player) -> None:
+    user_id, guild_id = player.user_id or 0, ctx.club_id
+    games = await stats.of_player(ctx.services.db, user_id, guild_id)
+    scope = server_name(ctx, guild_id) if guild_id else _("All servers and direct messages")
+    key = f" · {_('won–drawn–lost')}" if games else ""
+    parts: list[Part] = [f"### {await shown_name(ctx, player)}\n-# {scope}{key}"]
+    for game in GAMES:
+        if game in games:
+            parts += [Divider(), _player_section(game, games[game])]
+    parts += await _rivals(ctx, user_id)
+    parts += await _rating_chart(ctx, games)
+    whole_server = [Button(_("Server stats"), address("server-stats"))] if guild_id else []
+    await ctx.show_privately(Screen([*parts, "" if games else _(_NOTHING_YET), whole_server]))
+
+
+def _player_section(game: str, figures: PlayerFigures) -> str:
+    results = figures.results
+    rows = [(results, _("All matches"))]
+    rows += [
+        (figures.against_ai[lv], wording.ai_name(lv)) for lv in Level if lv in figures.against_ai
+    ]
+    won = _("{share} won").format(share=f"{results[WIN] / (results.total() or 1):.0%}")
+    title = f"**{wording.game_title(game)}**"
+    lines = [f"{title} · {won}", _tallies(rows)] if results else [title]
+    if progress := figures.practice:
+        practice = _("Practice rating **{rating}**, about even with {level}")
+        even = wording.level_name(progress.even_level)
+        lines.append("🤖 " + practice.format(rating=progress.rating, level=even))
+    if progress and (best := progress.best_level):
+        named = f" ({wording.level_name(best)})" if best in NAMED_LEVELS else ""
+        lines.append(
+            "🏔️ " + _("Highest level beaten: **{level}**").format(level=best.number) + named
+        )
+    return "\n".join(lines)
+
+
+async def _rivals(ctx: Context, user_id: int) -> list[Part]:
+    rivals = await stats.rivals(ctx.services.db, user_id, ctx.club_id)
+    # Whoever looks at another player's results wants to see their own record against them.
+    rivals.sort(key=lambda rival: rival[0].user_id != ctx.user_id)
+    rows = [(tally, await shown_name(ctx, rival)) for rival, tally in rivals[:_RIVALS_SHOWN]]
+    return [Divider(), f"**{_('Head to head')}**\n{_tallies(rows)}"] if rows else []
+
+
+def _tallies(rows: Sequence[tuple[Tally, str]]) -> str:
+    """The figures come first, in code type, where they line up whatever the labels are."""
+    figures = [f"{tally[WIN]}–{tally[DRAW]}–{tally[LOSS]}" for tally, _label in rows]
+    width = max(map(len, figures))
+    return "\n".join(
+        f"`{counts.rjust(width, _PADDING)}` {label}"
+        for counts, (_tally, label) in zip(figures, rows, strict=True)
+    )
+
+
+async def _rating_chart(ctx: Context, games: Mapping[str, PlayerFigures]) -> list[Part]:
+    """Each game keeps the colour and shape of one seat, which its line of the key repeats."""
+    by_seat = [games.get(game, PlayerFigures()) for game in GAMES]
+    key = []
+    for seat, figures in enumerate(by_seat, 1):
+        if rung := figures.rung:
+            line = _("{game}: **{rating}**, place {place}").format(
+                game=wording.game_title(rung.game), rating=rung.rating, place=rung.place
+            )
+            where = "" if ctx.club_id else f" · {pool_name(ctx, rung.pool)}"
+            if rung.provisional:
+                line += f" ({_('provisional')})"
+            key.append(f"{wording.emoji(seat)} {line}{where}")
+    if not key:
+        return []
+    chart = await draw_slowly(render_rating_chart, [figures.ratings for figures in by_seat])
+    title = _("Rating after each match")
+    return [Divider(), "\n".join([f"**{title}**", *key]), Picture(chart, title)]
+
+
+def _server_section(game: str, figures: ServerFigures) -> list[str]:
+    moves = round(figures.moves / figures.matches)
+    length = ngettext("{count} move on average", "{count} moves on average", moves).format(
+        count=moves
+    )
+    blocks = [f"**{wording.game_title(game)}** · {_matches(figures.matches)}\n{length}"]
+    for players, shares in figures.by_seat.items():
+        title = _("Wins by seat, {players} players").format(players=players)
+        lines = [
+            _bar(share, f"{wording.emoji(seat)} {wording.colour(seat)}")
+            for seat, share in enumerate(shares, 1)
+        ]
+        blocks.append("\n".join([f"-# {title} · {_matches(shares[0].matches)}", *lines]))
+    levels = [
+        _bar(share, f"{wording.level_name(level)} {share.wins}/{share.matches}")
+        for level in Level
+        if (share := figures.by_level.get(level))
+    ]
+    return [*blocks, "\n".join([f"-# {_('Wins by AI level')}", *levels]) if levels else ""]
+
+
+def _matches(count: int) -> str:
+    return ngettext("{count} match", "{count} matches", count).format(count=count)
+
+
+def _bar(share: Share, label: str) -> str:
+    rate = share.wins / share.matches
+    bar = ("█" * round(rate * _BAR_LENGTH)).ljust(_BAR_LENGTH, "░")
+    percent = f"{rate:.0%}".rjust(len("100%"), _PADDING)
+    return f"`{bar} {percent}` {label}"

@@ -1,0 +1,143 @@
+"""`/puzzle`: one a day for everyone, and more by difficulty."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.coach import parts, puzzle_screens
+from bot.chat.coach.waiting import thinking
+from bot.chat.common.choices import GAME_CHOICES
+from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.names import shown_name
+from bot.chat.common.routes import route
+from bot.chat.common.sharing import share
+from bot.chat.matches.games.base import PLAY
+from bot.club import sharers
+from bot.coach.attempts import Attempt
+from bot.coach.service import Errand
+from bot.coach.wording import DIFFICULTY_NAMES
+from bot.i18n import N_
+from engine.coach.puzzles import Difficulty, Result, Verdict
+from engine.registry import DEFAULT_GAME
+
+
+@app_commands.command(
+    name="puzzle", description=N_("Solve today's puzzle: find the one winning move")
+)
+@app_commands.describe(
+    game=N_("Which game"), difficulty=N_("A practice puzzle of this difficulty, instead of today's")
+)
+@app_commands.choices(
+    game=GAME_CHOICES,
+    difficulty=[
+        app_commands.Choice(name=name, value=difficulty.value)
+        for difficulty, name in DIFFICULTY_NAMES.items()
+    ],
+)
+async def puzzle_command(
+    interaction: discord.Interaction[Any], game: str = DEFAULT_GAME, difficulty: str | None = None
+) -> None:
+    async with serve(interaction) as ctx:
+        if difficulty:
+            await practise(ctx, game, Difficulty(difficulty), "")
+        else:
+            await open_daily(ctx, game)
+
+
+@route("daily")
+async def open_daily(ctx: Context, game: str) -> None:
+    await _show_task(ctx, ctx.services.puzzles.daily(game))
+
+
+@route("practice")
+async def practise(ctx: Context, game: str, difficulty: Difficulty, last_id: str) -> None:
+    await _show_task(ctx, ctx.services.puzzles.practice(game, difficulty, last_id))
+
+
+@route("puzzle")
+async def pick(ctx: Context, puzzle_id: str, day: int, line: str, step: str) -> None:
+    attempt = _read(ctx, puzzle_id, day, line)
+    if attempt.state.turn != attempt.puzzle.solver:
+        raise outdated_button()
+    if not step.startswith(PLAY):
+        await _show_task(ctx, attempt, step)
+        return
+    move = parts.tapped_move(attempt.state, step.removeprefix(PLAY))
+    async with thinking(ctx, Errand.PUZZLE):
+        attempt, verdict = await ctx.services.puzzles.play(ctx.user_id, attempt, move)
+    if verdict.result is Result.RIGHT:
+        await _show_task(ctx, attempt)
+    else:
+        await _show_verdict(ctx, attempt, verdict, animated=False)
+
+
+@route("sequel")
+async def watch_sequel(ctx: Context, puzzle_id: str, day: int, line: str) -> None:
+    attempt = _read(ctx, puzzle_id, day, line)
+    if not attempt.line or attempt.state.last_mover != attempt.puzzle.solver:
+        raise outdated_button()
+    async with thinking(ctx, Errand.PUZZLE):
+        verdict = await ctx.services.coach.judge(ctx.user_id, attempt.puzzle, attempt.line)
+    if verdict.result is Result.RIGHT:
+        raise outdated_button()
+    await _show_verdict(ctx, attempt, verdict, animated=True)
+
+
+@route("solution")
+async def ask_for_solution(ctx: Context, puzzle_id: str, day: int) -> None:
+    await give_up(ctx, puzzle_id, day, "")
+
+
+@route("give-up")
+async def give_up(ctx: Context, puzzle_id: str, day: int, line: str) -> None:
+    attempt, puzzles = _read(ctx, puzzle_id, day, line), ctx.services.puzzles
+    standing = await puzzles.standing(ctx.user_id, attempt)
+    if standing and puzzles.is_at_stake(attempt, standing):
+        await ctx.show_privately(puzzle_screens.confirmation_screen(attempt, standing))
+    else:
+        await show_solution(ctx, puzzle_id, day, 0)
+
+
+@route("solution-step")
+async def show_solution(ctx: Context, puzzle_id: str, day: int, index: int) -> None:
+    attempt = _read(ctx, puzzle_id, day)
+    async with thinking(ctx, Errand.PUZZLE):
+        reason = await ctx.services.puzzles.solution(ctx.user_id, attempt)
+    standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
+    view = _view(ctx, attempt)
+    screen = await puzzle_screens.solution_screen(attempt, reason, standing, index, view)
+    await ctx.show_privately(screen)
+
+
+@route("share-puzzle")
+async def share_result(ctx: Context, puzzle_id: str, day: int) -> None:
+    attempt, name = _read(ctx, puzzle_id, day), await shown_name(ctx, ctx.player)
+    async with ctx.services.puzzles.sharing(ctx.user_id, attempt) as standing:
+        await share(ctx, lambda: puzzle_screens.shared_screen(attempt, name, standing))
+    if ctx.club_id:
+        sharer = sharers.Sharer(ctx.user_id, ctx.player.name, standing.misses)
+        game, now = attempt.puzzle.game, ctx.services.now()
+        await sharers.note(ctx.services.db, ctx.club_id, attempt.day, game, sharer, now)
+
+
+def _read(ctx: Context, puzzle_id: str, day: int, line: str = "") -> Attempt:
+    return ctx.services.puzzles.read(puzzle_id, day, filter(None, line.split(",")))
+
+
+def _view(ctx: Context, attempt: Attempt) -> parts.View:
+    return parts.View.of(ctx, attempt.state.setup, attempt.puzzle.solver)
+
+
+async def _show_task(ctx: Context, attempt: Attempt, step: str = "") -> None:
+    standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
+    screen = await puzzle_screens.task_screen(attempt, step, _view(ctx, attempt), standing)
+    await ctx.show_privately(screen)
+
+
+async def _show_verdict(ctx: Context, attempt: Attempt, verdict: Verdict, animated: bool) -> None:
+    standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
+    screen = await puzzle_screens.verdict_screen(
+        attempt, verdict, standing, _view(ctx, attempt), animated=animated
+    )
+    await ctx.show_privately(screen)

@@ -1,0 +1,1 @@
+"""What every feature shares of Discord: an interaction, its answer, and the limits on both."""

@@ -1,0 +1,60 @@
+"""`/rules`."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.common import wording
+from bot.chat.common.choices import GAME_CHOICES
+from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.layout import Button, Picture, Screen, Style, address, in_rows
+from bot.chat.common.pictures import draw_slowly
+from bot.chat.common.routes import route
+from bot.chat.matches.actions import running_here
+from bot.chat.matches.games import INTERFACES
+from bot.i18n import N_
+from engine.registry import WALLGO
+from rendering.rule_pictures import rule_pictures
+
+
+@app_commands.command(name="rules", description=N_("Read the rules, with pictures"))
+@app_commands.describe(game=N_("Which game"))
+@app_commands.choices(game=GAME_CHOICES)
+async def rules_command(interaction: discord.Interaction[Any], game: str | None = None) -> None:
+    async with serve(interaction) as ctx:
+        playing = [match.setup.game for match in await running_here(ctx)]
+        await rules_page(ctx, game or next(iter(playing), WALLGO.name), 0)
+
+
+@route("rules")
+async def rules_page(ctx: Context, game: str, number: int) -> None:
+    pages = INTERFACES[game].rules_pages() if game in INTERFACES else []
+    if number >= len(pages):
+        raise outdated_button()
+    page = pages[number]
+    pictures = await draw_slowly(rule_pictures, game)
+    tabs = [
+        Button(
+            other.title,
+            address("rules", game, index),
+            Style.primary if other is page else Style.secondary,
+        )
+        for index, other in enumerate(pages)
+    ]
+    other_games = [
+        Button(wording.game_title(name), address("rules", name, 0))
+        for name in INTERFACES
+        if name != game
+    ]
+    title = f"{wording.game_title(game)}: {page.title}"
+    await ctx.show_privately(
+        Screen(
+            [
+                f"### {title}\n{page.text}",
+                Picture(pictures[page.picture], title),
+                *in_rows(tabs),
+                other_games,
+            ]
+        )
+    )

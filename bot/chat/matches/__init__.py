@@ -1,0 +1,1 @@
+"""Starting, playing and finding a match."""

@@ -1,0 +1,58 @@
+"""`/accept`: taking a seat from anywhere, with the code that a friend has sent."""
+
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import app_commands
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.boards.model import Reach
+from bot.chat.common.context import Context, serve
+from bot.chat.common.errors import Denied
+from bot.chat.common.permissions import check_can_play
+from bot.chat.matches.actions import post_board
+from bot.i18n import N_, _
+from bot.matches import codec, invitations
+from bot.matches.model import Match
+from bot.refusals import Refused
+from bot.seeks.reasons import SeekReason
+
+_LONGEST_PASTE = 500
+
+
+@app_commands.command(name="accept", description=N_("Accept a friend's invitation"))
+@app_commands.describe(code=N_("The code that your friend sent"))
+async def accept_command(
+    interaction: discord.Interaction[Any],
+    code: app_commands.Range[str, 1, _LONGEST_PASTE] | None = None,
+) -> None:
+    async with serve(interaction) as ctx:
+        services = ctx.services
+        await check_can_play(ctx)
+        if not (await services.preferences.of_server(ctx.club_id)).plays_anywhere:
+            raise Refused(SeekReason.SERVER_KEEPS_OUT)
+        place = replace(ctx.new_board(), user_id=ctx.user_id, language=ctx.language)
+        made = []
+
+        async def add_board(conn: AsyncConnection, match: Match) -> None:
+            clock = match.options.clock
+            if place.reach is not Reach.CHANNEL and clock and not clock.is_live:
+                raise Refused(SeekReason.LIVE_ONLY)
+            made.append(await services.boards.add(conn, match, place, leased=True))
+
+        match = await services.matches.use_invitation(
+            ctx.caller, code or await _addressed_to_caller(ctx), add_board
+        )
+        await ctx.sign_in()
+        if made:
+            await post_board(ctx, made[-1], match)
+
+
+async def _addressed_to_caller(ctx: Context) -> str:
+    """Someone who was challenged by name needs no code."""
+    waiting = await ctx.services.store.of_user(ctx.user_id, [codec.INVITED])
+    codes = [invitations.code(match) for match in waiting if match.invitation]
+    if len(codes) != 1:
+        raise Denied(_("Give the code that your friend sent, as in `/accept code:12-KMPQWXYZ`."))
+    return codes[0]

@@ -1,0 +1,175 @@
+"""The More menu: offers, aborting, resigning, and a moderator's ending of a match."""
+
+import re
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.errors import Denied
+from bot.chat.common.layout import Button, Screen, Style, address, in_rows
+from bot.chat.common.permissions import check_can_play
+from bot.chat.common.routes import route
+from bot.chat.matches.actions import act, load_here, running_here, with_one_of
+from bot.chat.matches.screens.common import caption
+from bot.chat.matches.screens.separate_boards import talk_button
+from bot.i18n import N_, _
+from bot.matches import offers, turns
+from bot.matches.model import Match, OfferKind
+from bot.wording.offers import OFFER_LABELS, cost
+
+
+@route("more")
+async def more(ctx: Context, match_id: int) -> None:
+    match = await load_here(ctx, match_id)
+    turns.check_running(match)
+    buttons = [
+        Button(_("Record"), address("record", match_id)),
+        Button(_("Text board"), address("text-board", match_id)),
+        Button(_("Zoom"), address("zoom", match_id)),
+    ]
+    lines = [_("More for match #{id}").format(id=match_id), caption(match)]
+    seat = match.seat_of(ctx.user_id)
+    if seat is not None and seat in match.people:
+        now = ctx.services.store.now()
+        for kind, label in OFFER_LABELS.items():
+            if not offers.objection(match, kind, seat, now):
+                buttons.append(Button(_(label), _offer_address(match, kind)))
+                lines += [f"⚠️ {_(label)}: {cost(match, kind)}"] * offers.unrates(match, kind)
+        buttons += talk_button(match)
+        if turns.can_abort(match):
+            buttons.append(Button(_("Abort"), address("abort", match_id)))
+        buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))
+    if (
+        _is_moderator(ctx)
+        and _is_in_their_care(ctx, match)
+        and not turns.has_a_stake(match, ctx.user_id)
+    ):
+        buttons.append(Button(_("End match"), address("ask-end", match_id), Style.danger))
+    await ctx.tell(Screen(["\n".join(lines), *in_rows(buttons, 2)]))
+
+
+@route("ask-restart")
+async def ask_restart(ctx: Context, match_id: int, position: int) -> None:
+    confirm = Button(
+        _("Restart"), address("offer", match_id, OfferKind.RESTART, position), Style.danger
+    )
+    price = cost(await load_here(ctx, match_id), OfferKind.RESTART)
+    await _ask(ctx, f"{_('Drop this game and start again?')} {price}".rstrip(), confirm)
+
+
+@route("offer")
+async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> None:
+    if kind in (OfferKind.RESTART, OfferKind.REMATCH):
+        await check_can_play(ctx)
+
+    def done(match: Match) -> str:
+        waits = any(offer.kind is kind for offer in match.offers)
+        return _("Asked. The others answer on the board.") if waits else _("Done.")
+
+    await act(
+        ctx, match_id, partial(ctx.services.matches.offer, kind=kind, position=position), done
+    )
+
+
+@route("answer")
+async def answer(ctx: Context, match_id: int, serial: int, agrees: int) -> None:
+    await act(
+        ctx, match_id, partial(ctx.services.matches.answer, serial=serial, agrees=bool(agrees))
+    )
+
+
+@route("answer-chosen")
+async def answer_chosen(ctx: Context, match_id: int) -> None:
+    """On a board that has no room for each offer's own buttons."""
+    chosen = re.fullmatch(r"([0-9]{1,15})\.([01])", " ".join(ctx.chosen))
+    if chosen is None:
+        raise outdated_button()
+    await answer(ctx, match_id, int(chosen[1]), int(chosen[2]))
+
+
+@route("dismiss")
+async def dismiss(ctx: Context, match_id: int) -> None:
+    await act(ctx, match_id, ctx.services.matches.dismiss)
+
+
+@route("abort")
+async def abort(ctx: Context, match_id: int) -> None:
+    await act(ctx, match_id, ctx.services.matches.abort)
+
+
+@route("ask-resign")
+async def ask_resign(ctx: Context, match_id: int) -> None:
+    turns.seat_in_play(await load_here(ctx, match_id), ctx.user_id)
+    confirm = Button(_("Yes, resign"), address("resign", match_id), Style.danger)
+    await _ask(ctx, _("Resign this match? It counts as a loss."), confirm)
+
+
+@route("resign")
+async def resign(ctx: Context, match_id: int) -> None:
+    await act(
+        ctx,
+        match_id,
+        ctx.services.matches.resign,
+        lambda _m: _("You resigned."),
+    )
+
+
+@app_commands.command(name="resign", description=N_("Resign your match in this channel, at once"))
+async def resign_command(interaction: discord.Interaction[Any]) -> None:
+    async with serve(interaction) as ctx:
+        await with_one_of(
+            ctx,
+            await running_here(ctx),
+            lambda match: resign(ctx, match.id),
+            lambda match: address("resign", match.id),
+        )
+
+
+@route("ask-end")
+async def ask_end(ctx: Context, match_id: int) -> None:
+    _check_moderator(ctx)
+    confirm = Button(_("Yes, end it"), address("end", match_id), Style.danger)
+    await _ask(ctx, _("End this match for everyone? Nobody wins or loses."), confirm)
+
+
+@route("end")
+async def end(ctx: Context, match_id: int) -> None:
+    _check_moderator(ctx)
+    if not _is_in_their_care(ctx, await load_here(ctx, match_id)):
+        raise outdated_button()
+    await act(ctx, match_id, ctx.services.matches.end_as_moderator)
+
+
+@route("never-mind")
+async def never_mind(ctx: Context) -> None:
+    await ctx.show_privately(_("Nothing was changed."))
+
+
+def _offer_address(match: Match, kind: OfferKind) -> str:
+    # With nobody to ask for consent, one slip of the thumb would drop the game.
+    if kind is OfferKind.RESTART and len(match.people) == 1:
+        return address("ask-restart", match.id, match.position)
+    return address("offer", match.id, kind, match.position)
+
+
+async def _ask(ctx: Context, question: str, confirm: Button) -> None:
+    await ctx.show_privately(
+        Screen([question, [confirm, Button(_("Cancel"), address("never-mind"))]])
+    )
+
+
+def _is_moderator(ctx: Context) -> bool:
+    return ctx.interaction.guild_id is not None and ctx.interaction.permissions.manage_messages
+
+
+def _is_in_their_care(ctx: Context, match: Match) -> bool:
+    """Anyone can make a server, and have a friend there end a match that they are losing."""
+    return match.guild_id in (None, ctx.interaction.guild_id) and not match.among_strangers
+
+
+def _check_moderator(ctx: Context) -> None:
+    if not _is_moderator(ctx):
+        raise Denied(_("Ending someone's match needs the Manage Messages permission."))

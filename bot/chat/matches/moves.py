@@ -1,0 +1,175 @@
+"""Making a move, by buttons or by `/move`."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat.common import wording
+from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.errors import Denied, NothingYet
+from bot.chat.common.failures import DISCORD_FAILURES
+from bot.chat.common.layout import Button, Screen, address
+from bot.chat.common.routes import route
+from bot.chat.matches import faster_board
+from bot.chat.matches.actions import (
+    boards_here,
+    commit,
+    is_on_board,
+    lead_to_board,
+    running_nearest,
+    with_one_of,
+)
+from bot.chat.matches.games import INTERFACES
+from bot.chat.matches.games.base import PLAY, UnknownStep
+from bot.chat.matches.screens.match import match_screen
+from bot.club import history
+from bot.i18n import N_, _, speaking
+from bot.matches import reminders, turns
+from bot.matches.limits import MAX_MOVE_LENGTH
+from bot.matches.model import Match
+from bot.matches.reasons import Reason
+from bot.refusals import Outdated, Refused
+from bot.storage.database import StorageError
+from engine.errors import RefusalError
+from engine.game import Move
+from engine.text import normalise_move
+
+_MOST_SUGGESTIONS = 25
+
+
+@route("pick")
+async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
+    if step.startswith(PLAY):
+        await _play(ctx, match_id, position, step.removeprefix(PLAY))
+        return
+    services = ctx.services
+    try:
+        board, _others = await boards_here(ctx, match_id)
+        match = await services.store.load(match_id)
+        turns.check_turn(match, ctx.user_id, position)
+        if not is_on_board(ctx, board):
+            raise Outdated(Reason.BOARD_MOVED)
+        screen = await match_screen(services, board, match, step)
+        ctx.surface.half_made[board.id] = (position, step)
+        await ctx.update(screen)
+        if services.changes.latest(match_id) > match.revision:
+            # This answer may have landed on top of a newer board.
+            await services.delivery.redraw(board)
+    except Outdated as outdated:
+        await lead_to_board(ctx, match_id, outdated)
+    except UnknownStep:
+        raise outdated_button() from None
+
+
+@app_commands.command(name="move", description=N_("Type your move, such as b2c3n or e3h"))
+@app_commands.describe(move=N_("The move; start typing to see the legal ones"))
+async def move_command(interaction: discord.Interaction[Any], move: str | None = None) -> None:
+    async with serve(interaction) as ctx:
+        matches = await running_nearest(ctx)
+        waiting = [match for match in matches if match.is_turn_of(ctx.user_id)]
+        if not matches:
+            raise NothingYet(_("You have no open match."))
+        if not waiting:
+            raise Denied(_("It is not your turn."))
+        if move is None:
+            raise Denied(_usage(waiting[0]))
+        if len(move) > MAX_MOVE_LENGTH:
+            raise Refused(Reason.MOVE_TOO_LONG, limit=MAX_MOVE_LENGTH)
+        moves = _readings(waiting, move)
+        await with_one_of(
+            ctx,
+            [match for match in waiting if match.id in moves],
+            lambda match: _play(ctx, match.id, match.position, str(moves[match.id])),
+            lambda match: address("pick", match.id, match.position, f"{PLAY}{moves[match.id]}"),
+        )
+
+
+@move_command.autocomplete("move")
+async def suggest_moves(
+    interaction: discord.Interaction[Any], typed: str
+) -> list[app_commands.Choice[str]]:
+    ctx = Context(interaction)
+    start = "".join(filter(str.isalnum, normalise_move(typed[:MAX_MOVE_LENGTH])))
+    suggestions: dict[str, str] = {}
+    with suppress(StorageError):
+        ctx.preferences = await ctx.services.preferences.of_player(ctx.user_id)
+        for match in await running_nearest(ctx):
+            if not match.is_turn_of(ctx.user_id):
+                continue
+            state, meant = match.state, None
+            with suppress(RefusalError):
+                meant = state.parse_move(typed[:MAX_MOVE_LENGTH])
+            fitting = [m for m in state.legal_moves() if m == meant or str(m).startswith(start)]
+            with speaking(ctx.language):
+                for move in sorted(fitting, key=lambda m: (m != meant, len(str(m))))[
+                    :_MOST_SUGGESTIONS
+                ]:
+                    suggestions[str(move)] = (
+                        f"{move} · {INTERFACES[match.setup.game].describe_move(move)}"
+                    )
+    choices = [app_commands.Choice(name=name, value=move) for move, name in suggestions.items()]
+    return choices[:_MOST_SUGGESTIONS]
+
+
+async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:
+    play = partial(ctx.services.matches.move, position=position, text=move)
+    match = await commit(ctx, match_id, play, anywhere=True)
+    if match is None:
+        return
+    # The move is made, so nothing that goes wrong from here on may say otherwise.
+    with suppress(*DISCORD_FAILURES, StorageError):
+        was_slow = reminders.is_slow(match) or match.noticed_position == position
+        onward = await _next_game(ctx, match) if was_slow else []
+        played = _("You played `{move}`.").format(move=move)
+        if not ctx.tapped_a_board:
+            board = await ctx.services.boards.best_for(match.id, ctx.user_id)
+            if board and board.channel_id != ctx.channel_id:
+                played += f" [{wording.title(match)}]({wording.board_link(board)})"
+            await ctx.show_privately(Screen([played, onward]) if onward else played)
+        elif onward:
+            await ctx.tell(Screen([_("Another match is waiting for your move."), onward]))
+        else:
+            await faster_board.offer_once(ctx, match)
+
+
+async def _next_game(ctx: Context, played: Match) -> list[Button]:
+    """A link to the waiting match with the least time left, on its copy if that is right here."""
+    for match in await history.open_matches(ctx.services.store, ctx.user_id):
+        if match.id == played.id or not match.is_turn_of(ctx.user_id):
+            continue
+        boards = [b for b in await ctx.services.boards.of_match(match.id) if b.lets_move(match)]
+        if boards:
+            board = min(boards, key=lambda b: (b.channel_id != ctx.channel_id, b.is_copy))
+            return [Button(_("Next game"), wording.board_link(board), emoji="⏭️")]
+    return []
+
+
+def _readings(matches: list[Match], typed: str) -> dict[int, Move]:
+    """The move that the text means in each match where it is legal. Raises if there is none."""
+    # Some clients send a suggestion's whole label when it is edited or pasted.
+    text = typed.partition(" · ")[0]
+    moves, refusals = {}, []
+    for match in matches:
+        try:
+            move = match.state.parse_move(text)
+            match.state.play(move)
+            moves[match.id] = move
+        except RefusalError as refusal:
+            refusals.append((match, refusal))
+    if len(refusals) == 1 and not moves:
+        raise refusals[0][1]
+    if refusals and not moves:
+        raise Denied(
+            "\n".join(f"#{m.id}: {wording.refusal(refusal)}" for m, refusal in refusals[:5])
+        )
+    return moves
+
+
+def _usage(match: Match) -> str:
+    example = match.state.legal_moves()[0]
+    return _(
+        "Give the move too, such as `/move {move}` ({meaning}), or tap the board's buttons."
+    ).format(move=example, meaning=INTERFACES[match.setup.game].describe_move(example))

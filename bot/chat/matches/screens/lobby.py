@@ -1,0 +1,151 @@
+"""A challenge or a lobby, open or closed."""
+
+from bot.chat.common import wording
+from bot.chat.common.layout import Button, Menu, Part, Screen, Style, address, in_rows
+from bot.chat.matches.screens.scorecard import ending_text
+from bot.clocks.controls import clock_name, clocks_for
+from bot.club.practice import EVEN
+from bot.i18n import N_, _
+from bot.matches import clocks, lobby
+from bot.matches.model import First, Match, MatchEnding, Result
+from bot.wording.rated import unrated_note
+from engine.registry import GAMES
+from engine.search.levels import Level
+
+_FIRST = {
+    First.RANDOM: N_("Random start"),
+    First.ME: N_("Host starts"),
+    First.LAST: N_("Host goes last"),
+}
+
+
+def lobby_screen(match: Match) -> Screen:
+    if match.result:
+        return _closed(match, match.result)
+    if invitee := lobby.invitee(match):
+        title = _("{host} challenges {opponent} to {game}").format(
+            host=wording.name(match.player(lobby.host(match))),
+            opponent=f"<@{match.player(invitee).user_id}>",
+            game=wording.game_title(match.setup.game),
+        )
+        seats = _seats(match) if lobby.capacity(match) > 2 else ""
+        return Screen(
+            [f"### {title}\n{_terms(match)}", seats, _answers(match), _small_print(match)]
+        )
+    title = _("{game} lobby").format(game=wording.game_title(match.setup.game))
+    return Screen(
+        [
+            f"### {title}\n{_seats(match)}",
+            _("From a pasted record") if match.options.is_practice else "",
+            [
+                Button(
+                    _("Join"),
+                    address("join", match.id),
+                    Style.primary,
+                    disabled=lobby.is_full(match),
+                ),
+                Button(_("Leave"), address("leave", match.id)),
+                Button(
+                    _("Start"),
+                    address("start", match.id),
+                    Style.success,
+                    disabled=not lobby.can_start(match),
+                ),
+            ],
+            f"-# {_('The host chooses:')}",
+            *_ai_controls(match),
+            *in_rows(_option_buttons(match), 2),
+            _clock_menu(match),
+            _small_print(match),
+        ]
+    )
+
+
+def _closed(match: Match, result: Result) -> Screen:
+    names = ", ".join(map(wording.name, match.players))
+    text = f"-# {wording.game_title(match.setup.game)} · {names}\n{ending_text(match, result)}"
+    expired = Button(_("Expired"), address("join", match.id), disabled=True)
+    return Screen([text, [expired] if result.ending is MatchEnding.EXPIRED else []])
+
+
+def _seats(match: Match) -> str:
+    lines = []
+    for seat, player in enumerate(match.players, 1):
+        note = _("host") if seat == lobby.host(match) else _("allied") if player.allied else ""
+        icon = "🤖" if player.level else "👤"
+        lines.append(f"{icon} {wording.name(player)}" + (f" ({note})" if note else ""))
+    lines += [f"▫️ {_('Open seat')}"] * (lobby.capacity(match) - len(match.players))
+    if len(match.players) > 1 and not match.options.players and not lobby.can_start(match):
+        counts = ", ".join(map(str, GAMES[match.setup.game].player_counts))
+        lines.append("-# " + _("Possible numbers of players: {counts}").format(counts=counts))
+    return "\n".join(lines)
+
+
+def _terms(match: Match) -> str:
+    options = match.options
+    terms = [
+        *wording.setup_words(match.setup),
+        wording.clock(options.clock),
+        _(_FIRST[options.first]),
+    ]
+    return " · ".join(terms + ([_("From a pasted record")] if options.is_practice else []))
+
+
+def _answers(match: Match) -> list[Button]:
+    return [
+        Button(_("Accept"), address("accept", match.id), Style.success),
+        Button(_("Decline"), address("leave", match.id), Style.danger),
+    ]
+
+
+def _small_print(match: Match) -> str:
+    when = wording.timestamp(clocks.deadline(match) or 0)
+    expiry = "-# " + _("Expires {when}.").format(when=when)
+    return f"⚠️ {unrated_note(match)}\n{expiry}" if match.unrated else expiry
+
+
+def _ai_controls(match: Match) -> list[Part]:
+    parts: list[Part] = []
+    if not lobby.is_full(match):
+        levels = {EVEN: _("An even game, at my level")}
+        levels |= {level.value: wording.ai_name(level) for level in Level}
+        parts.append(Menu(address("add-ai", match.id), _("Add AI"), levels))
+    ai_seats = {seat: player for seat, player in enumerate(match.players, 1) if player.level}
+    if len(ai_seats) > 1:
+        names = {str(seat): f"{seat}. {wording.plain_name(p)}" for seat, p in ai_seats.items()}
+        allied = tuple(str(seat) for seat, player in ai_seats.items() if player.allied)
+        parts.append(
+            Menu(address("ally", match.id), _("Allied AI seats"), names, allied, several=True)
+        )
+    return parts
+
+
+def _option_buttons(match: Match) -> list[Button]:
+    """Each shows the present choice, and carries the next."""
+    options, setup, game = match.options, match.setup, GAMES[match.setup.game]
+
+    def switch(label: str, option: str, value: object, *, fixed: bool = False) -> Button:
+        return Button(label, address("option", match.id, option, value), emoji="🔄", disabled=fixed)
+
+    buttons = []
+    if setup.rules:
+        rule_sets = list(game.rule_sets)
+        following = rule_sets[rule_sets.index(setup.rules) - 1]
+        label = _(game.rule_sets[setup.rules])
+        buttons.append(switch(label, "rules", following, fixed=options.is_practice))
+    for own in game.switches:
+        is_on = own.word in setup.switches
+        label = _(own.when_on if is_on else own.when_off)
+        buttons.append(switch(label, own.word, int(not is_on), fixed=options.is_practice))
+    order = list(_FIRST)
+    following = order[(order.index(options.first) + 1) % len(order)]
+    buttons.append(switch(_(_FIRST[options.first]), "first", following))
+    if any(player.level for player in match.players):
+        buttons.append(Button(_("Remove AI"), address("remove-ai", match.id)))
+    return buttons
+
+
+def _clock_menu(match: Match) -> Menu:
+    chosen = (clock_name(match.options.clock),)
+    choices = {name: wording.clock(clock) for name, clock in clocks_for(match.setup.game).items()}
+    return Menu(address("clock", match.id), _("Clock"), choices, chosen)

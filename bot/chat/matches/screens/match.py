@@ -1,0 +1,85 @@
+"""The message of a match as it stands, in its server's language and with its players' names."""
+
+from bot.accounts.names import with_display_names
+from bot.accounts.preferences import Preferences
+from bot.boards.model import Board, Reach
+from bot.chat.common import wording
+from bot.chat.common.layout import Screen
+from bot.chat.matches.games.base import Looks
+from bot.chat.matches.screens.board import Viewing, board_screen
+from bot.chat.matches.screens.common import top_side
+from bot.chat.matches.screens.lobby import lobby_screen
+from bot.chat.matches.screens.news import turn_text
+from bot.chat.matches.screens.scorecard import scorecard_screen
+from bot.chat.matches.screens.separate_boards import with_invitation, with_phrases
+from bot.chat.seeks.screen import seek_screen
+from bot.i18n import _, speaking
+from bot.matches import clocks
+from bot.matches.model import Match
+from bot.services import Services
+from bot.wording.words import AI_IS_BUSY
+from engine.game import Seat
+
+
+async def match_screen(services: Services, board: Board, match: Match, step: str = "") -> Screen:
+    preferences = services.preferences
+    match = await with_display_names(preferences, match)
+    with speaking(await board_language(preferences, board)):
+        if match.seek:
+            return seek_screen(
+                board, match, match.seek, await preferences.of_server(match.guild_id)
+            )
+        if match.started_at is None:
+            return with_invitation(lobby_screen(match), board, match)
+        if match.result:
+            screen = await scorecard_screen(match, match.result, top_side(match, board.user_id))
+        else:
+            screen = await board_screen(match, await _viewing(services, board, match), step)
+        return with_phrases(screen, board, match)
+
+
+async def _viewing(services: Services, board: Board, match: Match) -> Viewing:
+    """A shared board is drawn as the next person to move likes it."""
+    turn, players = match.turn or 1, len(match.players)
+    seat = match.seat_of(board.user_id) if board.user_id else None
+    seat = seat or min(match.people, key=lambda seat: (seat - turn) % players)
+    chosen = await services.preferences.of_player(match.player(seat).user_id)
+    return Viewing(
+        seat,
+        Looks(chosen.marks, chosen.projected, top_side(match, board.user_id)),
+        as_text=chosen.text_board,
+        touch_board=bool(services.settings.public_url),
+        note=await _note(services, board, match, seat),
+    )
+
+
+async def _note(services: Services, board: Board, match: Match, seat: Seat) -> str:
+    """A copy opens with the notice that it stands for, which is what a phone's alert shows."""
+    if services.ai_seats.keeps_waiting(match):
+        return f"-# ⏳ {_(AI_IS_BUSY)}"
+    if match.stopped_at is not None and match.turn != seat and clocks.can_adjourn(match):
+        return "-# ⏸️ " + _("You need not wait. After a long pause you have a day to come back.")
+    if not board.is_copy:
+        return _sleep_note(board, match)
+    boards = await services.boards.of_match(match.id)
+    original = next((b for b in boards if not b.is_copy and b.serves(board.user_id)), board)
+    if match.turn != seat:
+        return f"-# [{_('Go to the board')}]({wording.board_link(original)})"
+    is_last = match.warned_position == match.position
+    return turn_text(original, match, is_last=is_last)
+
+
+def _sleep_note(board: Board, match: Match) -> str:
+    clock = match.options.clock
+    has_long_turns = clock is None or clock.seconds >= clocks.IDLE_AFTER
+    if board.reach is Reach.CHANNEL or len(match.people) < 2 or not has_long_turns:
+        return ""
+    return "-# 💤 " + _("This board sleeps 15 minutes after the last tap. Any tap wakes it.")
+
+
+async def board_language(preferences: Preferences, board: Board) -> str | None:
+    if board.user_id is None:
+        chosen = (await preferences.of_server(board.guild_id)).language
+    else:
+        chosen = (await preferences.of_player(board.user_id)).language
+    return chosen or board.language

@@ -1,0 +1,57 @@
+"""The sentence for each kind of news. It mentions the one player whom it is for."""
+
+from bot.boards.model import Board
+from bot.chat.common import wording
+from bot.chat.matches.screens import scorecard
+from bot.i18n import N_, _
+from bot.matches import clocks
+from bot.matches.model import Answer, Departure, Match, News, NewsKind, Offer
+from bot.wording.offers import answer_text, offer_text
+from engine.game import Seat
+
+_SENTENCES = {
+    NewsKind.OPPONENT_FOUND: ("🔔", N_("{player}, an opponent is ready for {match}.")),
+    NewsKind.LOBBY_READY: ("🪑", N_("{player}, {match} has enough players to start.")),
+    NewsKind.OUT_OF_TIME: ("⏰", N_("{player} ran out of time in {match}.")),
+    NewsKind.MOVED_FOR: (
+        "⏰",
+        N_("{player} was late in {match}, and got a random move. The third in a row loses."),
+    ),
+    NewsKind.ENDED: ("🏁", N_("{player}, {match} is over.")),
+}
+
+
+def news_text(board: Board, match: Match, news: News) -> str:
+    if news.kind in (NewsKind.YOUR_TURN, NewsKind.LAST_WARNING):
+        return turn_text(board, match, is_last=news.kind is NewsKind.LAST_WARNING)
+    facts = _facts(board, match, news.seat)
+    if isinstance(news.about, Offer):
+        return (
+            f"🤝 {facts['player']} {facts['match']}: {offer_text(match, news.about, wording.name)}"
+        )
+    if isinstance(news.about, Answer):
+        return (
+            f"💬 {facts['player']} {facts['match']}: {answer_text(match, news.about, wording.name)}"
+        )
+    icon, sentence = _SENTENCES[news.kind]
+    words = [icon, _(sentence).format(**facts)]
+    if news.kind is NewsKind.ENDED and match.result:
+        # A loss on time has had its own message.
+        if not any(player.departure is Departure.OUT_OF_TIME for player in match.players):
+            words.append(scorecard.ending_text(match, match.result))
+        words += [scorecard.headline(match, match.result)] * bool(match.result.winners)
+    return " ".join(words)
+
+
+def turn_text(board: Board, match: Match, *, is_last: bool) -> str:
+    text = _("{player}, it is your turn in {match}.").format(
+        **_facts(board, match, match.turn or 1)
+    )
+    if (is_last or match.options.clock) and (deadline := clocks.deadline(match)):
+        text += " " + _("Time runs out {when}.").format(when=wording.timestamp(deadline))
+    return f"⏳ **{_('Last warning!')}** {text}" if is_last else text
+
+
+def _facts(board: Board, match: Match, seat: Seat) -> dict[str, str]:
+    link = f"[{wording.title(match)}]({wording.board_link(board)})"
+    return {"player": f"<@{match.player(seat).user_id}>", "match": link}

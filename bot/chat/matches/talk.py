@@ -1,0 +1,99 @@
+"""Set phrases between players who share no channel, and blocking a player."""
+
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.accounts.names import with_display_names
+from bot.chat.common import wording
+from bot.chat.common.context import Context, serve
+from bot.chat.common.layout import Button, Card, Screen, Style, address, in_rows
+from bot.chat.common.paging import Page
+from bot.chat.common.routes import route
+from bot.chat.matches.actions import act, load_here
+from bot.i18n import N_, _
+from bot.matches.model import Player
+from bot.matches.phrases import PHRASES
+from bot.matches.reasons import Reason
+from bot.refusals import Refused
+
+_BLOCKS_ON_A_PAGE = 8
+
+
+@route("talk")
+async def talk(ctx: Context, match_id: int) -> None:
+    match = await with_display_names(ctx.services.preferences, await load_here(ctx, match_id))
+    own = match.seat_of(ctx.user_id)
+    if own is None:
+        raise Refused(Reason.ONLY_WATCHING)
+    phrases = [Button(_(text), address("say", match_id, key)) for key, text in PHRASES.items()]
+    blocks = [
+        Button(
+            _("Block {player}").format(player=wording.plain_name(player)),
+            address("ask-block", match_id, seat),
+            Style.danger,
+        )
+        for seat, player in enumerate(match.players, 1)
+        if player.user_id and seat != own
+    ]
+    title = _("Each player reads these in their own language.")
+    await ctx.show_privately(Screen([title, *in_rows(phrases, 2), blocks]))
+
+
+@route("say")
+async def say(ctx: Context, match_id: int, phrase: str) -> None:
+    await act(
+        ctx, match_id, partial(ctx.services.matches.say, phrase=phrase), lambda _m: _("Sent.")
+    )
+
+
+@route("ask-block")
+async def ask_block(ctx: Context, match_id: int, seat: int) -> None:
+    question = _(
+        "Block this player? You will not be paired again, and neither can challenge the other "
+        "or send phrases. A match under way goes on."
+    )
+    confirm = Button(_("Block"), address("block", match_id, seat), Style.danger)
+    await ctx.show_privately(
+        Screen([question, [confirm, Button(_("Cancel"), address("never-mind"))]])
+    )
+
+
+@route("block")
+async def block(ctx: Context, match_id: int, seat: int) -> None:
+    await ctx.services.matches.block(ctx.caller, match_id, seat)
+    await blocked_page(ctx, 0)
+
+
+@app_commands.command(name="block", description=N_("Block a player, or see whom you have blocked"))
+@app_commands.describe(player=N_("The person to block"))
+async def block_command(
+    interaction: discord.Interaction[Any], player: discord.User | None = None
+) -> None:
+    async with serve(interaction) as ctx:
+        if player:
+            blocked = Player(None if player.bot else player.id, player.display_name)
+            await ctx.services.blocks.add(ctx.user_id, blocked)
+        await blocked_page(ctx, 0)
+
+
+@route("unblock")
+async def unblock(ctx: Context, block_id: int) -> None:
+    await ctx.services.blocks.remove(ctx.user_id, block_id)
+    await blocked_page(ctx, 0)
+
+
+@route("blocked")
+async def blocked_page(ctx: Context, number: int) -> None:
+    blocked = list((await ctx.services.blocks.of_user(ctx.user_id)).items())
+    if not blocked:
+        await ctx.show_privately(_("You have blocked nobody."))
+        return
+    page = Page.nearest(number, len(blocked), _BLOCKS_ON_A_PAGE)
+    cards = [
+        Card(wording.name(Player(0, name)), Button(_("Unblock"), address("unblock", block_id)))
+        for block_id, name in blocked[page.offset : page.offset + page.size]
+    ]
+    await ctx.show_privately(Screen([f"### {_('Blocked')}", *cards, page.buttons("blocked")]))

@@ -1,0 +1,228 @@
+"""Looking at a match: `/board`, `/record`, Zoom, the text board, and sharing its result."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.accounts.names import with_display_names
+from bot.boards.model import Board, Trouble
+from bot.chat.boards.token_renewal import would_hide
+from bot.chat.common import wording
+from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.errors import NothingYet
+from bot.chat.common.layout import Button, Part, Screen, address
+from bot.chat.common.permissions import check_can_play
+from bot.chat.common.pictures import board_picture
+from bot.chat.common.routes import route
+from bot.chat.common.sharing import share
+from bot.chat.matches.actions import (
+    answer_with_board,
+    boards_here,
+    is_here,
+    lead_to_board,
+    load_here,
+    matches_in_threads,
+    post_board,
+    running_nearest,
+    seen_here,
+    with_one_of,
+)
+from bot.chat.matches.screens.board import position_text
+from bot.chat.matches.screens.common import pictured_state, top_side
+from bot.chat.matches.screens.scorecard import result_card
+from bot.club import history
+from bot.i18n import N_, _
+from bot.matches import codec, reminders, turns
+from bot.matches.model import Match, Status
+from bot.matches.store import ENDED
+from bot.refusals import Outdated
+from rendering.marks import Marks
+
+_ZOOM_SIZE = 1600
+_ENDED_TO_SEARCH = 25
+
+
+@app_commands.command(name="board", description=N_("Bring the board to the bottom of the channel"))
+@app_commands.describe(text=N_("Give the position in words instead, for a screen reader"))
+async def board_command(interaction: discord.Interaction[Any], text: bool = False) -> None:
+    async with serve(interaction) as ctx:
+        here = await seen_here(ctx)
+        if not any(match.seat_of(ctx.user_id) for match in here):
+            here += await _stranded(ctx)
+        matches = here or await _elsewhere(ctx)
+        running = [match for match in matches if match.status is Status.PLAYING] or matches
+        if not running:
+            raise NothingYet(_("No match is running in this channel."))
+        name, show = ("board", bring_down) if here else ("find-board", find_board)
+        if text:
+            name, show = "text-board", send_text_board
+        await with_one_of(
+            ctx,
+            [match for match in running if match.seat_of(ctx.user_id)] or running,
+            lambda match: show(ctx, match.id),
+            lambda match: address(name, match.id),
+        )
+
+
+async def _elsewhere(ctx: Context) -> list[Match]:
+    """The matches in this channel's threads, or else the caller's own."""
+    store = ctx.services.store
+    in_threads = [await store.load(match_id) for match_id in await matches_in_threads(ctx)]
+    return in_threads or await running_nearest(ctx)
+
+
+@route("find-board")
+async def find_board(ctx: Context, match_id: int) -> None:
+    """A board that others share stays where it is. The caller gets the way there, or a copy."""
+    services, place = ctx.services, ctx.new_board()
+    match = await load_here(ctx, match_id, anywhere=True)
+    turns.check_running(match)
+    if any(is_here(ctx, board) for board in await services.boards.of_match(match_id)):
+        await bring_down(ctx, match_id)
+    elif place.in_bots_dm:
+        async with services.db.write() as conn:
+            copy = await services.boards.add(conn, match, replace(place, is_copy=True), leased=True)
+        await post_board(ctx, copy, match)
+    else:
+        await _show_the_way(ctx, match, await services.boards.best_for(match_id, ctx.user_id))
+
+
+async def _show_the_way(ctx: Context, match: Match, board: Board | None) -> None:
+    link = [Button(_("Go to the board"), wording.board_link(board))] if board else []
+    named = await with_display_names(ctx.services.preferences, match)
+    picture = await board_picture(pictured_state(match), _own_view(ctx, match))
+    parts: list[Part] = [wording.as_text(wording.versus(named)), picture, link]
+    await ctx.show_privately(Screen(parts, framed=False))
+
+
+def _own_view(ctx: Context, match: Match) -> Marks:
+    return Marks(projected=ctx.preferences.projected, top=top_side(match, ctx.user_id))
+
+
+@route("board")
+async def bring_down(ctx: Context, match_id: int) -> None:
+    await check_can_play(ctx, new_game=False)
+    services = ctx.services
+    await _move_here_if_stranded(ctx, match_id)
+    board, others = await boards_here(ctx, match_id)
+    if would_hide(ctx, board):
+        await _show_the_way(ctx, await services.store.load(match_id), board)
+        return
+
+    def change(match: Match, _now: float) -> Match:
+        needed = (
+            board.user_id == ctx.user_id or board.trouble or ctx.surface.is_buried(board, match)
+        )
+        return match if needed else turns.note_repost(match, ctx.user_id)
+
+    try:
+        with services.delivery.answering(board):
+            match = await services.store.change(match_id, change, quietly=True)
+            show = partial(answer_with_board, ctx, True)
+            await services.delivery.answer(board, others, match, show)
+    except Outdated as outdated:
+        await lead_to_board(ctx, match_id, outdated)
+
+
+async def _stranded(ctx: Context) -> list[Match]:
+    running = await ctx.services.store.of_user(ctx.user_id, [Status.PLAYING])
+    return [match for match in running if await _stranded_board(ctx, match)]
+
+
+async def _stranded_board(ctx: Context, match: Match) -> Board | None:
+    """The caller's board, if nobody can use it and it may come here."""
+    if match.seat_of(ctx.user_id) not in match.people:
+        return None
+    services = ctx.services
+    if (
+        match.guild_id != ctx.club_id
+        and not (await services.preferences.of_server(ctx.club_id)).plays_anywhere
+    ):
+        return None
+    for board in await services.boards.of_match(match.id):
+        # One that is shared stays where all its players can follow it.
+        may_come = board.user_id == ctx.user_id or (
+            board.user_id is None and board.guild_id == ctx.interaction.guild_id
+        )
+        is_asleep = board.user_id and board.trouble and not board.can_be_reached(services.now())
+        is_stranded = is_asleep or board.trouble in (Trouble.BARRED, Trouble.GONE)
+        if may_come and is_stranded and not board.is_copy:
+            return board
+    return None
+
+
+async def _move_here_if_stranded(ctx: Context, match_id: int) -> None:
+    match = await ctx.services.store.load(match_id)
+    board = await _stranded_board(ctx, match)
+    if board is None or board.channel_id == ctx.channel_id:
+        return
+    if board.message_id:
+        await ctx.surface.remove(board, board.message_id)
+    await ctx.services.boards.move(board, ctx.new_board())
+    if match.mover and not match.is_turn_of(ctx.user_id):
+        # Their clock is about to run again, in a place that they know nothing of.
+        await ctx.services.store.change(match_id, reminders.with_notice, quietly=True)
+
+
+@app_commands.command(
+    name="record", description=N_("Show the record of your current or latest match")
+)
+async def record_command(interaction: discord.Interaction[Any]) -> None:
+    async with serve(interaction) as ctx:
+        matches = await _matches_on_record(ctx)
+        if not matches:
+            raise NothingYet(_("You have not finished a match yet."))
+        await with_one_of(
+            ctx,
+            matches,
+            lambda match: send_record(ctx, match.id),
+            lambda match: address("record", match.id),
+        )
+
+
+@route("record")
+async def send_record(ctx: Context, match_id: int) -> None:
+    await ctx.tell(f"```\n{(await load_here(ctx, match_id, anywhere=True)).record}\n```")
+
+
+@route("zoom")
+async def zoom(ctx: Context, match_id: int) -> None:
+    match = await load_here(ctx, match_id)
+    await ctx.think()
+    marks = _own_view(ctx, match)
+    await ctx.tell(Screen([await board_picture(pictured_state(match), marks, _ZOOM_SIZE)]))
+
+
+@route("text-board")
+async def send_text_board(ctx: Context, match_id: int) -> None:
+    match = await load_here(ctx, match_id, anywhere=True)
+    named = await with_display_names(ctx.services.preferences, match)
+    await ctx.tell(Screen([position_text(named)], framed=False))
+
+
+@route("share-result")
+async def share_result(ctx: Context, match_id: int) -> None:
+    board, _others = await boards_here(ctx, match_id)
+    match = await ctx.services.store.load(match_id)
+    if match.result is None or not match.result.ranks:
+        raise outdated_button()
+    named = await with_display_names(ctx.services.preferences, match)
+    await share(ctx, partial(result_card, named, match.result, top_side(match, board.user_id)))
+
+
+async def _matches_on_record(ctx: Context) -> list[Match]:
+    """The caller's matches here, their latest here, the ones they watch, or any of theirs."""
+    boards, here = ctx.services.boards, ctx.channel_id
+    if running := await boards.matches_of_user_in(here, ctx.user_id, [Status.PLAYING, codec.LEFT]):
+        return running[::-1]
+    ended = await boards.matches_of_user_in(here, ctx.user_id, ENDED, limit=_ENDED_TO_SEARCH)
+    played = [match for match in ended if match.started_at is not None]
+    return (
+        played[:1]
+        or [match for match in await seen_here(ctx) if match.turn]
+        or await running_nearest(ctx)
+        or await history.past_matches(ctx.services.db, ctx.user_id, 1)
+    )

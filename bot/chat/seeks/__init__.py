@@ -1,0 +1,1 @@
+"""`/play`: looking for an opponent."""

@@ -1,0 +1,117 @@
+"""`/play`, and the buttons of a seek."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.boards.model import Board, Reach
+from bot.chat.common import wording
+from bot.chat.common.choices import CLOCK_CHOICES, GAME_CHOICES
+from bot.chat.common.context import Context, serve
+from bot.chat.common.layout import Button, Screen
+from bot.chat.common.permissions import check_can_play
+from bot.chat.common.routes import route
+from bot.chat.matches.actions import act, load_here, post_board
+from bot.chat.matches.new_match import Command, open_match
+from bot.club.practice import EVEN
+from bot.i18n import N_, _
+from bot.matches.model import Match, Status
+from bot.matches.store import Alongside
+from bot.seeks.meeting import Found
+from bot.seeks.service import Wish
+
+
+@app_commands.command(name="play", description=N_("Find an opponent"))
+@app_commands.describe(
+    game=N_("Which game"),
+    clock=N_("The time for each move, or for the whole game"),
+    anywhere=N_("Look on every server, and not only here"),
+)
+@app_commands.choices(game=GAME_CHOICES, clock=CLOCK_CHOICES)
+async def play_command(
+    interaction: discord.Interaction[Any],
+    game: str | None = None,
+    clock: str | None = None,
+    anywhere: bool = False,
+) -> None:
+    async with serve(interaction) as ctx:
+        await _look(ctx, game, clock, anywhere)
+
+
+@route("play")
+async def play_button(ctx: Context, anywhere: int) -> None:
+    await _look(ctx, None, None, bool(anywhere))
+
+
+@route("take-seek")
+async def take(ctx: Context, seek_id: int) -> None:
+    await load_here(ctx, seek_id)
+    await _seek(ctx, partial(ctx.services.seeks.take, ctx.caller, seek_id))
+
+
+@route("widen-seek")
+async def widen(ctx: Context, seek_id: int) -> None:
+    await load_here(ctx, seek_id)
+    await _seek(ctx, partial(ctx.services.seeks.widen, ctx.caller, seek_id))
+
+
+@route("confirm-seek")
+async def confirm(ctx: Context, seek_id: int) -> None:
+    await load_here(ctx, seek_id)
+    found = await ctx.services.seeks.confirm(ctx.caller, seek_id)
+    if found.match.seek:
+        await ctx.defer()
+    else:
+        await _show(ctx, found.match, found.board)
+
+
+@route("cancel-seek")
+async def cancel(ctx: Context, seek_id: int) -> None:
+    await act(ctx, seek_id, ctx.services.seeks.cancel)
+
+
+@route("seek-ai")
+async def play_meanwhile(ctx: Context, seek_id: int) -> None:
+    """With no clock, since the player will leave this game when a person comes."""
+    game = (await load_here(ctx, seek_id)).setup.game
+    await open_match(ctx, Command(game, ai=EVEN, clock="off", thread=False))
+
+
+async def _look(ctx: Context, game: str | None, clock: str | None, anywhere: bool) -> None:
+    wish = Wish(
+        game=game,
+        clock=clock,
+        guild_id=ctx.club_id,
+        anywhere=anywhere,
+        live_only=ctx.reach is not Reach.CHANNEL,
+    )
+    await _seek(ctx, partial(ctx.services.seeks.open, ctx.caller, wish))
+
+
+async def _seek(ctx: Context, find: Callable[[Alongside], Awaitable[Found]]) -> None:
+    await check_can_play(ctx)
+    place = replace(ctx.new_board(), user_id=ctx.user_id, language=ctx.language)
+    made = []
+
+    async def add_board(conn: AsyncConnection, seek: Match) -> None:
+        made.append(await ctx.services.boards.add(conn, seek, place, leased=True))
+
+    await ctx.sign_in()
+    found = await find(add_board)
+    is_waiting = found.match.status is Status.LOBBY and made
+    await _show(ctx, found.match, made[0] if is_waiting else found.board)
+
+
+async def _show(ctx: Context, match: Match, board: Board | None) -> None:
+    if board:
+        await post_board(ctx, board, match)
+        return
+    # Another process was quicker, and posts the board.
+    theirs = await ctx.services.boards.best_for(match.id, ctx.user_id)
+    link = [Button(_("Go to the board"), wording.board_link(theirs))] if theirs else []
+    await ctx.tell(Screen([_("An opponent was found.") if match.turn else _("Done."), link]))

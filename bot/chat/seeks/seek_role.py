@@ -1,0 +1,42 @@
+"""The role that is pinged for seeks. Members take it themselves, so it must grant nothing."""
+
+import discord
+
+from bot.chat.common.errors import Denied
+from bot.i18n import N_, _
+
+CANNOT_HAND_OUT = N_(
+    "To hand out that role, I need the Manage Roles permission, and my own role must "
+    "stand above it."
+)
+
+
+def is_harmless(role: discord.Role) -> bool:
+    grants = role.permissions.value & ~role.guild.default_role.permissions.value
+    # A role that only denies may be a mute, which its holder could then give back.
+    has_channels = any(not each.overwrites_for(role).is_empty() for each in role.guild.channels)
+    return not (role.is_default() or role.managed or grants or has_channels)
+
+
+def check_is_harmless(role: discord.Role) -> None:
+    if not is_harmless(role):
+        raise Denied(
+            _(
+                "Anyone can take the role for seeks, so it must be an ordinary role with no "
+                "permissions or channels of its own."
+            )
+        )
+
+
+def cannot_hand_out(role: discord.Role) -> str | None:
+    me = role.guild.me
+    return None if me.guild_permissions.manage_roles and role < me.top_role else _(CANNOT_HAND_OUT)
+
+
+def shortcoming(role: discord.Role) -> str | None:
+    """What a manager has yet to change before the role works."""
+    if hindrance := cannot_hand_out(role):
+        return hindrance
+    if not (role.mentionable or role.guild.me.guild_permissions.mention_everyone):
+        return _("Let anyone mention that role, or my pings will reach nobody.")
+    return None

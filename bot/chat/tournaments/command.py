@@ -1,0 +1,183 @@
+"""`/tournament`, and the buttons that its players press."""
+
+from functools import partial
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+
+from bot.accounts.clean_names import LONGEST_NAME, cleaned
+from bot.chat.common import wording
+from bot.chat.common.choices import CLOCK_CHOICES, GAME_CHOICES
+from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.errors import Denied
+from bot.chat.common.layout import Button, Screen, Style, address
+from bot.chat.common.permissions import check_can_play
+from bot.chat.common.routes import route
+from bot.chat.tournaments import screens, words
+from bot.chat.tournaments.actions import act, load_here, official
+from bot.i18n import N_, _
+from bot.tournaments import entries, start_times
+from bot.tournaments.model import MOST_SWISS_ROUNDS, Format, Stage, Tournament
+from bot.tournaments.service import Request
+from engine.registry import WALLGO
+
+_MOST_SUGGESTIONS = 25
+_ShortText = app_commands.Range[str, 1, 60]
+
+
+@app_commands.command(
+    name="tournament", description=N_("Hold a tournament for 3 to 128 people in this channel")
+)
+@app_commands.describe(
+    game=N_("The game (Wall Go unless you choose)"),
+    format=N_("How players are paired (Swiss unless you choose)"),
+    clock=N_("The clock of every game (5 minutes plus 3 seconds unless you choose)"),
+    seats=N_("The players at a table of Wall Go"),
+    rounds=N_("The number of rounds of a Swiss"),
+    start=N_("When it starts by itself, such as 30m, 20:00 or Fri 8pm"),
+    timezone=N_("The time zone of that start, such as Seoul or UTC+9"),
+    weekly=N_("Hold it again every week at that time"),
+    name=N_("What the tournament is called"),
+    rules=N_("The rules of the TV show, or the free rules of the web version"),
+)
+@app_commands.choices(
+    game=GAME_CHOICES,
+    format=[Choice(name=name, value=kind.value) for kind, name in words.FORMAT_NAMES.items()],
+    clock=CLOCK_CHOICES,
+    rules=[Choice(name=name, value=key) for key, name in wording.RULE_SET_NAMES.items()],
+)
+@app_commands.choices(
+    seats=[Choice(name=name, value=seats) for seats, name in words.SEAT_CHOICES.items()],
+)
+@app_commands.guild_only()
+async def tournament_command(
+    interaction: discord.Interaction[Any],
+    game: str = WALLGO.name,
+    format: str = Format.SWISS.value,
+    clock: str | None = None,
+    seats: int = 2,
+    rounds: app_commands.Range[int, 1, MOST_SWISS_ROUNDS] | None = None,
+    start: _ShortText | None = None,
+    timezone: _ShortText | None = None,
+    weekly: bool = False,
+    name: app_commands.Range[str, 1, LONGEST_NAME] | None = None,
+    rules: str | None = None,
+) -> None:
+    async with serve(interaction) as ctx:
+        if interaction.guild_id is None:
+            raise Denied(_("Tournaments are held in a server."))
+        await check_can_play(ctx)
+        request = Request(
+            game=game,
+            guild_id=interaction.guild_id,
+            channel_id=ctx.channel_id,
+            language=ctx.public_language,
+            format=Format(format),
+            clock=clock,
+            rules=rules,
+            seats=seats,
+            rounds=rounds,
+            title=cleaned(name or "") or None,
+            start=start,
+            time_zone=timezone,
+            weekly=weekly,
+        )
+        if opened := await ctx.services.tournaments.open(ctx.caller, request):
+            await _post(ctx, opened)
+
+
+@tournament_command.autocomplete("timezone")
+async def suggest_zones(_interaction: discord.Interaction[Any], typed: str) -> list[Choice[str]]:
+    zones = start_times.zones_like(typed)[:_MOST_SUGGESTIONS]
+    return [Choice(name=zone.replace("_", " "), value=zone) for zone in zones]
+
+
+async def _post(ctx: Context, tournament: Tournament) -> None:
+    """Should the answer fail, the director posts the message through the channel."""
+    director = ctx.services.tournaments.director
+    with director.answering(tournament.id):
+        try:
+            screen = await screens.tournament_screen(ctx.services.preferences, tournament)
+            await director.note_shown(tournament, await ctx.post(screen))
+        finally:
+            await director.release(tournament.id)
+
+
+@route("tournament-join")
+async def join(ctx: Context, tournament_id: int) -> None:
+    await ctx.sign_in()
+    action = partial(ctx.services.tournaments.join, ctx.caller, tournament_id)
+    tournament = await act(ctx, tournament_id, action)
+    if tournament.rounds:
+        await ctx.tell(_("You are in, from the next round. You will be pinged at your table."))
+    elif len(tournament.present) > screens.NAMES_ALWAYS_LISTED:
+        await ctx.tell(_("You are in. You will be pinged at your table."))
+
+
+@route("tournament-leave")
+async def leave(ctx: Context, tournament_id: int) -> None:
+    tournament = await load_here(ctx, tournament_id)
+    if tournament.stage is Stage.SIGN_UP:
+        action = partial(ctx.services.tournaments.leave, ctx.caller, tournament_id)
+        await act(ctx, tournament_id, action)
+        return
+    table = tournament.table_of(entries.contender(tournament, ctx.user_id))
+    lines = [f"### {_('Leave the tournament?')}"]
+    if table and table.ranks is None:
+        lines.append(_("You resign your game in this round."))
+    if entries.takes_entries(tournament, returning=True):
+        lines.append(_("You keep your points, and can join again before the last round."))
+    else:
+        lines.append(_("You cannot join again."))
+    answers = [
+        Button(_("Yes, leave"), address("tournament-withdraw", tournament_id), Style.danger),
+        Button(_("Cancel"), address("never-mind")),
+    ]
+    await ctx.tell(Screen(["\n".join(lines), answers]))
+
+
+@route("tournament-withdraw")
+async def withdraw(ctx: Context, tournament_id: int) -> None:
+    await load_here(ctx, tournament_id)
+    await ctx.services.tournaments.leave(ctx.caller, tournament_id)
+    await ctx.show_privately(_("You have left the tournament."))
+
+
+@route("tournament-start")
+async def start_now(ctx: Context, tournament_id: int) -> None:
+    action = partial(ctx.services.tournaments.start, official(ctx), tournament_id)
+    await act(ctx, tournament_id, action)
+
+
+@route("tournament-table")
+async def my_table(ctx: Context, tournament_id: int) -> None:
+    tournament = await load_here(ctx, tournament_id)
+    table = tournament.table_of(entries.contender(tournament, ctx.user_id))
+    if table is None or table.ranks is not None:
+        await ctx.tell(_("You have no game just now. You will be pinged at your next table."))
+        return
+    board = table.match_id and await ctx.services.boards.best_for(table.match_id, ctx.user_id)
+    if not board:
+        await ctx.tell(_("Your table is being set up. Your clock waits, and you will be pinged."))
+        return
+    link = Button(_("Go to the board"), wording.board_link(board))
+    await ctx.tell(Screen([words.table_name(table), [link]]))
+
+
+@route("tournament-details")
+async def details(ctx: Context, tournament_id: int) -> None:
+    """Opens at the page that has the caller on it."""
+    tournament = await load_here(ctx, tournament_id)
+    await page(ctx, tournament_id, screens.page_of(tournament, ctx.user_id))
+
+
+@route("tournament-page")
+async def page(ctx: Context, tournament_id: int, number: int) -> None:
+    tournament = await load_here(ctx, tournament_id)
+    if not tournament.rounds:
+        raise outdated_button()
+    await ctx.show_privately(
+        await screens.details_screen(ctx.services.preferences, tournament, number)
+    )

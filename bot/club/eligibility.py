@@ -1,0 +1,87 @@
+"""Which matches are rated, and how often a player may call one off."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.accounts.identities import is_guest
+from bot.clocks.controls import DAY, MINUTE
+from bot.club import eligibility_rows, standing_rows
+from bot.club.refusals import ClubRefusal
+from bot.matches import codec, lobby
+from bot.matches.model import Match, MatchEnding, Origin, Status, Unrated
+from bot.matches.store import readable
+from bot.refusals import Refused
+
+RATED_A_DAY = 5
+CALL_OFFS_A_DAY = 3
+NO_SHOW_SECONDS = 2 * MINUTE
+"""To abort after waiting this long for someone else's move is not held against a player."""
+
+
+async def settle(conn: AsyncConnection, match: Match) -> Match:
+    """Note why a lobby would not be rated, or why a match that starts is not."""
+    if match.ended_at is not None or not lobby.can_be_rated(match):
+        return replace(match, unrated=None)
+    # A round of a tournament would take many such locks, in an order that could deadlock.
+    if match.status is Status.PLAYING and match.origin is not Origin.TOURNAMENT:
+        await eligibility_rows.take_turn(conn, min(_people(match), default=0))
+    why = await _objection(conn, match, match.turn_started_at)
+    return replace(match, unrated=why, rated=match.rated and why is None)
+
+
+async def sequel_is_unrated(conn: AsyncConnection, match: Match, now: float) -> Unrated | None:
+    """Asked as the match ends, while its rows still say that it is running."""
+    return await _objection(conn, match, now) if lobby.can_be_rated(match) else None
+
+
+async def objection_to(
+    conn: AsyncConnection, user_ids: Collection[int], guild_id: int | None, now: float
+) -> Unrated | None:
+    """Why a match with any of these people would not be rated, whoever else plays."""
+    if any(map(is_guest, user_ids)):
+        return Unrated.GUEST
+    if await is_barred(conn, user_ids, guild_id):
+        return Unrated.BARRED
+    if await eligibility_rows.most_call_offs(conn, user_ids, now - DAY) > CALL_OFFS_A_DAY:
+        return Unrated.CALLS_OFF
+    return None
+
+
+async def is_barred(conn: AsyncConnection, user_ids: Collection[int], guild_id: int | None) -> bool:
+    why = standing_rows.BARRED
+    return bool(guild_id and await standing_rows.left_out(conn, guild_id, why, user_ids))
+
+
+async def note_call_off(conn: AsyncConnection, match: Match, now: float) -> None:
+    """Past the limit an abort is refused. Nobody can be kept from resigning, so that is counted."""
+    seat = match.called_off_by
+    user_id = match.player(seat).user_id if seat else None
+    if user_id is None or match.unrated or not lobby.can_be_rated(match):
+        return
+    if match.state.turn != seat and now - match.turn_started_at >= NO_SHOW_SECONDS:
+        return
+    aborted = match.result and match.result.ending is MatchEnding.ABORTED
+    if (
+        aborted
+        and await eligibility_rows.most_call_offs(conn, [user_id], now - DAY) >= CALL_OFFS_A_DAY
+    ):
+        raise Refused(ClubRefusal.TOO_MANY_ABORTS, limit=CALL_OFFS_A_DAY)
+    await eligibility_rows.add_call_off(conn, user_id, match.id, now, now - DAY)
+
+
+async def _objection(conn: AsyncConnection, match: Match, now: float) -> Unrated | None:
+    people = _people(match)
+    if why := await objection_to(conn, people, match.guild_id, now):
+        return why
+    if len(people) < len(match.players) or len(people) < (match.options.players or 2):
+        return None
+    running = (Status.PLAYING, codec.LEFT)
+    rows = await eligibility_rows.among(conn, people, match.setup.game, running, now - DAY)
+    today = [m for m in readable(rows, replay=False) if m.rated and (m.started_at or 0) > now - DAY]
+    return Unrated.PLAYED_ENOUGH if len(today) >= RATED_A_DAY else None
+
+
+def _people(match: Match) -> list[int]:
+    return [player.user_id for player in match.players if player.user_id]

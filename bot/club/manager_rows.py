@@ -1,0 +1,45 @@
+"""What a server's managers have done, and the matches that they choose from."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import RowMapping, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.club.history_rows import FINISHED
+from bot.club.tables import manager_acts
+from bot.matches.tables import matches, participants
+
+
+async def add(conn: AsyncConnection, **act: object) -> None:
+    await conn.execute(manager_acts.insert().values(**act))
+
+
+async def count(conn: AsyncConnection, guild_id: int) -> int:
+    query = select(func.count()).where(manager_acts.c.guild_id == guild_id)
+    return (await conn.execute(query)).scalar_one()
+
+
+async def latest(
+    conn: AsyncConnection, guild_id: int, limit: int, offset: int
+) -> Sequence[RowMapping]:
+    query = select(manager_acts).filter_by(guild_id=guild_id).order_by(manager_acts.c.id.desc())
+    return (await conn.execute(query.limit(limit).offset(offset))).mappings().all()
+
+
+async def rated_matches(
+    conn: AsyncConnection, guild_id: int, user_id: int | None, limit: int
+) -> Sequence[RowMapping]:
+    """The server's latest rated results, or those of one player in it."""
+    seat = select(participants.c.seat).where(
+        participants.c.match_id == matches.c.id, participants.c.rating.is_not(None)
+    )
+    if user_id is not None:
+        seat = seat.where(participants.c.user_id + 0 == user_id)
+    query = select(matches).where(
+        matches.c.guild_id == guild_id,
+        matches.c.ended_at.is_not(None),
+        matches.c.status == FINISHED,
+        seat.exists(),
+    )
+    query = query.order_by(matches.c.ended_at.desc(), matches.c.id.desc()).limit(limit)
+    return (await conn.execute(query)).mappings().all()

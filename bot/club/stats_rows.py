@@ -1,0 +1,98 @@
+"""Counts over finished matches. A player's are for one server, or with None for everywhere."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Executable, case, func, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.club.history_rows import FINISHED
+from bot.matches.tables import matches, participants
+
+Rows = Sequence[Sequence[Any]]
+
+_own = participants.alias("own")
+_other = participants.alias("other")
+_PAIRS = _own.join(_other, (_other.c.match_id == _own.c.match_id) & (_other.c.seat != _own.c.seat))
+_MATCHES = func.count(_own.c.match_id.distinct())
+
+
+async def results(conn: AsyncConnection, user_id: int, guild_id: int | None) -> Rows:
+    """Game, result and matches."""
+    query = select(_own.c.game, _own.c.result, func.count()).where(*_seats_of(user_id, guild_id))
+    return await _all(conn, query.group_by(_own.c.game, _own.c.result))
+
+
+async def results_against_ai(conn: AsyncConnection, user_id: int, guild_id: int | None) -> Rows:
+    """Game, level, result and matches."""
+    group = (_own.c.game, _other.c.level, _own.c.result)
+    query = (
+        select(*group, _MATCHES)
+        .select_from(_PAIRS)
+        # A person's seat that was handed over to the AI has a level, but no result.
+        .where(*_seats_of(user_id, guild_id), _other.c.level.is_not(None))
+        .where(_other.c.result.is_not(None))
+    )
+    return await _all(conn, query.group_by(*group))
+
+
+async def head_to_head(conn: AsyncConnection, user_id: int, guild_id: int | None) -> Rows:
+    """Each opponent's id and latest name, and how often the user finished ahead, level, behind."""
+    own, other = _own.c.place, _other.c.place
+    tallies = (
+        select(
+            _other.c.user_id,
+            func.max(_other.c.match_id).label("latest"),
+            func.count().filter(own < other).label("ahead"),
+            func.count().filter(own == other).label("level"),
+            func.count().filter(own > other).label("behind"),
+        )
+        .select_from(_PAIRS)
+        .where(*_seats_of(user_id, guild_id), _other.c.result.is_not(None))
+        .group_by(_other.c.user_id)
+        .subquery()
+    )
+    name = select(
+        func.max(case((participants.c.user_id == tallies.c.user_id, participants.c.name)))
+    )
+    latest_name = name.where(participants.c.match_id == tallies.c.latest).scalar_subquery()
+    counts = tallies.c.ahead, tallies.c.level, tallies.c.behind
+    query = select(tallies.c.user_id, latest_name, *counts).where(tallies.c.user_id.is_not(None))
+    return await _all(conn, query.order_by(tallies.c.latest.desc(), tallies.c.user_id))
+
+
+async def lengths(conn: AsyncConnection, guild_id: int) -> Rows:
+    """Game, matches and their moves in all."""
+    query = select(matches.c.game, func.count(), func.sum(matches.c.plies)).where(
+        matches.c.guild_id == guild_id,
+        matches.c.ended_at.is_not(None),
+        matches.c.status == FINISHED,
+    )
+    return await _all(conn, query.group_by(matches.c.game))
+
+
+async def wins_by_seat(conn: AsyncConnection, guild_id: int, win: str) -> Rows:
+    """Game, number of players, seat, wins and matches."""
+    group = (_own.c.game, _own.c.players, _own.c.seat)
+    query = select(*group, func.count().filter(_own.c.result == win), func.count())
+    query = query.where(_own.c.guild_id == guild_id, _own.c.place.is_not(None))
+    return await _all(conn, query.group_by(*group).order_by(*group))
+
+
+async def wins_by_level(conn: AsyncConnection, guild_id: int, win: str) -> Rows:
+    """Game, level, the matches that a seat of that level won, and those that had one."""
+    group = (_own.c.game, _own.c.level)
+    query = select(*group, _MATCHES.filter(_own.c.result == win), _MATCHES).where(
+        _own.c.guild_id == guild_id, _own.c.level.is_not(None), _own.c.result.is_not(None)
+    )
+    return await _all(conn, query.group_by(*group))
+
+
+def _seats_of(user_id: int, guild_id: int | None) -> list[ColumnElement[bool]]:
+    own = [_own.c.user_id == user_id, _own.c.status == FINISHED, _own.c.result.is_not(None)]
+    # The `+ 0` keeps SQLite off the server's index, where it would read everyone's matches.
+    return own if guild_id is None else [*own, _own.c.guild_id + 0 == guild_id]
+
+
+async def _all(conn: AsyncConnection, query: Executable) -> Rows:
+    return (await conn.execute(query)).all()

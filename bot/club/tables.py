@@ -1,0 +1,125 @@
+"""Ratings, seasons, and what a server's managers have done."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+
+from bot.storage.schema import BLANKED, metadata
+
+# `guild_id` and `season` name a pool: see `bot.club.pools`.
+ratings = Table(
+    "ratings",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("season", Integer, primary_key=True, autoincrement=False, default=1),
+    Column("game", Text, primary_key=True),
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    Column("mu", Double, nullable=False),
+    Column("sigma", Double, nullable=False),
+    Column("rating", Integer, nullable=False),
+    Column("games", Integer, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Column("provisional", Boolean, nullable=False, default=False),
+    # In the practice pool, the number of the highest level beaten.
+    Column("best_level", Integer),
+    Index("ratings_ranked", "guild_id", "season", "game", "provisional", "rating"),
+    Index("ratings_by_user", "user_id"),
+)
+
+# Each seat of each rated result, in the order counted, so that ratings can be worked out again.
+rated_seats = Table(
+    "rated_seats",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("match_id", BigInteger, nullable=False),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("season", Integer, nullable=False),
+    Column("game", Text, nullable=False),
+    Column("user_id", BigInteger, info=BLANKED),
+    # The player's rating was reset since, so this seat counts for their opponents alone.
+    Column("struck", Boolean, nullable=False),
+    Column("place", Integer, nullable=False),
+    # Before the match. Null for results from before this table was kept.
+    Column("mu", Double),
+    Column("sigma", Double),
+    Column("rating_before", Integer),
+    Column("rating_after", Integer, nullable=False),
+    Index("rated_seats_by_match", "match_id"),
+    Index("rated_seats_by_pool", "guild_id", "season", "game", "id"),
+    Index("rated_seats_by_user", "user_id", "game", "id"),
+)
+
+# Rated matches that a player called off before everyone had moved. Only the last day's matter.
+call_offs = Table(
+    "call_offs",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("match_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False),
+)
+
+# The seasons that have ended. A server is in the one after its latest.
+seasons = Table(
+    "seasons",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    Column("ended_at", Double, nullable=False),
+)
+
+# Players whom a server's leaderboards leave out, because they are "barred" or "gone".
+unlisted = Table(
+    "unlisted",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("why", Text, primary_key=True),
+)
+
+# Who was given the champion's role. Discord lists a role's holders only with a privileged intent.
+role_holders = Table(
+    "role_holders",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("role_id", BigInteger, primary_key=True, autoincrement=False),
+)
+
+manager_acts = Table(
+    "manager_acts",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("at", Double, nullable=False),
+    Column("manager_id", BigInteger, info=BLANKED),
+    Column("kind", Text, nullable=False),
+    # The player that it was done to.
+    Column("user_id", BigInteger, info=BLANKED),
+    # JSON: a season's or a match's number, or a setting's new value.
+    Column("detail", Text, nullable=False),
+    Index("manager_acts_by_guild", "guild_id", "id"),
+)
+
+# What the bot owes a server: `bot.club.duties` says what each kind is.
+duties = Table(
+    "duties",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("kind", Text, primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    Column("due_at", Double, nullable=False),
+    Column("tries", Integer, nullable=False),
+    Index("duties_due", "due_at"),
+)
+
+# Who shared a solved daily puzzle in a server, kept until the next day's post is past.
+puzzle_sharers = Table(
+    "puzzle_sharers",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("game", Text, primary_key=True),
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("name", Text, nullable=False),
+    Column("misses", Integer, nullable=False),
+    Column("shared_at", Double, nullable=False),
+)

@@ -1,0 +1,36 @@
+"""Reviews, analysed lines and daily puzzles."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
+
+from bot.storage.schema import metadata
+
+# Finished reviews, by a digest of the record. They say nothing of who played.
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("record", Text, nullable=False),
+    Column("review", Text, nullable=False),
+)
+
+# The lines on analysis boards, by a digest too. They say nothing of who looked at them.
+saved_lines = Table(
+    "saved_lines",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("record", Text, nullable=False),
+    Column("saved_at", Double, nullable=False),
+    Index("saved_lines_by_age", "saved_at"),
+)
+
+# One row for each daily puzzle that a player has tried. `day` counts days since 1970.
+daily_puzzles = Table(
+    "daily_puzzles",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("game", Text, primary_key=True),
+    Column("day", Integer, primary_key=True, autoincrement=False),
+    Column("misses", Integer, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("shared", Boolean, nullable=False, server_default=false()),
+)

@@ -1,0 +1,156 @@
+"""`wallgo doctor`: checks what the bot needs, without changing the database."""
+
+import argparse
+import os
+import time
+from collections.abc import AsyncIterator, Callable, Mapping
+from functools import partial
+
+import psutil
+
+from bot import near_misses
+from bot.commands.findings import FAIL, Finding, ok
+from bot.commands.lifetime import fail, run_to_end
+from bot.settings import Settings, SettingsError, check_disk_is_kept, load_settings
+from bot.storage.address import Address
+from bot.storage.errors import StorageError, reported
+from bot.storage.migrations import current_revision, revisions
+from bot.workers.ai_worker import AiWorker, WorkerError, family_setups
+from engine.coach.puzzles import respond, shipped
+from engine.registry import GAMES, start
+from engine.search import processor
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move
+
+TOKEN_PARTS = 3
+MEGABYTE = 2**20
+
+
+def _token(settings: Settings) -> str:
+    if settings.discord_token is None:
+        raise SettingsError(near_misses.token_missing())
+    if len(settings.discord_token.get_secret_value().split(".")) != TOKEN_PARTS:
+        raise SettingsError(
+            "DISCORD_TOKEN is not a bot's token, which has three parts joined by dots: "
+            "take it from the portal's Bot page, not the client secret or the public key."
+        )
+    return settings.discord_token.get_secret_value()
+
+
+async def _settings() -> AsyncIterator[str]:
+    settings = load_settings()
+    check_disk_is_kept(settings)
+    _token(settings)
+    for sentence in near_misses.ignored_settings(settings):
+        yield sentence
+    yield "valid (whether Discord accepts the token shows at the login)"
+
+
+async def _database() -> AsyncIterator[str]:
+    address = Address.parse(load_settings().database_url)
+    if file := address.file:
+        if not all(os.access(path, os.W_OK) for path in (file.parent, file) if path.exists()):
+            raise StorageError(f"{file} or its folder cannot be written by this user.")
+        if not file.exists():
+            yield f"{file} is created at the first start"
+            return
+    with reported(f"Cannot open the database {address}"):
+        async with address.connect() as connection:
+            revision = await connection.run_sync(current_revision)
+            if file and (await connection.exec_driver_sql("PRAGMA quick_check")).scalar() != "ok":
+                raise StorageError(f"{file} is damaged: restore a backup.")
+    yield f"{address} answers"
+    newest = revisions()[-1]
+    if revision == newest:
+        yield f"the tables are up to date, at revision {newest}"
+    else:
+        yield f"the next start migrates the tables to revision {newest}"
+
+
+async def _ai() -> AsyncIterator[str]:
+    worker = AiWorker()
+    try:
+        for setup in family_setups():
+            started = time.perf_counter()
+            state = start(setup)
+            choice = await worker.run(
+                choose_move, state, SearchOptions(Level.NORMAL), setup=setup, owner=0, live=True
+            )
+            state.play(choice.move)
+            players = "two" if setup.players == 2 else "more"
+            seconds = time.perf_counter() - started
+            yield f"{GAMES[setup.game].title} for {players} players was ready in {seconds:.1f} s"
+        yield f"the worker takes {psutil.Process(worker.pid).memory_info().rss // MEGABYTE} MB"
+        # The puzzles have kernels of their own, which a first solver would have to wait for.
+        for puzzle in (shipped(game)[0] for game in GAMES):
+            line, setup = (puzzle.solution,), puzzle.state.setup
+            await worker.run(respond, puzzle, line, setup=setup, owner=0, live=False)
+    finally:
+        await worker.close()
+
+
+async def _portable_ai() -> AsyncIterator[str]:
+    classes = processor.runnable_classes()
+    for name in classes:
+        os.environ.update(processor.environment_for(name))
+        async for finding in _ai():
+            yield f"{name}: {finding}"
+    processor.record_built(classes)
+
+
+async def _discord(channel: str | None) -> AsyncIterator[Finding]:
+    from bot.commands.doctor_discord import first_contact, read_channel
+
+    channel_id = None if channel is None else read_channel(channel)
+    async for finding in first_contact(_token(load_settings()), channel_id):
+        yield finding
+
+
+Check = Callable[[], AsyncIterator[str | Finding]]
+"""Plain text is a finding that is in order."""
+
+CHECKS: dict[str, Check] = {"settings": _settings, "database": _database, "ai": _ai}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "check",
+        nargs="?",
+        choices=[*CHECKS, "discord"],
+        help="only this check; `ai` also compiles the AI, and `discord`, which logs in, runs only "
+        "when it is named",
+    )
+    parser.add_argument(
+        "--channel",
+        metavar="ID",
+        help="for `discord`: a channel's id or link, to try a board there",
+    )
+    parser.add_argument(
+        "--portable",
+        action="store_true",
+        help="compile the AI for other machines too, with and without AVX2: for a build",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.check == "discord":
+        return run_to_end(_main({"discord": partial(_discord, args.channel)}))
+    if args.channel is not None:
+        return fail(SettingsError("--channel goes with `wallgo doctor discord`."))
+    checks = CHECKS | ({"ai": _portable_ai} if args.portable else {})
+    return run_to_end(_main({args.check: checks[args.check]} if args.check else checks))
+
+
+async def _main(checks: Mapping[str, Check]) -> int:
+    status = 0
+    for name, check in checks.items():
+        try:
+            async for found in check():
+                finding = ok(found) if isinstance(found, str) else found
+                print(f"{finding.verdict:6}{name}: {finding.text}", flush=True)
+                status |= finding.verdict == FAIL
+        except Exception as error:
+            expected = isinstance(error, SettingsError | StorageError | WorkerError)
+            print(f"FAIL  {name}: {error if expected else repr(error)}", flush=True)
+            status = 1
+    return status

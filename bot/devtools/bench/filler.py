@@ -1,0 +1,96 @@
+"""Fills a database with other people's matches, quicker than playing them would."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+from sqlalchemy import func, select, text
+
+from bot.boards.tables import boards
+from bot.clocks.controls import DAY, Clock
+from bot.club.tables import ratings
+from bot.devtools.bench.midgame import random_record
+from bot.matches import codec, deadlines, lobby, turns
+from bot.matches import tables as match_tables
+from bot.matches.model import Match, Options, Player
+from bot.storage.database import Database
+from engine.registry import GAMES, make_setup
+
+TEMPLATES = 15
+BATCH = 50_000
+SQLITE_CACHE_KIB = 500_000
+PLAYERS_IN_A_SERVER = 50
+YEAR = 365 * DAY
+
+Server = tuple[int, Sequence[int]]
+"""Its id, and those of its players."""
+
+
+async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: int) -> None:
+    """Spread evenly over the servers. Lists read `participants`, so only that names the players."""
+    random, now = Random(1), time.time()
+    running = [_running(game, random, now) for game in GAMES for _ in range(TEMPLATES)]
+    ended = [turns.resign(match, random.choice((1, 2)), now) for match in running]
+    async with db.read() as conn:
+        next_id = (await conn.scalar(select(func.max(match_tables.matches.c.id))) or 0) + 1
+    for templates, count in ((ended, finished), (running, live)):
+        rows = [(_match_row(match), codec.participant_values(match)) for match in templates]
+        for first in range(0, count, BATCH):
+            matches, participants = [], []
+            for number in range(first, min(first + BATCH, count)):
+                (match, seats), (guild_id, users) = random.choice(rows), random.choice(servers)
+                ended_at = match["ended_at"] and now - YEAR * (1 - number / count)
+                shared = {"guild_id": guild_id, "ended_at": ended_at}
+                matches.append(match | shared | {"id": next_id})
+                for seat, user_id in zip(seats, random.sample(users, len(seats)), strict=True):
+                    participants.append(seat | shared | {"match_id": next_id, "user_id": user_id})
+                next_id += 1
+            async with db.write() as conn:
+                if db.address.file:
+                    await conn.execute(text(f"PRAGMA cache_size=-{SQLITE_CACHE_KIB}"))
+                await conn.execute(match_tables.matches.insert(), matches)
+                await conn.execute(match_tables.participants.insert(), participants)
+                await conn.execute(boards.insert(), list(map(_board_row, matches)))
+    async with db.write() as conn:
+        await conn.execute(ratings.insert(), _rating_rows(servers, random))
+        if conn.dialect.name == "postgresql":
+            # As autovacuum would have done while the rows came in.
+            await conn.execute(text("ANALYZE"))
+            await conn.execute(select(func.setval("matches_id_seq", next_id)))
+
+
+def _running(game: str, random: Random, now: float) -> Match:
+    opening = tuple(map(str, random_record(make_setup(game), random).moves))
+    options = Options(game, players=2, clock=Clock(DAY), opening=opening)
+    players = [Player(1, "first"), Player(2, "second")]
+    match = lobby.start(lobby.draft(1, options, players, now), now)
+    return replace(match, noticed_position=match.position)
+
+
+def _match_row(match: Match) -> dict[str, Any]:
+    return codec.match_values(match) | {
+        "owed": False,
+        "due_at": deadlines.next_look(match, time.time()),
+    }
+
+
+def _board_row(match: dict[str, Any]) -> dict[str, Any]:
+    place = {
+        "match_id": match["id"],
+        "guild_id": match["guild_id"],
+        "channel_id": match["guild_id"],
+    }
+    counts = dict.fromkeys(("shown", "wanted", "owed", "position", "told", "news_tries"), 1)
+    return place | counts | {"is_copy": False, "wants_thread": False}
+
+
+def _rating_rows(servers: Sequence[Server], random: Random) -> list[dict[str, Any]]:
+    skill = {"name": "rated", "mu": 25.0, "sigma": 5.0, "games": 20, "wins": 10}
+    return [
+        skill | {"guild_id": guild_id, "game": game, "user_id": user, "rating": rating}
+        for guild_id, users in servers
+        for game in GAMES
+        for user, rating in zip(users, random.choices(range(800, 2000), k=len(users)), strict=True)
+    ]

@@ -1,0 +1,96 @@
+"""Many short clocks, an hour's downtime, and a real bot process that must redraw every board."""
+
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
+
+from discord import MessageFlags
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.boards import board_rows
+from bot.boards.model import Board
+from bot.boards.store import BoardStore
+from bot.clocks.controls import HOUR, Clock
+from bot.devtools.simulation.host import Host, until
+from bot.devtools.simulation.loopback import LoopbackDiscord
+from bot.devtools.simulation.players import read_board
+from bot.matches import lobby, outage_rows
+from bot.matches.model import Match, Options, Player
+from bot.matches.store import MatchStore
+from bot.storage.database import Database
+from engine.registry import GAMES
+
+CLOCK = Clock(300)
+SECONDS_LEFT = 280
+"""More than the run takes, so that every edit in it is a redraw and none a time-out."""
+MATCHES_IN_A_SERVER = 10
+PATIENCE_SECONDS = 240
+_DEADLINE = re.compile(r"<t:(\d+):R>")
+
+
+@dataclass(slots=True)
+class RestartReport:
+    left: dict[int, float] = field(default_factory=dict)
+    """By match: the seconds left that its board showed, as its first redraw arrived."""
+    seconds: float = 0
+    """From the login until the last board's redraw."""
+    edits: int = 0
+    rate_limited: int = 0
+
+
+async def run_restart(database_url: str, matches: int) -> RestartReport:
+    report = RestartReport()
+    async with LoopbackDiscord(pace=1) as discord, Host(discord, database_url) as host:
+
+        def watch(event: str, payload: Mapping[str, Any]) -> None:
+            board = read_board(payload) if event == "MESSAGE_UPDATE" else None
+            if board and (found := _DEADLINE.search(str(payload["components"]))):
+                report.edits += 1
+                report.left.setdefault(board.match_id, int(found[1]) - discord.clock.now())
+
+        await _leave_matches(discord, database_url, matches)
+        discord.clock.skip(HOUR)
+        discord.watchers.append(watch)
+        await host.start(WARM_UP="false")
+        started = time.perf_counter()
+        await until(lambda: len(report.left) == matches, PATIENCE_SECONDS)
+        report.seconds = time.perf_counter() - started
+        report.rate_limited = discord.rate_limits.refused.total()
+    return report
+
+
+async def _leave_matches(discord: LoopbackDiscord, database_url: str, matches: int) -> None:
+    """As a bot would have, had it stopped now: each on show in a channel of its own."""
+    backend, now, games = discord.env.backend, discord.clock.now(), list(GAMES)
+    db = await Database.open(database_url)
+    store, boards = MatchStore(db, lambda: now), BoardStore(db, lambda: now)
+
+    async def add_board(board: Board, conn: AsyncConnection, match: Match) -> None:
+        added = await boards.add(conn, match, board)
+        await board_rows.save(conn, added.id, shown=1, position=match.position, due_at=None)
+
+    try:
+        for number in range(matches):
+            if number % MATCHES_IN_A_SERVER == 0:
+                guild = discord.env.create_guild()
+            channel = guild.create_text_channel(f"table{number}")
+            message = backend.create_message(
+                channel.id,
+                backend.bot_user.id,
+                None,
+                components=[{"type": 10, "content": "The board before the downtime"}],
+                flags=MessageFlags.components_v2.flag,
+            )
+            players = [Player(2 * number + seat, f"player{seat}") for seat in (1, 2)]
+            options = Options(games[number % len(games)], players=2, clock=CLOCK)
+            match = lobby.start(lobby.draft(guild.id, options, players, now), now)
+            match = replace(match, turn_started_at=now + SECONDS_LEFT - CLOCK.seconds)
+            board = Board(guild_id=guild.id, channel_id=channel.id, message_id=message.id)
+            await store.create(match, None, partial(add_board, board))
+        async with db.write() as conn:
+            await outage_rows.beat(db, conn, [0], now)
+    finally:
+        await db.close()

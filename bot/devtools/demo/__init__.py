@@ -1,0 +1,1 @@
+"""`wallgo demo`: the bot in a simulated Discord, played in the browser."""

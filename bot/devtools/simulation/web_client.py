@@ -1,0 +1,120 @@
+"""What a page does, without a browser: for the benchmark and the tests."""
+
+import asyncio
+import itertools
+import time
+from typing import Any, Self
+
+import aiohttp
+import orjson
+
+from bot.web.common.site import COOKIE
+
+_numbers = itertools.count(1)
+
+
+class Socket:
+    """Reads in the background, as a page does."""
+
+    def __init__(self, raw: aiohttp.ClientWebSocketResponse) -> None:
+        self.raw = raw
+        self.view: dict[str, Any] = {}
+        self.seen_at = 0.0
+        """When the position in `view` first came."""
+        self.closed_with: str | None = None
+        self.answers: dict[int | None, dict[str, Any]] = {}
+        self._heard = asyncio.Event()
+        self._reading = asyncio.create_task(self._read())
+
+    @property
+    def is_open(self) -> bool:
+        return not self._reading.done()
+
+    async def ask(self, do: str, **fields: object) -> str | None:
+        """The words of the refusal, or None once this page shows what the request did."""
+        request: dict[str, Any] = {"id": next(_numbers), "do": do, **fields}
+        await self.raw.send_str(orjson.dumps(request).decode())
+        await self.until(lambda: request["id"] in self.answers)
+        answer = self.answers.pop(request["id"])
+        await self.until(lambda: self.view.get("revision", 0) >= answer["revision"])
+        refusal: str | None = answer.get("refused")
+        return refusal
+
+    async def move(self, move: str) -> str | None:
+        return await self.ask("move", position=self.view["counter"], move=move)
+
+    async def until(self, condition: Any, seconds: float = 60) -> None:
+        async with asyncio.timeout(seconds):
+            while not condition():
+                if not self.is_open:
+                    raise ConnectionError(self.closed_with or self.raw.close_code)
+                self._heard.clear()
+                await self._heard.wait()
+
+    async def until_closed(self, seconds: float = 60) -> None:
+        await asyncio.wait_for(asyncio.shield(self._reading), seconds)
+
+    async def _read(self) -> None:
+        try:
+            async for frame in self.raw:
+                if frame.type is aiohttp.WSMsgType.TEXT:
+                    self._hear(orjson.loads(frame.data))
+        finally:
+            self._heard.set()
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        if view := message.get("match"):
+            if view.get("counter") != self.view.get("counter"):
+                self.seen_at = time.perf_counter()
+            self.view = view
+        elif "closed" in message:
+            self.closed_with = message["closed"]
+        else:
+            self.answers[message["id"]] = message
+        self._heard.set()
+
+
+class WebClient:
+    """One browser. Many can share one `http`, since each keeps its own cookie."""
+
+    def __init__(self, http: aiohttp.ClientSession, address: str, secret: str = "") -> None:
+        self.http, self.address, self.secret = http, address, secret
+        self.headers = {"Origin": address}
+
+    async def request(self, path: str, **body: object) -> tuple[int, dict[str, Any]]:
+        url = f"{self.address}/api/{path}"
+        async with self.http.post(url, json=body, headers=self._headers()) as response:
+            if cookie := response.headers.get("Set-Cookie"):
+                self.secret = cookie.partition(";")[0].removeprefix(f"{COOKIE}=")
+            return response.status, await response.json()
+
+    async def post(self, path: str, **body: object) -> dict[str, Any]:
+        _status, answer = await self.request(path, **body)
+        if "refused" in answer:
+            raise RuntimeError(answer["refused"])
+        return answer
+
+    async def as_guest(self, name: str) -> Self:
+        await self.post("guest", name=name)
+        return self
+
+    async def open(self, game: str, **options: object) -> int:
+        return int((await self.post("matches", id=next(_numbers), game=game, **options))["match"])
+
+    async def connect(self) -> aiohttp.ClientWebSocketResponse:
+        return await self.http.ws_connect(f"{self.address}/socket", headers=self._headers())
+
+    async def watch(self, match_id: int, **greeting: object) -> Socket:
+        """Once it has the match, or has been turned away."""
+        socket = Socket(await self.connect())
+        await socket.raw.send_json({"match": match_id, **greeting})
+        await socket.until(lambda: socket.view or socket.closed_with)
+        return socket
+
+    def _headers(self) -> dict[str, str]:
+        return self.headers | ({"Cookie": f"{COOKIE}={self.secret}"} if self.secret else {})
+
+
+def http_session() -> aiohttp.ClientSession:
+    connector = aiohttp.TCPConnector(limit=0)
+    return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())

@@ -1,0 +1,1 @@
+"""`/forget`: removing a person from the tables of every feature."""

@@ -1,1 +1,0 @@
-"""The sub-commands of `wallgo` that need more than the engine."""

@@ -1,0 +1,120 @@
+"""Reading and writing the rows of tournaments and their entrants."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, RowMapping, case, delete, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.boards.board_rows import Shards
+from bot.storage.database import Database
+from bot.tournaments.tables import entrants, tournaments
+
+People = Mapping[int, tuple[int, str]]
+"""By number: the id and the name."""
+
+LEASE_SECONDS = 20
+
+
+async def by_id(conn: AsyncConnection, tournament_id: int, *, hold: bool) -> RowMapping | None:
+    query = select(tournaments).where(tournaments.c.id == tournament_id)
+    return (await conn.execute(query.with_for_update() if hold else query)).mappings().first()
+
+
+async def people(conn: AsyncConnection, tournament_id: int) -> Sequence[RowMapping]:
+    query = select(entrants).where(entrants.c.tournament_id == tournament_id)
+    return (await conn.execute(query)).mappings().all()
+
+
+async def organisers_of_open(conn: AsyncConnection, guild_id: int) -> list[int | None]:
+    """One for each open tournament of the server."""
+    organises = (entrants.c.tournament_id == tournaments.c.id) & (entrants.c.number == 0)
+    query = (
+        select(entrants.c.user_id)
+        .select_from(tournaments.outerjoin(entrants, organises))
+        .where(tournaments.c.guild_id == guild_id, tournaments.c.ended_at.is_(None))
+    )
+    return list((await conn.execute(query)).scalars())
+
+
+async def latest_time_zone(conn: AsyncConnection, guild_id: int) -> str | None:
+    query = select(tournaments.c.time_zone).where(
+        tournaments.c.guild_id == guild_id, tournaments.c.time_zone.is_not(None)
+    )
+    zone: str | None = await conn.scalar(query.order_by(tournaments.c.id.desc()).limit(1))
+    return zone
+
+
+async def add(db: Database, conn: AsyncConnection, values: Mapping[str, Any]) -> int | None:
+    """The new tournament's id, or None if an open one has the same cause."""
+    query = db.insert(tournaments).on_conflict_do_nothing(
+        index_elements=["cause"], index_where=tournaments.c.ended_at.is_(None)
+    )
+    tournament_id: int | None = await conn.scalar(query.returning(tournaments.c.id), values)
+    return tournament_id
+
+
+async def save(conn: AsyncConnection, tournament_id: int, **values: Any) -> None:
+    await conn.execute(update(tournaments).where(tournaments.c.id == tournament_id).values(values))
+
+
+async def set_people(conn: AsyncConnection, tournament_id: int, old: People, new: People) -> None:
+    """Writes only what differs."""
+    if stale := [number for number, person in old.items() if new.get(number) != person]:
+        theirs = (entrants.c.tournament_id == tournament_id, entrants.c.number.in_(stale))
+        await conn.execute(delete(entrants).where(*theirs))
+    fresh = [
+        {"tournament_id": tournament_id, "number": number, "user_id": user_id, "name": name}
+        for number, (user_id, name) in new.items()
+        if old.get(number) != (user_id, name)
+    ]
+    if fresh:
+        await conn.execute(insert(entrants), fresh)
+
+
+async def withdraw(conn: AsyncConnection, user_id: int, now: float) -> None:
+    """Take the user out of every tournament, and have the open ones go on without them."""
+    theirs = select(entrants.c.tournament_id).where(entrants.c.user_id == user_id)
+    query = update(tournaments).where(tournaments.c.id.in_(theirs))
+    still_open = tournaments.c.ended_at.is_(None)
+    due_at = case((still_open, now), else_=tournaments.c.due_at)
+    await conn.execute(query.values(revision=tournaments.c.revision + 1, due_at=due_at))
+    await conn.execute(delete(entrants).where(entrants.c.user_id == user_id))
+
+
+async def due(conn: AsyncConnection, shards: Shards, now: float) -> list[int]:
+    ours = shards.own_rows(tournaments.c.guild_id)
+    query = select(tournaments.c.id).where(tournaments.c.due_at <= now, ours, _is_free(now))
+    return list((await conn.execute(query)).scalars())
+
+
+async def claim(conn: AsyncConnection, tournament_id: int, now: float) -> bool:
+    """Take the lease, if the tournament is due and no process holds it."""
+    query = update(tournaments).where(
+        tournaments.c.id == tournament_id, tournaments.c.due_at <= now, _is_free(now)
+    )
+    return (await conn.execute(query.values(leased_until=now + LEASE_SECONDS))).rowcount == 1
+
+
+async def settle(
+    conn: AsyncConnection, tournament_id: int, revision: int, due_at: float | None
+) -> bool:
+    """Give up the lease. False if a later revision has brought more to do."""
+    await save(conn, tournament_id, leased_until=None)
+    same = (tournaments.c.id == tournament_id, tournaments.c.revision == revision)
+    return (
+        await conn.execute(update(tournaments).where(*same).values(due_at=due_at))
+    ).rowcount == 1
+
+
+async def note_shown(
+    conn: AsyncConnection, tournament_id: int, message_id: int, revision: int, now: float
+) -> None:
+    due_at = case((tournaments.c.revision == revision, tournaments.c.due_at), else_=now)
+    await save(conn, tournament_id, message_id=message_id, shown=revision, due_at=due_at)
+
+
+def _is_free(now: float) -> ColumnElement[bool]:
+    """A lease that ends far ahead was taken before the host's clock was set back."""
+    until = tournaments.c.leased_until
+    return until.is_(None) | (until <= now) | (until > now + 2 * LEASE_SECONDS)

@@ -1,0 +1,1 @@
+"""Who is at a browser, and how they sign in."""

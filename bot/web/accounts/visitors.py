@@ -1,0 +1,110 @@
+"""Who is at a browser, which seats they play, and which matches they may see."""
+
+import hashlib
+from dataclasses import dataclass
+
+from bot.accounts import sign_in_rows
+from bot.accounts.identities import Account
+from bot.accounts.sign_ins import Browser, digest_of, new_secret
+from bot.matches.model import Match
+from bot.matches.reasons import Reason
+from bot.matches.service import Caller
+from bot.refusals import Refused
+from bot.services import Services
+from bot.web.common import limits
+from bot.web.common.refusals import WebRefusal
+from engine.game import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Visitor:
+    browser: Browser
+    companions: tuple[int, ...] = ()
+    """The guests who play on this account's devices."""
+
+    @property
+    def account(self) -> Account:
+        return self.browser.account
+
+    def seats(self, match: Match) -> tuple[Seat, ...]:
+        """Their own first."""
+        seats = map(match.seat_of, (self.account.id, *self.companions))
+        return tuple(seat for seat in seats if seat)
+
+    def caller(self, nonce: int, user_id: int | None = None, name: str = "") -> Caller:
+        """The page numbers its requests, so one that it sends again is acted on once."""
+        user_id = user_id or self.account.id
+        seed = hashlib.blake2b(f"{user_id}:{nonce}".encode(), digest_size=7)
+        return Caller(user_id, name, int.from_bytes(seed.digest()))
+
+
+class Visitors:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._db = services.db
+
+    async def find(self, digest: str | None) -> Visitor | None:
+        browser = await self._services.sign_ins.browser(digest) if digest else None
+        if browser is None:
+            return None
+        async with self._db.read() as conn:
+            return Visitor(
+                browser, tuple(await sign_in_rows.companions_of(conn, browser.account.id))
+            )
+
+    async def spare_companion(self, visitor: Visitor, match: Match, name: str) -> Account:
+        """One with no seat in the match. They are used again, so an account has at most three."""
+        async with self._db.read() as conn:
+            known = await sign_in_rows.companions_of(conn, visitor.account.id)
+        if spare := next((guest for guest in known if not match.seat_of(guest)), None):
+            return Account(spare, name)
+        guest = await self._services.accounts.new_guest("")
+        async with self._db.write() as conn:
+            await sign_in_rows.add_companion(conn, guest.id, visitor.account.id)
+        return Account(guest.id, name)
+
+    async def visible_match(self, visitor: Visitor | None, match_id: int, key: str | None) -> Match:
+        """The refusal is the same whether or not the match exists."""
+        try:
+            match = await self._services.store.load(match_id)
+        except Refused as refused:
+            if refused.reason is not Reason.NO_SUCH_MATCH:
+                raise
+        else:
+            if (visitor and visitor.seats(match)) or await self._key(visitor, match_id, key):
+                return match
+        raise Refused(WebRefusal.NO_ACCESS)
+
+    async def new_key(self, user_id: int, match_id: int) -> str:
+        key = new_secret()
+        async with self._db.write() as conn:
+            if await sign_in_rows.count_keys(conn, match_id, user_id) >= limits.KEYS_PER_PLAYER:
+                raise Refused(WebRefusal.TOO_MANY_KEYS, limit=limits.KEYS_PER_PLAYER)
+            await sign_in_rows.add_key(
+                self._db, conn, match_id=match_id, digest=digest_of(key), user_id=user_id
+            )
+        return key
+
+    async def is_key(self, match_id: int, key: str) -> bool:
+        return await self._key(None, match_id, key) is not None
+
+    async def admit(self, user_id: int, match_id: int) -> None:
+        """For someone who saw the match's board in Discord."""
+        async with self._db.read() as conn:
+            known = await sign_in_rows.key(conn, match_id, None, user_id)
+        if not known:
+            await self.new_key(user_id, match_id)
+
+    async def admit_to_sequel(self, visitor: Visitor | None, match: Match, key: str | None) -> None:
+        """What let an onlooker see a match lets them see the rematch."""
+        if match.sequel_id and (row := await self._key(visitor, match.id, key)):
+            async with self._db.write() as conn:
+                await sign_in_rows.add_key(self._db, conn, **row | {"match_id": match.sequel_id})
+
+    async def _key(
+        self, visitor: Visitor | None, match_id: int, key: str | None
+    ) -> dict[str, object] | None:
+        digest, user_id = digest_of(key) if key else None, visitor.account.id if visitor else None
+        async with self._db.read() as conn:
+            row = await sign_in_rows.key(conn, match_id, digest, user_id)
+        return dict(row) if row else None

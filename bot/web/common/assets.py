@@ -1,0 +1,105 @@
+"""The page's files, held in memory and compressed once.
+
+Their addresses carry a hash of them all, so a browser may keep them for ever.
+"""
+
+import gzip
+import hashlib
+import posixpath
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import orjson
+from aiohttp import web
+
+from bot.i18n import ENGLISH, LANGUAGES, _, speaking
+from bot.web.common import figures
+from bot.web.common.page_texts import STATIC, page_messages
+
+_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".json": "application/json",
+    ".svg": "image/svg+xml",
+}
+_IMPORT = re.compile(rb'^(?:import |\} )[^;]*?from "(\.[^"]+)";', re.MULTILINE)
+_FOR_EVER = "public, max-age=31536000, immutable"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    content_type: str
+    packed: bytes
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> "File":
+        return cls(_TYPES[posixpath.splitext(name)[1]], gzip.compress(content, mtime=0))
+
+    def response(self, request: web.Request, caching: str) -> web.Response:
+        headers, body = {"Cache-Control": caching, "Vary": "Accept-Encoding"}, self.packed
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            headers["Content-Encoding"] = "gzip"
+        else:
+            body = gzip.decompress(body)
+        return web.Response(
+            body=body, content_type=self.content_type, charset="utf-8", headers=headers
+        )
+
+
+class Assets:
+    def __init__(self) -> None:
+        sources = {
+            path.relative_to(STATIC).as_posix(): path.read_bytes()
+            for path in sorted(STATIC.rglob("*"))
+            if path.suffix in _TYPES
+        }
+        sheets = [sources.pop(name) for name in list(sources) if name.startswith("styles/")]
+        sources["page.css"] = b"".join([figures.palette().encode(), *sheets])
+        sources["icon.svg"] = figures.icon().encode()
+        messages = page_messages()
+        for language in LANGUAGES.keys() - {ENGLISH}:
+            with speaking(language):
+                sources[f"texts/{language}.json"] = orjson.dumps(
+                    {text: _(text) for text in messages}
+                )
+        everything = b"".join(sources[name] for name in sorted(sources))
+        self.version = hashlib.sha256(everything).hexdigest()[:12]
+
+        root = f"/static/{self.version}"
+        preloads = "".join(
+            f'<link rel="modulepreload" href="{root}/{name}" />'
+            for name in sorted(_needed_by("main.js", sources, set()))
+        )
+        page = sources.pop("index.html").decode().replace("{static}", root)
+        page = page.replace("<!-- preloads -->", preloads)
+        page = page.replace("<!-- figures -->", figures.definitions())
+        self._page = File.of("index.html", page.encode())
+        self._files = {name: File.of(name, content) for name, content in sources.items()}
+
+    async def page(self, request: web.Request) -> web.Response:
+        return self._page.response(request, "no-cache")
+
+    async def file(self, request: web.Request) -> web.Response:
+        file = self._files.get(request.match_info["name"])
+        if file is None:
+            raise web.HTTPNotFound
+        # While two versions overlap in a deploy, neither may be kept under the other's address.
+        is_ours = request.match_info["version"] == self.version
+        return file.response(request, _FOR_EVER if is_ours else "no-store")
+
+
+@cache
+def assets() -> Assets:
+    return Assets()
+
+
+def _needed_by(name: str, sources: dict[str, bytes], found: set[str]) -> set[str]:
+    """The module and all that it imports, which the browser can then fetch in one round."""
+    if name not in found:
+        found.add(name)
+        for target in _IMPORT.findall(sources[name]):
+            path = posixpath.join(posixpath.dirname(name), target.decode())
+            _needed_by(posixpath.normpath(path), sources, found)
+    return found

@@ -1,0 +1,102 @@
+"""Where the page is served, to whom, and the checks and headers that follow from that."""
+
+import ipaddress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from aiohttp import web
+from yarl import URL
+
+from bot.accounts.sign_ins import SIGNED_IN_SECONDS
+from bot.settings import Settings
+from bot.web.accounts.activity import Activity
+
+COOKIE = "wallgo"
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_DISCORD_PARENTS = "https://discord.com https://*.discord.com https://*.discordapp.com"
+_ONE_HOUSEHOLD = 64
+"""An IPv6 customer has a whole network of this prefix length."""
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    public_url: str | None = None
+    """None for a page that only this computer can open."""
+    guests: bool = True
+    activity: Activity | None = None
+    open_demo: Callable[[], Awaitable[str]] | None = None
+    """Starts the simulated Discord, and gives its address."""
+
+    @classmethod
+    def of(cls, settings: Settings, application_id: int | None = None) -> "Site":
+        guests, secret = settings.web_guests, settings.discord_client_secret
+        return cls(
+            settings.public_url,
+            settings.public_url is None if guests is None else guests,
+            Activity(application_id, secret) if application_id and secret else None,
+        )
+
+    @property
+    def is_public(self) -> bool:
+        """127.0.0.1 keeps it to this computer, whereas `localhost` may lead to a container."""
+        return self.public_url is not None and URL(self.public_url).host != "127.0.0.1"
+
+    def is_own_origin(self, request: web.Request) -> bool:
+        """A page of another site can make a browser send requests here, but not forge this."""
+        own = {self.public_url, self.activity and self.activity.origin} - {None}
+        if _is_loopback(request.host):
+            own.add(f"http://{request.host}")
+        return request.headers.get("Origin") in own
+
+    def address_of(self, request: web.Request) -> int:
+        """A hash of the visitor's address. Only the entry that our own proxy added is believed."""
+        text = request.remote or ""
+        with suppress(ValueError):
+            address = ipaddress.ip_address(text)
+            forwarded = ",".join(request.headers.getall("X-Forwarded-For", []))
+            if self.public_url and forwarded and not address.is_global:
+                address = ipaddress.ip_address(forwarded.rpartition(",")[2].strip())
+            if isinstance(address, ipaddress.IPv6Address) and not address.ipv4_mapped:
+                return hash(ipaddress.ip_network((address, _ONE_HOUSEHOLD), strict=False))
+            return hash(address)
+        return hash(text)
+
+    def cookie(self, request: web.Request, secret: str | None) -> str:
+        """The header that signs a browser in, or out. Python's own cookies lack `Partitioned`."""
+        origin = request.headers.get("Origin", "")
+        parts = [f"{COOKIE}={secret or ''}", "Path=/", "HttpOnly"]
+        parts.append(f"Max-Age={SIGNED_IN_SECONDS if secret else 0}")
+        if self.activity and origin == self.activity.origin:
+            parts += ["SameSite=None", "Partitioned"]
+        else:
+            parts.append("SameSite=Lax")
+        return "; ".join([*parts, "Secure"] if origin.startswith("https:") else parts)
+
+    def headers(self, request: web.Request) -> dict[str, str]:
+        # Older Safari does not count sockets under 'self'.
+        origins = [self.public_url, self.activity and self.activity.origin]
+        if _is_loopback(request.host):
+            origins.append(f"http://{request.host}")
+        sockets = " ".join("ws" + origin.removeprefix("http") for origin in origins if origin)
+        parents = f"'self' {_DISCORD_PARENTS}" if self.activity else "'none'"
+        return {
+            "Content-Security-Policy": (
+                "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+                f"connect-src 'self' {sockets}; base-uri 'none'; form-action 'none'; "
+                f"frame-ancestors {parents}; require-trusted-types-for 'script'"
+            ),
+            "Referrer-Policy": "no-referrer",
+            "X-Content-Type-Options": "nosniff",
+            "Server": "wallgo",
+        }
+
+
+def _is_loopback(host: str) -> bool:
+    """By name, so that a hostile domain that resolves to this computer is not."""
+    try:
+        url = URL(f"http://{host}")
+    except ValueError:
+        return False
+    return url.host in _LOOPBACK and url.raw_authority == host and not url.user

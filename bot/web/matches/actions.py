@@ -1,0 +1,178 @@
+"""From a page's request to calls on the services, for a seat that the visitor plays."""
+
+from collections.abc import Mapping
+from typing import assert_never
+
+from bot.accounts.names import clean_name
+from bot.accounts.preferences import ServerPreferences
+from bot.i18n import _
+from bot.matches import lobby, requests
+from bot.matches.model import Match, OfferKind, Origin, Status
+from bot.matches.reasons import Reason
+from bot.matches.service import Caller
+from bot.refusals import Refused
+from bot.services import Services
+from bot.web.accounts.visitors import Visitor, Visitors
+from bot.web.common import messages
+from bot.web.common.refusals import WebRefusal
+from engine.game import Seat
+from engine.record import read_record
+from engine.registry import GAMES, make_setup
+
+
+def may_join(match: Match) -> bool:
+    """A link may travel further than a server's members, and a seek is for its seeker alone."""
+    return match.guild_id is None and match.origin is Origin.LOBBY
+
+
+def offering_seat(match: Match, seats: tuple[Seat, ...], kind: OfferKind) -> Seat:
+    """On a shared device, it is the latest move that is taken back."""
+    if kind is OfferKind.TAKEBACK and (last := match.state.last_mover) and last in seats:
+        return last
+    return next((seat for seat in seats if seat in match.people), seats[0])
+
+
+def _known(game: str, switches: Mapping[str, bool]) -> dict[str, bool]:
+    """The rules ignore a strange switch that is off, but it would be stored."""
+    words = [switch.word for switch in GAMES[make_setup(game).game].switches]
+    return {word: is_on for word, is_on in switches.items() if is_on or word in words}
+
+
+class Actions:
+    def __init__(self, services: Services, visitors: Visitors) -> None:
+        self._services = services
+        self._matches = services.matches
+        self._visitors = visitors
+
+    async def open(self, visitor: Visitor, wish: messages.NewMatch) -> Match:
+        switches = _known(wish.game, wish.switches)
+        usual = make_setup(wish.game, wish.players or 2, wish.rules, switches)
+        names = [clean_name(name) for name in wish.friends]
+        if wish.record.strip():
+            record = read_record(wish.record, usual)
+            request = requests.Request(
+                game=record.setup.game,
+                ai=wish.ai,
+                first=wish.first,
+                clock=wish.clock,
+                record=record,
+            )
+        else:
+            request = requests.Request(
+                **wish.model_dump(include={"game", "ai", "first", "clock", "rules"}),
+                players=wish.players or (len(names) + 1 if names else None),
+                switches=switches,
+            )
+        host = visitor.caller(wish.id, name=visitor.account.name)
+        match = await self._matches.open(host, request)
+        for name in names[len(match.players) - 1 : lobby.capacity(match) - 1]:
+            match = await self._seat_friend(visitor, match, name)
+        if names and match.status is Status.LOBBY and lobby.is_full(match):
+            match = await self._matches.start(Caller(host.user_id), match.id)
+        return match
+
+    async def perform(self, visitor: Visitor, match: Match, action: messages.Action) -> None:
+        """`match` only tells whose seat is whose. The service decides by what is stored."""
+        matches, seats, me = self._matches, visitor.seats(match), visitor.caller(action.id)
+
+        def at(seat: Seat | None) -> Caller:
+            if seat is None or seat not in seats:
+                return me
+            return visitor.caller(action.id, match.player(seat).user_id)
+
+        match action:
+            case messages.Move():
+                await matches.move(at(match.turn), match.id, action.position, action.move)
+            case messages.Offer():
+                who = at(offering_seat(match, seats, action.kind)) if seats else me
+                offered = await matches.offer(who, match.id, action.kind, action.position)
+                for offer in offered.offers:
+                    if offer.kind is action.kind and offer.by in seats:
+                        await self._agree(visitor, offered, offer.serial, action.id)
+            case messages.Answer(agrees=True):
+                if not await self._agree(visitor, match, action.serial, action.id):
+                    await matches.answer(me, match.id, action.serial, True)
+            case messages.Answer():
+                await matches.answer(me, match.id, action.serial, False)
+            case messages.Say():
+                await matches.say(me, match.id, action.phrase)
+            case messages.AtSeat(do="block"):
+                await matches.block(me, match.id, action.seat)
+            case messages.AtSeat() if action.seat not in seats:
+                raise Refused(Reason.NOT_SEATED)
+            case messages.AtSeat(do="resign"):
+                await matches.resign(at(action.seat), match.id)
+            case messages.AtSeat():
+                await self._leave(visitor, match, at(action.seat))
+            case messages.Plain():
+                await self._perform_plain(visitor, match, action)
+            case messages.AddAi():
+                await matches.add_ai(me, match.id, action.level)
+            case messages.AddFriend():
+                if me.user_id != match.player(lobby.host(match) if match.people else 1).user_id:
+                    raise Refused(Reason.NOT_HOST)
+                await self._seat_friend(visitor, match, clean_name(action.name))
+            case messages.Ally():
+                await matches.ally(me, match.id, set(action.seats))
+            case messages.Configure():
+                clock = requests.chosen_clock(action.clock, match.setup.game, ServerPreferences())
+                options = action.model_dump(include={"rules", "first"})
+                switches = _known(match.setup.game, action.switches)
+                await matches.configure(me, match.id, clock=clock, switches=switches, **options)
+            case _:
+                assert_never(action)
+
+    async def _perform_plain(self, visitor: Visitor, match: Match, action: messages.Plain) -> None:
+        matches, me = self._matches, visitor.caller(action.id)
+        match action.do:
+            case "abort":
+                await matches.abort(me, match.id)
+            case "start":
+                await matches.start(me, match.id)
+            case "remove-ai":
+                await matches.remove_ai(me, match.id)
+            case "climb":
+                await matches.climb(me, match.id)
+            case "confirm":
+                await self._services.seeks.confirm(me, match.id)
+            case "join":
+                await self._join(visitor.caller(action.id, name=visitor.account.name), match)
+
+    async def _join(self, who: Caller, match: Match) -> None:
+        if match.seat_of(who.user_id) and lobby.invitee(match):
+            await self._matches.accept(who, match.id)
+        elif may_join(match):
+            await self._matches.join(who, match.id)
+        else:
+            raise Refused(WebRefusal.JOIN_IN_DISCORD)
+
+    async def _leave(self, visitor: Visitor, match: Match, who: Caller) -> None:
+        if match.seek:
+            await self._services.seeks.cancel(who, match.id)
+            return
+        if who.user_id == visitor.account.id:
+            # Or one of them would become the host of a lobby that nobody can reach.
+            for guest_id in filter(match.seat_of, visitor.companions):
+                await self._matches.leave(Caller(guest_id), match.id)
+        await self._matches.leave(who, match.id)
+
+    async def _seat_friend(self, visitor: Visitor, match: Match, name: str | None) -> Match:
+        if not may_join(match):
+            raise Refused(WebRefusal.JOIN_IN_DISCORD)
+        if lobby.is_full(match):
+            raise Refused(Reason.NO_FREE_SEAT)
+        name = name or _("Player {number}").format(number=len(match.players) + 1)
+        friend = await self._visitors.spare_companion(visitor, match, name)
+        return await self._matches.join(Caller(friend.id, friend.name), match.id)
+
+    async def _agree(self, visitor: Visitor, match: Match, serial: int, nonce: int) -> bool:
+        """For everyone at this device whom the offer waits for. False if there is nobody."""
+        asked = [
+            match.player(seat).user_id
+            for offer in match.offers
+            for seat in offer.waiting_for
+            if offer.serial == serial and seat in visitor.seats(match)
+        ]
+        for user_id in asked:
+            await self._matches.answer(visitor.caller(nonce, user_id), match.id, serial, True)
+        return bool(asked)

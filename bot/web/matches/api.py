@@ -1,0 +1,97 @@
+"""What a page asks about matches away from their sockets, since it is large or slow."""
+
+from bot.accounts.names import with_display_names
+from bot.coach import fair_play
+from bot.coach.service import Errand
+from bot.coach.wording import because
+from bot.matches import turns
+from bot.matches.model import Status
+from bot.matches.reasons import Reason
+from bot.matches.store import OPEN
+from bot.refusals import Refused
+from bot.seeks.service import Wish
+from bot.web.common import messages
+from bot.web.common.calls import MATCH, Call, post
+from bot.web.common.positions import Json, position_view
+from bot.web.matches.views import summary
+from bot.wording.games import GAME_WORDS
+from bot.wording.position import text_board
+from bot.wording.words import plain_name
+from engine.registry import make_setup
+
+_ENDED_LISTED = 12
+
+
+@post("games")
+async def your_games(call: Call) -> Json:
+    visitor, services = call.signed_in, call.services
+    matches = await services.store.of_user(visitor.account.id, OPEN)
+    matches += await services.store.of_user(
+        visitor.account.id, [Status.FINISHED], limit=_ENDED_LISTED
+    )
+    named = [await with_display_names(services.preferences, match) for match in matches]
+    games = [summary(match, visitor.seats(match)) for match in named]
+    return {"games": sorted(games, key=lambda game: not game["yourTurn"])}
+
+
+@post("matches")
+async def new_match(call: Call) -> Json:
+    visitor, wish = call.signed_in, call.read(messages.NewMatch)
+    call.allowances.spend_match(visitor.account, call.address)
+    return {"match": (await call.actions.open(visitor, wish)).id}
+
+
+@post("seeks")
+async def new_seek(call: Call) -> Json:
+    visitor, seek = call.signed_in, call.read(messages.NewSeek)
+    wish = Wish(game=make_setup(seek.game).game, clock=seek.clock, anywhere=True)
+    found = await call.services.seeks.open(visitor.caller(seek.id, name=visitor.account.name), wish)
+    return {"match": found.match.id}
+
+
+@post(f"{MATCH}/history")
+async def history(call: Call) -> Json:
+    match = await call.match()
+    return {"moves": match.moves, "positions": list(map(position_view, match.record.states()))}
+
+
+@post(f"{MATCH}/text")
+async def as_text(call: Call) -> Json:
+    match = await with_display_names(call.services.preferences, await call.match())
+    names = [plain_name(player) for player in match.players] if match.started_at else []
+    return {"lines": text_board(match.state, names).splitlines()}
+
+
+@post(f"{MATCH}/hint")
+async def hint(call: Call) -> Json:
+    user_id, match, services = call.signed_in.account.id, await call.match(), call.services
+    turns.seat_in_play(match, user_id)
+    await fair_play.check_may_hint(services.store, user_id, match)
+    turns.check_turn(match, user_id, match.position)
+    with services.coach.errand(user_id, Errand.HINT):
+        reason = await services.coach.hint(user_id, match)
+    move = reason.line[0]
+    return {
+        "counter": match.position,
+        "move": str(move),
+        "words": GAME_WORDS[match.setup.game].describe_move(move),
+        "reason": because(reason),
+    }
+
+
+@post(f"{MATCH}/key")
+async def new_key(call: Call) -> Json:
+    visitor, match = call.signed_in, await call.match()
+    if not visitor.seats(match):
+        raise Refused(Reason.ONLY_WATCHING)
+    known = call.read(messages.WithKey).key
+    if known and await call.visitors.is_key(match.id, known):
+        return {"key": known}
+    return {"key": await call.visitors.new_key(visitor.account.id, match.id)}
+
+
+@post(f"{MATCH}/sequel")
+async def follow(call: Call) -> Json:
+    match = await call.match()
+    await call.visitors.admit_to_sequel(call.visitor, match, call.read(messages.WithKey).key)
+    return {"match": match.sequel_id}

@@ -1,0 +1,42 @@
+"""What a new game can be, for the page's forms. It all comes from the registry."""
+
+from bot.clocks.controls import clocks_for
+from bot.club import practice
+from bot.i18n import _
+from bot.matches import phrases
+from bot.storage.database import Database
+from bot.web.common.positions import Json, position_view
+from bot.wording import words
+from engine.record import read_record
+from engine.registry import GAMES
+from engine.search.levels import LEVELS
+
+_SAMPLES = {
+    "wallgo": "wallgo show 2 pawns b2 c5 f6 e3 / b6 e5 f2 c3 "
+    "walls a2n b2n b2e b1e c5w e3e f6w f5n g5n / b6e b5n e5s c3e f2w f2n g2n:",
+    "korridor": "korridor 2: e2 e8 e3 e7 e4 e6 d6h d4h f6h c5v b2h f3v",
+}
+"""What the home page shows of each game."""
+
+
+async def catalogue(db: Database, user_id: int) -> Json:
+    return {
+        "games": [
+            {
+                "name": game.name,
+                "title": words.game_title(game.name),
+                "players": game.player_counts,
+                "rules": [(word, _(name)) for word, name in game.rule_sets.items()],
+                "switches": [
+                    {"word": switch.word, "label": _(switch.when_on), "usual": switch.usual_for}
+                    for switch in game.switches
+                ],
+                "evenLevel": (await practice.even_level(db, user_id, game.name)).value,
+                "clocks": [(name, words.clock(c)) for name, c in clocks_for(game.name).items()],
+                "sample": position_view(read_record(_SAMPLES[game.name]).final_state()),
+            }
+            for game in GAMES.values()
+        ],
+        "levels": [(level.value, words.level_name(level)) for level in LEVELS],
+        "phrases": [(name, _(text)) for name, text in phrases.PHRASES.items()],
+    }

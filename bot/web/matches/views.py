@@ -1,0 +1,194 @@
+"""A match as one page sees it: `MatchView` in static/pages/types.js. It holds nobody's id."""
+
+from collections.abc import Collection
+
+from bot.clocks.controls import clock_name
+from bot.coach.fair_play import is_between_people
+from bot.i18n import _
+from bot.matches import clocks, codec, lobby, offers, phrases, turns
+from bot.matches.model import Match, Offer, OfferKind, Result, Status
+from bot.web.common.positions import Json, movers, position_view
+from bot.web.matches.actions import may_join, offering_seat
+from bot.wording import endings, rated, words
+from bot.wording import offers as offer_words
+from bot.wording.games import GAME_WORDS
+from engine.game import Seat
+from engine.registry import GAMES
+
+
+def match_view(
+    match: Match, seats: tuple[Seat, ...], present: Collection[Seat], now: float
+) -> Json:
+    """`seats` are those that the page plays, and `present` those that have a page open."""
+    view = {
+        "id": match.id,
+        "revision": match.revision,
+        "status": match.status,
+        "game": match.setup.game,
+        "title": words.game_title(match.setup.game),
+        "terms": _terms(match),
+        "you": seats,
+        "players": [_player(match, seat, seat in present, now) for seat in _seated(match)],
+        "sequel": match.sequel_id,
+        "result": _result(match, match.result) if match.result else None,
+    }
+    if match.started_at is None:
+        return view | {"lobby": _lobby(match, seats)}
+    clock = match.options.clock
+    is_mine = match.mover is not None and match.turn in seats
+    return view | {
+        "counter": match.position,
+        "position": position_view(match.state, playable=is_mine) | {"turn": match.turn},
+        "setup": str(match.setup),
+        "moves": match.moves,
+        "movers": movers(match.setup, len(match.moves)),
+        "slow": bool(clock and not clock.is_live),
+        "ticking": match.turn if clock and match.mover and match.stopped_at is None else None,
+        "offers": [_offer(match, offer, seats) for offer in match.offers],
+        "answers": [offer_words.answer_text(match, answer) for answer in match.answers],
+        "said": [
+            {"seat": said.seat, "words": _(phrases.PHRASES[said.phrase]), "at": said.position}
+            for said in phrases.fresh(match)
+        ],
+        "may": _allowed(match, seats, now),
+        "restartCost": offer_words.cost(match, OfferKind.RESTART),
+        "unrating": [kind for kind in OfferKind if offers.unrates(match, kind)],
+    }
+
+
+def summary(match: Match, seats: tuple[Seat, ...]) -> Json:
+    """A match as one of a list."""
+    return {
+        "id": match.id,
+        "title": words.game_title(match.setup.game),
+        "status": match.status,
+        "names": [words.plain_name(player) for player in match.players],
+        "yourTurn": match.mover is not None and match.turn in seats,
+        "outcome": codec.result_of(match, seats[0]) if len(seats) == 1 else None,
+        "position": position_view(match.state),
+    }
+
+
+def _seated(match: Match) -> range:
+    return range(1, len(match.players) + 1)
+
+
+def _terms(match: Match) -> list[str]:
+    """The shortest first, since a phone cuts the line off."""
+    parts, clock = [], match.options.clock
+    if match.started_at is not None:
+        parts.append(_("Rated") if match.rated else _("Unrated"))
+    parts += words.setup_words(match.setup)
+    if clock:
+        parts.append(clock_name(clock) if clock.is_whole_game else words.clock(clock))
+    return parts
+
+
+def _player(match: Match, seat: Seat, present: bool, now: float) -> Json:
+    player, notes = match.player(seat), []
+    if player.departure:
+        notes.append(_(endings.DEPARTURES[player.departure]))
+    elif player.handed_over:
+        notes.append(_("played by the AI"))
+    if player.allied:
+        notes.append(_("allied"))
+    return {
+        "name": words.plain_name(player),
+        "colour": words.colour(seat),
+        "ai": player.own_level is not None,
+        "playing": player.is_person_playing,
+        "allied": player.allied,
+        "invited": player.invited,
+        "present": present,
+        "notes": notes,
+        "seconds": _seconds(match, seat, now),
+    }
+
+
+def _seconds(match: Match, seat: Seat, now: float) -> float | None:
+    clock = match.options.clock
+    if clock is None or match.turn is None or seat not in match.people:
+        return None
+    if seat == match.turn:
+        return round(clocks.left(match, now), 2)
+    return match.banks[seat - 1] if match.banks else clock.seconds
+
+
+def _result(match: Match, result: Result) -> Json:
+    winners = sorted(result.winners)
+    names = [words.plain_name(match.player(seat)) for seat in winners]
+    game = GAME_WORDS[match.setup.game]
+    ratings = [words.rating_change(*change) for change in result.ratings]
+    if result.practice:
+        practice = rated.practice_change(*result.practice)
+        ratings = [practice if seat == match.alone_against_ai else "" for seat in _seated(match)]
+    return {
+        "headline": endings.headline(result, names),
+        "ending": endings.ending_text(match, result),
+        "winners": [] if result.is_draw else winners,
+        "ranks": result.ranks,
+        "standings": [
+            game.final_standing(match.state, seat).replace("**", "") for seat in match.setup.seats
+        ],
+        "ratings": ratings,
+        "notes": rated.result_notes(match, result),
+        "nextLevel": words.ai_name(match.next_level) if match.next_level else None,
+    }
+
+
+def _lobby(match: Match, seats: tuple[Seat, ...]) -> Json:
+    options, is_open = match.options, match.status is Status.LOBBY
+    is_host = is_open and seats[:1] == (lobby.host(match),)
+    seek = None
+    if match.seek:
+        seek = "confirm" if match.seek.confirm_by else "met" if match.seek.partner_id else "waiting"
+    return {
+        "capacity": lobby.capacity(match),
+        "host": is_host,
+        "open": may_join(match),
+        "startable": bool(seats) and lobby.can_start(match) and (is_host or lobby.is_full(match)),
+        "fixed": options.is_practice,
+        "rules": match.setup.rules,
+        "switches": GAMES[options.game].switches_of(match.setup),
+        "clock": clock_name(options.clock),
+        "first": options.first,
+        "seek": seek,
+        "note": rated.unrated_note(match),
+    }
+
+
+def _offer(match: Match, offer: Offer, seats: tuple[Seat, ...]) -> Json:
+    return {
+        "serial": offer.serial,
+        "kind": offer.kind,
+        "words": offer_words.offer_text(match, offer),
+        "asksYou": any(seat in seats for seat in offer.waiting_for),
+        "yours": offer.by in seats,
+    }
+
+
+def _allowed(match: Match, seats: tuple[Seat, ...], now: float) -> list[str]:
+    """Which buttons to show. The service checks each request again."""
+    if not seats:
+        return []
+    others = [match.player(seat) for seat in _seated(match) if seat not in seats]
+    allowed = ["say"] if any(player.user_id for player in others) else []
+    kinds: list[OfferKind] = []
+    if match.status is Status.FINISHED and not match.dismissed:
+        kinds = [OfferKind.REMATCH]
+    elif match.status is Status.PLAYING and set(seats) & set(match.people):
+        allowed.append("abort" if turns.can_abort(match) else "resign")
+        if not is_between_people(match):
+            allowed.append("hint")
+        kinds = [kind for kind in OfferKind if kind is not OfferKind.REMATCH]
+    for kind in kinds:
+        seat = offering_seat(match, seats, kind)
+        # Finding the move to take back replays the game, so that is left until it is asked for.
+        if kind is OfferKind.TAKEBACK:
+            has_moved = match.first_round_is_over or match.state.last_mover in seats
+            fits = match.allows(kind) and has_moved and match.moves != match.options.opening
+        else:
+            fits = offers.objection(match, kind, seat, now) is None
+        if fits:
+            allowed.append(kind)
+    return allowed

@@ -1,0 +1,77 @@
+"""The soak is only as good as its audit's eye for what went wrong."""
+
+import asyncio
+from dataclasses import replace
+from random import Random
+from types import SimpleNamespace
+
+from bot.club.ratings import Ratings
+from bot.club.tables import ratings
+from bot.devtools.simulation.host import until
+from bot.devtools.simulation.loopback import LoopbackDiscord
+from bot.devtools.simulation.players import Board, Crowd
+from bot.devtools.soak.audit import Audit
+from bot.devtools.soak.fairness import Fairness
+from bot.matches import lobby, turns
+from bot.matches.model import First, Options, Player
+from bot.matches.store import MatchStore
+from bot.storage.database import Database
+
+
+async def test_each_kind_of_damage_is_found(database_url):
+    db = await Database.open(database_url)
+    store, audit = MatchStore(db, lambda: 0, Ratings(db)), Audit()
+    options = Options("wallgo", players=2, first=First.ME)
+    draft = lobby.draft(1, options, [Player(1, "ann"), Player(2, "bob")], 0)
+    match = await store.create(lobby.start(draft, 0))
+    await store.change(match.id, lambda match, now: turns.play_typed(match, 1, 1, "d4", now))
+    await store.change(match.id, lambda match, now: turns.play_typed(match, 2, 2, "d5", now))
+    await store.change(match.id, lambda match, now: turns.resign(match, 2, now))
+    audit.sent |= {(match.id, 1, "d4"), (match.id, 2, "d5")}
+    audit.seen.add((match.id, 2, "d4"))
+    assert await audit.problems(db) == []
+
+    await store.change(match.id, lambda match, _now: replace(match, moves=("c3", "d5")))
+    async with db.write() as conn:
+        await conn.execute(ratings.update().where(ratings.c.user_id == 1).values(games=2))
+    for _ in range(2):
+        audit.watch("MESSAGE_CREATE", {"content": "<@2> ran out of time in [Wall Go #1](link)."})
+    kinds = [problem.partition(":")[0] for problem in await audit.problems(db)]
+    assert kinds == ["lost", "unasked", "miscounted", "announced twice"]
+    await db.close()
+
+
+async def test_a_loss_on_time_counts_only_the_seconds_in_which_a_tap_would_have_worked(house):
+    await house.challenge(1, clock="30s")
+    await house.play("e2 e8")
+    await house.wait(40)
+    lost = await house.match()
+    async with LoopbackDiscord() as discord:
+        crowd = Crowd(discord)
+        guild = discord.env.create_guild()
+        table = crowd.add_table([guild.add_member(discord.env.create_user("ann"))], "korridor")
+        message = discord.env.backend.create_message(table.channel.id, table.people[0].id, "board")
+        table.see(Board(lost.id, table.channel.id, message.id, ("pick:1:3:f",), "ann", "e8", False))
+        discord.gateway = SimpleNamespace(sessions=["connected"])
+        discord.clock.speed, fairness = 200, Fairness(crowd)
+        with discord.network.stalled():
+            watching = asyncio.create_task(fairness.watch())
+            await discord.clock.sleep(45)
+            [problem] = fairness.problems([lost])
+        assert problem.startswith("lost on time without a usable board: ann in match 1")
+        assert await until(lambda: not list(fairness.problems([lost])))
+        watching.cancel()
+
+
+async def test_players_turn_to_the_board_that_is_left_when_theirs_is_removed():
+    async with LoopbackDiscord() as discord:
+        backend, crowd = discord.env.backend, Crowd(discord)
+        table = crowd.add_table(crowd.add_people(discord.env.create_guild(), 1), "korridor")
+        button = {"type": 2, "style": 2, "label": "e2", "custom_id": "pick:1:1:=e2"}
+        row = {"type": 1, "components": [button]}
+        kept, removed = (
+            backend.create_message(table.channel.id, backend.bot_user.id, components=[row])
+            for _ in range(2)
+        )
+        backend.delete_message(table.channel.id, removed.id)
+        assert table.choose(Random(1)).board.message_id == kept.id
