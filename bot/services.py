@@ -15,7 +15,6 @@ from bot.boards.delivery import Delivery
 from bot.boards.store import BoardStore
 from bot.boards.watchers import Watchers
 from bot.boards.witness import BoardWitness
-from bot.clocks.controls import HOUR, MINUTE
 from bot.club.duties import Duties, ResultReader
 from bot.club.managing import Managing
 from bot.club.ratings import Ratings
@@ -29,12 +28,13 @@ from bot.matches.limits import POSTS_PER_HOUR, TAPS_PER_MINUTE, Allowance
 from bot.matches.outages import Outages
 from bot.matches.quick_replies import QuickReplies
 from bot.matches.service import MatchService
-from bot.matches.store import MatchStore, Now
+from bot.matches.store import MatchStore
 from bot.matches.sweep import ClockSweep
 from bot.seeks.service import Seeks
 from bot.settings import Settings
 from bot.storage.broadcast import Notices
 from bot.storage.database import Database
+from bot.times import HOUR, MINUTE, Now
 from bot.tournaments.service import TournamentService
 from bot.workers.ai_worker import AiWorker
 from bot.workers.capacity import workers_that_fit

@@ -4,8 +4,8 @@ import secrets
 from dataclasses import dataclass
 
 from bot.accounts import account_rows
-from bot.matches.store import Now
 from bot.storage.database import Database
+from bot.times import Now
 
 _GUEST_IDS = 2**52
 """Guests count down from 0, where Discord has no ids, and stay exact as JavaScript numbers."""

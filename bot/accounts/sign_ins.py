@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 from bot.accounts import sign_in_rows
 from bot.accounts.identities import Account
-from bot.clocks.controls import DAY, MINUTE
-from bot.matches.store import Now
 from bot.storage.database import Database
+from bot.times import DAY, MINUTE, Now
 
 LINK_SECONDS = 5 * MINUTE
 SIGNED_IN_SECONDS = 90 * DAY

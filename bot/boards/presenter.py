@@ -17,10 +17,10 @@ from bot.boards.surface import (
     Surface,
 )
 from bot.boards.watchers import Watchers
-from bot.clocks.controls import MINUTE
 from bot.matches import clocks, reminders, results
 from bot.matches.model import Match, MatchEnding
 from bot.matches.store import MatchStore
+from bot.times import MINUTE
 
 log = logging.getLogger(__name__)
 

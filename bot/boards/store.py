@@ -9,9 +9,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.boards import board_rows
 from bot.boards.model import Board, Reach, Trouble
 from bot.matches.model import Match
-from bot.matches.store import Now, readable
+from bot.matches.store import readable
 from bot.storage.database import Database
 from bot.storage.hot_statement import Row
+from bot.times import Now
 
 
 class BoardStore:

@@ -7,8 +7,8 @@ from bot.boards.surface import BoardBarred, BoardFailed
 from bot.boards.watchers import Watchers
 from bot.matches.model import Match
 from bot.matches.outages import WEB, Outages
-from bot.matches.store import Now
 from bot.matches.sweep import Evidence
+from bot.times import Now
 
 _FRESH_BEAT_SECONDS = 15
 

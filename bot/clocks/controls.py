@@ -5,11 +5,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from bot.times import DAY, HOUR, MINUTE
 from engine.registry import GAMES
-
-MINUTE = 60
-HOUR = 60 * MINUTE
-DAY = 24 * HOUR
 
 
 @dataclass(frozen=True, slots=True)

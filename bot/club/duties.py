@@ -12,11 +12,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.accounts.preferences import Preferences
 from bot.background import logged
 from bot.boards.board_rows import Shards
-from bot.clocks.controls import MINUTE
 from bot.club import duty_rows
 from bot.matches.model import Match, Status
-from bot.matches.store import Now
 from bot.storage.database import Database
+from bot.times import MINUTE, Now
 
 log = logging.getLogger(__name__)
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.identities import is_guest
-from bot.clocks.controls import DAY, MINUTE
 from bot.club import eligibility_rows, standing_rows
 from bot.club.refusals import ClubRefusal
 from bot.matches import codec, lobby
+from bot.matches.limits import RATED_A_DAY
 from bot.matches.model import Match, MatchEnding, Origin, Status, Unrated
 from bot.matches.store import readable
 from bot.refusals import Refused
+from bot.times import DAY, MINUTE
 
-RATED_A_DAY = 5
 CALL_OFFS_A_DAY = 3
 NO_SHOW_SECONDS = 2 * MINUTE
 """To abort after waiting this long for someone else's move is not held against a player."""

@@ -3,12 +3,12 @@
 import math
 from enum import IntEnum, auto
 
-from bot.clocks.controls import DAY
 from bot.club import history_rows
 from bot.matches import clocks, codec
 from bot.matches.model import Match, Status
 from bot.matches.store import OPEN, MatchStore, readable
 from bot.storage.database import Database
+from bot.times import DAY
 
 LISTED_AFTER_THE_END = DAY
 

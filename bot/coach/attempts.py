@@ -10,9 +10,9 @@ from bot.coach import coach_rows, streaks
 from bot.coach.refusals import CoachRefusal
 from bot.coach.service import Coach
 from bot.coach.streaks import DayStatus, Standing
-from bot.matches.store import Now
 from bot.refusals import Refused
 from bot.storage.database import Database
+from bot.times import Now
 from engine.coach import puzzles
 from engine.coach.hints import played_out
 from engine.coach.puzzles import Difficulty, Result, Verdict

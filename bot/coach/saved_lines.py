@@ -1,11 +1,11 @@
 """The lines on analysis boards, kept for a while under a key that fits in a button."""
 
-from bot.clocks.controls import DAY
 from bot.coach import coach_rows
 from bot.coach.refusals import CoachRefusal
 from bot.coach.reports import digest_of
 from bot.refusals import Refused
 from bot.storage.database import Database
+from bot.times import DAY
 from engine.errors import Refusal, SetupError
 from engine.record import MAX_RECORD_LENGTH, Record, read_record
 

@@ -4,9 +4,9 @@ import datetime
 from dataclasses import dataclass
 from enum import StrEnum
 
-from bot.clocks.controls import DAY, HOUR
 from bot.coach import coach_rows
 from bot.storage.database import Database
+from bot.times import DAY, HOUR
 
 _GRACE_SECONDS = HOUR
 """For someone who opened the puzzle just before midnight."""

@@ -9,6 +9,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import discord
@@ -23,13 +24,11 @@ from bot.chat.common.request_limits import RequestLimits
 from bot.chat.matches.screens.match import match_screen
 from bot.commands.findings import Finding, fail, note, ok
 from bot.commands.run import FATAL_CLOSE_CODES, TOKEN_REJECTED
-from bot.devtools.simulation import simulated_settings
-from bot.devtools.simulation.scratch import scratch_database
 from bot.matches.model import First
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.services import Services
-from bot.settings import SettingsError
+from bot.settings import Settings, SettingsError
 from engine.registry import GAMES
 
 PATIENCE_SECONDS = 30
@@ -253,8 +252,9 @@ async def _sample_screens(channel: Channel) -> list[Screen]:
     """Each game's board and scorecard, from real matches in a scratch database."""
     red, blue = Caller(1, "Test 1"), Caller(2, "Test 2")
     board, screens = Board(guild_id=channel.guild.id, channel_id=channel.id), []
-    with scratch_database() as (url, _):
-        services = await Services.open(simulated_settings(url))
+    with TemporaryDirectory(prefix="wallgo-") as folder:
+        scratch = Settings.model_construct(database_url=f"sqlite:///{folder}/wallgo.db")
+        services = await Services.open(scratch)
         try:
             for game in GAMES:
                 request = Request(game=game, guild_id=None, opponent=blue.player, first=First.ME)

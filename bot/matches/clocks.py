@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from bot.clocks.controls import DAY, HOUR, MINUTE
 from bot.matches.model import Match, Origin, Status
+from bot.times import DAY, HOUR, MINUTE
 
 ABANDONED_AFTER = 72 * HOUR
 IDLE_AFTER = 10 * MINUTE

@@ -1,4 +1,4 @@
-"""What one player may ask of the bot. Every limit is far above what real play reaches."""
+"""What one player may ask of the bot."""
 
 import time
 
@@ -10,6 +10,8 @@ TAPS_PER_MINUTE = 600
 AI_GAMES_PER_HOUR = 120
 CHALLENGES_PER_HOUR = 60
 POSTS_PER_HOUR = 30
+RATED_A_DAY = 5
+"""Among the same people, in one game."""
 
 _USERS_REMEMBERED = 10_000
 

@@ -337,6 +337,10 @@ class Match:
         return tuple(seat for seat, p in enumerate(self.players, 1) if p.is_person_playing)
 
     @property
+    def user_ids(self) -> list[int]:
+        return [player.user_id for player in self.players if player.user_id]
+
+    @property
     def departed(self) -> frozenset[Seat]:
         return frozenset(seat for seat, p in enumerate(self.players, 1) if p.departure)
 

@@ -7,10 +7,10 @@ traffic or a jump of the host's clock. All three are treated alike.
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from bot.clocks.controls import HOUR, MINUTE
 from bot.matches import outage_rows
 from bot.matches.outage_rows import WEB
 from bot.matches.store import MatchStore
+from bot.times import HOUR, MINUTE
 
 __all__ = ["WEB", "Outages"]
 

@@ -66,8 +66,6 @@ class Reason(Enum):
     A_SEEK = N_("This is a seek, and not a lobby. `/play` finds you an opponent.")
     NO_SUCH_PHRASE = N_("There is no such phrase.")
     SAID_ENOUGH = N_("You can send two phrases a turn.")
-    CANNOT_BLOCK = N_("Only another person can be blocked.")
-    TOO_MANY_BLOCKS = N_("You can block {limit} people. `/block` lets you unblock some.")
     BLOCKED = N_("You cannot play with this person.")
     NOT_A_CODE = N_("That is not an invitation. One looks like `12-KMPQWXYZ`.")
     NO_SUCH_INVITATION = N_("There is no such invitation. Ask your friend to send it again.")

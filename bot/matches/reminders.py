@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.clocks.controls import HOUR, MINUTE
 from bot.matches import clocks
 from bot.matches.model import Match, MatchEnding, News, NewsKind, Offer, Status, Verdict
+from bot.times import HOUR, MINUTE
 from engine.game import Seat
 
 AWAY_AFTER = 2 * MINUTE

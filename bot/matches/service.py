@@ -6,7 +6,6 @@ from typing import Any
 
 from bot.accounts.blocks import Blocks
 from bot.accounts.preferences import Preferences
-from bot.clocks.controls import HOUR
 from bot.matches import (
     clocks,
     invitations,
@@ -26,6 +25,7 @@ from bot.matches.reasons import Reason
 from bot.matches.requests import Request
 from bot.matches.store import Alongside, Change, MatchStore
 from bot.refusals import Refused
+from bot.times import HOUR
 from engine.game import Seat, State
 from engine.search.levels import Level
 
@@ -80,7 +80,7 @@ class MatchService:
             # The AI's replies there would be hints for a running match with the same board.
             for helped in await self._guard(who.user_id, list(request.record.states())):
                 await self.note_hint(helped)
-        if request.opponent and await self._blocks.between(who.user_id, [request.opponent]):
+        if request.opponent and await self._blocks.between(who.user_id, [request.opponent.user_id]):
             raise Refused(Reason.BLOCKED)
         if request.opponent and not self.challenges.spend(who.user_id):
             raise Refused(Reason.TOO_MANY_CHALLENGES, limit=limits.CHALLENGES_PER_HOUR)
@@ -162,8 +162,9 @@ class MatchService:
         match = await self._store.load(match_id)
         if match.seat_of(who.user_id) is None or not 1 <= seat <= len(match.players):
             raise Refused(Reason.ONLY_WATCHING)
-        await self._blocks.add(who.user_id, match.player(seat))
-        return match.player(seat)
+        player = match.player(seat)
+        await self._blocks.add(who.user_id, player.user_id, player.name)
+        return player
 
     async def offer(self, who: Caller, match_id: int, kind: OfferKind, position: int) -> Match:
         if kind is OfferKind.REMATCH:
@@ -255,7 +256,7 @@ class MatchService:
         return match
 
     async def _check_not_blocked(self, who: Caller, match_id: int) -> None:
-        if await self._blocks.between(who.user_id, (await self._store.load(match_id)).players):
+        if await self._blocks.between(who.user_id, (await self._store.load(match_id)).user_ids):
             raise Refused(Reason.BLOCKED)
 
     def _spend_ai_game(self, who: Caller) -> None:

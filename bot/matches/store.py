@@ -21,10 +21,10 @@ from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from bot.storage.database import Database
 from bot.storage.hot_statement import Query
+from bot.times import Now
 
 log = logging.getLogger(__name__)
 
-Now = Callable[[], float]
 Change = Callable[[Match, float], Match]
 """Takes the stored match and the time. It may run again, should another change get in first."""
 Alongside = Callable[[AsyncConnection, Match], Awaitable[object]]

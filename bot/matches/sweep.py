@@ -6,7 +6,6 @@ from enum import Enum, auto
 from typing import Protocol
 
 from bot.background import Background
-from bot.clocks.controls import HOUR, MINUTE
 from bot.matches import clocks, deadlines, match_rows, reminders, results
 from bot.matches.ai_seats import AiSeats
 from bot.matches.changes import Changed
@@ -14,6 +13,7 @@ from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, MatchEnding
 from bot.matches.outages import Outages
 from bot.matches.store import MatchStore
+from bot.times import HOUR, MINUTE
 
 log = logging.getLogger(__name__)
 

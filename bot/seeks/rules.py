@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from bot.clocks.controls import MINUTE
 from bot.matches import lobby, reminders, results
 from bot.matches.model import Match, MatchEnding, NewsKind, Origin, Player, Seek
+from bot.times import MINUTE
 
 FIRST_REACH = 200
 REACH_PER_SECOND = 10

@@ -9,7 +9,7 @@ from bot.accounts.blocks import Blocks
 from bot.accounts.identities import Accounts, is_guest
 from bot.accounts.preferences import Preferences
 from bot.boards.store import BoardStore
-from bot.clocks.controls import CLOCKS, HOUR, MINUTE, clock_name, suits
+from bot.clocks.controls import CLOCKS, clock_name, suits
 from bot.club.ratings import strengths
 from bot.matches import lobby, requests
 from bot.matches.limits import Allowance
@@ -21,6 +21,7 @@ from bot.refusals import Refused
 from bot.seeks import rules, seek_rows
 from bot.seeks.meeting import Found, Meetings, cancel
 from bot.seeks.reasons import SeekReason
+from bot.times import HOUR, MINUTE
 from engine.registry import GAMES
 
 SEEKS_PER_HOUR = 60

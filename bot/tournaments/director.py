@@ -16,11 +16,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.background import Background
 from bot.boards.delivery import Delivery
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone
-from bot.clocks.controls import MINUTE
 from bot.club.ratings import strengths
 from bot.matches.clocks import ABANDONED_AFTER
 from bot.matches.model import Match, Origin
 from bot.matches.store import MatchStore
+from bot.times import MINUTE
 from bot.tournaments import games, pairing, rounds, tournament_rows
 from bot.tournaments.model import CallOff, Notice, Stage, Tournament
 from bot.tournaments.opening import TableOpener

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import permutations
 
-from bot.clocks.controls import DAY, MINUTE
 from bot.matches.service import Caller
 from bot.refusals import Refused
+from bot.times import DAY, MINUTE
 from bot.tournaments import entries, pairing, rounds, standings
 from bot.tournaments.model import (
     FEWEST_PLAYERS,

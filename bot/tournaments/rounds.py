@@ -4,7 +4,7 @@ import random
 from collections.abc import Mapping
 from dataclasses import replace
 
-from bot.clocks.controls import DAY, HOUR, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from bot.tournaments import bracket, pairing, start_times
 from bot.tournaments.model import (
     FEWEST_PLAYERS,

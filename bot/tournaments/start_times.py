@@ -9,9 +9,9 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from babel import Locale
 
-from bot.clocks.controls import DAY, HOUR, MINUTE
 from bot.i18n import LANGUAGES
 from bot.refusals import Refused
+from bot.times import DAY, HOUR, MINUTE
 from bot.tournaments.reasons import Reason
 
 MOST_DAYS_AHEAD = 60

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.matches.store import Now
 from bot.refusals import Refused
 from bot.storage.database import Database
+from bot.times import Now
 from bot.tournaments import codec, rounds, tournament_rows
 from bot.tournaments.model import Tournament
 from bot.tournaments.reasons import Reason

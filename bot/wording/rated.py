@@ -1,7 +1,7 @@
 """Why a match counts for no rating."""
 
-from bot.club.eligibility import RATED_A_DAY
 from bot.i18n import N_, _
+from bot.matches.limits import RATED_A_DAY
 from bot.matches.model import Match, Result, Status, Unrated
 
 _WHY = {

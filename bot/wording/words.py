@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from bot.accounts.clean_names import cleaned, isolated
-from bot.accounts.clean_names import one_line as one_line
-from bot.clocks.controls import DAY, MINUTE, Clock
+from bot.accounts.names import cleaned, isolated
+from bot.accounts.names import one_line as one_line
+from bot.clocks.controls import Clock
 from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match, Player
+from bot.times import DAY, MINUTE
 from engine.game import Seat, Setup
 from engine.registry import GAMES
 from engine.search.levels import Level

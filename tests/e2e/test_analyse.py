@@ -5,8 +5,8 @@ import re
 import pytest
 
 from bot.accounts.preferences import PlayerPreferences
-from bot.clocks.controls import DAY
 from bot.coach import coach_rows, saved_lines
+from bot.times import DAY
 from bot.wording.position import text_board
 from engine.record import read_record
 from engine.registry import GAMES

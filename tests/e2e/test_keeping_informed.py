@@ -4,9 +4,9 @@ import pytest
 from simcord.components import walk_components
 
 from bot.accounts.preferences import Notices, PlayerPreferences
-from bot.clocks.controls import HOUR
 from bot.devtools.simulation import interactions
 from bot.matches import quick_replies
+from bot.times import HOUR
 from bot.workers.ai_worker import AiWorker
 from engine.grid import Side
 from engine.search.levels import Choice

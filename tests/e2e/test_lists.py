@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from bot.clocks.controls import HOUR
 from bot.devtools.simulation import interactions
+from bot.times import HOUR
 from tests.e2e.archive import end, finished, running
 
 

@@ -4,11 +4,11 @@ import discord
 import pytest
 
 from bot.boards.tables import boards
-from bot.clocks.controls import DAY, HOUR
 from bot.club.managing import next_month
 from bot.coach import streaks
 from bot.coach.streaks import date_of, day_of
 from bot.devtools.simulation import interactions
+from bot.times import DAY, HOUR
 from engine.coach import puzzles
 from tests.e2e.archive import finished
 from tests.e2e.test_forget import forget, tables_that_hold

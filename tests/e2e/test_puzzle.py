@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.clocks.controls import DAY, HOUR
 from bot.coach import streaks
 from bot.coach.streaks import DayStatus, Standing
 from bot.refusals import Refused
+from bot.times import DAY, HOUR
 from engine.coach import puzzles
 from engine.coach.puzzles import Result
 from engine.coach.puzzles.answers import begin

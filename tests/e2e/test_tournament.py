@@ -9,9 +9,9 @@ from simcord import ChannelHandle
 from bot.chat.common.layout import build
 from bot.chat.tournaments import announcements
 from bot.chat.tournaments.screens import tournament_screen
-from bot.clocks.controls import DAY
 from bot.club.managing import Manager
 from bot.devtools.simulation import interactions
+from bot.times import DAY
 from bot.tournaments.model import Format, Notice, NoticeKind, Stage
 from bot.tournaments.tournament_rows import LEASE_SECONDS
 from tests.bot.tournaments.fields import by_seed, decided, paired, started

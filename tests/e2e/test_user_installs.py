@@ -5,9 +5,9 @@ import re
 import discord
 import pytest
 
-from bot.clocks.controls import MINUTE
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.world import USER_INSTALL
+from bot.times import MINUTE
 from tests.e2e.club import OPENINGS
 
 

@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 import pytest
 from playwright.async_api import expect
 
-from bot.clocks.controls import DAY
 from bot.coach.lessons import COURSES
+from bot.times import DAY
 from bot.web.common.positions import position_view
 from engine.record import read_record
 from tests.web.browsing import Finger, button, corner, middle, moves_shown, square

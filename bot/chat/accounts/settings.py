@@ -8,8 +8,7 @@ import discord
 from discord import app_commands, ui
 from pydantic import BaseModel
 
-from bot.accounts.clean_names import LONGEST_NAME, cleaned
-from bot.accounts.names import clean_name
+from bot.accounts.names import LONGEST_NAME, clean_name, cleaned
 from bot.accounts.preferences import Notices
 from bot.chat.accounts.player_settings import save_choice
 from bot.chat.club.managers import manager, manages_server

@@ -6,7 +6,6 @@ from contextlib import contextmanager, suppress
 import discord
 from cachetools import LRUCache
 
-from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Reach
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone, BoardMissing
 from bot.chat.boards import thread_links
@@ -21,6 +20,7 @@ from bot.chat.common.threads import NoThread, Threads
 from bot.chat.matches.screens.match import board_language, match_screen
 from bot.i18n import _, speaking
 from bot.matches.model import Match, News, Status
+from bot.matches.names import with_display_names
 from bot.services import Services
 
 BURIED_UNDER = 8

@@ -6,7 +6,6 @@ from contextlib import suppress
 import discord
 
 from bot.accounts.identities import is_guest
-from bot.accounts.names import with_display_names
 from bot.accounts.preferences import Notices
 from bot.boards.model import Board, Reach
 from bot.chat.boards.direct_boards import DirectBoards
@@ -18,6 +17,7 @@ from bot.chat.matches.screens.news import news_text
 from bot.i18n import _, speaking
 from bot.matches import lobby
 from bot.matches.model import Match, News, NewsKind, Status
+from bot.matches.names import with_display_names
 from bot.services import Services
 
 _SHOWN_AT_ONCE = (NewsKind.OFFERED, NewsKind.ANSWERED, NewsKind.ENDED)

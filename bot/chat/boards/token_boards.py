@@ -11,8 +11,7 @@ from bot.boards.surface import BoardAsleep, BoardFailed
 from bot.chat.common import failures
 from bot.chat.common.failures import DISCORD_FAILURES, code_of
 from bot.chat.common.layout import Screen, build
-from bot.clocks.controls import MINUTE
-from bot.matches.store import Now
+from bot.times import MINUTE, Now
 
 TOKEN_SECONDS = 14.5 * MINUTE
 """Discord's 15 minutes, less the time that a request may take."""

@@ -2,7 +2,7 @@
 
 from bot.boards.model import Board, Reach
 from bot.chat.common.context import Context
-from bot.clocks.controls import MINUTE
+from bot.times import MINUTE
 
 
 def would_hide(ctx: Context, board: Board) -> bool:

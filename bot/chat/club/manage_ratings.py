@@ -4,7 +4,6 @@ from typing import Any
 
 from discord import ui
 
-from bot.accounts.names import with_display_names
 from bot.chat.club import leaderboard_text
 from bot.chat.club.manage import show_home
 from bot.chat.club.managers import ask_first, back, is_id, manager, person
@@ -18,6 +17,7 @@ from bot.chat.matches.screens import scorecard
 from bot.club import standings
 from bot.i18n import _
 from bot.matches.model import Match
+from bot.matches.names import with_display_names
 
 _IN_A_MENU = 25
 _LONGEST_PASTE = 200

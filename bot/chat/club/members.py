@@ -7,11 +7,11 @@ from functools import partial
 import discord
 
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.clocks.controls import MINUTE
 from bot.club import membership
 from bot.club.pools import Pool
 from bot.matches.limits import Allowance
 from bot.storage.database import Database
+from bot.times import MINUTE
 
 _PATIENCE_SECONDS = 1.5
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import discord
 
-from bot.accounts.names import with_display_names
 from bot.accounts.preferences import ServerPreferences
 from bot.chat.boards.notices import nonce
 from bot.chat.club import post_screens
@@ -15,12 +14,13 @@ from bot.chat.common import wording
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Screen, build
 from bot.chat.tournaments import announcements, words
-from bot.clocks.controls import DAY
 from bot.club.duties import Duty, TryLater
 from bot.coach.streaks import day_of
 from bot.i18n import speaking
 from bot.matches.model import Unrated
+from bot.matches.names import with_display_names
 from bot.services import Services
+from bot.times import DAY
 from bot.tournaments import standings
 
 

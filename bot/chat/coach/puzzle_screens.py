@@ -9,13 +9,13 @@ from bot.chat.common.layout import Button, Card, Part, Picture, Screen, Style, a
 from bot.chat.common.pictures import alt_text, board_picture, draw_slowly
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.games.base import PLAY
-from bot.clocks.controls import DAY
 from bot.coach import streaks
 from bot.coach import wording as sentences
 from bot.coach.attempts import PRACTICE, Attempt
 from bot.coach.streaks import DayStatus, Standing
 from bot.coach.wording import DIFFICULTY_NAMES
 from bot.i18n import _, ngettext
+from bot.times import DAY
 from bot.wording.endings import ENDINGS
 from engine.coach.evidence import frames_of
 from engine.coach.puzzles import Result, Verdict

@@ -8,7 +8,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.accounts.names import with_display_names
 from bot.chat.coach import parts
 from bot.chat.common import wording
 from bot.chat.common.context import Context, outdated_button, serve
@@ -25,6 +24,7 @@ from bot.coach import reports
 from bot.coach.wording import GRADE_NAMES, percent
 from bot.i18n import N_, _
 from bot.matches.model import Match
+from bot.matches.names import with_display_names
 from bot.refusals import Refused
 from rendering.animation import render_replay
 from rendering.marks import Marks

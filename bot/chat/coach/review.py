@@ -5,7 +5,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.accounts.names import with_display_names
 from bot.chat.coach import parts, review_screen
 from bot.chat.coach.review_screen import PASTED, Reviewed, progress_text, summary_screen
 from bot.chat.coach.waiting import at_work, thinking
@@ -23,6 +22,7 @@ from bot.coach.service import Errand
 from bot.coach.wording import percent
 from bot.i18n import N_, _
 from bot.matches.model import Match
+from bot.matches.names import with_display_names
 from engine.coach.review import Mistake, Note
 from engine.record import Record
 from engine.registry import make_setup

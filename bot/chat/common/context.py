@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.accounts.clean_names import cleaned
+from bot.accounts.names import cleaned
 from bot.accounts.preferences import PlayerPreferences
 from bot.background import logged
 from bot.boards.model import Board, Reach

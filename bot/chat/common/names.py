@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.accounts.clean_names import cleaned
+from bot.accounts.names import cleaned
 from bot.chat.common import wording
 from bot.chat.common.context import Context
 from bot.i18n import _

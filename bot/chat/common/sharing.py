@@ -7,9 +7,9 @@ from bot.boards.model import Reach
 from bot.chat.common.context import Context
 from bot.chat.common.errors import Denied
 from bot.chat.common.layout import Screen
-from bot.clocks.controls import HOUR
 from bot.i18n import _, speaking
 from bot.matches.limits import POSTS_PER_HOUR
+from bot.times import HOUR
 
 
 async def share(ctx: Context, make_screen: Callable[[], Awaitable[Screen]]) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.accounts.clean_names import isolated
+from bot.accounts.names import isolated
 from bot.boards.model import Board
 from bot.matches.model import Match, Player
 from bot.refusals import Refused

@@ -7,7 +7,6 @@ from functools import partial
 import discord
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Reach
 from bot.chat.boards.notices import called_by_first_post
 from bot.chat.boards.token_renewal import wake
@@ -18,6 +17,7 @@ from bot.chat.common.failures import ALREADY_ANSWERED, DISCORD_FAILURES, code_of
 from bot.chat.common.layout import Button, Screen
 from bot.i18n import _
 from bot.matches.model import Match, Status
+from bot.matches.names import with_display_names
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.refusals import Outdated, Refused

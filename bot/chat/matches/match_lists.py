@@ -5,7 +5,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.accounts.names import with_display_names
 from bot.chat.common import wording
 from bot.chat.common.context import Context, serve
 from bot.chat.common.errors import NothingYet
@@ -20,6 +19,7 @@ from bot.club.history import Urgency
 from bot.i18n import N_, _, ngettext
 from bot.matches import clocks
 from bot.matches.model import Match
+from bot.matches.names import with_display_names
 from rendering.board import MIN_SIZE
 from rendering.marks import Marks
 

@@ -8,7 +8,6 @@ from typing import Any
 import discord
 from discord.app_commands import Choice
 
-from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Reach
 from bot.chat.common import wording
 from bot.chat.common.context import Context
@@ -17,6 +16,7 @@ from bot.chat.common.failures import DISCORD_FAILURES
 from bot.club.history import past_matches
 from bot.i18n import _, language_of, speaking
 from bot.matches.model import Match
+from bot.matches.names import with_display_names
 from bot.services import Services
 from bot.storage.database import StorageError
 

@@ -6,7 +6,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.accounts.names import with_display_names
 from bot.chat.common import wording
 from bot.chat.common.context import Context, serve
 from bot.chat.common.layout import Button, Card, Screen, Style, address, in_rows
@@ -15,6 +14,7 @@ from bot.chat.common.routes import route
 from bot.chat.matches.actions import act, load_here
 from bot.i18n import N_, _
 from bot.matches.model import Player
+from bot.matches.names import with_display_names
 from bot.matches.phrases import PHRASES
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
@@ -75,7 +75,7 @@ async def block_command(
     async with serve(interaction) as ctx:
         if player:
             blocked = Player(None if player.bot else player.id, player.display_name)
-            await ctx.services.blocks.add(ctx.user_id, blocked)
+            await ctx.services.blocks.add(ctx.user_id, blocked.user_id, blocked.name)
         await blocked_page(ctx, 0)
 
 

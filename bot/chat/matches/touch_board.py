@@ -10,8 +10,8 @@ from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen
 from bot.chat.common.routes import route
 from bot.chat.matches.actions import boards_here
-from bot.clocks.controls import MINUTE
 from bot.i18n import _
+from bot.times import MINUTE
 
 
 @route("touch")

@@ -7,7 +7,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.accounts.names import with_display_names
 from bot.boards.model import Board, Trouble
 from bot.chat.boards.token_renewal import would_hide
 from bot.chat.common import wording
@@ -37,6 +36,7 @@ from bot.club import history
 from bot.i18n import N_, _
 from bot.matches import codec, reminders, turns
 from bot.matches.model import Match, Status
+from bot.matches.names import with_display_names
 from bot.matches.store import ENDED
 from bot.refusals import Outdated
 from rendering.marks import Marks

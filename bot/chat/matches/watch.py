@@ -5,7 +5,6 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.accounts.names import with_display_names
 from bot.chat.common import wording
 from bot.chat.common.context import Context, serve
 from bot.chat.common.errors import NothingYet
@@ -18,6 +17,7 @@ from bot.chat.matches.screens import summary
 from bot.chat.matches.screens.common import pictured_state
 from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match
+from bot.matches.names import with_display_names
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from bot.wording.endings import ending_text
@@ -78,7 +78,7 @@ async def _links_in_this_server(ctx: Context) -> dict[int, tuple[Match, str]]:
 async def _may_follow(ctx: Context, match: Match) -> bool:
     server = await ctx.services.preferences.of_server(ctx.club_id)
     is_open = match.among_strangers and match.started_at is not None and server.plays_anywhere
-    return is_open and not await ctx.services.blocks.between(ctx.user_id, match.players)
+    return is_open and not await ctx.services.blocks.between(ctx.user_id, match.user_ids)
 
 
 async def _caption(ctx: Context, match: Match) -> str:

@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
-from bot.accounts.clean_names import LONGEST_NAME, cleaned
+from bot.accounts.names import LONGEST_NAME, cleaned
 from bot.chat.common import wording
 from bot.chat.common.choices import CLOCK_CHOICES, GAME_CHOICES
 from bot.chat.common.context import Context, outdated_button, serve

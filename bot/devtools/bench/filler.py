@@ -9,13 +9,14 @@ from typing import Any
 from sqlalchemy import func, select, text
 
 from bot.boards.tables import boards
-from bot.clocks.controls import DAY, Clock
+from bot.clocks.controls import Clock
 from bot.club.tables import ratings
 from bot.devtools.bench.midgame import random_record
 from bot.matches import codec, deadlines, lobby, turns
 from bot.matches import tables as match_tables
 from bot.matches.model import Match, Options, Player
 from bot.storage.database import Database
+from bot.times import DAY
 from engine.registry import GAMES, make_setup
 
 TEMPLATES = 15

@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.boards import board_rows
 from bot.boards.model import Board
 from bot.boards.store import BoardStore
-from bot.clocks.controls import HOUR, Clock
+from bot.clocks.controls import Clock
 from bot.devtools.simulation.host import Host, until
 from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.players import read_board
@@ -21,6 +21,7 @@ from bot.matches import lobby, outage_rows
 from bot.matches.model import Match, Options, Player
 from bot.matches.store import MatchStore
 from bot.storage.database import Database
+from bot.times import HOUR
 from engine.registry import GAMES
 
 CLOCK = Clock(300)

@@ -12,12 +12,12 @@ from random import Random
 
 import psutil
 
-from bot.clocks.controls import HOUR
 from bot.devtools.simulation.host import BotProcess, Host, until
 from bot.devtools.simulation.loopback import Failure
 from bot.devtools.simulation.postgres import ThrowawayPostgres
 from bot.storage.address import Address
 from bot.storage.database import LOCKED_FILE_SECONDS
+from bot.times import HOUR
 
 STOP_SECONDS = 10
 STRIKE_SECONDS = 5

@@ -8,11 +8,11 @@ from discord import Permissions
 from simcord.backend.models import Overwrite
 from simcord.enums import OverwriteType
 
-from bot.clocks.controls import HOUR
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.host import START_SECONDS, until
 from bot.devtools.simulation.players import Board, Crowd, Table
 from bot.devtools.soak.faults import STRIKE_SECONDS, Fault
+from bot.times import HOUR
 
 OUTAGE_SECONDS = 45
 AFTER_A_JUMP_SECONDS = 15

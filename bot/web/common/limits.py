@@ -1,9 +1,9 @@
 """What one visitor may ask of the server. docs/touch-board.md states each figure."""
 
 from bot.accounts.identities import Account
-from bot.clocks.controls import HOUR, MINUTE
 from bot.matches.limits import Allowance
 from bot.refusals import Refused
+from bot.times import HOUR, MINUTE
 from bot.web.common.refusals import WebRefusal
 
 MESSAGE_BYTES = 1024

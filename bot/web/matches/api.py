@@ -1,11 +1,11 @@
 """What a page asks about matches away from their sockets, since it is large or slow."""
 
-from bot.accounts.names import with_display_names
 from bot.coach import fair_play
 from bot.coach.service import Errand
 from bot.coach.wording import because
 from bot.matches import turns
 from bot.matches.model import Status
+from bot.matches.names import with_display_names
 from bot.matches.reasons import Reason
 from bot.matches.store import OPEN
 from bot.refusals import Refused

@@ -5,7 +5,6 @@ import random
 
 import pytest
 
-from bot.clocks.controls import DAY
 from bot.club import skill, stats
 from bot.club.eligibility import NO_SHOW_SECONDS
 from bot.club.managing import Manager
@@ -15,6 +14,7 @@ from bot.matches.model import OfferKind, Status, Unrated
 from bot.matches.service import Caller
 from bot.refusals import Refused
 from bot.seeks.service import Wish
+from bot.times import DAY
 from engine.record import read_record
 from tests.bot.club.results import beat, begin, invite, table
 from tests.bot.house import ANN, BOB, CAT, DAN, SERVER

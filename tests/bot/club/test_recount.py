@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.clocks.controls import DAY
 from bot.club.managing import Manager
 from bot.club.tables import rated_seats
 from bot.forgetting.service import forget
 from bot.refusals import Refused
+from bot.times import DAY
 from tests.bot.club.results import beat, begin, person, table
 from tests.bot.house import ANN, BOB, CAT, DAN, SERVER
 

@@ -1,10 +1,10 @@
 import pytest
 
 from bot.boards.surface import BoardBarred, BoardFailed
-from bot.clocks.controls import HOUR
 from bot.matches import clocks
 from bot.matches.model import Departure, MatchEnding, NewsKind, OfferKind, Status
 from bot.storage.bookkeeping import heartbeats
+from bot.times import HOUR
 from tests.bot.house import ANN, BOB
 
 

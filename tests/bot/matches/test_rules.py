@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from bot.clocks.controls import HOUR, Clock
+from bot.clocks.controls import Clock
 from bot.matches import deadlines, lobby, offers, turns
 from bot.matches.model import Departure, MatchEnding, OfferKind, Player, Status
 from bot.refusals import Outdated, Refused
+from bot.times import HOUR
 from engine.errors import IllegalMoveError
 from engine.search.levels import Level
 from tests.bot.matches.drafts import ANN, BOB, CAT, DAN, after, gathering, running

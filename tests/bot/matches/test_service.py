@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from bot.accounts.blocks import BlockRefusal
 from bot.matches import invitations, phrases
 from bot.matches.model import OfferKind, Status
 from bot.matches.reasons import Reason
@@ -119,7 +120,7 @@ async def test_a_block_ends_talk_rematches_and_challenges_both_ways(house):
     await house.play(RACE)
     matches, match_id = house.matches, house.match_id
     assert await refusal(matches.block(CAT, match_id, 1)) is Reason.ONLY_WATCHING
-    assert await refusal(matches.block(ANN, match_id, 1)) is Reason.CANNOT_BLOCK
+    assert await refusal(matches.block(ANN, match_id, 1)) is BlockRefusal.CANNOT_BLOCK
     await matches.block(ANN, match_id, 2)
     for who, other in ((ANN, BOB), (BOB, ANN)):
         challenge = Request(game="wallgo", guild_id=7, opponent=other.player)

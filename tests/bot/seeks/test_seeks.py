@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from bot.accounts.preferences import ServerPreferences
-from bot.clocks.controls import CLOCKS, DAY, HOUR
+from bot.clocks.controls import CLOCKS
 from bot.matches import clocks, lobby
 from bot.matches.model import MatchEnding, NewsKind, Options, Origin, Player, Seek, Status
 from bot.matches.service import Caller
@@ -14,6 +14,7 @@ from bot.refusals import Refused
 from bot.seeks import rules
 from bot.seeks.reasons import SeekReason
 from bot.seeks.service import Wish
+from bot.times import DAY, HOUR
 from tests.bot.house import ANN, BOB, CAT, House
 from tests.bot.matches.drafts import after
 
@@ -118,7 +119,7 @@ async def test_a_live_seek_expires_soon_and_a_slow_one_waits(house):
 
 
 async def test_blocks_and_closed_servers_are_kept_apart(house):
-    await house.services.blocks.add(BOB.user_id, ANN.player)
+    await house.services.blocks.add(BOB.user_id, ANN.user_id, ANN.name)
     anns = await seek(house, ANN, anywhere=True)
     await seek(house, BOB)
     await house.wait(10)

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone
-from bot.clocks.controls import DAY, MINUTE
 from bot.forgetting.service import forget
 from bot.matches.model import MatchEnding, OfferKind, Status
 from bot.matches.service import Caller
 from bot.refusals import Refused
+from bot.times import DAY, MINUTE
 from bot.tournaments import entries, standings, tournament_rows
 from bot.tournaments.model import CallOff, Format, NoticeKind, Presence, Stage
 from bot.tournaments.organising import Official

@@ -1,6 +1,5 @@
 """The message of a match as it stands, in its server's language and with its players' names."""
 
-from bot.accounts.names import with_display_names
 from bot.accounts.preferences import Preferences
 from bot.boards.model import Board, Reach
 from bot.chat.common import wording
@@ -16,6 +15,7 @@ from bot.chat.seeks.screen import seek_screen
 from bot.i18n import _, speaking
 from bot.matches import clocks
 from bot.matches.model import Match
+from bot.matches.names import with_display_names
 from bot.services import Services
 from bot.wording.words import AI_IS_BUSY
 from engine.game import Seat
