@@ -6,7 +6,7 @@ INSTALLED := .venv/installed
 PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate $(if $(UPGRADE),--upgrade)
 
-.PHONY: run test long-tests lint programs browser kernels postgres messages requirements
+.PHONY: run test lint programs browser kernels postgres messages requirements
 
 run: $(INSTALLED)
 	$(BIN)/wallgo run --or-demo
@@ -15,11 +15,7 @@ run: $(INSTALLED)
 test:
 	$(MAKE) --no-print-directory --jobs 2 $(INSTALLED) programs
 	$(MAKE) --no-print-directory --jobs 2 lint kernels
-	$(BIN)/pytest -q -n 3 --dist loadfile -m 'not long'
-
-# The soak, whole tournaments, overlapping processes and whole games in a browser.
-long-tests: $(INSTALLED) programs kernels
-	$(BIN)/pytest -q -n 2 --dist loadfile -m long
+	$(BIN)/pytest -q -n 3 --dist loadfile
 
 lint: $(INSTALLED) browser
 	$(BIN)/ruff check .

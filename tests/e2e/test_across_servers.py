@@ -1,7 +1,5 @@
 """Whole games between strangers, against the real bot in processes of its own."""
 
-import pytest
-
 from bot.devtools.bench.web_run import free_port
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.host import until
@@ -10,7 +8,6 @@ from bot.devtools.simulation.web_client import WebClient, http_session
 RACE = ["e2", "d9", "e3", "d8", "e4", "d7", "e5", "d6", "e6", "d5", "e7", "d4", "e8", "d3", "e9"]
 
 
-@pytest.mark.long
 async def test_a_whole_game_between_two_shards(postgres_url, live):
     seats = []
     for shard, name in enumerate(("eve", "fay")):

@@ -148,7 +148,6 @@ def language(request, monkeypatch):
     return "es"
 
 
-@pytest.mark.long
 async def test_every_command_and_whatever_it_leads_to(club, shared_worker, monkeypatch, language):
     refused, carry_out = [], Rules.carry_out
 

@@ -5,8 +5,6 @@ A busy machine looks like an outage too, so these tests ask only that nobody has
 
 import re
 
-import pytest
-
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.players import read_board
 from tests.e2e.club import OPENINGS
@@ -108,7 +106,6 @@ async def test_a_locked_thread_stops_the_clock_and_the_match_goes_on_elsewhere(l
     assert len(live.notices("another channel")) == 1
 
 
-@pytest.mark.long
 async def test_after_downtime_each_has_what_was_left_from_their_own_redraw(live):
     """They share a channel, so Discord lets their boards through five at a time."""
     live.clock.speed = 1

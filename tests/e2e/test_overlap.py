@@ -3,7 +3,6 @@
 import asyncio
 from random import Random
 
-import pytest
 from sqlalchemy import update
 
 from bot.boards.tables import boards
@@ -15,7 +14,6 @@ from bot.devtools.soak.audit import Audit, stored_boards, stored_matches
 from bot.storage.database import Database
 
 
-@pytest.mark.long
 async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
     async with (
         LoopbackDiscord() as discord,
@@ -65,7 +63,6 @@ async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
         await db.close()
 
 
-@pytest.mark.long
 async def test_each_process_does_the_owed_work_of_its_own_shards_only(postgres_url):
     async with (
         LoopbackDiscord() as discord,

@@ -1,7 +1,5 @@
 """The soak in short. `wallgo soak` runs it at length."""
 
-import pytest
-
 from bot.devtools.soak.run import soak
 
 # These take seconds each, and have tests of their own.
@@ -16,7 +14,6 @@ OUTAGES = {
 }
 
 
-@pytest.mark.long
 async def test_on_sqlite(database_url):
     report = await soak(
         database_url, None, faults=None, seed=1, wanted=lambda name: name not in SLOW
@@ -28,7 +25,6 @@ async def test_on_sqlite(database_url):
     assert report.counts["told that it was not saved"] > 0
 
 
-@pytest.mark.long
 async def test_on_a_postgres_that_restarts(postgres, postgres_url):
     wanted = {"PostgreSQL restart", *OUTAGES}
     report = await soak(postgres_url, postgres, faults=None, seed=2, wanted=wanted.__contains__)

@@ -35,7 +35,6 @@ async def next_round(live, evening, count):
     return await evening.tables(count)
 
 
-@pytest.mark.long
 async def test_an_evening_of_every_format(live):
     """In one story, since starting a bot costs as much as a small tournament."""
     await live.start()
@@ -117,7 +116,6 @@ async def a_knockout_for_6_a_round_robin_for_5_and_groups_for_10(live, evening):
     assert await until(lambda: len(live.notices("**p1** wins the tournament")) == won_before + 3)
 
 
-@pytest.mark.long
 async def test_64_tables_open_within_the_rate_limits_and_no_clock_runs_before_its_board(live):
     await live.start()
     evening = Evening(live, 128)

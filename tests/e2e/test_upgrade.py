@@ -144,7 +144,6 @@ def release(tmp_path_factory):
 
 @pytest.mark.logs_errors
 @pytest.mark.parametrize("clock_speed", [1])
-@pytest.mark.long
 async def test_the_release_corrupts_nothing_while_it_overlaps(any_database_url, live, release):
     """Both get every tap. The release's writes fail from the migration on."""
     loopback, crowd, audit, random = live.discord, Crowd(live.discord), Audit(), Random(1)

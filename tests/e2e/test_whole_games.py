@@ -87,14 +87,12 @@ async def test_one_person_against_the_ai(club, game, play):
 
 
 @ways
-@pytest.mark.long
 async def test_four_mixed_seats(club, game, play):
     await club.gather(game, [club.ann, club.bob], ais=["easy", "normal"])
     state = await play_out(club, play, seed=3)
     assert state.setup.players == 4
 
 
-@pytest.mark.long
 async def test_three_people_under_the_free_rules_on_each_database(any_database_url, club):
     await club.gather("wallgo", [club.ann, club.bob, club.cat], rules="free")
     state = await play_out(club, play_by_taps, seed=4)

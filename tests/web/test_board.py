@@ -3,7 +3,6 @@
 import asyncio
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from bot.matches.reasons import Reason
@@ -133,7 +132,6 @@ async def test_a_move_shows_at_once_and_is_rolled_back_if_refused(served, browse
     await expect(square(page, "e2")).to_have_accessible_name("e2, can move here")
 
 
-@pytest.mark.long
 async def test_friends_meet_by_a_link_and_an_onlooker_follows(served, browser):
     markup = "<img src=x onerror=alert(1)>"
     host = await browser.page(served.address, DESKTOP)

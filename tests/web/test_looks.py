@@ -51,7 +51,6 @@ async def test_no_screen_has_a_finding(served, browser, packages, device, scheme
     await check(page.get_by_role("heading", name="Your games"))
 
 
-@pytest.mark.long
 async def test_six_languages_fit_a_small_phone(served, browser):
     ann = await served.guest("ann")
     match_id = await ann.open("korridor", friends=["bob"])

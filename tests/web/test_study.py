@@ -68,7 +68,6 @@ async def test_a_position_is_entered_analysed_and_played_out(served, browser, pa
     assert match.options.is_practice and match.result.winners == {1}
 
 
-@pytest.mark.long
 async def test_variations_outlast_a_link_and_an_unsound_position_is_named(served, browser):
     line = urlencode({"line": "wallgo show 2: d5 d3 e4 c3 b2c2n"})
     page = await browser.page(f"{served.address}/analysis#{line}")
@@ -122,7 +121,6 @@ async def test_a_puzzle_is_missed_and_then_solved(served, browser, packages):
 
 
 @pytest.mark.parametrize("game", COURSES)
-@pytest.mark.long
 async def test_the_lessons_lead_to_a_first_game(served, browser, game):
     page = await browser.page(f"{served.address}/learn/{game}")
     hand, lessons = Finger(page), COURSES[game].lessons

@@ -18,7 +18,6 @@ GAMES = {
 @pytest.mark.parametrize(
     ("way", "device"), [(Finger, PHONE), (Mouse, DESKTOP), (Keyboard, DESKTOP)]
 )
-@pytest.mark.long
 async def test_a_whole_game_on_one_device(served, browser, title, way, device):
     record = read_record(GAMES[title])
     page = await browser.page(served.address, device)

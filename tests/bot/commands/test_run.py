@@ -25,7 +25,6 @@ async def test_it_outlasts_an_outage_prints_its_link_and_stops_on_sigterm(host):
     assert TOKEN not in "".join(host.log)
 
 
-@pytest.mark.long
 async def test_what_cannot_work_gets_one_line_and_no_second_try(host):
     login = Failure("GET /users/@me", 401, times=2)
     host.discord.failures.append(login)

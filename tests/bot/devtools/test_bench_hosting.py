@@ -2,12 +2,9 @@
 
 import re
 
-import pytest
-
 from bot.cli import main
 
 
-@pytest.mark.long
 def test_load(capsys):
     assert main(["bench", "load", "--matches", "10", "--rate", "25", "--duration", "1"]) == 0
     printed = capsys.readouterr().out
@@ -16,14 +13,12 @@ def test_load(capsys):
     assert "ERROR" not in printed
 
 
-@pytest.mark.long
 def test_scale(capsys):
     assert main(["bench", "scale", "--matches", "10", "--finished", "200", "--rounds", "3"]) == 0
     timed = re.findall(r"^(\S+) .* ms .* ms", capsys.readouterr().out, re.MULTILINE)
     assert timed == ["tap", "/games", "/leaderboard", "sweep"]
 
 
-@pytest.mark.long
 def test_crowd(capsys):
     sizes = ["--people", "3", "--reply", "0.4", "--reviews", "0", "--duration", "1", "--alone", "1"]
     assert main(["bench", "crowd", *sizes]) == 0
@@ -33,7 +28,6 @@ def test_crowd(capsys):
     assert counts["Challenger alone"] == counts["the hint"] == "1"
 
 
-@pytest.mark.long
 def test_web(capsys):
     sizes = ["--matches", "6", "--rate", "20", "--duration", "1", "--fast", "3"]
     assert main(["bench", "web", *sizes]) == 0
@@ -42,7 +36,6 @@ def test_web(capsys):
     assert float(re.search(r"at least ([\d.]+) s apart", printed)[1]) >= 2
 
 
-@pytest.mark.long
 def test_restart(capsys):
     assert main(["bench", "restart", "--matches", "3"]) == 0
     printed = capsys.readouterr().out

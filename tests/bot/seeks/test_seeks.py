@@ -139,7 +139,6 @@ def patience(monkeypatch):
     monkeypatch.setattr("bot.storage.database.LOCKED_FILE_SECONDS", 60)
 
 
-@pytest.mark.long
 @pytest.mark.usefixtures("patience")
 async def test_200_seeks_at_once_in_two_processes_are_each_paired_once(any_database_url, house):
     other = await House().open()

@@ -71,7 +71,6 @@ async def test_to_postgres_and_back_and_numbering_goes_on(
     assert Address.parse(postgres_url).url.password not in printed
 
 
-@pytest.mark.long
 async def test_a_live_database_is_copied_as_of_one_instant(any_database_url, tmp_path, monkeypatch):
     await insert(any_database_url, matches, MATCH)
     before = await contents(any_database_url)

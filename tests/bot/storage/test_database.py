@@ -200,7 +200,6 @@ async def test_postgres_may_restart(postgres, postgres_url):
     await database.close()
 
 
-@pytest.mark.long
 async def test_processes_that_start_together_migrate_once(any_database_url):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
     command = (sys.executable, "-c", OPEN_AND_CLOSE)

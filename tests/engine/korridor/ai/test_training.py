@@ -10,7 +10,6 @@ from engine.search.weights import shipped_file
 
 
 @pytest.mark.parametrize("players", [2, 4])
-@pytest.mark.long
 def test_training_writes_weights_like_the_shipped_ones(players, tmp_path):
     output = tmp_path / "weights.npy"
     sizes = ["--players", str(players), "--games", "2", "--nodes", "200"]
@@ -25,9 +24,7 @@ def test_an_unwritable_output_is_refused(tmp_path, capsys):
     assert "cannot write" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(
-    ("package", "nodes"), [("ai", 200), pytest.param("ai.crowd", 30, marks=pytest.mark.long)]
-)
+@pytest.mark.parametrize(("package", "nodes"), [("ai", 200), ("ai.crowd", 30)])
 def test_the_network_learns_both_results_and_moves(package, nodes):
     selfplay, network, learning = (
         import_module(f"engine.korridor.{package}.{name}")

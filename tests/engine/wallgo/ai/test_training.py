@@ -17,7 +17,6 @@ def train(*words):
 
 
 @pytest.mark.parametrize("network", ["duel", "crowd"])
-@pytest.mark.long
 def test_training_repeats_from_its_seed_and_goes_on_from_a_file(network, tmp_path):
     first, again, further = (tmp_path / f"{name}.npy" for name in ("first", "again", "further"))
     short = network, "--games", 2, "--playouts", 10
