@@ -32,7 +32,7 @@ from bot.matches.store import MatchStore
 from bot.matches.sweep import ClockSweep
 from bot.seeks.service import Seeks
 from bot.settings import Settings
-from bot.storage.broadcast import Notices
+from bot.storage.broadcast import Broadcast
 from bot.storage.database import Database
 from bot.times import HOUR, MINUTE, Now
 from bot.tournaments.service import TournamentService
@@ -40,7 +40,6 @@ from bot.workers.ai_worker import AiWorker
 from bot.workers.capacity import workers_that_fit
 
 _LAST_ANSWERS_SECONDS = 3.0
-_POLL_SECONDS = 1.0
 
 
 class Services:
@@ -56,14 +55,14 @@ class Services:
     ) -> None:
         self.settings, self.db, self.now = settings, db, now
         self.background = background = Background(sleep)
-        self.notices = Notices(db)
+        self.broadcast = Broadcast(db)
         self.worker = AiWorker(workers_that_fit(settings.ai_workers), bot_is_busy=is_busy)
         self.accounts = Accounts(db, now)
         self.sign_ins = SignIns(db, now)
         self.preferences = Preferences(db)
         self.blocks = Blocks(db)
 
-        self.changes = Changes(self.notices.send)
+        self.changes = Changes(self.broadcast.send)
         self.endings = Endings(db, background)
         self.ratings = Ratings(db)
         self.store = store = MatchStore(db, now, self.ratings, self.changes, self.endings)
@@ -120,14 +119,15 @@ class Services:
         return cls(settings, await Database.open(settings.database_url), now, sleep, is_busy)
 
     async def start(self) -> None:
-        await self.notices.start(self.changes.on_notice)
+        await self.broadcast.start(self.changes.on_notice)
         if self.settings.warm_up:
             self.worker.start_warm_up()
         self.background.every(self.settings.sweep_seconds, "the sweep", self.sweep)
-        if not (self.db.address.file or self.notices.listening):
-            self.background.every(_POLL_SECONDS, "the poll", self._poll)
+        if not self.db.address.file:
+            self.background.every(self.settings.sweep_seconds / 5, "the poll", self._poll)
 
     async def sweep(self) -> None:
+        self.broadcast.keep_connected()
         await logged("the clocks", self.clocks.run())
         self._do(*self.chores)
 
@@ -139,13 +139,12 @@ class Services:
             unanswered.cancel()
         await self.background.close()
         await self.worker.close()
-        await self.notices.close()
+        await self.broadcast.close()
         await self.db.close()
 
     async def _poll(self) -> None:
-        """Stands in for the notices of other processes, which a pooler does not pass on."""
-        if not self.notices.listening:
-            self._do("the boards", "the open pages")
+        """Finds the changes of other processes, since a broadcast may never arrive."""
+        self._do("the boards", "the open pages")
 
     def _do(self, *names: str) -> None:
         async def run(name: str) -> None:

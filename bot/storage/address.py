@@ -9,11 +9,12 @@ from sqlalchemy import URL, NullPool
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.storage.errors import StorageError
-from bot.storage.postgres import UNPREPARED, UNPREPARED_IN_SQLALCHEMY, is_behind_proxy
-from bot.storage.postgres_address import CONNECT_SECONDS, FORM, connect_arguments, parse_postgres
+from bot.storage.postgres_address import FORM, connect_arguments, parse_postgres
 
 LONG_WORK_SECONDS = 600
 FORMS = f"sqlite:///path/to/file.db or {FORM}"
+UNNAMED = {"statement_cache_size": 0}
+"""asyncpg then sends a statement's text with each run, so a pooler may pick any connection."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,19 +39,16 @@ class Address:
     def __str__(self) -> str:
         return str(self.file or self.url.set(query={}).render_as_string(hide_password=True))
 
-    def engine(self, *, patience: float, pooled: bool = True, **options: Any) -> AsyncEngine:
-        """`patience` bounds, in seconds, a wait for SQLite's lock or for PostgreSQL's answer.
-
-        `pooled` works with any PostgreSQL, at the cost of a round trip for each statement.
-        """
+    def engine(self, *, patience: float, **options: Any) -> AsyncEngine:
+        """`patience` bounds, in seconds, a wait for SQLite's lock or for PostgreSQL's answer."""
         arguments: dict[str, object]
         if self.file:
             # With no isolation level, sqlite3 leaves it to us to begin transactions.
             url, arguments = self.url, {"isolation_level": None, "timeout": patience}
         else:
             url, arguments = URL.create("postgresql+asyncpg"), connect_arguments(self.url, patience)
-            if pooled:
-                arguments |= UNPREPARED_IN_SQLALCHEMY
+            # SQLAlchemy still remembers each statement's types, which saves a round trip.
+            arguments |= UNNAMED | {"prepared_statement_name_func": lambda: ""}
         return create_async_engine(url, connect_args=arguments, hide_parameters=True, **options)
 
     def connect(self) -> AsyncConnection:
@@ -59,16 +57,7 @@ class Address:
 
     async def connect_directly(self, *, patience: float) -> asyncpg.Connection:
         """PostgreSQL's own connection, for what SQLAlchemy does not offer."""
-        return await asyncpg.connect(**connect_arguments(self.url, patience), **UNPREPARED)
-
-    async def is_pooled(self) -> bool:
-        if self.file:
-            return False
-        connection = await self.connect_directly(patience=CONNECT_SECONDS)
-        try:
-            return await is_behind_proxy(connection)
-        finally:
-            connection.terminate()
+        return await asyncpg.connect(**connect_arguments(self.url, patience), **UNNAMED)
 
 
 def _sqlite_url(rest: str) -> URL:

@@ -28,11 +28,9 @@ LOG_LIMIT_BYTES = 16 * 2**20
 
 
 class Database:
-    def __init__(self, address: Address, *, pooled: bool = False) -> None:
-        """`pooled` says that a pooler stands before PostgreSQL. `open` finds that out."""
+    def __init__(self, address: Address) -> None:
         self.address = address
         self._on_sqlite = address.file is not None
-        self._pooled = pooled
         self._dead_connections = DeadConnections()
         self._reader = self._engine(
             POOL_SIZE, isolation_level="AUTOCOMMIT", skip_autocommit_rollback=True
@@ -51,7 +49,7 @@ class Database:
         address = Address.parse(url)
         with reported(f"Cannot open the database {address}"):
             await migrate(address)
-            return cls(address, pooled=await address.is_pooled())
+            return cls(address)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -144,7 +142,6 @@ class Database:
     def _engine(self, size: int, **options: Any) -> AsyncEngine:
         engine = self.address.engine(
             patience=LOCKED_FILE_SECONDS if self._on_sqlite else STATEMENT_SECONDS,
-            pooled=self._pooled,
             pool_size=size,
             max_overflow=0,
             pool_timeout=STATEMENT_SECONDS,

@@ -1,8 +1,7 @@
-"""What PostgreSQL's connections need behind a pooler, and on a network that drops them unseen."""
+"""Replaces the connections to PostgreSQL that the network has dropped unseen."""
 
 from typing import Any
 
-import asyncpg
 from sqlalchemy import event, exc
 from sqlalchemy.ext.asyncio import AsyncEngine
 from sqlalchemy.pool import ConnectionPoolEntry
@@ -10,18 +9,6 @@ from sqlalchemy.pool import ConnectionPoolEntry
 from bot.storage.errors import StorageError, reported
 
 PING_SECONDS = 1.0
-
-UNPREPARED = {"statement_cache_size": 0}
-"""asyncpg then names no statement, so that none has to outlive its transaction."""
-UNPREPARED_IN_SQLALCHEMY = UNPREPARED | {
-    "prepared_statement_cache_size": 0,
-    "prepared_statement_name_func": lambda: "",
-}
-
-
-async def is_behind_proxy(connection: asyncpg.Connection) -> bool:
-    """A pooler makes up the process number that it gives at the login."""
-    return bool(await connection.fetchval("SELECT pg_backend_pid()") != connection.get_server_pid())
 
 
 class DeadConnections:
