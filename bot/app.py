@@ -147,32 +147,32 @@ class WallGoBot(discord.AutoShardedClient):
             self.surface.heard(message)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self._for_boards(self.services.delivery.lose, channel_id=channel.id)
+        self._for_boards(self.services.delivery.lose, place_id=channel.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        self._for_boards(self.services.delivery.lose, channel_id=event.thread_id)
+        self._for_boards(self.services.delivery.lose, place_id=event.thread_id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._for_boards(self.services.delivery.lose, guild_id=guild.id)
+        self._for_boards(self.services.delivery.lose, club_id=guild.id)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        self._for_boards(self.services.delivery.recheck, channel_id=event.thread_id)
+        self._for_boards(self.services.delivery.recheck, place_id=event.thread_id)
 
     async def on_guild_channel_update(
         self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
     ) -> None:
         if before.overwrites != after.overwrites:
-            self._for_boards(self.services.delivery.recheck, channel_id=after.id)
+            self._for_boards(self.services.delivery.recheck, place_id=after.id)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         self._unavailable.add(guild.id)
-        self._for_boards(self.services.delivery.recheck, guild_id=guild.id)
+        self._for_boards(self.services.delivery.recheck, club_id=guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         # Every server becomes available at each start, which calls for no look at its boards.
         if guild.id in self._unavailable:
             self._unavailable.discard(guild.id)
-            self._for_boards(self.services.delivery.recheck, guild_id=guild.id)
+            self._for_boards(self.services.delivery.recheck, club_id=guild.id)
 
     def _for_boards(self, act: Callable[[Board], Coroutine[Any, Any, None]], **where: int) -> None:
         async def find() -> None:

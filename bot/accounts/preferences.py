@@ -64,21 +64,21 @@ class Preferences:
     async def of_player(self, user_id: int | None) -> PlayerPreferences:
         return await self._get(user_id, _PLAYER_DEFAULTS)
 
-    async def of_server(self, guild_id: int | None) -> ServerPreferences:
-        return await self._get(guild_id, _SERVER_DEFAULTS)
+    async def of_server(self, club_id: int | None) -> ServerPreferences:
+        return await self._get(club_id, _SERVER_DEFAULTS)
 
     async def save(self, owner_id: int, chosen: PlayerPreferences | ServerPreferences) -> None:
         await key_values.put(self._db, preferences, owner_id, chosen.model_dump_json())
         self.drop_cached(owner_id)
 
     async def change_server(
-        self, conn: AsyncConnection, guild_id: int, **changes: object
+        self, conn: AsyncConnection, club_id: int, **changes: object
     ) -> ServerPreferences:
         """Returns what they were. Call `drop_cached` once the transaction is committed."""
-        stored = await key_values.hold(self._db, conn, preferences, guild_id, "{}")
+        stored = await key_values.hold(self._db, conn, preferences, club_id, "{}")
         before = _read(stored, _SERVER_DEFAULTS)
         after = before.model_copy(update=changes).model_dump_json()
-        await key_values.put_in(self._db, conn, preferences, guild_id, after)
+        await key_values.put_in(self._db, conn, preferences, club_id, after)
         return before
 
     def drop_cached(self, owner_id: int) -> None:

@@ -64,7 +64,7 @@ _OWE = HotStatement(
             else_=_SOON,
         ),
     )
-    .returning(boards.c.id, boards.c.guild_id, boards.c.due_at)
+    .returning(boards.c.id, boards.c.club_id, boards.c.due_at)
 )
 _SETTLE = HotStatement(
     update(boards)
@@ -87,21 +87,21 @@ class Shards:
     ids: tuple[int, ...] = ()
     count: int = 1
 
-    def of(self, guild_id: int | None) -> int:
+    def of(self, club_id: int | None) -> int:
         """Discord's own formula. Direct messages have no server and arrive on shard 0."""
-        return (guild_id or 0) // _GUILD_IDS_PER_SHARD_STEP % self.count
+        return (club_id or 0) // _GUILD_IDS_PER_SHARD_STEP % self.count
 
-    def own(self, guild_id: int | None) -> bool:
-        return self.of(guild_id) in self.ids
+    def own(self, club_id: int | None) -> bool:
+        return self.of(club_id) in self.ids
 
-    def own_rows(self, guild_id: ColumnElement[Any]) -> ColumnElement[bool]:
+    def own_rows(self, club_id: ColumnElement[Any]) -> ColumnElement[bool]:
         if len(self.ids) == self.count:
             return true()
         step = literal(_GUILD_IDS_PER_SHARD_STEP, BigInteger)
-        return (func.coalesce(guild_id, 0) // step % self.count).in_(self.ids)
+        return (func.coalesce(club_id, 0) // step % self.count).in_(self.ids)
 
     def own_boards(self, table: FromClause = boards) -> ColumnElement[bool]:
-        return self.own_rows(table.c.guild_id)
+        return self.own_rows(table.c.club_id)
 
 
 def of_match(match_id: int) -> Query:
@@ -109,27 +109,27 @@ def of_match(match_id: int) -> Query:
 
 
 async def of_open_matches(
-    conn: AsyncConnection, *, channel_id: int | None = None, guild_id: int | None = None
+    conn: AsyncConnection, *, place_id: int | None = None, club_id: int | None = None
 ) -> Sequence[RowMapping]:
     """Those in a channel and its threads, or else in a server."""
-    here = (boards.c.channel_id == channel_id) | (boards.c.parent_id == channel_id)
+    here = (boards.c.place_id == place_id) | (boards.c.parent_id == place_id)
     still_open = select(matches.c.id).where(matches.c.ended_at.is_(None))
     query = select(boards).where(
         boards.c.match_id.in_(still_open),
-        boards.c.guild_id == guild_id if channel_id is None else here,
+        boards.c.club_id == club_id if place_id is None else here,
         _NOT_GONE,
     )
     return (await conn.execute(query.order_by(boards.c.id))).mappings().all()
 
 
-async def open_matches_in(conn: AsyncConnection, channel_id: int) -> Sequence[RowMapping]:
-    query = select(matches).where(matches.c.ended_at.is_(None), _shown_in(channel_id))
+async def open_matches_in(conn: AsyncConnection, place_id: int) -> Sequence[RowMapping]:
+    query = select(matches).where(matches.c.ended_at.is_(None), _shown_in(place_id))
     return (await conn.execute(query.order_by(matches.c.id))).mappings().all()
 
 
 async def matches_of_user_in(
     conn: AsyncConnection,
-    channel_id: int,
+    place_id: int,
     user_id: int,
     statuses: Collection[str],
     limit: int | None,
@@ -139,7 +139,7 @@ async def matches_of_user_in(
         select(matches)
         .join(participants, participants.c.match_id == matches.c.id)
         .where(participants.c.user_id == user_id, participants.c.status.in_(statuses))
-        .where(_shown_in(channel_id))
+        .where(_shown_in(place_id))
         .order_by(participants.c.ended_at.desc(), participants.c.match_id.desc())
     )
     return (await conn.execute(query.limit(limit))).mappings().all()
@@ -157,7 +157,7 @@ async def copy(conn: AsyncConnection, match_id: int, sequel_id: int, now: float)
         if not (row["is_copy"] or row["trouble"] == "gone"):
             place = {name: value for name, value in row.items() if name != "id"}
             own = {"match_id": sequel_id, "wants_thread": False, "due_at": now + HEAD_START_SECONDS}
-            made.append((await add(conn, place | _FRESH | _UNTROUBLED | own), row["guild_id"]))
+            made.append((await add(conn, place | _FRESH | _UNTROUBLED | own), row["club_id"]))
     return made
 
 
@@ -169,7 +169,7 @@ def owing(match_id: int, revision: int, now: float, redraw: bool) -> Query:
 
 def behind(owing_rows: Sequence[Row], now: float) -> Behind:
     soon = now + HEAD_START_SECONDS
-    return [(row["id"], row["guild_id"]) for row in owing_rows if row["due_at"] <= soon]
+    return [(row["id"], row["club_id"]) for row in owing_rows if row["due_at"] <= soon]
 
 
 def settling(board_id: int, revision: int, now: float, values: Values) -> Query:
@@ -214,6 +214,6 @@ async def claim_due(
     return [(row.id, row.match_id) for row in await conn.execute(claimed)]
 
 
-def _shown_in(channel_id: int) -> ColumnElement[bool]:
-    here = (boards.c.match_id == matches.c.id, boards.c.channel_id == channel_id)
+def _shown_in(place_id: int) -> ColumnElement[bool]:
+    here = (boards.c.match_id == matches.c.id, boards.c.place_id == place_id)
     return select(boards.c.id).where(*here).exists()

@@ -57,8 +57,8 @@ class Delivery:
     def on_change(self, changed: Changed) -> None:
         if changed.match is None and self.shards.ids:
             self.catch_up(changed.match_id)
-        for board_id, guild_id in changed.boards:
-            if self.shards.own(guild_id):
+        for board_id, club_id in changed.boards:
+            if self.shards.own(club_id):
                 self._start(changed.match_id, board_id, changed.revision)
 
     def catch_up(self, match_id: int) -> None:
@@ -134,7 +134,7 @@ class Delivery:
             await self.presenter.failed(board, BoardGone("its place is gone"), self._store.now())
 
     def _owns(self, board: Board) -> bool:
-        return self.shards.own(board.guild_id)
+        return self.shards.own(board.place.club_id)
 
     def _start(self, match_id: int, board_id: int, revision: int = 0) -> asyncio.Task[None] | None:
         if board_id in self._running or board_id in self._answering:

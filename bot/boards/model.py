@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.matches.model import Match
+from bot.places import Place
 
 _PLACE = (
-    *("guild_id", "channel_id", "parent_id", "user_id", "language", "wants_thread"),
+    *("place", "user_id", "language", "wants_thread"),
     *("reach", "token", "token_until", "token_message_id"),
 )
 
@@ -33,11 +34,8 @@ class Reach(StrEnum):
 class Board:
     id: int = 0
     match_id: int = 0
-    guild_id: int | None
-    channel_id: int
+    place: Place
     message_id: int | None = None
-    parent_id: int | None = None
-    """For a board that moved into a thread of its own: the channel that has the signpost."""
     user_id: int | None = None
     """The one player whom it is for. None for a board that all the players share."""
     language: str | None = None
@@ -79,7 +77,7 @@ class Board:
 
     @property
     def in_bots_dm(self) -> bool:
-        return self.guild_id is None and self.reach is Reach.CHANNEL
+        return self.place.club_id is None and self.reach is Reach.CHANNEL
 
     def can_be_reached(self, now: float) -> bool:
         return self.reach is Reach.CHANNEL or now < (self.token_until or 0)

@@ -20,6 +20,7 @@ from bot.boards.watchers import Watchers
 from bot.matches import clocks, reminders, results
 from bot.matches.model import Match, MatchEnding
 from bot.matches.store import MatchStore
+from bot.places import Place
 from bot.times import MINUTE
 
 log = logging.getLogger(__name__)
@@ -62,7 +63,7 @@ class Presenter:
                 board, match = await self._show(board, others, match, self.surface.show)
             for message_id in await notices.take_spent(self._store.db, board, match):
                 await self.surface.remove(board, message_id)
-            if board.parent_id and match.has_just_ended:
+            if board.place.parent_id and match.has_just_ended:
                 await self.surface.sign_off(board, match)
             told_all = await self._announce(board, match)
         except BoardFailed as failure:
@@ -177,8 +178,8 @@ class Presenter:
 
     async def _move_into_thread(self, board: Board, match: Match) -> Board:
         thread_id = await self.surface.open_thread(board, match)
-        place = {"channel_id": thread_id, "parent_id": board.channel_id} if thread_id else {}
-        return await self._boards.save(board, wants_thread=False, shown=0, position=0, **place)
+        place = Place(board.place.club_id, thread_id, board.place.id) if thread_id else board.place
+        return await self._boards.save(board, wants_thread=False, shown=0, position=0, place=place)
 
     async def _announce(self, board: Board, match: Match) -> bool:
         """News is struck off before it is sent: better lost to a crash than told twice."""

@@ -1,7 +1,7 @@
 """Boards in the database, and the matches that are shown in a place."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import asdict, replace
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -10,6 +10,7 @@ from bot.boards import board_rows
 from bot.boards.model import Board, Reach, Trouble
 from bot.matches.model import Match
 from bot.matches.store import readable
+from bot.places import Place
 from bot.storage.database import Database
 from bot.storage.hot_statement import Row
 from bot.times import Now
@@ -33,18 +34,17 @@ class BoardStore:
             told=match.news[-1].serial if match.news and match.revision > 1 else -1,
             due_at=self._now() + leased * board_rows.LEASE_SECONDS,
         )
-        values = {name: value for name, value in asdict(board).items() if name != "id"}
-        return replace(board, id=await board_rows.add(conn, values))
+        return replace(board, id=await board_rows.add(conn, _columns(_fields(board, "id"))))
 
     async def save(self, board: Board, **values: Any) -> Board:
         async with self._db.write() as conn:
-            await board_rows.save(conn, board.id, **values)
+            await board_rows.save(conn, board.id, **_columns(values))
         return replace(board, **values)
 
     async def move(self, board: Board, place: Board) -> Board:
         """Give it the place of that new board, where the caller is about to post it."""
         kept = ("id", "match_id", "user_id", "language", "wanted", "owed", "told")
-        values = {name: value for name, value in asdict(place).items() if name not in kept}
+        values = _fields(place, *kept)
         return await self.save(board, **values | {"due_at": self._now() + board_rows.LEASE_SECONDS})
 
     async def of_match(self, match_id: int) -> list[Board]:
@@ -56,30 +56,42 @@ class BoardStore:
         return min(theirs, key=lambda b: (b.position == 0, b.is_copy, -b.id), default=None)
 
     async def open_boards(
-        self, *, channel_id: int | None = None, guild_id: int | None = None
+        self, *, place_id: int | None = None, club_id: int | None = None
     ) -> list[Board]:
         """The boards of open matches in a channel and its threads, or else in a server."""
         async with self._db.read() as conn:
-            rows = await board_rows.of_open_matches(conn, channel_id=channel_id, guild_id=guild_id)
+            rows = await board_rows.of_open_matches(conn, place_id=place_id, club_id=club_id)
         return _boards(rows)
 
-    async def open_matches_in(self, channel_id: int) -> list[Match]:
+    async def open_matches_in(self, place_id: int) -> list[Match]:
         async with self._db.read() as conn:
-            return readable(await board_rows.open_matches_in(conn, channel_id))
+            return readable(await board_rows.open_matches_in(conn, place_id))
 
     async def matches_of_user_in(
-        self, channel_id: int, user_id: int, statuses: Collection[str], limit: int | None = None
+        self, place_id: int, user_id: int, statuses: Collection[str], limit: int | None = None
     ) -> list[Match]:
         """Latest ended first."""
         async with self._db.read() as conn:
-            rows = await board_rows.matches_of_user_in(conn, channel_id, user_id, statuses, limit)
+            rows = await board_rows.matches_of_user_in(conn, place_id, user_id, statuses, limit)
         return readable(rows)
 
 
+def _fields(board: Board, *without: str) -> dict[str, Any]:
+    return {f.name: getattr(board, f.name) for f in fields(board) if f.name not in without}
+
+
+def _columns(values: Mapping[str, Any]) -> dict[str, Any]:
+    columns = dict(values)
+    if place := columns.pop("place", None):
+        columns |= {"club_id": place.club_id, "place_id": place.id, "parent_id": place.parent_id}
+    return columns
+
+
 def _boards(rows: Iterable[Row]) -> list[Board]:
-    return [
-        Board(
-            **{**row, "trouble": (t := row["trouble"]) and Trouble(t), "reach": Reach(row["reach"])}
-        )
-        for row in rows
-    ]
+    found = []
+    for row in map(dict, rows):
+        row["place"] = Place(row.pop("club_id"), row.pop("place_id"), row.pop("parent_id"))
+        row["trouble"] = row["trouble"] and Trouble(row["trouble"])
+        row["reach"] = Reach(row["reach"])
+        found.append(Board(**row))
+    return found

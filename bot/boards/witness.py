@@ -49,7 +49,7 @@ class BoardWitness:
         return [b for b in await self._boards.of_match(match.id) if b.serves_mover(match)]
 
     async def _look_at(self, board: Board, at: float) -> Evidence:
-        presenter, shard = self._delivery.presenter, self._delivery.shards.of(board.guild_id)
+        presenter, shard = self._delivery.presenter, self._delivery.shards.of(board.place.club_id)
         if presenter is None or not await self._outages.worked_since(shard, at):
             return Evidence.UNKNOWN
         try:

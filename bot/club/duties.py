@@ -56,9 +56,9 @@ class Duties:
         """By `Duty`. The Discord front end adds those that need it."""
 
     async def add(
-        self, conn: AsyncConnection, guild_id: int, duty: Duty, number: int = 0, at: float = 0
+        self, conn: AsyncConnection, club_id: int, duty: Duty, number: int = 0, at: float = 0
     ) -> None:
-        key = {"guild_id": guild_id, "kind": duty, "number": number}
+        key = {"club_id": club_id, "kind": duty, "number": number}
         await duty_rows.put(self._db, conn, at or self._now(), **key)
 
     async def sweep(self) -> None:
@@ -68,7 +68,7 @@ class Duties:
             rows = await duty_rows.due(conn, shards, self._now(), _AT_ONCE)
         by_server = defaultdict(list)
         for row in rows:
-            by_server[row["guild_id"]].append(row)
+            by_server[row["club_id"]].append(row)
         await asyncio.gather(
             *(logged("a server's duties", self._do(r)) for r in by_server.values())
         )
@@ -80,9 +80,9 @@ class Duties:
                 if not await duty_rows.claim(conn, row, until):
                     continue
             try:
-                await self.handlers[row["kind"]](row["guild_id"], row["number"])
+                await self.handlers[row["kind"]](row["club_id"], row["number"])
             except TryLater as trouble:
-                log.warning("server %s: %s failed: %s", row["guild_id"], row["kind"], trouble)
+                log.warning("server %s: %s failed: %s", row["club_id"], row["kind"], trouble)
                 if row["tries"] + 1 < _MOST_TRIES:
                     continue
             async with self._db.write() as conn:
@@ -98,13 +98,13 @@ class ResultReader:
 
     def wants(self, match: Match) -> bool:
         is_real = match.status is Status.FINISHED and not match.options.is_practice
-        return is_real and match.guild_id is not None and match.alone_against_ai is None
+        return is_real and match.club_id is not None and match.alone_against_ai is None
 
     async def take(self, conn: AsyncConnection, match: Match) -> None:
-        server = await self._preferences.of_server(match.guild_id)
-        if match.guild_id and server.results_channel_id:
-            await self._duties.add(conn, match.guild_id, Duty.RESULT, match.id)
+        server = await self._preferences.of_server(match.club_id)
+        if match.club_id and server.results_channel_id:
+            await self._duties.add(conn, match.club_id, Duty.RESULT, match.id)
 
     async def taken(self, match: Match) -> None:
-        if (await self._preferences.of_server(match.guild_id)).results_channel_id:
+        if (await self._preferences.of_server(match.club_id)).results_channel_id:
             await self._duties.sweep()

@@ -22,7 +22,7 @@ async def put(db: Database, conn: AsyncConnection, due_at: float, **key: object)
 async def due(
     conn: AsyncConnection, shards: Shards, now: float, limit: int
 ) -> Sequence[RowMapping]:
-    query = select(duties).where(duties.c.due_at <= now, shards.own_rows(duties.c.guild_id))
+    query = select(duties).where(duties.c.due_at <= now, shards.own_rows(duties.c.club_id))
     query = query.order_by(duties.c.due_at, duties.c.number).limit(limit)
     return (await conn.execute(query)).mappings().all()
 
@@ -38,9 +38,9 @@ async def finish(conn: AsyncConnection, row: Values, claimed_until: float) -> No
     await conn.execute(duties.delete().where(*_same(row), duties.c.due_at == claimed_until))
 
 
-async def holders(conn: AsyncConnection, guild_id: int) -> set[tuple[int, int]]:
+async def holders(conn: AsyncConnection, club_id: int) -> set[tuple[int, int]]:
     """Each as a user and a role."""
-    query = select(role_holders).where(role_holders.c.guild_id == guild_id)
+    query = select(role_holders).where(role_holders.c.club_id == club_id)
     return {(row.user_id, row.role_id) for row in await conn.execute(query)}
 
 
@@ -57,10 +57,8 @@ async def add_sharer(db: Database, conn: AsyncConnection, sharer: Values, keep_f
     await conn.execute(db.insert(puzzle_sharers).values(dict(sharer)).on_conflict_do_nothing())
 
 
-async def sharers(
-    conn: AsyncConnection, guild_id: int, day: int, game: str
-) -> Sequence[RowMapping]:
-    query = select(puzzle_sharers).filter_by(guild_id=guild_id, day=day, game=game)
+async def sharers(conn: AsyncConnection, club_id: int, day: int, game: str) -> Sequence[RowMapping]:
+    query = select(puzzle_sharers).filter_by(club_id=club_id, day=day, game=game)
     order = puzzle_sharers.c.misses, puzzle_sharers.c.shared_at, puzzle_sharers.c.user_id
     return (await conn.execute(query.order_by(*order))).mappings().all()
 

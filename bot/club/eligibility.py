@@ -37,21 +37,21 @@ async def sequel_is_unrated(conn: AsyncConnection, match: Match, now: float) -> 
 
 
 async def objection_to(
-    conn: AsyncConnection, user_ids: Collection[int], guild_id: int | None, now: float
+    conn: AsyncConnection, user_ids: Collection[int], club_id: int | None, now: float
 ) -> Unrated | None:
     """Why a match with any of these people would not be rated, whoever else plays."""
     if any(map(is_guest, user_ids)):
         return Unrated.GUEST
-    if await is_barred(conn, user_ids, guild_id):
+    if await is_barred(conn, user_ids, club_id):
         return Unrated.BARRED
     if await eligibility_rows.most_call_offs(conn, user_ids, now - DAY) > CALL_OFFS_A_DAY:
         return Unrated.CALLS_OFF
     return None
 
 
-async def is_barred(conn: AsyncConnection, user_ids: Collection[int], guild_id: int | None) -> bool:
+async def is_barred(conn: AsyncConnection, user_ids: Collection[int], club_id: int | None) -> bool:
     why = standing_rows.BARRED
-    return bool(guild_id and await standing_rows.left_out(conn, guild_id, why, user_ids))
+    return bool(club_id and await standing_rows.left_out(conn, club_id, why, user_ids))
 
 
 async def note_call_off(conn: AsyncConnection, match: Match, now: float) -> None:
@@ -73,7 +73,7 @@ async def note_call_off(conn: AsyncConnection, match: Match, now: float) -> None
 
 async def _objection(conn: AsyncConnection, match: Match, now: float) -> Unrated | None:
     people = _people(match)
-    if why := await objection_to(conn, people, match.guild_id, now):
+    if why := await objection_to(conn, people, match.club_id, now):
         return why
     if len(people) < len(match.players) or len(people) < (match.options.players or 2):
         return None

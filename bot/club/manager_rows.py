@@ -14,20 +14,20 @@ async def add(conn: AsyncConnection, **act: object) -> None:
     await conn.execute(manager_acts.insert().values(**act))
 
 
-async def count(conn: AsyncConnection, guild_id: int) -> int:
-    query = select(func.count()).where(manager_acts.c.guild_id == guild_id)
+async def count(conn: AsyncConnection, club_id: int) -> int:
+    query = select(func.count()).where(manager_acts.c.club_id == club_id)
     return (await conn.execute(query)).scalar_one()
 
 
 async def latest(
-    conn: AsyncConnection, guild_id: int, limit: int, offset: int
+    conn: AsyncConnection, club_id: int, limit: int, offset: int
 ) -> Sequence[RowMapping]:
-    query = select(manager_acts).filter_by(guild_id=guild_id).order_by(manager_acts.c.id.desc())
+    query = select(manager_acts).filter_by(club_id=club_id).order_by(manager_acts.c.id.desc())
     return (await conn.execute(query.limit(limit).offset(offset))).mappings().all()
 
 
 async def rated_matches(
-    conn: AsyncConnection, guild_id: int, user_id: int | None, limit: int
+    conn: AsyncConnection, club_id: int, user_id: int | None, limit: int
 ) -> Sequence[RowMapping]:
     """The server's latest rated results, or those of one player in it."""
     seat = select(participants.c.seat).where(
@@ -36,7 +36,7 @@ async def rated_matches(
     if user_id is not None:
         seat = seat.where(participants.c.user_id + 0 == user_id)
     query = select(matches).where(
-        matches.c.guild_id == guild_id,
+        matches.c.club_id == club_id,
         matches.c.ended_at.is_not(None),
         matches.c.status == FINISHED,
         seat.exists(),

@@ -27,7 +27,7 @@ from engine.registry import GAMES
 
 
 class Manager(NamedTuple):
-    guild_id: int
+    club_id: int
     user_id: int | None
     """None for the bot itself."""
 
@@ -63,14 +63,14 @@ class Managing:
 
     async def start_season(self, who: Manager, number: int) -> None:
         async with self._db.write() as conn:
-            if await season_rows.current(conn, who.guild_id) != number - 1:
+            if await season_rows.current(conn, who.club_id) != number - 1:
                 raise Refused(ClubRefusal.SEASON_HAS_BEGUN)
             if not await self._start_season(conn, who, ActKind.NEW_SEASON):
                 raise Refused(ClubRefusal.EMPTY_SEASON)
 
-    async def voidable(self, guild_id: int, match_id: int) -> Match:
+    async def voidable(self, club_id: int, match_id: int) -> Match:
         match = await self._store.load(match_id)
-        if match.guild_id != guild_id:
+        if match.club_id != club_id:
             raise Refused(Reason.NO_SUCH_MATCH)
         if match.unrated is Unrated.VOIDED:
             raise Refused(ClubRefusal.VOID_ALREADY)
@@ -80,7 +80,7 @@ class Managing:
 
     async def void(self, who: Manager, match_id: int) -> None:
         while True:
-            match = await self.voidable(who.guild_id, match_id)
+            match = await self.voidable(who.club_id, match_id)
             result = match.result and replace(match.result, ratings=())
             void = replace(match, rated=False, unrated=Unrated.VOIDED, result=result)
             with suppress(Overtaken):
@@ -88,7 +88,7 @@ class Managing:
                     await transaction.update(match, void, quietly=True)
                     await recount.take_out(transaction.conn, match_id)
                     await self._list(transaction.conn, who, ActKind.VOID, match_id)
-                    await self._duties.add(transaction.conn, who.guild_id, Duty.CROWN)
+                    await self._duties.add(transaction.conn, who.club_id, Duty.CROWN)
                 return
 
     async def reset(self, who: Manager, user_id: int) -> None:
@@ -97,7 +97,7 @@ class Managing:
         async with self._db.write() as conn:
             had_one = False
             for game in GAMES:
-                pool = await pools.current(conn, who.guild_id, game)
+                pool = await pools.current(conn, who.club_id, game)
                 if await rating_rows.of_users(conn, pool, [user_id]):
                     had_one = True
                     await rating_rows.save(conn, pool, user_id, **fresh)
@@ -109,18 +109,16 @@ class Managing:
     async def bar(self, who: Manager, user_id: int, barred: bool) -> None:
         async with self._db.write() as conn:
             if barred:
-                done = await standing_rows.leave_out(
-                    self._db, conn, who.guild_id, BARRED, [user_id]
-                )
+                done = await standing_rows.leave_out(self._db, conn, who.club_id, BARRED, [user_id])
             else:
-                done = await standing_rows.let_in(conn, who.guild_id, BARRED, [user_id])
+                done = await standing_rows.let_in(conn, who.club_id, BARRED, [user_id])
             if done:
                 await self._list(conn, who, ActKind.BAR if barred else ActKind.UNBAR, None, user_id)
-                await self._duties.add(conn, who.guild_id, Duty.CROWN)
+                await self._duties.add(conn, who.club_id, Duty.CROWN)
 
-    async def barred(self, guild_id: int) -> list[int]:
+    async def barred(self, club_id: int) -> list[int]:
         async with self._db.read() as conn:
-            return await standing_rows.left_out(conn, guild_id, BARRED)
+            return await standing_rows.left_out(conn, club_id, BARRED)
 
     async def set(
         self, who: Manager, name: str, value: object, language: str | None = None
@@ -134,54 +132,54 @@ class Managing:
         }
         async with self._db.write() as conn:
             before = await self._preferences.change_server(
-                conn, who.guild_id, **{name: value}, managers_language=language
+                conn, who.club_id, **{name: value}, managers_language=language
             )
             if getattr(before, name) != value:
                 await self._list(conn, who, ActKind.SETTING, [name, value])
                 if name in follows:
-                    await self._duties.add(conn, who.guild_id, *follows[name])
-        self._preferences.drop_cached(who.guild_id)
+                    await self._duties.add(conn, who.club_id, *follows[name])
+        self._preferences.drop_cached(who.club_id)
 
-    async def look_at_role(self, guild_id: int) -> None:
+    async def look_at_role(self, club_id: int) -> None:
         """A manager may just have granted the permission that handing it out lacked."""
         async with self._db.write() as conn:
-            await self._duties.add(conn, guild_id, Duty.CROWN)
+            await self._duties.add(conn, club_id, Duty.CROWN)
 
-    async def count_acts(self, guild_id: int) -> int:
+    async def count_acts(self, club_id: int) -> int:
         async with self._db.read() as conn:
-            return await manager_rows.count(conn, guild_id)
+            return await manager_rows.count(conn, club_id)
 
-    async def acts(self, guild_id: int, limit: int, offset: int = 0) -> list[Act]:
+    async def acts(self, club_id: int, limit: int, offset: int = 0) -> list[Act]:
         """Latest first."""
         async with self._db.read() as conn:
-            rows = await manager_rows.latest(conn, guild_id, limit, offset)
+            rows = await manager_rows.latest(conn, club_id, limit, offset)
         return [
             Act(ActKind(r["kind"]), r["at"], r["manager_id"], r["user_id"], json.loads(r["detail"]))
             for r in rows
         ]
 
-    async def rated_matches(self, guild_id: int, user_id: int | None, limit: int) -> list[Match]:
+    async def rated_matches(self, club_id: int, user_id: int | None, limit: int) -> list[Match]:
         async with self._db.read() as conn:
-            rows = await manager_rows.rated_matches(conn, guild_id, user_id, limit)
+            rows = await manager_rows.rated_matches(conn, club_id, user_id, limit)
         return readable(rows, replay=False)
 
-    async def _turn_the_month(self, guild_id: int, _number: int) -> None:
-        self._preferences.drop_cached(guild_id)
-        if (await self._preferences.of_server(guild_id)).monthly_seasons:
+    async def _turn_the_month(self, club_id: int, _number: int) -> None:
+        self._preferences.drop_cached(club_id)
+        if (await self._preferences.of_server(club_id)).monthly_seasons:
             async with self._db.write() as conn:
-                await self._duties.add(conn, guild_id, Duty.MONTH, at=next_month(self._store.now()))
-                await self._start_season(conn, Manager(guild_id, None), ActKind.MONTHLY_SEASON)
+                await self._duties.add(conn, club_id, Duty.MONTH, at=next_month(self._store.now()))
+                await self._start_season(conn, Manager(club_id, None), ActKind.MONTHLY_SEASON)
 
     async def _start_season(self, conn: AsyncConnection, who: Manager, kind: ActKind) -> bool:
         """A season in which nothing was rated goes on, so that no table is empty."""
-        guild_id = who.guild_id
-        ending = await season_rows.current(conn, guild_id)
-        if not await season_rows.has_results(conn, guild_id, ending):
+        club_id = who.club_id
+        ending = await season_rows.current(conn, club_id)
+        if not await season_rows.has_results(conn, club_id, ending):
             return False
-        if await season_rows.end(self._db, conn, guild_id, ending, self._store.now()):
+        if await season_rows.end(self._db, conn, club_id, ending, self._store.now()):
             await self._list(conn, who, kind, ending + 1)
-            await self._duties.add(conn, guild_id, Duty.FINAL_TABLES, ending)
-            await self._duties.add(conn, guild_id, Duty.CROWN)
+            await self._duties.add(conn, club_id, Duty.FINAL_TABLES, ending)
+            await self._duties.add(conn, club_id, Duty.CROWN)
         return True
 
     async def _list(
@@ -194,7 +192,7 @@ class Managing:
     ) -> None:
         await manager_rows.add(
             conn,
-            guild_id=who.guild_id,
+            club_id=who.club_id,
             at=self._store.now(),
             manager_id=who.user_id,
             kind=kind,

@@ -34,8 +34,8 @@ async def call(db: Database, pool: Pool, offset: int, ask: Ask) -> bool:
             async with db.write() as conn:
                 for user_id in sorted([*renamed, *back]):
                     await rating_rows.save(conn, pool, user_id, name=present[user_id])
-                await standing_rows.leave_out(db, conn, pool.guild_id, GONE, left)
-                await standing_rows.let_in(conn, pool.guild_id, GONE, back)
+                await standing_rows.leave_out(db, conn, pool.club_id, GONE, left)
+                await standing_rows.let_in(conn, pool.club_id, GONE, back)
         # Those who move up into the gaps have not been asked after.
         if not left or len(listed) < _LISTED_AT_ONCE:
             break

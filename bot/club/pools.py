@@ -20,8 +20,8 @@ def practice(game: str) -> Pool:
     return Pool(PRACTICE, 1, game)
 
 
-async def current(conn: AsyncConnection, guild_id: int | None, game: str) -> Pool:
+async def current(conn: AsyncConnection, club_id: int | None, game: str) -> Pool:
     """Where a result counts now. With no server, that is among everyone."""
-    if guild_id is None:
+    if club_id is None:
         return everyone(game)
-    return Pool(guild_id, await season_rows.current(conn, guild_id), game)
+    return Pool(club_id, await season_rows.current(conn, club_id), game)

@@ -15,7 +15,7 @@ Values = Mapping[str, Any]
 class Pool(NamedTuple):
     """The scope of a rating, in one game. `bot.club.pools` names those that are no server's."""
 
-    guild_id: int
+    club_id: int
     season: int
     game: str
 
@@ -108,5 +108,5 @@ async def latest_ratings(
 def _own(pool: Pool, user_id: int) -> list[ColumnElement[bool]]:
     seats = rated_seats.c
     # The `+ 0` keeps SQLite off the pool's index, where it would read everyone's results.
-    in_pool = [seats.guild_id + 0 == pool.guild_id, seats.season == pool.season]
+    in_pool = [seats.club_id + 0 == pool.club_id, seats.season == pool.season]
     return [seats.user_id == user_id, seats.game == pool.game, *in_pool, ~seats.struck]

@@ -40,7 +40,7 @@ class Ratings:
         return replace(match, result=result)
 
     async def _rate(self, conn: AsyncConnection, match: Match, result: Result) -> Result:
-        pool = await pools.current(conn, match.guild_id, match.setup.game)
+        pool = await pools.current(conn, match.club_id, match.setup.game)
         user_ids = [player.user_id for player in match.players if player.user_id]
         by_user = await rating_rows.lock(self._db, conn, pool, user_ids, NEWCOMER._asdict())
         # A player who asked to be forgotten has no row, and counts as a newcomer.
@@ -55,7 +55,7 @@ class Ratings:
                 continue
             user_id = row["user_id"]
             # A nickname belongs to its server, and must not show in the others.
-            public = None if match.guild_id else await account_rows.name_of(conn, user_id)
+            public = None if match.club_id else await account_rows.name_of(conn, user_id)
             await rating_rows.save(
                 conn,
                 pool,
@@ -66,7 +66,7 @@ class Ratings:
                 wins=row["wins"] + skill.won(place, result.ranks),
                 provisional=row["provisional"] and await is_provisional(conn, pool, user_id),
             )
-        await standing_rows.let_in(conn, pool.guild_id, standing_rows.GONE, user_ids)
+        await standing_rows.let_in(conn, pool.club_id, standing_rows.GONE, user_ids)
         return replace(result, ratings=tuple((old.rating, new.rating) for *_, old, new in seats))
 
 
@@ -82,10 +82,10 @@ async def is_provisional(conn: AsyncConnection, pool: Pool, user_id: int) -> boo
 
 
 async def strengths(
-    conn: AsyncConnection, user_ids: Collection[int], game: str, guild_id: int | None
+    conn: AsyncConnection, user_ids: Collection[int], game: str, club_id: int | None
 ) -> dict[int, int]:
     """For pairing and seeding. Last season's rating stands in for one that this season lacks."""
-    pool = await pools.current(conn, guild_id, game)
+    pool = await pools.current(conn, club_id, game)
     found = dict.fromkeys(user_ids, NEWCOMER.rating)
     for season in filter(None, (pool.season - 1, pool.season)):
         rows = await rating_rows.of_users(conn, pool._replace(season=season), user_ids)

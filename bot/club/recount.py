@@ -20,7 +20,7 @@ async def take_out(conn: AsyncConnection, match_id: int) -> None:
     if not seats:
         return
     first = seats[0]
-    pool = Pool(first["guild_id"], first["season"], first["game"])
+    pool = Pool(first["club_id"], first["season"], first["game"])
     rows = await rating_rows.lock_all(conn, pool)
     later = await rating_rows.seats_from(conn, pool, 0 if first["mu"] is None else first["id"])
     skills, entries = await asyncio.to_thread(_without, match_id, later)

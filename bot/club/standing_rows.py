@@ -30,26 +30,26 @@ async def in_pool(conn: AsyncConnection, pool: Pool, user_id: int) -> RowMapping
 
 
 async def of_user(
-    conn: AsyncConnection, user_id: int, guild_id: int | None, except_for: int
+    conn: AsyncConnection, user_id: int, club_id: int | None, except_for: int
 ) -> Sequence[RowMapping]:
     """The user's ratings of the running season, in one server or in all, the most played first."""
     over = exists().where(
-        seasons.c.guild_id == ratings.c.guild_id, seasons.c.number == ratings.c.season
+        seasons.c.club_id == ratings.c.club_id, seasons.c.number == ratings.c.season
     )
     query = (
         _own(user_id)
-        .where(~over, ratings.c.guild_id != except_for)
-        .order_by(ratings.c.games.desc(), ratings.c.game.desc(), ratings.c.guild_id)
+        .where(~over, ratings.c.club_id != except_for)
+        .order_by(ratings.c.games.desc(), ratings.c.game.desc(), ratings.c.club_id)
     )
-    if guild_id is not None:
-        query = query.where(ratings.c.guild_id + 0 == guild_id)
+    if club_id is not None:
+        query = query.where(ratings.c.club_id + 0 == club_id)
     return (await conn.execute(query)).mappings().all()
 
 
 async def left_out(
-    conn: AsyncConnection, guild_id: int, why: str, among: Collection[int] | None = None
+    conn: AsyncConnection, club_id: int, why: str, among: Collection[int] | None = None
 ) -> list[int]:
-    query = select(unlisted.c.user_id).where(unlisted.c.guild_id == guild_id, unlisted.c.why == why)
+    query = select(unlisted.c.user_id).where(unlisted.c.club_id == club_id, unlisted.c.why == why)
     if among is not None:
         query = query.where(unlisted.c.user_id.in_(among))
     return list((await conn.execute(query.order_by(unlisted.c.user_id))).scalars())
@@ -58,7 +58,7 @@ async def left_out(
 async def some_gone(conn: AsyncConnection, pool: Pool, limit: int) -> list[int]:
     """Picked at random, so that whoever comes back is found sooner or later."""
     query = select(unlisted.c.user_id).where(
-        unlisted.c.guild_id == pool.guild_id,
+        unlisted.c.club_id == pool.club_id,
         unlisted.c.why == GONE,
         exists().where(*pool.rows(ratings), ratings.c.user_id == unlisted.c.user_id),
     )
@@ -66,19 +66,19 @@ async def some_gone(conn: AsyncConnection, pool: Pool, limit: int) -> list[int]:
 
 
 async def leave_out(
-    db: Database, conn: AsyncConnection, guild_id: int, why: str, user_ids: Collection[int]
+    db: Database, conn: AsyncConnection, club_id: int, why: str, user_ids: Collection[int]
 ) -> int:
     """Returns how many of them were listed until now."""
-    rows = [{"guild_id": guild_id, "user_id": id_, "why": why} for id_ in sorted(user_ids)]
+    rows = [{"club_id": club_id, "user_id": id_, "why": why} for id_ in sorted(user_ids)]
     if not rows:
         return 0
     return (await conn.execute(db.insert(unlisted).values(rows).on_conflict_do_nothing())).rowcount
 
 
-async def let_in(conn: AsyncConnection, guild_id: int, why: str, user_ids: Collection[int]) -> int:
+async def let_in(conn: AsyncConnection, club_id: int, why: str, user_ids: Collection[int]) -> int:
     """Returns how many of them were left out until now."""
     rows = unlisted.delete().where(
-        unlisted.c.guild_id == guild_id, unlisted.c.why == why, unlisted.c.user_id.in_(user_ids)
+        unlisted.c.club_id == club_id, unlisted.c.why == why, unlisted.c.user_id.in_(user_ids)
     )
     return (await conn.execute(rows)).rowcount
 
@@ -92,7 +92,7 @@ def _order(rows: FromClause) -> tuple[ColumnElement[Any], ...]:
 
 
 def _listed(rows: FromClause) -> ColumnElement[bool]:
-    same = unlisted.c.guild_id == rows.c.guild_id, unlisted.c.user_id == rows.c.user_id
+    same = unlisted.c.club_id == rows.c.club_id, unlisted.c.user_id == rows.c.user_id
     return (rows.c.games > 0) & ~exists().where(*same)
 
 

@@ -11,7 +11,7 @@ from bot.storage.database import Database
 
 @dataclass(frozen=True, slots=True)
 class Rung:
-    guild_id: int
+    club_id: int
     season: int
     game: str
     user_id: int
@@ -25,12 +25,12 @@ class Rung:
 
     @property
     def pool(self) -> Pool:
-        return Pool(self.guild_id, self.season, self.game)
+        return Pool(self.club_id, self.season, self.game)
 
 
-async def current_pool(db: Database, guild_id: int | None, game: str) -> Pool:
+async def current_pool(db: Database, club_id: int | None, game: str) -> Pool:
     async with db.read() as conn:
-        return await pools.current(conn, guild_id, game)
+        return await pools.current(conn, club_id, game)
 
 
 async def size(db: Database, pool: Pool) -> int:
@@ -49,10 +49,10 @@ async def in_pool(db: Database, pool: Pool, user_id: int) -> Rung | None:
     return _rung(row) if row else None
 
 
-async def of_user(db: Database, user_id: int, guild_id: int | None) -> list[Rung]:
+async def of_user(db: Database, user_id: int, club_id: int | None) -> list[Rung]:
     """In one server, or else in all of them and among everyone, the most played first."""
     async with db.read() as conn:
-        rows = await standing_rows.of_user(conn, user_id, guild_id, pools.PRACTICE)
+        rows = await standing_rows.of_user(conn, user_id, club_id, pools.PRACTICE)
     return list(map(_rung, rows))
 
 

@@ -48,14 +48,14 @@ class ServerFigures:
     by_level: dict[Level, Share] = field(default_factory=dict)
 
 
-async def of_player(db: Database, user_id: int, guild_id: int | None) -> dict[str, PlayerFigures]:
+async def of_player(db: Database, user_id: int, club_id: int | None) -> dict[str, PlayerFigures]:
     """By game. With no server: results from everywhere, and the rating with the most matches."""
     games: defaultdict[str, PlayerFigures] = defaultdict(PlayerFigures)
-    rungs = {rung.game: rung for rung in reversed(await standings.of_user(db, user_id, guild_id))}
+    rungs = {rung.game: rung for rung in reversed(await standings.of_user(db, user_id, club_id))}
     async with db.read() as conn:
-        for game, result, count in await stats_rows.results(conn, user_id, guild_id):
+        for game, result, count in await stats_rows.results(conn, user_id, club_id):
             games[game].results[result] = count
-        against_ai = await stats_rows.results_against_ai(conn, user_id, guild_id)
+        against_ai = await stats_rows.results_against_ai(conn, user_id, club_id)
         for game, level, result, count in against_ai:
             games[game].against_ai[Level(level)][result] = count
         for game, rung in rungs.items():
@@ -68,10 +68,10 @@ async def of_player(db: Database, user_id: int, guild_id: int | None) -> dict[st
     return dict(games)
 
 
-async def rivals(db: Database, user_id: int, guild_id: int | None) -> list[tuple[Player, Tally]]:
+async def rivals(db: Database, user_id: int, club_id: int | None) -> list[tuple[Player, Tally]]:
     """The people met most often come first. To finish ahead of one counts as a win over them."""
     async with db.read() as conn:
-        rows = await stats_rows.head_to_head(conn, user_id, guild_id)
+        rows = await stats_rows.head_to_head(conn, user_id, club_id)
     met = [
         (Player(rival_id, name), Counter({WIN: ahead, DRAW: level, LOSS: behind}))
         for rival_id, name, ahead, level, behind in rows
@@ -79,13 +79,13 @@ async def rivals(db: Database, user_id: int, guild_id: int | None) -> list[tuple
     return sorted(met, key=lambda rival: -rival[1].total())
 
 
-async def of_server(db: Database, guild_id: int) -> dict[str, ServerFigures]:
+async def of_server(db: Database, club_id: int) -> dict[str, ServerFigures]:
     games: defaultdict[str, ServerFigures] = defaultdict(ServerFigures)
     async with db.read() as conn:
-        for game, players, _seat, *share in await stats_rows.wins_by_seat(conn, guild_id, WIN):
+        for game, players, _seat, *share in await stats_rows.wins_by_seat(conn, club_id, WIN):
             games[game].by_seat[players].append(Share(*share))
-        for game, level, *share in await stats_rows.wins_by_level(conn, guild_id, WIN):
+        for game, level, *share in await stats_rows.wins_by_level(conn, club_id, WIN):
             games[game].by_level[Level(level)] = Share(*share)
-        for game, count, moves in await stats_rows.lengths(conn, guild_id):
+        for game, count, moves in await stats_rows.lengths(conn, club_id):
             games[game].matches, games[game].moves = count, moves
     return dict(games)

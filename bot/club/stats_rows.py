@@ -17,26 +17,26 @@ _PAIRS = _own.join(_other, (_other.c.match_id == _own.c.match_id) & (_other.c.se
 _MATCHES = func.count(_own.c.match_id.distinct())
 
 
-async def results(conn: AsyncConnection, user_id: int, guild_id: int | None) -> Rows:
+async def results(conn: AsyncConnection, user_id: int, club_id: int | None) -> Rows:
     """Game, result and matches."""
-    query = select(_own.c.game, _own.c.result, func.count()).where(*_seats_of(user_id, guild_id))
+    query = select(_own.c.game, _own.c.result, func.count()).where(*_seats_of(user_id, club_id))
     return await _all(conn, query.group_by(_own.c.game, _own.c.result))
 
 
-async def results_against_ai(conn: AsyncConnection, user_id: int, guild_id: int | None) -> Rows:
+async def results_against_ai(conn: AsyncConnection, user_id: int, club_id: int | None) -> Rows:
     """Game, level, result and matches."""
     group = (_own.c.game, _other.c.level, _own.c.result)
     query = (
         select(*group, _MATCHES)
         .select_from(_PAIRS)
         # A person's seat that was handed over to the AI has a level, but no result.
-        .where(*_seats_of(user_id, guild_id), _other.c.level.is_not(None))
+        .where(*_seats_of(user_id, club_id), _other.c.level.is_not(None))
         .where(_other.c.result.is_not(None))
     )
     return await _all(conn, query.group_by(*group))
 
 
-async def head_to_head(conn: AsyncConnection, user_id: int, guild_id: int | None) -> Rows:
+async def head_to_head(conn: AsyncConnection, user_id: int, club_id: int | None) -> Rows:
     """Each opponent's id and latest name, and how often the user finished ahead, level, behind."""
     own, other = _own.c.place, _other.c.place
     tallies = (
@@ -48,7 +48,7 @@ async def head_to_head(conn: AsyncConnection, user_id: int, guild_id: int | None
             func.count().filter(own > other).label("behind"),
         )
         .select_from(_PAIRS)
-        .where(*_seats_of(user_id, guild_id), _other.c.result.is_not(None))
+        .where(*_seats_of(user_id, club_id), _other.c.result.is_not(None))
         .group_by(_other.c.user_id)
         .subquery()
     )
@@ -61,37 +61,37 @@ async def head_to_head(conn: AsyncConnection, user_id: int, guild_id: int | None
     return await _all(conn, query.order_by(tallies.c.latest.desc(), tallies.c.user_id))
 
 
-async def lengths(conn: AsyncConnection, guild_id: int) -> Rows:
+async def lengths(conn: AsyncConnection, club_id: int) -> Rows:
     """Game, matches and their moves in all."""
     query = select(matches.c.game, func.count(), func.sum(matches.c.plies)).where(
-        matches.c.guild_id == guild_id,
+        matches.c.club_id == club_id,
         matches.c.ended_at.is_not(None),
         matches.c.status == FINISHED,
     )
     return await _all(conn, query.group_by(matches.c.game))
 
 
-async def wins_by_seat(conn: AsyncConnection, guild_id: int, win: str) -> Rows:
+async def wins_by_seat(conn: AsyncConnection, club_id: int, win: str) -> Rows:
     """Game, number of players, seat, wins and matches."""
     group = (_own.c.game, _own.c.players, _own.c.seat)
     query = select(*group, func.count().filter(_own.c.result == win), func.count())
-    query = query.where(_own.c.guild_id == guild_id, _own.c.place.is_not(None))
+    query = query.where(_own.c.club_id == club_id, _own.c.place.is_not(None))
     return await _all(conn, query.group_by(*group).order_by(*group))
 
 
-async def wins_by_level(conn: AsyncConnection, guild_id: int, win: str) -> Rows:
+async def wins_by_level(conn: AsyncConnection, club_id: int, win: str) -> Rows:
     """Game, level, the matches that a seat of that level won, and those that had one."""
     group = (_own.c.game, _own.c.level)
     query = select(*group, _MATCHES.filter(_own.c.result == win), _MATCHES).where(
-        _own.c.guild_id == guild_id, _own.c.level.is_not(None), _own.c.result.is_not(None)
+        _own.c.club_id == club_id, _own.c.level.is_not(None), _own.c.result.is_not(None)
     )
     return await _all(conn, query.group_by(*group))
 
 
-def _seats_of(user_id: int, guild_id: int | None) -> list[ColumnElement[bool]]:
+def _seats_of(user_id: int, club_id: int | None) -> list[ColumnElement[bool]]:
     own = [_own.c.user_id == user_id, _own.c.status == FINISHED, _own.c.result.is_not(None)]
     # The `+ 0` keeps SQLite off the server's index, where it would read everyone's matches.
-    return own if guild_id is None else [*own, _own.c.guild_id + 0 == guild_id]
+    return own if club_id is None else [*own, _own.c.club_id + 0 == club_id]
 
 
 async def _all(conn: AsyncConnection, query: Executable) -> Rows:

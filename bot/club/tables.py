@@ -4,11 +4,11 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Tabl
 
 from bot.storage.schema import BLANKED, metadata
 
-# `guild_id` and `season` name a pool: see `bot.club.pools`.
+# `club_id` and `season` name a pool: see `bot.club.pools`.
 ratings = Table(
     "ratings",
     metadata,
-    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("club_id", BigInteger, primary_key=True, autoincrement=False),
     Column("season", Integer, primary_key=True, autoincrement=False, default=1),
     Column("game", Text, primary_key=True),
     Column("user_id", BigInteger, primary_key=True, autoincrement=False),
@@ -21,7 +21,7 @@ ratings = Table(
     Column("provisional", Boolean, nullable=False, default=False),
     # In the practice pool, the number of the highest level beaten.
     Column("best_level", Integer),
-    Index("ratings_ranked", "guild_id", "season", "game", "provisional", "rating"),
+    Index("ratings_ranked", "club_id", "season", "game", "provisional", "rating"),
     Index("ratings_by_user", "user_id"),
 )
 
@@ -31,7 +31,7 @@ rated_seats = Table(
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
     Column("match_id", BigInteger, nullable=False),
-    Column("guild_id", BigInteger, nullable=False),
+    Column("club_id", BigInteger, nullable=False),
     Column("season", Integer, nullable=False),
     Column("game", Text, nullable=False),
     Column("user_id", BigInteger, info=BLANKED),
@@ -44,7 +44,7 @@ rated_seats = Table(
     Column("rating_before", Integer),
     Column("rating_after", Integer, nullable=False),
     Index("rated_seats_by_match", "match_id"),
-    Index("rated_seats_by_pool", "guild_id", "season", "game", "id"),
+    Index("rated_seats_by_pool", "club_id", "season", "game", "id"),
     Index("rated_seats_by_user", "user_id", "game", "id"),
 )
 
@@ -61,7 +61,7 @@ call_offs = Table(
 seasons = Table(
     "seasons",
     metadata,
-    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("club_id", BigInteger, primary_key=True, autoincrement=False),
     Column("number", Integer, primary_key=True, autoincrement=False),
     Column("ended_at", Double, nullable=False),
 )
@@ -70,7 +70,7 @@ seasons = Table(
 unlisted = Table(
     "unlisted",
     metadata,
-    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("club_id", BigInteger, primary_key=True, autoincrement=False),
     Column("user_id", BigInteger, primary_key=True, autoincrement=False),
     Column("why", Text, primary_key=True),
 )
@@ -79,7 +79,7 @@ unlisted = Table(
 role_holders = Table(
     "role_holders",
     metadata,
-    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("club_id", BigInteger, primary_key=True, autoincrement=False),
     Column("user_id", BigInteger, primary_key=True, autoincrement=False),
     Column("role_id", BigInteger, primary_key=True, autoincrement=False),
 )
@@ -88,7 +88,7 @@ manager_acts = Table(
     "manager_acts",
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
-    Column("guild_id", BigInteger, nullable=False),
+    Column("club_id", BigInteger, nullable=False),
     Column("at", Double, nullable=False),
     Column("manager_id", BigInteger, info=BLANKED),
     Column("kind", Text, nullable=False),
@@ -96,14 +96,14 @@ manager_acts = Table(
     Column("user_id", BigInteger, info=BLANKED),
     # JSON: a season's or a match's number, or a setting's new value.
     Column("detail", Text, nullable=False),
-    Index("manager_acts_by_guild", "guild_id", "id"),
+    Index("manager_acts_by_club", "club_id", "id"),
 )
 
 # What the bot owes a server: `bot.club.duties` says what each kind is.
 duties = Table(
     "duties",
     metadata,
-    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("club_id", BigInteger, primary_key=True, autoincrement=False),
     Column("kind", Text, primary_key=True),
     Column("number", BigInteger, primary_key=True, autoincrement=False),
     Column("due_at", Double, nullable=False),
@@ -115,7 +115,7 @@ duties = Table(
 puzzle_sharers = Table(
     "puzzle_sharers",
     metadata,
-    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("club_id", BigInteger, primary_key=True, autoincrement=False),
     Column("day", Integer, primary_key=True, autoincrement=False),
     Column("game", Text, primary_key=True),
     Column("user_id", BigInteger, primary_key=True, autoincrement=False),

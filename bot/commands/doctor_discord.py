@@ -27,6 +27,7 @@ from bot.commands.run import FATAL_CLOSE_CODES, TOKEN_REJECTED
 from bot.matches.model import First
 from bot.matches.requests import Request
 from bot.matches.service import Caller
+from bot.places import Place
 from bot.services import Services
 from bot.settings import Settings, SettingsError
 from engine.registry import GAMES
@@ -251,13 +252,13 @@ async def _try_removal(message: discord.Message) -> Finding:
 async def _sample_screens(channel: Channel) -> list[Screen]:
     """Each game's board and scorecard, from real matches in a scratch database."""
     red, blue = Caller(1, "Test 1"), Caller(2, "Test 2")
-    board, screens = Board(guild_id=channel.guild.id, channel_id=channel.id), []
+    board, screens = Board(place=Place(channel.guild.id, channel.id)), []
     with TemporaryDirectory(prefix="wallgo-") as folder:
         scratch = Settings.model_construct(database_url=f"sqlite:///{folder}/wallgo.db")
         services = await Services.open(scratch)
         try:
             for game in GAMES:
-                request = Request(game=game, guild_id=None, opponent=blue.player, first=First.ME)
+                request = Request(game=game, club_id=None, opponent=blue.player, first=First.ME)
                 lobby = await services.matches.open(red, request)
                 running = await services.matches.accept(blue, lobby.id)
                 for match in (running, await services.matches.resign(blue, lobby.id)):

@@ -15,7 +15,7 @@ LEFT = "left"
 WIN, DRAW, LOSS = "win", "draw", "loss"
 
 _ADAPTER = TypeAdapter(Match)
-_COLUMNS = ("guild_id", "status", "revision", "turn_started_at", "stopped_at", "ended_at")
+_COLUMNS = ("club_id", "status", "revision", "turn_started_at", "stopped_at", "ended_at")
 _READ_COLUMNS = ("id", *_COLUMNS)
 _NOT_IN_DETAILS = {*_READ_COLUMNS, "moves"}
 
@@ -56,7 +56,7 @@ def participant_values(match: Match) -> list[dict[str, Any]]:
             "user_id": player.user_id,
             "level": player.own_level,
             "name": player.name,
-            "guild_id": match.guild_id,
+            "club_id": match.club_id,
             "game": match.setup.game,
             "players": len(match.players),
             "status": _seat_status(match, seat),

@@ -16,7 +16,7 @@ from engine.search.levels import Level
 
 
 def draft(
-    guild_id: int | None,
+    club_id: int | None,
     options: Options,
     players: Sequence[Player],
     now: float,
@@ -24,7 +24,7 @@ def draft(
     origin_id: int | None = None,
 ) -> Match:
     return Match(
-        guild_id=guild_id,
+        club_id=club_id,
         origin=origin,
         origin_id=origin_id,
         options=options,
@@ -64,7 +64,7 @@ def can_start(match: Match) -> bool:
 def can_be_rated(match: Match) -> bool:
     """By its kind. The club may still object to these players."""
     among_people = all(player.own_level is None for player in match.players)
-    has_a_pool = match.guild_id is not None or match.origin is Origin.SEEK
+    has_a_pool = match.club_id is not None or match.origin is Origin.SEEK
     return among_people and has_a_pool and not match.options.is_practice
 
 
@@ -169,7 +169,7 @@ def sequel(match: Match, now: float) -> Match:
     if match.status is Status.FINISHED:
         players = players[1:] + players[:1]
     options = replace(match.options, players=len(players))
-    return _begin(draft(match.guild_id, options, players, now, match.origin), players, now)
+    return _begin(draft(match.club_id, options, players, now, match.origin), players, now)
 
 
 def _start_by(match: Match, user_id: int | None, now: float) -> Match:

@@ -34,7 +34,7 @@ async def running_without_server(
     query = select(matches).where(
         matches.c.id.in_(still_open),
         matches.c.status == "playing",
-        matches.c.guild_id.is_(None),
+        matches.c.club_id.is_(None),
         matches.c.details.contains(f'"origin":"{origin}"'),
     )
     return (await conn.execute(query.order_by(matches.c.id.desc()).limit(limit))).mappings().all()

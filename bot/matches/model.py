@@ -251,7 +251,7 @@ class Result:
 @dataclass(frozen=True, kw_only=True)
 class Match:
     id: int = 0
-    guild_id: int | None
+    club_id: int | None
     """The server whose club it belongs to, if any. Where it is shown is its boards' business."""
     origin: Origin = Origin.LOBBY
     origin_id: int | None = None
@@ -368,7 +368,7 @@ class Match:
     @property
     def among_strangers(self) -> bool:
         """Its players learn each other's display name, and nothing else."""
-        return self.origin is Origin.SEEK and self.guild_id is None
+        return self.origin is Origin.SEEK and self.club_id is None
 
     @property
     def alone_against_ai(self) -> Seat | None:

@@ -19,7 +19,7 @@ class Request:
     """What is left out comes from the server's settings, or from the game's own defaults."""
 
     game: str
-    guild_id: int | None = None
+    club_id: int | None = None
     opponent: Player | None = None
     ai: Level | None = None
     """Fills every seat that no person has."""
@@ -50,7 +50,7 @@ def draft(host: Player, request: Request, server: ServerPreferences, now: float)
             raise Refused(Reason.NO_SEAT_FOR_THE_AI)
         players += [Player(level=request.ai)] * (options.players - len(players))
     origin = Origin.CHALLENGE if request.opponent or request.ai else Origin.LOBBY
-    match = lobby.draft(request.guild_id, options, players, now, origin)
+    match = lobby.draft(request.club_id, options, players, now, origin)
     if request.ai and not request.opponent:
         return lobby.start(match, now)
     return invitations.with_code(match) if request.by_code else match

@@ -74,7 +74,7 @@ class MatchService:
     async def open(
         self, who: Caller, request: Request, alongside: Alongside | None = None
     ) -> Match:
-        server = await self._preferences.of_server(request.guild_id)
+        server = await self._preferences.of_server(request.club_id)
         match = requests.draft(who.player, request, server, self._store.now())
         if request.record:
             # The AI's replies there would be hints for a running match with the same board.

@@ -233,7 +233,7 @@ def _plays_on(old: Match, new: Match) -> bool:
     """Whether nothing changes but the match's own row and its boards', as with most moves."""
     if not (old.status is new.status is Status.PLAYING and new.sequel_id == old.sequel_id):
         return False
-    same_seats = new.players == old.players and new.guild_id == old.guild_id
+    same_seats = new.players == old.players and new.club_id == old.club_id
     return same_seats or codec.participant_values(new) == codec.participant_values(old)
 
 

@@ -8,7 +8,7 @@ matches = Table(
     "matches",
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
-    Column("guild_id", BigInteger),
+    Column("club_id", BigInteger),
     Column("game", Text, nullable=False),
     Column("status", Text, nullable=False),
     # Every write is conditional on the revision that it read.
@@ -33,7 +33,7 @@ matches = Table(
     partial_index("matches_due", "due_at", where="due_at IS NOT NULL"),
     partial_index("matches_owed", "id", where="owed"),
     partial_index("matches_open", "clock", where="ended_at IS NULL"),
-    partial_index("matches_ended", "guild_id", "ended_at", where="ended_at IS NOT NULL"),
+    partial_index("matches_ended", "club_id", "ended_at", where="ended_at IS NOT NULL"),
 )
 
 # One row for each seat, derived from `matches.details`: what lists and statistics search.
@@ -45,7 +45,7 @@ participants = Table(
     Column("user_id", BigInteger),
     Column("level", Text),
     Column("name", Text, nullable=False),
-    Column("guild_id", BigInteger),
+    Column("club_id", BigInteger),
     Column("game", Text, nullable=False),
     Column("players", Integer, nullable=False),
     # The match's status, or "invited", or "left" for a person who is out of a running match.
@@ -55,7 +55,7 @@ participants = Table(
     Column("rating", Integer),
     Column("ended_at", Double),
     Index("participants_by_user", "user_id", "status", "ended_at"),
-    Index("participants_by_guild", "guild_id", "game"),
+    Index("participants_by_club", "club_id", "game"),
 )
 
 # One row for each reader that has yet to act on the end of a match.

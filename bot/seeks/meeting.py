@@ -70,7 +70,7 @@ class Meetings:
                 if leased:
                     left_for_caller = board
                 else:
-                    behind.append((board.id, board.guild_id))
+                    behind.append((board.id, board.place.club_id))
         self._store.changes.publish(Changed(match.id, match.revision, match, behind))
         return Found(match, left_for_caller)
 
@@ -87,6 +87,6 @@ def _in_order(*seeks: Match) -> list[Match]:
 def _places(boards: Sequence[Board]) -> list[Board]:
     """Each player's own board where they asked, or one for both in a channel that they share."""
     usable = [b.afresh() for b in boards if b.trouble is not Trouble.GONE and not b.is_copy]
-    if len(usable) == 2 and usable[0].channel_id == usable[1].channel_id and usable[0].is_public:
+    if len(usable) == 2 and usable[0].place.id == usable[1].place.id and usable[0].is_public:
         return [replace(usable[0], user_id=None)]
     return usable

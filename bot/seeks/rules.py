@@ -103,7 +103,7 @@ def match_of(seek: Match, other: Match, now: float) -> Match:
     """Two who both look anywhere play in the pool of everyone, even from the same server."""
     across = terms(seek).anywhere and terms(other).anywhere
     players = [_seated(each, across) for each in (seek, other)]
-    draft = lobby.draft(None if across else seek.guild_id, seek.options, players, now, Origin.SEEK)
+    draft = lobby.draft(None if across else seek.club_id, seek.options, players, now, Origin.SEEK)
     match = lobby.start(draft, now)
     away = [seeker(each) for each in (seek, other) if now - terms(each).present_at > CONFIRM_AFTER]
     first_is_away = not is_live(seek) and any(map(match.is_turn_of, away))
@@ -125,7 +125,7 @@ def _wish(seek: Match) -> object:
 
 
 def _queues(seek: Match) -> list[object]:
-    places = ["anywhere"] * terms(seek).anywhere + [str(seek.guild_id)] * bool(seek.guild_id)
+    places = ["anywhere"] * terms(seek).anywhere + [str(seek.club_id)] * bool(seek.club_id)
     return [(_wish(seek), place) for place in places]
 
 

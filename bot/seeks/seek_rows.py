@@ -18,11 +18,11 @@ async def waiting(conn: AsyncConnection) -> Sequence[RowMapping]:
 
 
 async def claim_ping(
-    db: Database, conn: AsyncConnection, guild_id: int, now: float, pause: float
+    db: Database, conn: AsyncConnection, club_id: int, now: float, pause: float
 ) -> bool:
-    query = db.insert(seek_pings).values(guild_id=guild_id, pinged_at=now)
+    query = db.insert(seek_pings).values(club_id=club_id, pinged_at=now)
     rested = seek_pings.c.pinged_at <= now - pause
     query = query.on_conflict_do_update(
-        index_elements=["guild_id"], set_={"pinged_at": now}, where=rested
+        index_elements=["club_id"], set_={"pinged_at": now}, where=rested
     )
-    return await conn.scalar(query.returning(seek_pings.c.guild_id)) is not None
+    return await conn.scalar(query.returning(seek_pings.c.club_id)) is not None

@@ -35,7 +35,7 @@ class Wish:
 
     game: str | None = None
     clock: str | None = None
-    guild_id: int | None = None
+    club_id: int | None = None
     anywhere: bool = False
     live_only: bool = False
     """For a place where the bot could not say, days later, that a match has begun."""
@@ -143,10 +143,10 @@ class Seeks:
                 raise Refused(SeekReason.LEFT_WAITING, id=match.id)
 
     async def _draft(self, who: Caller, wish: Wish, waiting: Sequence[Match]) -> Match:
-        server, now = await self._preferences.of_server(wish.guild_id), self._store.now()
+        server, now = await self._preferences.of_server(wish.club_id), self._store.now()
         if wish.anywhere and not server.plays_anywhere:
             raise Refused(SeekReason.SERVER_KEEPS_OUT)
-        anywhere = wish.anywhere or wish.guild_id is None
+        anywhere = wish.anywhere or wish.club_id is None
         wish = await self._filled_in(who, replace(wish, anywhere=anywhere), waiting)
         game = wish.game or next(
             name for name in GAMES if suits(CLOCKS.get(wish.clock or USUAL_CLOCK), name)
@@ -154,9 +154,9 @@ class Seeks:
         # Across servers, everyone who names no clock must end up in the same queue.
         usual = None if server.clock and not anywhere else USUAL_CLOCK
         options = Options(game, 2, clock=requests.chosen_clock(wish.clock or usual, game, server))
-        rating = await self._rating_of(None if anywhere else wish.guild_id, game, who.user_id)
+        rating = await self._rating_of(None if anywhere else wish.club_id, game, who.user_id)
         terms = Seek(anywhere, rating, await self._public_name(who), present_at=now)
-        draft = lobby.draft(wish.guild_id, options, [who.player], now, Origin.SEEK)
+        draft = lobby.draft(wish.club_id, options, [who.player], now, Origin.SEEK)
         if wish.live_only and not rules.is_live(draft):
             raise Refused(SeekReason.LIVE_ONLY)
         return replace(draft, seek=terms)
@@ -166,16 +166,16 @@ class Seeks:
         chosen = (await self._preferences.of_player(who.user_id)).display_name
         return chosen or (account.name if account else who.name)
 
-    async def _rating_of(self, guild_id: int | None, game: str, user_id: int) -> int:
+    async def _rating_of(self, club_id: int | None, game: str, user_id: int) -> int:
         async with self._store.db.read() as conn:
-            return (await strengths(conn, [user_id], game, guild_id))[user_id]
+            return (await strengths(conn, [user_id], game, club_id))[user_id]
 
     async def _filled_in(self, who: Caller, wish: Wish, waiting: Sequence[Match]) -> Wish:
         if wish.game and wish.clock:
             return wish
         for seek in waiting:
             game, clock = seek.options.game, clock_name(seek.options.clock)
-            same_server = wish.guild_id is not None and seek.guild_id == wish.guild_id
+            same_server = wish.club_id is not None and seek.club_id == wish.club_id
             if (
                 (same_server or (wish.anywhere and rules.terms(seek).anywhere))
                 and wish.game in (None, game)
@@ -216,7 +216,7 @@ class Seeks:
             tidied = rules.release(seek, by_id.get(terms.partner_id or 0), now)
             if (
                 terms.anywhere
-                and not (await self._preferences.of_server(seek.guild_id)).plays_anywhere
+                and not (await self._preferences.of_server(seek.club_id)).plays_anywhere
             ):
                 tidied = cancel(seek, now)
             if tidied is not seek:
@@ -235,13 +235,13 @@ class Seeks:
         return next((o for o in waiting if o.id == partner_id and rules.is_ready(o, now)), None)
 
     async def _call_the_role(self, found: Found) -> Found:
-        guild_id, db = found.match.guild_id, self._store.db
-        role_id = (await self._preferences.of_server(guild_id)).seek_role_id
-        if guild_id is None or role_id is None:
+        club_id, db = found.match.club_id, self._store.db
+        role_id = (await self._preferences.of_server(club_id)).seek_role_id
+        if club_id is None or role_id is None:
             return found
         async with db.write() as conn:
             if not await seek_rows.claim_ping(
-                db, conn, guild_id, self._store.now(), BETWEEN_ROLE_PINGS
+                db, conn, club_id, self._store.now(), BETWEEN_ROLE_PINGS
             ):
                 return found
 
@@ -265,4 +265,4 @@ class Seeks:
 def _wish_of(seek: Match) -> Wish:
     """The same game and clock, in the seek's own server if it has one."""
     game, clock = seek.options.game, clock_name(seek.options.clock)
-    return Wish(game=game, clock=clock, guild_id=seek.guild_id, anywhere=seek.guild_id is None)
+    return Wish(game=game, clock=clock, club_id=seek.club_id, anywhere=seek.club_id is None)

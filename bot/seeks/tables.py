@@ -7,6 +7,6 @@ from bot.storage.schema import metadata
 seek_pings = Table(
     "seek_pings",
     metadata,
-    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("club_id", BigInteger, primary_key=True, autoincrement=False),
     Column("pinged_at", Double, nullable=False),
 )

@@ -12,7 +12,7 @@ _ORGANISER = 0
 """Their number among the entrants. To play, they join like anyone else."""
 
 _ADAPTER = TypeAdapter(Tournament)
-_WRITTEN = ("guild_id", "channel_id", "revision", "ended_at")
+_WRITTEN = ("club_id", "place_id", "revision", "ended_at")
 _READ = (*_WRITTEN, "id", "message_id", "shown")
 _NOT_IN_DETAILS: dict[str, Any] = dict.fromkeys((*_READ, "organiser_id"), True)
 _NOT_IN_DETAILS["entrants"] = {"__all__": {"user_id", "name"}}

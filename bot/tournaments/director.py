@@ -105,7 +105,7 @@ class Director:
             return {}
         users = [entrant.user_id for entrant in tournament.present if entrant.user_id]
         async with self._store.db.read() as conn:
-            return await strengths(conn, users, tournament.plan.options.game, tournament.guild_id)
+            return await strengths(conn, users, tournament.plan.options.game, tournament.club_id)
 
     async def _attend(self, tournament_id: int) -> None:
         try:

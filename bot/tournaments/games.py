@@ -14,9 +14,7 @@ def draft(tournament: Tournament, table: Table, now: float) -> Match:
         Player(e.user_id, e.name) for e in map(tournament.by_number.__getitem__, table.seats)
     ]
     options = replace(tournament.plan.options, players=len(players), first=First.ME)
-    match = lobby.draft(
-        tournament.guild_id, options, players, now, Origin.TOURNAMENT, tournament.id
-    )
+    match = lobby.draft(tournament.club_id, options, players, now, Origin.TOURNAMENT, tournament.id)
     return clocks.stop(lobby.start(match, now), now, now)
 
 

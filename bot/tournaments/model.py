@@ -147,8 +147,8 @@ class Notice:
 @dataclass(frozen=True, kw_only=True)
 class Tournament:
     id: int = 0
-    guild_id: int
-    channel_id: int
+    club_id: int
+    place_id: int
     message_id: int | None = None
     language: str | None = None
     revision: int = 1

@@ -9,6 +9,7 @@ from bot.boards.store import BoardStore
 from bot.boards.surface import BoardFailed
 from bot.matches.model import Match
 from bot.matches.store import MatchStore
+from bot.places import Place
 from bot.tournaments import games
 from bot.tournaments.model import Stage, Table, Tournament
 from bot.tournaments.store import TournamentStore
@@ -45,12 +46,12 @@ class TableOpener:
         place = table.channel_id
         if table.match_id is None:
             async with self._slots:
-                place = await venue.thread_for(tournament, table) or tournament.channel_id
-                if place != tournament.channel_id:
+                place = await venue.thread_for(tournament, table) or tournament.place_id
+                if place != tournament.place_id:
                     await self._seat_and_call(tournament, table, place, venue)
                     return
-        async with channel if place == tournament.channel_id else nullcontext():
-            await self._seat_and_call(tournament, table, place or tournament.channel_id, venue)
+        async with channel if place == tournament.place_id else nullcontext():
+            await self._seat_and_call(tournament, table, place or tournament.place_id, venue)
 
     async def _seat_and_call(
         self, tournament: Tournament, table: Table, place: int, venue: Venue
@@ -88,9 +89,9 @@ class TableOpener:
                 return None
             match = await self._matches.insert(conn, games.draft(stored, table, self._store.now()))
             board = Board(
-                guild_id=stored.guild_id,
-                channel_id=place,
-                parent_id=None if place == stored.channel_id else stored.channel_id,
+                place=Place(
+                    stored.club_id, place, None if place == stored.place_id else stored.place_id
+                ),
                 language=stored.language,
             )
             board = await self._boards.add(conn, match, board, leased=True)

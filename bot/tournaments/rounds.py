@@ -141,8 +141,8 @@ def next_week(tournament: Tournament) -> Tournament | None:
         return None
     starts_at = start_times.week_after(plan.starts_at, plan.time_zone, ended_at)
     return Tournament(
-        guild_id=tournament.guild_id,
-        channel_id=tournament.channel_id,
+        club_id=tournament.club_id,
+        place_id=tournament.place_id,
         language=tournament.language,
         plan=replace(plan, starts_at=starts_at),
         organiser_id=tournament.organiser_id,

@@ -29,8 +29,8 @@ _CAUSES_KEPT = 16
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Request:
     game: str
-    guild_id: int
-    channel_id: int
+    club_id: int
+    place_id: int
     language: str | None = None
     format: Format = Format.SWISS
     clock: str | None = None
@@ -64,8 +64,8 @@ class TournamentService:
     async def open(self, who: Caller, request: Request) -> Tournament | None:
         """The caller posts it, and then calls `director.release`. None if it was opened already."""
         tournament = Tournament(
-            guild_id=request.guild_id,
-            channel_id=request.channel_id,
+            club_id=request.club_id,
+            place_id=request.place_id,
             language=request.language,
             plan=await self._plan(request),
             organiser_id=who.user_id,
@@ -117,7 +117,7 @@ class TournamentService:
         )
 
     async def _plan(self, request: Request) -> Plan:
-        game, server = GAMES[request.game], await self._preferences.of_server(request.guild_id)
+        game, server = GAMES[request.game], await self._preferences.of_server(request.club_id)
         if request.seats > 2 and not {3, 4} <= set(game.player_counts):
             raise Refused(Reason.NO_GROUPS)
         if request.rounds and request.format is not Format.SWISS:
@@ -131,7 +131,7 @@ class TournamentService:
         starts_at = None
         if request.start:
             async with self.store.db.read() as conn:
-                zone = zone or await tournament_rows.latest_time_zone(conn, request.guild_id)
+                zone = zone or await tournament_rows.latest_time_zone(conn, request.club_id)
             starts_at, zone = start_times.read_start(request.start, zone, self.store.now())
         return Plan(
             options=Options(game.name, rules=rules, clock=clock),

@@ -36,7 +36,7 @@ class TournamentStore:
         async with self.db.write() as conn:
             lease = self.now() + tournament_rows.LEASE_SECONDS
             made = await self._insert(conn, tournament, cause=cause, leased_until=lease)
-            organisers = await tournament_rows.organisers_of_open(conn, tournament.guild_id)
+            organisers = await tournament_rows.organisers_of_open(conn, tournament.club_id)
             if made and len(organisers) > MOST_OPEN_IN_A_SERVER:
                 raise Refused(Reason.TOO_MANY_HERE, limit=MOST_OPEN_IN_A_SERVER)
             if made and organisers.count(made.organiser_id) > MOST_OPEN_OF_AN_ORGANISER:

@@ -8,8 +8,8 @@ tournaments = Table(
     "tournaments",
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
-    Column("guild_id", BigInteger, nullable=False),
-    Column("channel_id", BigInteger, nullable=False),
+    Column("club_id", BigInteger, nullable=False),
+    Column("place_id", BigInteger, nullable=False),
     Column("message_id", BigInteger),
     Column("revision", Integer, nullable=False),
     # The revision that the message shows.
@@ -23,7 +23,7 @@ tournaments = Table(
     Column("details", Text, nullable=False),
     # A fingerprint of the command that opened it, which overlapping processes both get.
     Column("cause", BigInteger),
-    Index("tournaments_by_guild", "guild_id", "ended_at"),
+    Index("tournaments_by_club", "club_id", "ended_at"),
     partial_index("tournaments_by_cause", "cause", where="ended_at IS NULL", unique=True),
     partial_index("tournaments_due", "due_at", where="due_at IS NOT NULL"),
 )

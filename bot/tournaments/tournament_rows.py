@@ -26,20 +26,20 @@ async def people(conn: AsyncConnection, tournament_id: int) -> Sequence[RowMappi
     return (await conn.execute(query)).mappings().all()
 
 
-async def organisers_of_open(conn: AsyncConnection, guild_id: int) -> list[int | None]:
+async def organisers_of_open(conn: AsyncConnection, club_id: int) -> list[int | None]:
     """One for each open tournament of the server."""
     organises = (entrants.c.tournament_id == tournaments.c.id) & (entrants.c.number == 0)
     query = (
         select(entrants.c.user_id)
         .select_from(tournaments.outerjoin(entrants, organises))
-        .where(tournaments.c.guild_id == guild_id, tournaments.c.ended_at.is_(None))
+        .where(tournaments.c.club_id == club_id, tournaments.c.ended_at.is_(None))
     )
     return list((await conn.execute(query)).scalars())
 
 
-async def latest_time_zone(conn: AsyncConnection, guild_id: int) -> str | None:
+async def latest_time_zone(conn: AsyncConnection, club_id: int) -> str | None:
     query = select(tournaments.c.time_zone).where(
-        tournaments.c.guild_id == guild_id, tournaments.c.time_zone.is_not(None)
+        tournaments.c.club_id == club_id, tournaments.c.time_zone.is_not(None)
     )
     zone: str | None = await conn.scalar(query.order_by(tournaments.c.id.desc()).limit(1))
     return zone
@@ -83,7 +83,7 @@ async def withdraw(conn: AsyncConnection, user_id: int, now: float) -> None:
 
 
 async def due(conn: AsyncConnection, shards: Shards, now: float) -> list[int]:
-    ours = shards.own_rows(tournaments.c.guild_id)
+    ours = shards.own_rows(tournaments.c.club_id)
     query = select(tournaments.c.id).where(tournaments.c.due_at <= now, ours, _is_free(now))
     return list((await conn.execute(query)).scalars())
 

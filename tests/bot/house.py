@@ -9,6 +9,7 @@ from bot.boards.model import Board
 from bot.matches.model import First
 from bot.matches.requests import Request
 from bot.matches.service import Caller
+from bot.places import Place
 from bot.services import Services
 from bot.settings import Settings
 
@@ -24,18 +25,18 @@ class Wall:
         self._ids = itertools.count(100)
 
     async def show(self, board, match):
-        if gate := self.held.pop(board.channel_id, None):
+        if gate := self.held.pop(board.place.id, None):
             await gate.wait()
         await self.check(board)
-        self.shown[board.channel_id] = match
+        self.shown[board.place.id] = match
         return board.message_id or next(self._ids)
 
     async def check(self, board):
-        if board.channel_id in self.broken:
-            raise self.broken[board.channel_id]
+        if board.place.id in self.broken:
+            raise self.broken[board.place.id]
 
     async def announce(self, board, match, news):
-        self.news.append((board.channel_id, news.kind))
+        self.news.append((board.place.id, news.kind))
 
     async def remove(self, board, message_id): ...
 
@@ -87,17 +88,17 @@ class House:
             self.time += 5
             await self.sweep()
 
-    def board_in(self, *channel_ids, **fields):
+    def board_in(self, *channel_ids, club_id=SERVER, **fields):
         async def add(conn, match):
             for channel_id in channel_ids:
-                board = Board(**{"guild_id": SERVER, "channel_id": channel_id, **fields})
+                board = Board(**{"place": Place(club_id, channel_id), **fields})
                 await self.services.boards.add(conn, match, board)
 
         return add
 
     async def challenge(self, *channel_ids, game="korridor", **options):
         """Ann against Bob, and Ann is to move."""
-        request = Request(game=game, guild_id=SERVER, opponent=BOB.player, first=First.ME)
+        request = Request(game=game, club_id=SERVER, opponent=BOB.player, first=First.ME)
         lobby = await self.matches.open(
             ANN, replace(request, **options), self.board_in(*channel_ids)
         )

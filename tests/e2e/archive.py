@@ -9,6 +9,7 @@ from bot.boards.store import BoardStore
 from bot.matches import lobby, turns
 from bot.matches.changes import Changes
 from bot.matches.model import Departure, First, Options, Player
+from bot.places import Place
 from engine.search.levels import Level
 from tests.e2e.test_whole_games import choose_move
 
@@ -32,7 +33,7 @@ async def begin(store, guild_id, channel_id, game, seats, moves=0, seed=0):
 
     async def add_board(conn, match):
         owner = None if guild_id else next(p.user_id for p in match.players if p.user_id)
-        board = Board(guild_id=guild_id, channel_id=channel_id, user_id=owner)
+        board = Board(place=Place(guild_id, channel_id), user_id=owner)
         await BoardStore(store.db, store.now).add(conn, match, board, leased=True)
 
     return await unheard(store).change(

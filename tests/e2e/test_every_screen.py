@@ -32,6 +32,7 @@ from bot.matches import lobby, offers, phrases, turns
 from bot.matches.limits import Allowance
 from bot.matches.model import Answer, OfferKind, Options, Player, Said, Verdict
 from bot.matches.tables import matches
+from bot.places import Place
 from bot.refusals import Refused
 from engine.registry import all_setups
 from engine.search.levels import Level
@@ -127,7 +128,7 @@ async def test_every_state_of_a_match(club):
             # A board that the players share, or one that is the mover's own.
             owners = cycle((None, match.player(match.turn or 1).user_id))
             for language, owner in zip(LANGUAGES, owners, strict=False):
-                board = Board(guild_id=1, channel_id=1, user_id=owner, language=language)
+                board = Board(place=Place(1, 1), user_id=owner, language=language)
                 check(await match_screen(services, board, match, step))
 
 

@@ -46,7 +46,7 @@ async def test_nothing_is_opened_played_rated_or_announced_twice(postgres_url):
 
         assert [await bot.stop() for bot in bots] == [0, 0]
         places = await stored_boards(db)
-        kept = {places[m.id]["channel_id"]: m for m in await stored_matches(db)}
+        kept = {places[m.id]["place_id"]: m for m in await stored_matches(db)}
         assert len(await stored_matches(db)) == 3
         assert len(kept[lobby.channel.id].players) == 2
         assert kept[timed.channel.id].result.ratings
@@ -87,7 +87,7 @@ async def test_each_process_does_the_owed_work_of_its_own_shards_only(postgres_u
         assert await until(lambda: discord.requests["channels"] > edits)
         await bots[1].stop()
         assert discord.requests["channels"] == 1
-        assert {b["guild_id"]: b["shown"] for b in (await stored_boards(db)).values()}[
+        assert {b["club_id"]: b["shown"] for b in (await stored_boards(db)).values()}[
             guilds[0].id
         ] == 0
         assert [len(discord.env.backend.messages[t.channel.id]) for t in tables] == [1, 1]

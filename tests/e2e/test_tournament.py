@@ -155,7 +155,7 @@ async def test_in_a_thread_of_an_allowed_category_a_final_is_played_out_and_its_
 async def test_long_lists_have_pages(club):
     store = club.env.bot.services.tournaments.store
     field = decided(paired(started(30)), by_seed)
-    here = {"guild_id": club.guild.id, "channel_id": club.channel.id, "organiser_id": club.ann.id}
+    here = {"club_id": club.guild.id, "place_id": club.channel.id, "organiser_id": club.ann.id}
     await store.create(replace(field, **here, notices=(), paused_until=2**32), None)
     await club.env.advance_time(LEASE_SECONDS + 5)
     standings = await club.tap(club.ann, "Standings")
@@ -191,9 +191,7 @@ async def test_every_message_of_128_long_names_fits_in_discord(club):
         entrants = tuple(
             replace(e, name="*" * 32, user_id=2**62 - e.number) for e in field.entrants
         )
-        field = replace(
-            field, entrants=entrants, guild_id=2**62, channel_id=2**62, message_id=2**62
-        )
+        field = replace(field, entrants=entrants, club_id=2**62, place_id=2**62, message_id=2**62)
         stages = [replace(field, stage=Stage.SIGN_UP)]
         while field.stage is Stage.RUNNING:
             field = paired(field)

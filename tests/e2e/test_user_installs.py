@@ -102,7 +102,7 @@ async def test_only_what_can_work_is_offered(away, world):
     away.channel, ann = guild.create_text_channel("chat"), guild.add_member(away.ann.user)
     await away.slash(ann, "korridor", thread=True)
     assert "Join" in away.buttons()
-    assert (await away.env.bot.services.store.load(1)).guild_id is None
+    assert (await away.env.bot.services.store.load(1)).club_id is None
 
 
 async def test_where_answers_are_private_the_board_is_the_callers_own(away, world, shared_worker):

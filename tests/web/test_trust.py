@@ -56,7 +56,7 @@ async def test_nobody_moves_for_another_or_sees_a_match_without_its_link(served)
 
 
 async def test_a_link_takes_no_seat_in_a_servers_lobby(served):
-    request = Request(game="wallgo", guild_id=7)
+    request = Request(game="wallgo", club_id=7)
     lobby = await served.services.matches.open(Caller(1, "ann"), request)
     ann = await served.member(1, "ann")
     key = (await ann.post(f"matches/{lobby.id}/key"))["key"]

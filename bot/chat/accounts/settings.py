@@ -100,7 +100,7 @@ async def player_settings(ctx: Context) -> None:
 
 @route("server-settings")
 async def server_settings(ctx: Context) -> None:
-    guild_id = manager(ctx).guild_id
+    guild_id = manager(ctx).club_id
     chosen = await ctx.services.preferences.of_server(guild_id)
     parts: list[Part] = [
         f"### {_('Server settings')}\n-# {server_name(ctx, guild_id)}",
@@ -121,7 +121,7 @@ async def set_for_player(ctx: Context, field: str, switch: str) -> None:
 
 @route("set-server")
 async def set_for_server(ctx: Context, field: str, switch: str) -> None:
-    guild_id, preferences = manager(ctx).guild_id, ctx.services.preferences
+    guild_id, preferences = manager(ctx).club_id, ctx.services.preferences
     value = _value(ctx, _SERVER, field, switch)
     async with ctx.services.db.write() as conn:
         await preferences.change_server(conn, guild_id, **{field: value})

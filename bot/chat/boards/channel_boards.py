@@ -57,7 +57,7 @@ class ChannelBoards:
         # The next match is posted at the same moment, and must not end up above this one.
         if not _is_news(match) or match.sequel_id is not None:
             return False
-        latest = self._latest_talk.get(board.channel_id, ())
+        latest = self._latest_talk.get(board.place.id, ())
         return len(latest) == BURIED_UNDER and latest[0] > (board.message_id or 0)
 
     async def screen(self, board: Board, match: Match) -> Screen:
@@ -78,10 +78,10 @@ class ChannelBoards:
         return await self.show(await self._services.boards.save(board, reach=Reach.TOKEN), match)
 
     async def _show(self, board: Board, match: Match, screen: Screen) -> int:
-        channel = self._client.get_partial_messageable(board.channel_id)
+        channel = self._client.get_partial_messageable(board.place.id)
         with self.reported(board):
             # A thread has the id of the message that it grew from, which stays outside it.
-            has_board = board.message_id not in (None, board.channel_id)
+            has_board = board.message_id not in (None, board.place.id)
             if board.message_id and has_board and not self.is_buried(board, match):
                 try:
                     edit = channel.get_partial_message(board.message_id).edit
@@ -110,11 +110,11 @@ class ChannelBoards:
 
         if board.reach is not Reach.CHANNEL:
             self._services.background.spawn("an old board", self._tokens.remove(board, message_id))
-        elif message_id != board.channel_id:
+        elif message_id != board.place.id:
             self._services.background.spawn("an old board", delete())
 
     async def open_thread(self, board: Board, match: Match) -> int | None:
-        if board.message_id is None or board.guild_id is None:
+        if board.message_id is None or board.place.club_id is None:
             return None
         preferences = self._services.preferences
         named = await with_display_names(preferences, match)
@@ -127,7 +127,7 @@ class ChannelBoards:
                     match=f"[{wording.title(match)}]({wording.board_link(board)})", cause=cause
                 )
                 with suppress(*DISCORD_FAILURES):
-                    channel = self._client.get_partial_messageable(board.channel_id)
+                    channel = self._client.get_partial_messageable(board.place.id)
                     await channel.send(text, nonce=nonce(board.id, "no thread"))
                 return None
             view, _files = build(thread_links.signpost(match, board.message_id))
@@ -143,7 +143,7 @@ class ChannelBoards:
         preferences = self._services.preferences
         with speaking(await board_language(preferences, board)):
             screen = thread_links.signpost(
-                await with_display_names(preferences, match), board.channel_id
+                await with_display_names(preferences, match), board.place.id
             )
         self._services.background.spawn(
             "a signpost", thread_links.put_up(self._client, board, screen)
@@ -157,7 +157,7 @@ class ChannelBoards:
             return  # Nothing can be asked about it, so what it last showed stands.
         self._check_what_is_known(board)
         with self.reported(board):
-            channel = await self._client.fetch_channel(board.channel_id)
+            channel = await self._client.fetch_channel(board.place.id)
             if isinstance(channel, discord.Thread) and channel.locked:
                 raise BoardBarred("its thread is locked")
             if isinstance(channel, discord.Thread) and channel.archived:
@@ -170,15 +170,15 @@ class ChannelBoards:
 
     def _check_what_is_known(self, board: Board) -> None:
         """In both cases a request of ours may well succeed, while no player's tap does."""
-        guild = self._client.get_guild(board.guild_id or 0)
+        guild = self._client.get_guild(board.place.club_id or 0)
         if guild and guild.unavailable:
             raise BoardBarred("its server is unavailable")
-        thread = guild.get_thread(board.channel_id) if guild else None
+        thread = guild.get_thread(board.place.id) if guild else None
         if thread and thread.locked:
             raise BoardBarred("its thread is locked")
 
     def _message(self, board: Board, message_id: int) -> discord.PartialMessage:
-        channel = self._client.get_partial_messageable(board.channel_id, guild_id=board.guild_id)
+        channel = self._client.get_partial_messageable(board.place.id, guild_id=board.place.club_id)
         return channel.get_partial_message(message_id)
 
     @contextmanager
@@ -188,10 +188,10 @@ class ChannelBoards:
         except DISCORD_FAILURES as error:
             removed = (
                 code_of(error) == failures.MISSING_ACCESS
-                and board.guild_id is not None
+                and board.place.club_id is not None
                 and self._client.is_ready()
-                and self._services.delivery.shards.own(board.guild_id)
-                and self._client.get_guild(board.guild_id) is None
+                and self._services.delivery.shards.own(board.place.club_id)
+                and self._client.get_guild(board.place.club_id) is None
             )
             if removed or code_of(error) == failures.UNKNOWN_CHANNEL:
                 raise BoardGone(str(error)) from error

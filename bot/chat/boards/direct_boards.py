@@ -10,6 +10,7 @@ from bot.boards.model import Board, Reach, Trouble
 from bot.boards.surface import BoardFailed, Surface
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.matches.model import Match
+from bot.places import Place
 from bot.services import Services
 
 log = logging.getLogger(__name__)
@@ -26,8 +27,7 @@ class DirectBoards:
         with suppress(*DISCORD_FAILURES):
             channel = await self._client.create_dm(discord.Object(user_id))
             place = Board(
-                guild_id=None,
-                channel_id=channel.id,
+                place=Place(None, channel.id),
                 user_id=user_id,
                 language=language,
                 is_copy=True,
@@ -38,7 +38,7 @@ class DirectBoards:
     async def _copy_in(self, place: Board, match: Match) -> Board:
         boards = self._services.boards
         for board in await boards.of_match(match.id):
-            if board.channel_id == place.channel_id:
+            if board.place.id == place.place.id:
                 return board
         async with self._services.db.write() as conn:
             return await boards.add(conn, match, place, leased=True)

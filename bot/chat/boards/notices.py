@@ -75,7 +75,7 @@ class Announcer:
         if board.reach is not Reach.CHANNEL:
             await self._tokens.say(board, text, pinging(user_id))
             return None
-        sent = await self._client.get_partial_messageable(board.channel_id).send(
+        sent = await self._client.get_partial_messageable(board.place.id).send(
             text,
             nonce=nonce(board.id, news.serial),
             allowed_mentions=pinging(None if is_muted else user_id),
@@ -92,12 +92,14 @@ class Announcer:
             if chosen.notices is Notices.DIRECT:
                 with suppress(*DISCORD_FAILURES), speaking(chosen.language or language):
                     await self._tell_directly(user_id, _stuck_text(match))
-        channel = self._client.get_channel(board.channel_id)
-        parent_id = channel.parent_id if isinstance(channel, discord.Thread) else board.parent_id
+        channel = self._client.get_channel(board.place.id)
+        parent_id = (
+            channel.parent_id if isinstance(channel, discord.Thread) else board.place.parent_id
+        )
         with suppress(*DISCORD_FAILURES), speaking(language):
-            if parent_id is None and board.guild_id:
+            if parent_id is None and board.place.club_id:
                 # A thread is dropped from the cache when it is archived.
-                found = channel or await self._client.fetch_channel(board.channel_id)
+                found = channel or await self._client.fetch_channel(board.place.id)
                 parent_id = found.parent_id if isinstance(found, discord.Thread) else None
             if parent_id:
                 await self._client.get_partial_messageable(parent_id).send(

@@ -28,11 +28,11 @@ def signpost(match: Match, thread_id: int) -> Screen:
 
 async def put_up(client: discord.Client, board: Board, screen: Screen) -> None:
     """A thread has the id of the message that it grew from. One with none gets no signpost."""
-    parent = client.get_partial_messageable(board.parent_id or 0)
+    parent = client.get_partial_messageable(board.place.parent_id or 0)
     view, _files = build(screen)
     with suppress(*DISCORD_FAILURES):
         try:
-            await parent.get_partial_message(board.channel_id).edit(view=view)
+            await parent.get_partial_message(board.place.id).edit(view=view)
         except (discord.HTTPException, discord.RateLimited) as error:
             if code_of(error) not in (None, failures.TOO_MANY_OLD_EDITS):
                 raise

@@ -108,7 +108,7 @@ async def _pool(ctx: Context, game: str, season: int) -> Pool:
 async def _page(ctx: Context, pool: Pool, number: int) -> tuple[Page, list[Rung]]:
     db = ctx.services.db
     page = Page.nearest(number, await standings.size(db, pool), _ON_A_PAGE)
-    if pool.guild_id != pools.EVERYONE:
+    if pool.club_id != pools.EVERYONE:
         await ctx.interaction.client.members.call_the_roll(pool, page.offset)
         page = Page.nearest(number, await standings.size(db, pool), _ON_A_PAGE)
     return page, await standings.best(db, pool, page.size, page.offset)
@@ -140,10 +140,10 @@ async def _own_ratings(ctx: Context, game: str | None) -> None:
 
 async def _table(ctx: Context, pool: Pool, rungs: list[Rung]) -> list[Part]:
     async with ctx.services.db.read() as conn:
-        ends = await season_rows.ends(conn, pool.guild_id)
+        ends = await season_rows.ends(conn, pool.club_id)
     heading = ["### " + _("{game} leaderboard").format(game=wording.game_title(pool.game))]
     empty = _(_UNRATED)
-    if pool.guild_id == pools.EVERYONE:
+    if pool.club_id == pools.EVERYONE:
         heading.append(f"🌍 {_('Everyone on this bot')}")
         empty = _("No rating yet. Matches found with `/play` across servers are rated here.")
     elif pool.season in ends:

@@ -17,9 +17,9 @@ _MEDALS = {1: "🥇 ", 2: "🥈 ", 3: "🥉 "}
 
 
 def pool_name(ctx: Context, pool: Pool) -> str:
-    if pool.guild_id == pools.EVERYONE:
+    if pool.club_id == pools.EVERYONE:
         return _("Everyone on this bot")
-    return server_name(ctx, pool.guild_id)
+    return server_name(ctx, pool.club_id)
 
 
 def season_name(number: int) -> str:

@@ -81,7 +81,7 @@ async def show_home(ctx: Context, done: str = "") -> None:
 
 @route("ask-season")
 async def ask_season(ctx: Context) -> None:
-    guild_id, db = manager(ctx).guild_id, ctx.services.db
+    guild_id, db = manager(ctx).club_id, ctx.services.db
     async with db.read() as conn:
         number = await season_rows.current(conn, guild_id)
         if not await season_rows.has_results(conn, guild_id, number):
@@ -107,7 +107,7 @@ async def start_season(ctx: Context, number: int) -> None:
 
 @route("manage-acts")
 async def list_acts(ctx: Context, number: int) -> None:
-    guild_id, managing = manager(ctx).guild_id, ctx.services.managing
+    guild_id, managing = manager(ctx).club_id, ctx.services.managing
     page = Page.nearest(number, await managing.count_acts(guild_id), _ACTS_ON_A_PAGE)
     acts = await managing.acts(guild_id, page.size, page.offset)
     lines = [f"{_act_text(act)}\n-# {wording.timestamp(act.at, 'f')}" for act in acts]
@@ -145,6 +145,6 @@ def _act_text(act: Act) -> str:
 async def manage_command(interaction: discord.Interaction[Any]) -> None:
     async with serve(interaction) as ctx:
         await show_home(ctx)
-        guild_id = manager(ctx).guild_id
+        guild_id = manager(ctx).club_id
         if (await ctx.services.preferences.of_server(guild_id)).champion_role_id:
             await ctx.services.managing.look_at_role(guild_id)

@@ -45,7 +45,7 @@ async def ask_match_number(ctx: Context) -> None:
 
 @route("ask-void")
 async def ask_void(ctx: Context) -> None:
-    guild_id, number = manager(ctx).guild_id, match_number("".join(ctx.chosen) or ctx.typed)
+    guild_id, number = manager(ctx).club_id, match_number("".join(ctx.chosen) or ctx.typed)
     if number is None:
         raise Denied(_("Give the number of a match, such as `12`."))
     match = await ctx.services.managing.voidable(guild_id, number)
@@ -73,7 +73,7 @@ async def void(ctx: Context, match_id: int) -> None:
 
 @route("manage-players")
 async def choose_player(ctx: Context) -> None:
-    barred = await ctx.services.managing.barred(manager(ctx).guild_id)
+    barred = await ctx.services.managing.barred(manager(ctx).club_id)
     names = [*map(person, barred[:_IN_A_MENU]), *(["…"] if barred[_IN_A_MENU:] else [])]
     parts: list[Part] = [
         f"### {_('Reset or bar')}",
@@ -86,7 +86,7 @@ async def choose_player(ctx: Context) -> None:
 
 @route("manage-player")
 async def show_player(ctx: Context) -> None:
-    guild_id, user_id = manager(ctx).guild_id, _user_id("".join(ctx.chosen[:1]))
+    guild_id, user_id = manager(ctx).club_id, _user_id("".join(ctx.chosen[:1]))
     is_barred = user_id in await ctx.services.managing.barred(guild_id)
     rungs = await standings.of_user(ctx.services.db, user_id, guild_id)
     lines = [leaderboard_text.line(rung, wording.game_title(rung.game)) for rung in rungs]
@@ -158,7 +158,7 @@ def _user_id(text: str) -> int:
 
 async def _match_menu(ctx: Context, user_id: int | None) -> Part:
     services = ctx.services
-    found = await services.managing.rated_matches(manager(ctx).guild_id, user_id, _IN_A_MENU)
+    found = await services.managing.rated_matches(manager(ctx).club_id, user_id, _IN_A_MENU)
     labels = {str(m.id): _label(await with_display_names(services.preferences, m)) for m in found}
     return Menu(address("ask-void"), _("Void a match"), labels) if labels else ""
 

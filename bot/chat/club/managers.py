@@ -23,7 +23,7 @@ def manager(ctx: Context) -> Manager:
 
 
 def server_of(ctx: Context) -> discord.Guild:
-    guild = ctx.interaction.client.get_guild(manager(ctx).guild_id)
+    guild = ctx.interaction.client.get_guild(manager(ctx).club_id)
     if not isinstance(guild, discord.Guild) or guild.unavailable:
         raise Denied(_("Discord has not told me about this server yet. Try again in a minute."))
     return guild

@@ -26,7 +26,7 @@ class Members:
 
     async def call_the_roll(self, pool: Pool, offset: int = 0) -> bool:
         """False if Discord could not be asked. The table then stays as it was last found."""
-        return await membership.call(self.db, pool, offset, partial(self._ask, pool.guild_id))
+        return await membership.call(self.db, pool, offset, partial(self._ask, pool.club_id))
 
     async def _ask(self, guild_id: int, user_ids: Sequence[int]) -> dict[int, str] | None:
         guild = self._client.get_guild(guild_id)

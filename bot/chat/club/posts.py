@@ -43,10 +43,12 @@ class Posts:
         services, server = self._services, await self._settings(guild_id)
         channel = self._channel(guild_id, server.results_channel_id)
         match = await services.store.load(match_id)
-        boards = [b for b in await services.boards.of_match(match_id) if b.guild_id == guild_id]
+        boards = [
+            b for b in await services.boards.of_match(match_id) if b.place.club_id == guild_id
+        ]
         if channel is None or not boards or match.unrated is Unrated.VOIDED:
             return
-        if not await self._is_news_in(channel, boards[0].channel_id):
+        if not await self._is_news_in(channel, boards[0].place.id):
             return
 
         async def screen() -> Screen:
@@ -59,7 +61,7 @@ class Posts:
         services, server = self._services, await self._settings(guild_id)
         channel = self._channel(guild_id, server.results_channel_id)
         tournament = await services.tournaments.store.load(tournament_id)
-        if channel is None or not await self._is_news_in(channel, tournament.channel_id):
+        if channel is None or not await self._is_news_in(channel, tournament.place_id):
             return
 
         async def screen() -> Screen:

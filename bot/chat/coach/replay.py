@@ -82,7 +82,7 @@ async def post_replay(ctx: Context, match_id: int) -> None:
         step_through = Button(_("Step through"), address("replay", match.id))
         picture = Picture(animation, alt_text(match.state))
         # Onlookers may open only this server's matches.
-        buttons = [step_through] if match.guild_id == ctx.interaction.guild_id else []
+        buttons = [step_through] if match.club_id == ctx.interaction.guild_id else []
         return Screen(["\n".join(top), picture, _ending(match), buttons])
 
     await share(ctx, screen)

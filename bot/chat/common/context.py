@@ -27,6 +27,7 @@ from bot.i18n import _, language_of, speaking
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Player
 from bot.matches.service import Caller
+from bot.places import Place
 from bot.refusals import Refused
 from bot.services import Services
 from bot.storage.database import StorageError
@@ -136,8 +137,7 @@ class Context:
     def new_board(self, *, wants_thread: bool = False) -> Board:
         """A board for this channel. Where nobody else can see it, it is the caller's own."""
         board = Board(
-            guild_id=self.interaction.guild_id,
-            channel_id=self.channel_id,
+            place=Place(self.interaction.guild_id, self.channel_id),
             language=self.public_language,
             wants_thread=wants_thread,
             reach=self.reach,

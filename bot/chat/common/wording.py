@@ -51,7 +51,7 @@ def timestamp(moment: float, style: str = "R") -> str:
 
 
 def board_link(board: Board) -> str:
-    link = f"https://discord.com/channels/{board.guild_id or '@me'}/{board.channel_id}"
+    link = f"https://discord.com/channels/{board.place.club_id or '@me'}/{board.place.id}"
     return f"{link}/{board.message_id}" if board.message_id else link
 
 

@@ -48,7 +48,7 @@ async def _boards_in_reach(
             anywhere
             and is_typed
             and (
-                any(board.parent_id == ctx.channel_id for board in boards)
+                any(board.place.parent_id == ctx.channel_id for board in boards)
                 or await _is_own(ctx, match_id)
             )
         ):
@@ -61,12 +61,12 @@ async def _boards_in_reach(
 
 
 def is_here(ctx: Context, board: Board) -> bool:
-    return board.channel_id == ctx.channel_id and board.is_seen_by(ctx.user_id)
+    return board.place.id == ctx.channel_id and board.is_seen_by(ctx.user_id)
 
 
 async def seen_here(ctx: Context) -> list[Match]:
     """The open matches that the caller can see in this channel, whoever plays them."""
-    boards = await ctx.services.boards.open_boards(channel_id=ctx.channel_id)
+    boards = await ctx.services.boards.open_boards(place_id=ctx.channel_id)
     hidden = {b.match_id for b in boards} - {b.match_id for b in boards if is_here(ctx, b)}
     matches = await ctx.services.boards.open_matches_in(ctx.channel_id)
     return [match for match in matches if match.id not in hidden]
@@ -99,8 +99,8 @@ async def running_nearest(ctx: Context) -> list[Match]:
 
 
 async def matches_in_threads(ctx: Context) -> list[int]:
-    boards = await ctx.services.boards.open_boards(channel_id=ctx.channel_id)
-    return [board.match_id for board in boards if board.parent_id == ctx.channel_id]
+    boards = await ctx.services.boards.open_boards(place_id=ctx.channel_id)
+    return [board.match_id for board in boards if board.place.parent_id == ctx.channel_id]
 
 
 def is_on_board(ctx: Context, board: Board) -> bool:

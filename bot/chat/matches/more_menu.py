@@ -167,7 +167,7 @@ def _is_moderator(ctx: Context) -> bool:
 
 def _is_in_their_care(ctx: Context, match: Match) -> bool:
     """Anyone can make a server, and have a friend there end a match that they are losing."""
-    return match.guild_id in (None, ctx.interaction.guild_id) and not match.among_strangers
+    return match.club_id in (None, ctx.interaction.guild_id) and not match.among_strangers
 
 
 def _check_moderator(ctx: Context) -> None:

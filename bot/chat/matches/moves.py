@@ -126,7 +126,7 @@ async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:
         played = _("You played `{move}`.").format(move=move)
         if not ctx.tapped_a_board:
             board = await ctx.services.boards.best_for(match.id, ctx.user_id)
-            if board and board.channel_id != ctx.channel_id:
+            if board and board.place.id != ctx.channel_id:
                 played += f" [{wording.title(match)}]({wording.board_link(board)})"
             await ctx.show_privately(Screen([played, onward]) if onward else played)
         elif onward:
@@ -142,7 +142,7 @@ async def _next_game(ctx: Context, played: Match) -> list[Button]:
             continue
         boards = [b for b in await ctx.services.boards.of_match(match.id) if b.lets_move(match)]
         if boards:
-            board = min(boards, key=lambda b: (b.channel_id != ctx.channel_id, b.is_copy))
+            board = min(boards, key=lambda b: (b.place.id != ctx.channel_id, b.is_copy))
             return [Button(_("Next game"), wording.board_link(board), emoji="⏭️")]
     return []
 

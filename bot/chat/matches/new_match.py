@@ -110,7 +110,7 @@ async def open_match(ctx: Context, command: Command) -> None:
     usual = make_setup(command.game, command.players or 2, command.rules, command.switches)
     request = Request(
         game=command.game,
-        guild_id=guild_id,
+        club_id=guild_id,
         opponent=await _invitee(ctx, command.opponent) if command.opponent else None,
         ai=await chosen_level(ctx, command.ai, command.game) if command.ai else None,
         players=command.players,

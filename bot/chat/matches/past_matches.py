@@ -87,16 +87,16 @@ async def can_watch(ctx: Context, match: Match) -> bool:
 
 async def can_see(interaction: discord.Interaction[Any], board: Board) -> bool:
     guild, member = interaction.guild, interaction.user
-    if board.channel_id == interaction.channel_id:
+    if board.place.id == interaction.channel_id:
         return board.is_seen_by(member.id)
-    if guild is None or guild.id != board.guild_id or not isinstance(member, discord.Member):
+    if guild is None or guild.id != board.place.club_id or not isinstance(member, discord.Member):
         return False
     if board.reach is not Reach.CHANNEL:
         return False
     with suppress(*DISCORD_FAILURES, discord.ClientException):
         # An archived thread is not in the cache.
-        channel = guild.get_channel_or_thread(board.channel_id) or await guild.fetch_channel(
-            board.channel_id
+        channel = guild.get_channel_or_thread(board.place.id) or await guild.fetch_channel(
+            board.place.id
         )
         allowed = channel.permissions_for(member)
         is_private = isinstance(channel, discord.Thread) and channel.is_private()

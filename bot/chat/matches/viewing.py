@@ -138,14 +138,14 @@ async def _stranded_board(ctx: Context, match: Match) -> Board | None:
         return None
     services = ctx.services
     if (
-        match.guild_id != ctx.club_id
+        match.club_id != ctx.club_id
         and not (await services.preferences.of_server(ctx.club_id)).plays_anywhere
     ):
         return None
     for board in await services.boards.of_match(match.id):
         # One that is shared stays where all its players can follow it.
         may_come = board.user_id == ctx.user_id or (
-            board.user_id is None and board.guild_id == ctx.interaction.guild_id
+            board.user_id is None and board.place.club_id == ctx.interaction.guild_id
         )
         is_asleep = board.user_id and board.trouble and not board.can_be_reached(services.now())
         is_stranded = is_asleep or board.trouble in (Trouble.BARRED, Trouble.GONE)
@@ -157,7 +157,7 @@ async def _stranded_board(ctx: Context, match: Match) -> Board | None:
 async def _move_here_if_stranded(ctx: Context, match_id: int) -> None:
     match = await ctx.services.store.load(match_id)
     board = await _stranded_board(ctx, match)
-    if board is None or board.channel_id == ctx.channel_id:
+    if board is None or board.place.id == ctx.channel_id:
         return
     if board.message_id:
         await ctx.surface.remove(board, board.message_id)

@@ -66,9 +66,9 @@ async def _links_in_this_server(ctx: Context) -> dict[int, tuple[Match, str]]:
     """By match, latest first."""
     services, links = ctx.services, dict[int, str]()
     if ctx.club_id is None:
-        boards = await services.boards.open_boards(channel_id=ctx.channel_id)
+        boards = await services.boards.open_boards(place_id=ctx.channel_id)
     else:
-        boards = await services.boards.open_boards(guild_id=ctx.club_id)
+        boards = await services.boards.open_boards(club_id=ctx.club_id)
     for board in reversed(boards):
         if len(links) < _MOST_LISTED and await can_see(ctx.interaction, board):
             links[board.match_id] = wording.board_link(board)

@@ -86,7 +86,7 @@ async def _look(ctx: Context, game: str | None, clock: str | None, anywhere: boo
     wish = Wish(
         game=game,
         clock=clock,
-        guild_id=ctx.club_id,
+        club_id=ctx.club_id,
         anywhere=anywhere,
         live_only=ctx.reach is not Reach.CHANNEL,
     )

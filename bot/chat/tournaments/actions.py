@@ -17,7 +17,7 @@ def official(ctx: Context) -> Official:
 async def load_here(ctx: Context, tournament_id: int) -> Tournament:
     """So a forged button reaches no tournament of another channel."""
     tournament = await ctx.services.tournaments.store.load(tournament_id)
-    if tournament.channel_id != ctx.channel_id:
+    if tournament.place_id != ctx.channel_id:
         raise outdated_button()
     return tournament
 

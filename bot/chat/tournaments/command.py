@@ -71,8 +71,8 @@ async def tournament_command(
         await check_can_play(ctx)
         request = Request(
             game=game,
-            guild_id=interaction.guild_id,
-            channel_id=ctx.channel_id,
+            club_id=interaction.guild_id,
+            place_id=ctx.channel_id,
             language=ctx.public_language,
             format=Format(format),
             clock=clock,

@@ -18,6 +18,7 @@ from bot.chat.tournaments.screens import tournament_screen
 from bot.club.duties import Duty
 from bot.i18n import speaking
 from bot.matches.model import Match
+from bot.places import Place
 from bot.services import Services
 from bot.tournaments.model import Notice, NoticeKind, Table, Tournament
 
@@ -35,7 +36,7 @@ class ChannelVenue:
 
     async def show(self, tournament: Tournament) -> int:
         screen = await tournament_screen(self._preferences, tournament)
-        channel = self._client.get_partial_messageable(tournament.channel_id)
+        channel = self._client.get_partial_messageable(tournament.place_id)
         old = channel.get_partial_message(tournament.message_id) if tournament.message_id else None
         with self._boards.reported(_place(tournament)):
             if old:
@@ -65,21 +66,21 @@ class ChannelVenue:
         if notice.kind is NoticeKind.FINISHED:
             async with self._services.db.write() as conn:
                 duties = self._services.duties
-                await duties.add(conn, tournament.guild_id, Duty.TOURNAMENT, tournament.id)
+                await duties.add(conn, tournament.club_id, Duty.TOURNAMENT, tournament.id)
 
     async def is_allowed(self, tournament: Tournament) -> bool:
-        listed = (await self._preferences.of_server(tournament.guild_id)).channels
-        if listed and (guild := self._client.get_guild(tournament.guild_id)):
+        listed = (await self._preferences.of_server(tournament.club_id)).channels
+        if listed and (guild := self._client.get_guild(tournament.club_id)):
             with suppress(*DISCORD_FAILURES):
                 # An archived thread is not in the cache.
-                cached = guild.get_channel_or_thread(tournament.channel_id)
-                channel = cached or await guild.fetch_channel(tournament.channel_id)
+                cached = guild.get_channel_or_thread(tournament.place_id)
+                channel = cached or await guild.fetch_channel(tournament.place_id)
                 return not channels_instead(guild, channel, listed)
         return True
 
     async def thread_for(self, tournament: Tournament, table: Table) -> int | None:
         """A table keeps its thread from round to round, as Discord allows few new ones."""
-        channel = self._client.get_channel(tournament.channel_id)
+        channel = self._client.get_channel(tournament.place_id)
         if not isinstance(channel, discord.TextChannel):
             return None
         me = channel.guild.me
@@ -106,10 +107,10 @@ class ChannelVenue:
 
     async def _send(self, place: Board, message: announcements.Message, once: int) -> None:
         with self._boards.reported(place):
-            await self._client.get_partial_messageable(place.channel_id).send(
+            await self._client.get_partial_messageable(place.place.id).send(
                 message.text, nonce=once, allowed_mentions=pinging(*message.pinged)
             )
 
 
 def _place(tournament: Tournament) -> Board:
-    return Board(guild_id=tournament.guild_id, channel_id=tournament.channel_id)
+    return Board(place=Place(tournament.club_id, tournament.place_id))

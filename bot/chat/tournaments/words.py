@@ -50,7 +50,7 @@ async def with_display_names(preferences: Preferences, tournament: Tournament) -
 
 
 async def language(preferences: Preferences, tournament: Tournament) -> str | None:
-    return (await preferences.of_server(tournament.guild_id)).language or tournament.language
+    return (await preferences.of_server(tournament.club_id)).language or tournament.language
 
 
 def plain_title(tournament: Tournament) -> str:
@@ -64,10 +64,10 @@ def title(tournament: Tournament) -> str:
 
 def link(tournament: Tournament, channel_id: int | None = None) -> str:
     """To its message, or else to a table's thread."""
-    server = f"https://discord.com/channels/{tournament.guild_id}"
+    server = f"https://discord.com/channels/{tournament.club_id}"
     if channel_id or tournament.message_id is None:
-        return f"{server}/{channel_id or tournament.channel_id}"
-    return f"{server}/{tournament.channel_id}/{tournament.message_id}"
+        return f"{server}/{channel_id or tournament.place_id}"
+    return f"{server}/{tournament.place_id}/{tournament.message_id}"
 
 
 def plain_name(entrant: Entrant) -> str:
@@ -103,7 +103,7 @@ def table_name(table: Table) -> str:
 
 def table_link(tournament: Tournament, table: Table) -> str:
     """A board in the channel moves, so only a thread is linked."""
-    if table.channel_id in (None, tournament.channel_id):
+    if table.channel_id in (None, tournament.place_id):
         return table_name(table)
     return f"[{table_name(table)}]({link(tournament, table.channel_id)})"
 

@@ -41,9 +41,9 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
         for first in range(0, count, BATCH):
             matches, participants = [], []
             for number in range(first, min(first + BATCH, count)):
-                (match, seats), (guild_id, users) = random.choice(rows), random.choice(servers)
+                (match, seats), (club_id, users) = random.choice(rows), random.choice(servers)
                 ended_at = match["ended_at"] and now - YEAR * (1 - number / count)
-                shared = {"guild_id": guild_id, "ended_at": ended_at}
+                shared = {"club_id": club_id, "ended_at": ended_at}
                 matches.append(match | shared | {"id": next_id})
                 for seat, user_id in zip(seats, random.sample(users, len(seats)), strict=True):
                     participants.append(seat | shared | {"match_id": next_id, "user_id": user_id})
@@ -80,8 +80,8 @@ def _match_row(match: Match) -> dict[str, Any]:
 def _board_row(match: dict[str, Any]) -> dict[str, Any]:
     place = {
         "match_id": match["id"],
-        "guild_id": match["guild_id"],
-        "channel_id": match["guild_id"],
+        "club_id": match["club_id"],
+        "place_id": match["club_id"],
     }
     counts = dict.fromkeys(("shown", "wanted", "owed", "position", "told", "news_tries"), 1)
     return place | counts | {"is_copy": False, "wants_thread": False}
@@ -90,8 +90,8 @@ def _board_row(match: dict[str, Any]) -> dict[str, Any]:
 def _rating_rows(servers: Sequence[Server], random: Random) -> list[dict[str, Any]]:
     skill = {"name": "rated", "mu": 25.0, "sigma": 5.0, "games": 20, "wins": 10}
     return [
-        skill | {"guild_id": guild_id, "game": game, "user_id": user, "rating": rating}
-        for guild_id, users in servers
+        skill | {"club_id": club_id, "game": game, "user_id": user, "rating": rating}
+        for club_id, users in servers
         for game in GAMES
         for user, rating in zip(users, random.choices(range(800, 2000), k=len(users)), strict=True)
     ]

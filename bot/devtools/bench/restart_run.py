@@ -20,6 +20,7 @@ from bot.devtools.simulation.players import read_board
 from bot.matches import lobby, outage_rows
 from bot.matches.model import Match, Options, Player
 from bot.matches.store import MatchStore
+from bot.places import Place
 from bot.storage.database import Database
 from bot.times import HOUR
 from engine.registry import GAMES
@@ -89,7 +90,7 @@ async def _leave_matches(discord: LoopbackDiscord, database_url: str, matches: i
             options = Options(games[number % len(games)], players=2, clock=CLOCK)
             match = lobby.start(lobby.draft(guild.id, options, players, now), now)
             match = replace(match, turn_started_at=now + SECONDS_LEFT - CLOCK.seconds)
-            board = Board(guild_id=guild.id, channel_id=channel.id, message_id=message.id)
+            board = Board(place=Place(guild.id, channel.id), message_id=message.id)
             await store.create(match, None, partial(add_board, board))
         async with db.write() as conn:
             await outage_rows.beat(db, conn, [0], now)

@@ -93,14 +93,14 @@ def _miscounted_ratings(stored: Sequence[Match], rows: Sequence[Any]) -> Iterato
     for match in stored:
         is_practice = bool(match.result and match.result.practice)
         if is_practice or (match.rated and match.status is Status.FINISHED):
-            pool = pools.practice(match.setup.game).guild_id if is_practice else match.guild_id
+            pool = pools.practice(match.setup.game).club_id if is_practice else match.club_id
             for seat, player in enumerate(match.players, 1):
                 if player.user_id is None:
                     continue
                 key = (pool, match.setup.game, player.user_id)
                 games[key] += 1
                 wins[key] += codec.result_of(match, seat) == codec.WIN
-    counted = {(row.guild_id, row.game, row.user_id): (row.games, row.wins) for row in rows}
+    counted = {(row.club_id, row.game, row.user_id): (row.games, row.wins) for row in rows}
     for each in {*games, *counted}:
         if (found := counted.get(each)) != (due := (games[each], wins[each])):
             yield f"miscounted: the rating {each} has (games, wins) {found}, not {due}"

@@ -240,9 +240,7 @@ class _Soak:
                 "refused by a rate limit": self._discord.rate_limits.refused.total(),
             }
         )
-        spare = Counter(
-            b["parent_id"] or b["channel_id"] for b in (await stored_boards(db)).values()
-        )
+        spare = Counter(b["parent_id"] or b["place_id"] for b in (await stored_boards(db)).values())
         for table in self.crowd:
             spare[table.channel.id] -= table.commands
         report.problems += [

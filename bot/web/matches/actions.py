@@ -22,7 +22,7 @@ from engine.registry import GAMES, make_setup
 
 def may_join(match: Match) -> bool:
     """A link may travel further than a server's members, and a seek is for its seeker alone."""
-    return match.guild_id is None and match.origin is Origin.LOBBY
+    return match.club_id is None and match.origin is Origin.LOBBY
 
 
 def offering_seat(match: Match, seats: tuple[Seat, ...], kind: OfferKind) -> Seat:

@@ -10,7 +10,7 @@ from tests.bot.matches.drafts import after
 
 
 async def invite(house, host, guest, **options):
-    request = {"game": "korridor", "guild_id": SERVER, "first": First.ME, **options}
+    request = {"game": "korridor", "club_id": SERVER, "first": First.ME, **options}
     return await house.matches.open(host, Request(opponent=guest.player, **request))
 
 
@@ -20,19 +20,19 @@ async def begin(house, host, guest, moves="", **options):
     return await house.play(moves)
 
 
-async def beat(house, winner, loser, guild_id=SERVER):
+async def beat(house, winner, loser, club_id=SERVER):
     """Stored with both first moves made, which spares most of the transactions."""
     options = Options("korridor", 2, first=First.ME)
-    draft = lobby.draft(guild_id, options, [winner.player, loser.player], house.time)
+    draft = lobby.draft(club_id, options, [winner.player, loser.player], house.time)
     under_way = after(lobby.start(draft, house.time), "e2 e8", house.time)
     match = await house.matches.resign(loser, (await house.services.store.create(under_way)).id)
     await house.settle()
     return match
 
 
-async def table(house, guild_id=SERVER):
+async def table(house, club_id=SERVER):
     db = house.services.db
-    return await standings.best(db, await standings.current_pool(db, guild_id, "korridor"), 100)
+    return await standings.best(db, await standings.current_pool(db, club_id, "korridor"), 100)
 
 
 def person(number):

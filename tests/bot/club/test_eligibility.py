@@ -124,13 +124,13 @@ async def test_a_guest_is_never_rated_and_a_bar_reaches_a_running_match(house):
 
     assert (await house.matches.resign(BOB, match.id)).unrated is Unrated.BARRED
     assert await table(house) == []
-    assert (await beat(house, ANN, BOB, guild_id=SERVER + 1)).rated
+    assert (await beat(house, ANN, BOB, club_id=SERVER + 1)).rated
 
 
 async def test_a_match_across_servers_is_rated_among_everyone_under_public_names(house):
-    for caller, guild_id in ((ANN, SERVER), (BOB, SERVER + 1)):
+    for caller, club_id in ((ANN, SERVER), (BOB, SERVER + 1)):
         await house.services.accounts.of_discord_user(caller.user_id, caller.name.upper())
-        wish = Wish(game="korridor", guild_id=guild_id, anywhere=True)
+        wish = Wish(game="korridor", club_id=club_id, anywhere=True)
         house.match_id = (await house.seeks.open(caller, wish)).match.id
     await house.play("e2 e8")
     await house.matches.resign(BOB, house.match_id)

@@ -18,7 +18,7 @@ BOSS, TWIN = Manager(SERVER, 99), SERVER + 1
 
 
 async def same_as_the_twin(house):
-    twin = [replace(rung, guild_id=SERVER) for rung in await table(house, TWIN)]
+    twin = [replace(rung, club_id=SERVER) for rung in await table(house, TWIN)]
     return await table(house) == twin
 
 
@@ -31,7 +31,7 @@ async def test_it_is_as_if_the_voided_matches_had_never_been_played(house, kept)
         if number % 7 == 2:
             void.append(match.id)
         else:
-            await beat(house, winner, loser, guild_id=TWIN)
+            await beat(house, winner, loser, club_id=TWIN)
         house.time += DAY
     if kept == "figures only":
         async with house.services.db.write() as conn:
@@ -46,11 +46,11 @@ async def test_it_is_as_if_the_voided_matches_had_never_been_played(house, kept)
 
 async def test_the_forgotten_and_the_reset_keep_the_strength_of_the_day(house):
     managing, void = house.services.managing, await beat(house, ANN, BOB)
-    for guild_id in (SERVER, TWIN):
+    for club_id in (SERVER, TWIN):
         for winner, loser in ((CAT, DAN), (ANN, CAT), (BOB, DAN)):
-            await beat(house, winner, loser, guild_id=guild_id)
-        await managing.reset(Manager(guild_id, 99), BOB.user_id)
-        await beat(house, BOB, ANN, guild_id=guild_id)
+            await beat(house, winner, loser, club_id=club_id)
+        await managing.reset(Manager(club_id, 99), BOB.user_id)
+        await beat(house, BOB, ANN, club_id=club_id)
     await forget(house.services.store, house.services.preferences, CAT.user_id)
 
     await managing.void(BOSS, void.id)
@@ -65,7 +65,7 @@ async def test_the_forgotten_and_the_reset_keep_the_strength_of_the_day(house):
 async def test_a_void_that_meets_a_result_and_a_second_void(house):
     managing, void = house.services.managing, await beat(house, ANN, BOB)
     running = await begin(house, BOB, ANN, "e2 e8")
-    await beat(house, BOB, ANN, guild_id=TWIN)
+    await beat(house, BOB, ANN, club_id=TWIN)
 
     done = await asyncio.gather(
         managing.void(BOSS, void.id),

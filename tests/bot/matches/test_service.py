@@ -47,7 +47,7 @@ async def refusal(work):
 
 async def test_a_request_that_arrives_twice_is_acted_on_once(any_database_url, house):
     who = Caller(ANN.user_id, "ann", cause=5)
-    twice = [house.matches.open(who, Request(game="korridor", guild_id=7)) for _ in range(2)]
+    twice = [house.matches.open(who, Request(game="korridor", club_id=7)) for _ in range(2)]
     first, second = await asyncio.gather(*twice)
     assert first.id == second.id
     await house.challenge()
@@ -93,7 +93,7 @@ async def test_an_invitation_seats_whoever_brings_its_code(house, typed):
 async def test_a_wrong_code_or_the_wrong_friend_gets_no_seat(house):
     request = Request(game="korridor", opponent=BOB.player, by_code=True)
     lobby, use = await house.matches.open(ANN, request), house.matches.use_invitation
-    plain = await house.matches.open(ANN, Request(game="korridor", guild_id=7))
+    plain = await house.matches.open(ANN, Request(game="korridor", club_id=7))
     assert await refusal(use(BOB, "hello")) is Reason.NOT_A_CODE
     for match_id in (lobby.id, plain.id, 999):
         assert await refusal(use(BOB, f"{match_id}-AAAAAAAA")) is Reason.NO_SUCH_INVITATION
@@ -123,7 +123,7 @@ async def test_a_block_ends_talk_rematches_and_challenges_both_ways(house):
     assert await refusal(matches.block(ANN, match_id, 1)) is BlockRefusal.CANNOT_BLOCK
     await matches.block(ANN, match_id, 2)
     for who, other in ((ANN, BOB), (BOB, ANN)):
-        challenge = Request(game="wallgo", guild_id=7, opponent=other.player)
+        challenge = Request(game="wallgo", club_id=7, opponent=other.player)
         assert await refusal(matches.say(who, match_id, "bye")) is Reason.BLOCKED
         assert await refusal(matches.offer(who, match_id, OfferKind.REMATCH, 0)) is Reason.BLOCKED
         assert await refusal(matches.open(who, challenge)) is Reason.BLOCKED

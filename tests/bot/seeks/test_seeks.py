@@ -20,8 +20,8 @@ from tests.bot.matches.drafts import after
 
 
 async def seek(house, who, server=7, channel=None, **wish):
-    wish = Wish(**{"game": "korridor", "clock": "90s", "guild_id": server, **wish})
-    board = house.board_in(channel or who.user_id, guild_id=server, user_id=who.user_id)
+    wish = Wish(**{"game": "korridor", "clock": "90s", "club_id": server, **wish})
+    board = house.board_in(channel or who.user_id, club_id=server, user_id=who.user_id)
     found = await house.seeks.open(who, wish, board)
     await house.settle()
     return found.match
@@ -60,7 +60,7 @@ def test_pairs_are_apart_suit_each_other_and_leave_none_that_would(seed):
     assert pairs and len(paired) == len(set(paired))
     for one, other in pairs:
         assert one.options == other.options and frozenset({one.id, other.id}) not in blocked
-        assert one.guild_id == other.guild_id or (one.seek.anywhere and other.seek.anywhere)
+        assert one.club_id == other.club_id or (one.seek.anywhere and other.seek.anywhere)
     rest = [seek for seek in seeks if seek.id not in paired]
     assert not any(rules.nearest(seek, rest, blocked, 60) for seek in rest)
 
@@ -71,7 +71,7 @@ async def test_only_the_same_game_clock_and_server_meet(house):
         assert (await seek(house, BOB, **other)).status is Status.LOBBY
     assert len(await house.seeks.waiting()) == 2
     match = await seek(house, BOB, game=None, clock=None, anywhere=True)
-    assert match.status is Status.PLAYING and match.guild_id == 7 and match.rated
+    assert match.status is Status.PLAYING and match.club_id == 7 and match.rated
     assert not await house.seeks.waiting()
 
 
@@ -80,9 +80,9 @@ async def test_strangers_get_their_own_boards_and_no_nicknames(house):
     await seek(house, Caller(ANN.user_id, "[Guild] ann"), anywhere=True)
     match = await seek(house, BOB, server=8, anywhere=True)
     boards = await house.services.boards.of_match(match.id)
-    assert {(b.guild_id, b.user_id) for b in boards} == {(7, ANN.user_id), (8, BOB.user_id)}
+    assert {(b.place.club_id, b.user_id) for b in boards} == {(7, ANN.user_id), (8, BOB.user_id)}
     match = await house.matches.say(Caller(ANN.user_id, "[Guild] ann"), match.id, "hello")
-    assert match.guild_id is None and {p.name for p in match.players} == {"Ann Smith", "bob"}
+    assert match.club_id is None and {p.name for p in match.players} == {"Ann Smith", "bob"}
 
 
 async def test_someone_who_has_waited_confirms_first(house):

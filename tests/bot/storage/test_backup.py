@@ -15,7 +15,7 @@ from bot.storage.bookkeeping import heartbeats
 from bot.storage.database import Database, StorageError
 
 MATCH = {
-    "guild_id": 2**62 + 1,
+    "club_id": 2**62 + 1,
     "game": "wallgo",
     "status": "playing",
     "revision": 3,

@@ -8,7 +8,7 @@ from bot.tournaments.model import Format, Plan, Stage, Tournament
 def started(players, kind=Format.SWISS, **plan):
     """Player n has the user id, the number and the seed n."""
     plan = Plan(options=Options("wallgo"), format=kind, **plan)
-    tournament = Tournament(guild_id=1, channel_id=2, plan=plan, organiser_id=1, created_at=0)
+    tournament = Tournament(club_id=1, place_id=2, plan=plan, organiser_id=1, created_at=0)
     for number in range(1, players + 1):
         tournament = entries.join(tournament, number, f"p{number}")
     return rounds.start(tournament, {n: 3000 - n for n in range(1, players + 1)}, 0)

@@ -50,7 +50,7 @@ class Hall:
         return True
 
     async def open(self, players, *, begin=True, **options):
-        request = Request(game="korridor", guild_id=SERVER, channel_id=CHANNEL)
+        request = Request(game="korridor", club_id=SERVER, place_id=CHANNEL)
         self.id = (await self.service.open(HOST.caller, replace(request, **options))).id
         await self.service.director.release(self.id)
         for user_id in range(1, players + 1):
@@ -212,7 +212,7 @@ async def test_a_removed_player_who_wins_at_a_table_of_three_scores_nothing(hall
 async def test_seeds_follow_the_servers_ratings(hall):
     await beat(hall.house, person(3), person(1))
     await beat(hall.house, person(3), person(4))
-    await beat(hall.house, person(1), person(3), guild_id=SERVER + 1)
+    await beat(hall.house, person(1), person(3), club_id=SERVER + 1)
     await beat(hall.house, person(4), person(1))
     ratings = [rung.user_id for rung in await leaderboard(hall.house)]
     seeds = [entrant.user_id for entrant in (await hall.open(4)).seeded]
