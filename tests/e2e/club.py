@@ -5,7 +5,7 @@ import re
 from functools import partial
 from unittest.mock import patch
 
-from bot.app import create_bot
+from bot.app import WallGoBot, create_bot
 from bot.devtools.simulation import interactions
 from bot.workers.ai_worker import AiWorker
 from engine.record import read_record
@@ -126,25 +126,28 @@ class Club:
     def hold_the_ai(self):
         """Make every AI of this bot think until the returned event is set."""
         worker, release = self.env.bot.services.worker, asyncio.Event()
-        worker.run = partial(self._run_after(release), worker)
+        worker.run = partial(self._after(release, AiWorker.run), worker)
         return release
 
     async def restart(self, downtime=0):
         await self.env.bot.close()
         if downtime:
             await self.env.advance_time(downtime)
-        # simcord gives a starting bot five seconds, which an owed AI move may need more than.
+        # simcord gives a starting bot five seconds, so its owed work has to wait until after.
         started = asyncio.Event()
-        with patch.object(AiWorker, "run", self._run_after(started)):
+        with (
+            patch.object(AiWorker, "run", self._after(started, AiWorker.run)),
+            patch.object(
+                WallGoBot, "on_shard_ready", self._after(started, WallGoBot.on_shard_ready)
+            ),
+        ):
             await self.env.restart_bot(create_bot())
         started.set()
         await self.env.settle()
 
-    def _run_after(self, event):
-        run = AiWorker.run
-
+    def _after(self, event, run):
         async def held(*args, **options):
-            await self.env.external_wait(event.wait(), reason="the AI thinks")
+            await self.env.external_wait(event.wait(), reason="held by the test")
             return await run(*args, **options)
 
         return held

@@ -127,21 +127,30 @@ async def test_after_downtime_each_has_what_was_left_from_their_own_redraw(live)
     assert not any(match.result for match in await live.matches())
 
 
-async def test_a_tap_does_not_wait_for_the_edits_of_a_busy_channel(live):
-    await live.start()
-    players = (live.ann, live.bob, live.cat, live.dan)
-    boards = [
-        (await live.slash(player, "korridor", ai="easy", first="me")).response for player in players
-    ]
-    live.discord.rate_limits.exhaust("edits", live.channel.id, 25)
-    for player, board in zip(players, boards, strict=True):
-        await live.tap(player, "e2", board)
-    await live.until(lambda: live.discord.rate_limits.refused["edits"])
+async def test_a_tap_does_not_wait_for_the_edits_of_a_busy_channel(live, monkeypatch):
+    limits, spend = live.discord.rate_limits, live.discord.rate_limits.spend
 
-    # Every AI's reply is now held up. A tap on such a board brings it up to date by itself.
-    for number, (player, board) in enumerate(zip(players, boards, strict=True), 1):
-        await live.until_stored(lambda matches, n=number: len(matches[n - 1].moves) == 2)
-        await live.answer(interactions.tap(live.env, player, board, f"pick:{number}:1:=e2"))
+    def never_refilled(request_line):
+        limits.exhaust("edits", live.channel.id, 25)
+        return spend(request_line)
+
+    await live.start()
+    tables = []
+    for player in (live.ann, live.bob, live.cat, live.dan):
+        # A person, since an AI that is quick enough has its reply shown in the answer to the tap.
+        rival = live.member(f"rival{len(tables)}")
+        await live.challenge("korridor", rival, player)
+        tables.append((rival, player, await live.sees(f"**{rival.name}** to move")))
+    monkeypatch.setattr(limits, "spend", never_refilled)
+    live.env.backend.http_requests.clear()
+    for rival, _player, _board in tables:
+        await live.slash(rival, "move", move="e2")
+    await live.until(lambda: limits.refused["edits"])
+
+    # Every typed move is now held up. A tap on such a board brings it up to date by itself.
+    for rival, player, board in tables:
+        assert f"**{rival.name}** to move" in live.text(board)
+        await live.answer(interactions.tap(live.env, player, board, live.buttons(board)["e2"]))
         assert live.mover(board) is player
         await live.tap(player, "Fence", board)
         assert "Fence" not in live.buttons(board)
