@@ -15,6 +15,7 @@ class Refusal(Cause):
     OCCUPIED = "{square} is taken"
     CANNOT_PASS = "you may pass only when you have no move"
 
+    NOT_UNICODE = "the file is not plain text in UTF-8 or UTF-16; save it as UTF-8"
     RECORD_TOO_LONG = "a record has at most {limit} characters"
     NO_SETUP = "a record starts with its set-up and a colon, like 'wallgo show 2:' or 'korridor 2:'"
     UNKNOWN_SETUP_WORD = "'{word}' is not part of a {game} set-up"

@@ -1,8 +1,10 @@
 """Typed and pasted text, brought to one form before any notation is read."""
 
-import codecs
+import json
 import re
 import unicodedata
+
+from engine.errors import Refusal, SetupError
 
 SQUARE = r"[a-z][0-9]{1,2}(?![0-9])"
 GAP = r"[\s\-_>→:/.,=()]{0,5}"
@@ -19,14 +21,10 @@ _MOVE_WRAPPING = " \t\r\n`'\"*.,;!?“”‘’"
 
 def decode_text(data: bytes) -> str:
     """A file as people save it: Notepad adds a byte-order mark, PowerShell's `>` writes UTF-16."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if data[:2].count(0) == 1:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", errors="replace")
     try:
-        return data.decode("utf-8-sig")
+        return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+        raise SetupError(Refusal.NOT_UNICODE) from None
 
 
 def is_text(decoded: str) -> bool:

@@ -4,10 +4,11 @@ import argparse
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
-from engine.errors import RefusalError
+from engine.errors import Refusal, RefusalError, SetupError
 from engine.game import Setup
-from engine.record import MAX_FILE_BYTES, Record, read_record
+from engine.record import MAX_FILE_BYTES, MAX_RECORD_LENGTH, Record, read_record
 from engine.text import decode_text
 
 MAX_SECONDS = 600.0
@@ -42,10 +43,10 @@ def record_argument(text: str) -> Record:
     """The record that the text is, or that the file of that name holds."""
     try:
         if text == "-":
-            return read_record(decode_text(sys.stdin.buffer.read(MAX_FILE_BYTES)))
+            return _record_in(sys.stdin.buffer)
         if _exists(text):
             with Path(text).open("rb") as file:
-                return read_record(decode_text(file.read(MAX_FILE_BYTES)))
+                return _record_in(file)
         if ":" not in text and "pawns " not in text.lower() and ("/" in text or Path(text).suffix):
             raise argparse.ArgumentTypeError(f"there is no file {text}")
         return read_record(text)
@@ -75,6 +76,13 @@ def fail(message: str) -> int:
     """Say what went wrong in one line, and give the exit status."""
     print(f"wallgo: {message}", file=sys.stderr)
     return 1
+
+
+def _record_in(file: BinaryIO) -> Record:
+    data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise SetupError(Refusal.RECORD_TOO_LONG, limit=MAX_RECORD_LENGTH)
+    return read_record(decode_text(data))
 
 
 def _exists(name: str) -> bool:

@@ -14,7 +14,6 @@ from engine.record import read_record
 from engine.registry import GAMES
 from engine.search.levels import LEVEL_WORDS, Level, SearchOptions
 from engine.search.player import choose_move
-from engine.text import decode_text
 from engine.tools.arguments import MAX_SECONDS
 from engine.tools.selfplay import SEEDS
 
@@ -68,11 +67,13 @@ def _read_request(line: bytes) -> Message:
     if len(line) > MAX_REQUEST_BYTES:
         raise BadRequestError(f"a request has at most {MAX_REQUEST_BYTES} bytes")
     try:
-        request = json.loads(decode_text(line), strict=False)
+        request = json.loads(line, strict=False)
     except (ValueError, RecursionError):
         request = None
     if not isinstance(request, dict):
-        raise BadRequestError('a request is one JSON object, like {"record": "korridor 2: e2"}')
+        raise BadRequestError(
+            'a request is one JSON object in UTF-8, like {"record": "korridor 2: e2"}'
+        )
     for field in request:
         if field not in _FIELDS:
             known = ", ".join(_FIELDS)

@@ -97,9 +97,14 @@ def test_what_is_not_one_record_is_refused(text, reason):
     assert refused.value.reason is reason
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_files_are_read_as_editors_save_them(encoding):
     assert str(read_record(decode_text(f"“{KORRIDOR}”\r\n".encode(encoding)))) == KORRIDOR
+
+
+def test_a_file_in_another_encoding_is_refused_with_the_cause():
+    with pytest.raises(RefusalError, match="save it as UTF-8"):
+        decode_text(f"“{KORRIDOR}”".encode("cp1252"))
 
 
 def retyped(move, rng):
