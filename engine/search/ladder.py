@@ -21,7 +21,7 @@ class Rung:
 
     nodes: float
     """What a search may spend with two players."""
-    crowd_nodes: float
+    multiplayer_nodes: float
     """The same with three or four."""
     depth: float
     """How many moves Korridor's two-player search looks ahead, or 0 for no limit."""
@@ -76,7 +76,7 @@ def rung_for(game: str, options: SearchOptions) -> Rung:
     return replace(
         rung,
         nodes=max(rung.nodes * effort, below.nodes),
-        crowd_nodes=max(rung.crowd_nodes * effort, below.crowd_nodes),
+        multiplayer_nodes=max(rung.multiplayer_nodes * effort, below.multiplayer_nodes),
     )
 
 
@@ -84,7 +84,7 @@ def budget_for(state: State, options: SearchOptions) -> Budget:
     if options.seconds is not None:
         return Budget(UNLIMITED, options.seconds)
     rung = rung_for(state.setup.game, options)
-    nodes = rung.nodes if state.setup.players == 2 else rung.crowd_nodes
+    nodes = rung.nodes if state.setup.players == 2 else rung.multiplayer_nodes
     return Budget(int(nodes), TIME_CAP_SECONDS, int(rung.depth) or UNLIMITED)
 
 

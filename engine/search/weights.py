@@ -84,7 +84,7 @@ def write_weights(path: Path, weights: Weights) -> None:
 
 
 def shipped_file(game: str, players: int) -> Path:
-    name = "duel.npy" if players == 2 else "crowd.npy"
+    name = "duel.npy" if players == 2 else "multiplayer.npy"
     return Path(__file__).parents[1] / game / "ai" / "weights" / name
 
 

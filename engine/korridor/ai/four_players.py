@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.game import Seat
 from engine.korridor.ai.board import PASS_MOVE, Array, encode_board
-from engine.korridor.ai.crowd.network import shipped_mind
-from engine.korridor.ai.crowd.searcher import Searcher
-from engine.korridor.ai.crowd.tree import BARRED
+from engine.korridor.ai.multiplayer.network import shipped_mind
+from engine.korridor.ai.multiplayer.searcher import Searcher
+from engine.korridor.ai.multiplayer.tree import BARRED
 from engine.korridor.ai.options import Option, best_steps, noticed, retraces, unseen_fences
 from engine.korridor.rules import KorridorState
 from engine.search.budget import Budget

@@ -5,8 +5,8 @@ import argparse
 import numpy as np
 
 from engine.korridor.ai import learning, selfplay
-from engine.korridor.ai.crowd import learning as crowd_learning
-from engine.korridor.ai.crowd import selfplay as crowd_selfplay
+from engine.korridor.ai.multiplayer import learning as multiplayer_learning
+from engine.korridor.ai.multiplayer import selfplay as multiplayer_selfplay
 from engine.search import training
 from engine.search.optimiser import Lessons
 from engine.search.weights import Mind
@@ -28,9 +28,9 @@ def run(args: argparse.Namespace) -> int:
     duel = args.players == 2
 
     def play_game(mind: Mind, random: np.random.Generator) -> Lessons:
-        play = selfplay.play_game if duel else crowd_selfplay.play_game
+        play = selfplay.play_game if duel else multiplayer_selfplay.play_game
         return play(mind, nodes, random)
 
-    method = (learning if duel else crowd_learning).METHOD
+    method = (learning if duel else multiplayer_learning).METHOD
     rounds = training.teach(method, play_game, games, args.seed, args.start)
     return training.write_rounds(rounds, games, args.output)

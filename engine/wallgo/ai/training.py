@@ -15,7 +15,7 @@ from engine.wallgo.rules import BREAKER, FREE, SHOW, WallGoState
 _GAMES = 10_000
 _CURRICULUM = {
     "duel": [(2, SHOW, False)] * 5 + [(2, FREE, False)] * 3 + [(2, SHOW, True), (2, FREE, True)],
-    "crowd": [
+    "multiplayer": [
         (players, rules, breaker)
         for players in (3, 4)
         for rules, breaker in [(SHOW, True)] * 4
@@ -27,7 +27,10 @@ _CURRICULUM = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "network", choices=_CURRICULUM, help="duel plays two players, crowd three or four"
+        "network",
+        type=lambda name: "multiplayer" if name == "crowd" else name,
+        choices=_CURRICULUM,
+        help="duel plays two players, multiplayer (also called crowd) three or four",
     )
     parser.add_argument(
         "--playouts", type=training.COUNT, default=150, help="playouts for each move"

@@ -40,7 +40,7 @@ def test_the_kernels_measure_the_distances_of_the_rules(players):
         "korridor 2: e2 e8 e3 e7 e4 e6 e5 e4h e6h",
     ],
 )
-def test_jumps_in_a_crowd_match_the_rules(record):
+def test_jumps_among_four_pawns_match_the_rules(record):
     state = after(record)
     assert {option.move for option in legal_options(state)} == set(state.legal_moves())
     assert perft.count(state, 2) == sum(

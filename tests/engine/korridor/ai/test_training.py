@@ -24,7 +24,7 @@ def test_an_unwritable_output_is_refused(tmp_path, capsys):
     assert "cannot write" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize(("package", "nodes"), [("ai", 200), ("ai.crowd", 30)])
+@pytest.mark.parametrize(("package", "nodes"), [("ai", 200), ("ai.multiplayer", 30)])
 def test_the_network_learns_both_results_and_moves(package, nodes):
     selfplay, network, learning = (
         import_module(f"engine.korridor.{package}.{name}")

@@ -16,11 +16,11 @@ def train(*words):
     return main(["train", "wallgo", *map(str, words)])
 
 
-@pytest.mark.parametrize("network", ["duel", "crowd"])
-def test_training_repeats_from_its_seed_and_goes_on_from_a_file(network, tmp_path):
+@pytest.mark.parametrize(("network", "alias"), [("duel", "duel"), ("multiplayer", "crowd")])
+def test_training_repeats_from_its_seed_and_goes_on_from_a_file(network, alias, tmp_path):
     first, again, further = (tmp_path / f"{name}.npy" for name in ("first", "again", "further"))
     short = network, "--games", 2, "--playouts", 10
-    assert train(*short, "--output", first) == train(*short, "--output", again) == 0
+    assert train(*short, "--output", first) == train(alias, *short[1:], "--output", again) == 0
     assert train(*short, "--start", first, "--output", further) == 0
     assert np.array_equal(LAYOUT.read(first), LAYOUT.read(again))
     assert 0 < np.abs(LAYOUT.read(further) - LAYOUT.read(first)).max() < 0.1

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.korridor.ai.board import BOARD, MAX_SEATS, Array
-from engine.korridor.ai.crowd import tree
+from engine.korridor.ai.multiplayer import tree
 from engine.korridor.ai.wide import to_words
 from engine.search.budget import Budget
 from engine.search.native import deadline_after

@@ -8,7 +8,8 @@ import math
 from functools import cache
 
 from engine.korridor.ai.board import MAX_SEATS, Board
-from engine.korridor.ai.crowd.features import (
+from engine.korridor.ai.features import PARTS, WIDTH
+from engine.korridor.ai.multiplayer.features import (
     DEEP,
     DEEP_MATRIX,
     FIRST_SEAT_ROW,
@@ -22,7 +23,6 @@ from engine.korridor.ai.crowd.features import (
     Sight,
     move_rows,
 )
-from engine.korridor.ai.features import PARTS, WIDTH
 from engine.korridor.ai.network import FENCE_ODDS, STEP_ODDS, keep
 from engine.search.native import inline, inner
 from engine.search.vectors import Vector, dot, load, mix, positive, store, zeros

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from engine.korridor.ai.board import BOARD, MAX_SEATS, Array
-from engine.korridor.ai.crowd import features as rows
-from engine.korridor.ai.crowd import network as net
-from engine.korridor.ai.crowd.features import DEEP, HIDDEN, LAYERS, POLICY
-from engine.korridor.ai.crowd.tree import SEARCH_FIELDS, WIDEST, Search, rate_moves
 from engine.korridor.ai.features import PARTS, WIDTH
+from engine.korridor.ai.multiplayer import features as rows
+from engine.korridor.ai.multiplayer import network as net
+from engine.korridor.ai.multiplayer.features import DEEP, HIDDEN, LAYERS, POLICY
+from engine.korridor.ai.multiplayer.tree import SEARCH_FIELDS, WIDEST, Search, rate_moves
 from engine.korridor.ai.wide import widen
 from engine.search.native import inner, kernel, word
 from engine.search.optimiser import MOVE_LOSS, VALUE_LOSS, Lessons, Method, Notes, add_to, unmix

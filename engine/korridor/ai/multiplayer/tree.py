@@ -23,8 +23,8 @@ from engine.korridor.ai.board import (
     step_targets,
     steps_to,
 )
-from engine.korridor.ai.crowd.features import SIGHT_FIELDS, see, weigh_fences, weigh_steps
-from engine.korridor.ai.crowd.network import evaluate, move_logit, prepare_policy
+from engine.korridor.ai.multiplayer.features import SIGHT_FIELDS, see, weigh_fences, weigh_steps
+from engine.korridor.ai.multiplayer.network import evaluate, move_logit, prepare_policy
 from engine.korridor.ai.wide import load, lowest, widen, without_lowest
 from engine.korridor.rules import MOVE_LIMIT
 from engine.search.native import clock, inline, inner, kernel, word

@@ -24,8 +24,8 @@ from engine.korridor.ai.board import (
     decode_move,
     encode_board,
 )
-from engine.korridor.ai.crowd.searcher import Searcher
-from engine.korridor.ai.crowd.tree import BARRED, WIDEST, list_onward_steps
+from engine.korridor.ai.multiplayer.searcher import Searcher
+from engine.korridor.ai.multiplayer.tree import BARRED, WIDEST, list_onward_steps
 from engine.korridor.ai.options import legal_options
 from engine.korridor.ai.selfplay import advance
 from engine.korridor.rules import KorridorState
