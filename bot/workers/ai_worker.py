@@ -1,6 +1,7 @@
 """Runs the AI's jobs in child processes, and replaces a process when it fails.
 
-Plain threads supervise the children, so the event loop holds no idle task or timer for them.
+Each child is supervised by a thread with an event loop of its own, so a busy bot never holds
+the AI up between two jobs.
 A child that turns out to be compiling is left to finish, and a spare one serves meanwhile.
 """
 
@@ -42,6 +43,7 @@ class WorkerError(Exception):
 class _Runner:
     """One supervising thread's hold on its child."""
 
+    loop: asyncio.Runner = field(default_factory=asyncio.Runner)
     child: Child | None = None
     active: bool = False
     """It has a child, or is about to start one."""
@@ -102,7 +104,7 @@ class AiWorker:
         """Call a module-level function in a worker, with the kernels of `setup` loaded.
 
         `seconds` is what it should take. A job that is not `live` lets moves go first. In a
-        crowd, `hurried` is given the share of those seconds that is left, and replaces `args`.
+        rush, `hurried` is given the share of those seconds that is left, and replaces `args`.
         """
         job = Job(function, args, setup, owner, live, seconds, hurried, time.perf_counter())
         with self._changed:
@@ -144,13 +146,14 @@ class AiWorker:
         self._changed.notify_all()
 
     def _supervise(self, runner: _Runner) -> None:
-        while (work := self._next_work(runner)) is not None:
-            if isinstance(work, Job):
-                self._serve(runner, work)
-                self._quiet_from = time.perf_counter() + QUIET_SECONDS
-            else:
-                self._warm(runner, work)
-        self._drop_child(runner)
+        with runner.loop:
+            while (work := self._next_work(runner)) is not None:
+                if isinstance(work, Job):
+                    self._serve(runner, work)
+                    self._quiet_from = time.perf_counter() + QUIET_SECONDS
+                else:
+                    self._warm(runner, work)
+            self._drop_child(runner)
 
     def _next_work(self, runner: _Runner) -> Job | Setup | None:
         with self._changed:
@@ -248,15 +251,18 @@ class AiWorker:
                 runner.preparing, runner.compiling = kernels, True
                 self._changed.notify_all()
 
-        try:
-            runner.child = runner.child or Child("ai", self.patience)
-            return runner.child.call(
+        async def ask() -> tuple[Reply, Any]:
+            if runner.child is None:
+                runner.child = await Child.start("ai", self.patience, lambda: self._closed)
+            return await runner.child.call(
                 call,
                 loads_kernels=loads_kernels,
                 yielding=self._bot_is_busy(),
                 on_compile=step_aside,
-                give_up=lambda: self._closed,
             )
+
+        try:
+            return runner.loop.run(ask())
         except ChildLostError:
             self._drop_child(runner)
             raise
@@ -282,6 +288,7 @@ class AiWorker:
     def _drop_child(self, runner: _Runner) -> None:
         if runner.child is not None:
             runner.child.kill()
+            runner.loop.run(runner.child.ended.wait())
         with self._changed:
             runner.child, runner.active, runner.compiling = None, False, False
             runner.preparing, runner.loaded, runner.only_copies = None, set(), set()

@@ -69,7 +69,7 @@ def _answer(call: bytes, loads_kernels: bool, replies: BinaryIO) -> None:
         _send(replies, Reply.RESULT, result)
     except Exception as error:
         frames = traceback.format_tb(error.__traceback__, -FRAMES_REPORTED)
-        error.add_note(f"In the AI worker:\n{''.join(frames)}")
+        error.add_note(f"In the worker:\n{''.join(frames)}")
         try:
             _send(replies, Reply.ERROR, error)
         except (pickle.PicklingError, TypeError, AttributeError):

@@ -15,9 +15,9 @@ HEAD_START_SECONDS = 0.5
 COACH_WEIGHT = 10
 """The coach's work waits as a move would that takes this many times as long."""
 
-CROWD_SECONDS = 10.0
-CROWD_SHARE = 0.5
-"""Those who asked for a deep search in the last `CROWD_SECONDS` share this part of that time."""
+RUSH_SECONDS = 10.0
+RUSH_SHARE = 0.5
+"""Those who asked for a deep search in the last `RUSH_SECONDS` share this part of that time."""
 BACKLOG_SECONDS = 1.5
 """Other people's moves that wait just now share this much."""
 LEAST_EFFORT = 0.1
@@ -103,15 +103,15 @@ class JobQueue:
         return min(1.0, max(LEAST_EFFORT, share))
 
     def _allowance(self, now: float, owner: int | None = None) -> float:
-        """A crowd's queue is often empty for a moment, so those who will be back count too."""
+        """In a rush the queue is often empty for a moment, so those who will be back count too."""
         self._searchers = {
-            owner: at for owner, at in self._searchers.items() if now - at < CROWD_SECONDS
+            owner: at for owner, at in self._searchers.items() if now - at < RUSH_SECONDS
         }
         people = len(self._searchers)
         # Or a player could weaken the top level by opening many matches.
         waiting = sum(job.live and job.owner != owner for job in self._waiting)
         return self._cores * min(
-            CROWD_SECONDS * CROWD_SHARE / people if people > self._cores else math.inf,
+            RUSH_SECONDS * RUSH_SHARE / people if people > self._cores else math.inf,
             BACKLOG_SECONDS / waiting if waiting else math.inf,
         )
 

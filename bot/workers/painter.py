@@ -13,8 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from bot.workers.pipeline import Pipeline
-from bot.workers.process import ChildLostError
+from bot.workers.process import Child, ChildLostError, Patience
 from bot.workers.wire import Reply, encode
 
 log = logging.getLogger(__name__)
@@ -24,8 +23,8 @@ T = TypeVar("T")
 BUSY_WAITS = 50
 BUSY_SECONDS = 5.0
 """The bot is busy when that many pictures had to wait within this time: about 40 taps a second."""
-START_SECONDS = 60.0
-PICTURE_SECONDS = 1.0
+AT_THE_START = Patience(stalled_seconds=60)
+FOR_A_PICTURE = Patience(stalled_seconds=1, job_seconds=1)
 
 
 class Painter:
@@ -34,7 +33,7 @@ class Painter:
         self._in_lane = 0
         self._waits: deque[float] = deque(maxlen=BUSY_WAITS)
         self._starting: asyncio.Task[None] | None = None
-        self.child: Pipeline | None = None
+        self.child: Child | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -68,9 +67,9 @@ class Painter:
         """No player waits for the new process's imports or its first picture."""
         child = None
         try:
-            child = await Pipeline.start("painter")
-            await child.call(rehearsal, START_SECONDS)
-            self.child = child
+            child = await Child.start("painter", AT_THE_START)
+            await child.call(rehearsal)
+            self.child, child.patience = child, FOR_A_PICTURE
         except ChildLostError as loss:
             log.warning("The process for pictures %s at its start, so a thread draws them", loss)
         finally:
@@ -81,7 +80,7 @@ class Painter:
         if child := self.child:
             try:
                 picture: T
-                kind, picture = await child.call(encode((function, args)), PICTURE_SECONDS)
+                kind, picture = await child.call(encode((function, args)))
                 if kind is Reply.RESULT:
                     return picture
             except ChildLostError as loss:

@@ -1,16 +1,16 @@
-"""The parent's hold on one worker process. Everything here blocks."""
+"""The parent's hold on one child process, which answers calls in the order that they were made.
 
+Calls are written without waiting for earlier answers, so a busy child never stands idle.
+"""
+
+import asyncio
 import os
-import queue
-import subprocess
 import sys
-import threading
 import time
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
-from io import BufferedReader
-from typing import IO, Any, cast
+from typing import Any, NamedTuple, Self, cast
 
 import psutil
 
@@ -23,7 +23,7 @@ LEAN_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
 
 @dataclass(frozen=True, slots=True)
 class Patience:
-    """When a worker counts as hung. Counting processor time lets a busy host be slow."""
+    """When a child counts as hung. Counting processor time lets a busy host be slow."""
 
     stalled_seconds: float = 5
     """On the clock, without using the processor at all."""
@@ -35,95 +35,125 @@ class ChildLostError(Exception):
     """The process died or hung."""
 
 
-def command(role: Role) -> list[str]:
-    return [sys.executable, "-P", "-m", "bot.workers.child", role]
+class _Call(NamedTuple):
+    answer: asyncio.Future[tuple[Reply, Any]]
+    loads_kernels: bool
+    on_compile: Callable[[], None]
 
 
-def environment() -> dict[str, str]:
-    return {**LEAN_ENVIRONMENT, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
+class Child(asyncio.SubprocessProtocol):
+    """Belongs to the event loop that started it, where it holds no task or timer while idle."""
 
+    def __init__(self, patience: Patience, give_up: Callable[[], bool]) -> None:
+        self.patience, self._give_up = patience, give_up
+        self.unsaved = False
+        """Whether it has compiled something that it could not keep on disk."""
+        self._loop = asyncio.get_running_loop()
+        self.ended = asyncio.Event()
+        self._unread = bytearray()
+        self._calls: deque[_Call] = deque()
+        self._is_watched = False
+        self._await_next_answer()
 
-class Child:
-    def __init__(self, role: Role, patience: Patience) -> None:
-        self._patience = patience
+    @classmethod
+    async def start(
+        cls, role: Role, patience: Patience, give_up: Callable[[], bool] = lambda: False
+    ) -> Self:
+        """`give_up` is asked all through each call."""
         try:
-            self._process = subprocess.Popen(
-                command(role), stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()
+            _process, child = await asyncio.get_running_loop().subprocess_exec(
+                lambda: cls(patience, give_up),
+                *(sys.executable, "-P", "-m", "bot.workers.child", role),
+                env={**LEAN_ENVIRONMENT, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                stderr=None,
             )
         except OSError as error:
             raise ChildLostError(f"could not start ({error})") from error
-        self.pid = self._process.pid
-        self.unsaved = False
-        """Whether it has compiled something that it could not keep on disk."""
-        self._requests = cast(IO[bytes], self._process.stdin)
-        self._replies: queue.SimpleQueue[tuple[Reply, Any] | None] = queue.SimpleQueue()
-        threading.Thread(target=self._read_replies, name=f"{role}-replies", daemon=True).start()
+        return child
 
-    def call(
+    async def call(
         self,
         call: bytes,
         *,
         loads_kernels: bool = False,
         yielding: bool = False,
         on_compile: Callable[[], None] = lambda: None,
-        give_up: Callable[[], bool] = lambda: False,
     ) -> tuple[Reply, Any]:
-        """Make a pickled call. `give_up` is asked all along.
+        """Make a pickled call. A `yielding` one gets only the time that nothing else wants."""
+        if self._requests.is_closing():
+            raise ChildLostError("died")
+        if not self._calls:
+            self._await_next_answer()
+        answer = self._loop.create_future()
+        self._calls.append(_Call(answer, loads_kernels, on_compile))
+        self._requests.write(encode((call, loads_kernels, yielding)))
+        if not self._is_watched:
+            self._is_watched = True
+            self._loop.call_later(POLL_SECONDS, self._watch)
+        return await answer
 
-        A `yielding` call gets only the processor time that nothing else wants.
-        """
+    def kill(self, why: str = "was stopped") -> None:
+        self._process.close()
+        while self._calls:
+            if not (answer := self._calls.popleft().answer).done():
+                answer.set_exception(ChildLostError(why))
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._process = cast(asyncio.SubprocessTransport, transport)
+        self._requests = cast(asyncio.WriteTransport, self._process.get_pipe_transport(0))
+        self.pid = self._process.get_pid()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        self._unread += data
         try:
-            self._requests.write(encode((call, loads_kernels, yielding)))
-            self._requests.flush()
-            return self._await_answer(loads_kernels, on_compile, give_up)
-        except (OSError, psutil.Error) as error:
-            raise ChildLostError("died") from error
+            for kind, value in take_replies(self._unread):
+                self._take(kind, value)
+        except Exception:  # Later answers would go to the wrong calls.
+            self.kill("sent what cannot be read")
 
-    def kill(self) -> None:
-        self._process.kill()
-        self._process.wait()
-        with suppress(OSError):
-            self._requests.close()
+    def process_exited(self) -> None:
+        self.kill("died")
+        self.ended.set()
 
-    def _await_answer(
-        self, loading: bool, on_compile: Callable[[], None], give_up: Callable[[], bool]
-    ) -> tuple[Reply, Any]:
-        limit = self._patience.compile_seconds if loading else self._patience.job_seconds
-        # Read only once the answer is late.
-        first_used = used = 0.0
-        progress_at = time.perf_counter()
-        while not give_up():
-            with suppress(queue.Empty):
-                reply = self._replies.get(timeout=POLL_SECONDS)
-                if reply is None:
-                    raise ChildLostError("died")
-                if reply[0] is Reply.COMPILING:
-                    limit = self._patience.compile_seconds
-                    on_compile()
-                elif reply[0] is Reply.UNSAVED:
-                    self.unsaved = True
-                else:
-                    return reply
-            if (now_used := self._processor_seconds()) > used:
-                first_used = first_used or now_used
-                used, progress_at = now_used, time.perf_counter()
-            stalled = time.perf_counter() - progress_at > self._patience.stalled_seconds
-            if stalled or used - first_used > limit:
-                raise ChildLostError("hung")
-        raise ChildLostError("was stopped")
+    def _take(self, kind: Reply, value: Any) -> None:
+        if kind is Reply.COMPILING:
+            self._is_compiling = True
+            self._calls[0].on_compile()
+        elif kind is Reply.UNSAVED:
+            self.unsaved = True
+        else:
+            self._await_next_answer()
+            if not (answer := self._calls.popleft().answer).done():
+                answer.set_result((kind, value))
+
+    def _await_next_answer(self) -> None:
+        self._is_compiling = False
+        self._first_used = self._used = 0.0
+        self._progress_at = time.perf_counter()
+
+    def _watch(self) -> None:
+        if self._calls and self._give_up():
+            self.kill()
+        elif self._calls and self._has_hung():
+            self.kill("hung")
+        self._is_watched = bool(self._calls)
+        if self._is_watched:
+            self._loop.call_later(POLL_SECONDS, self._watch)
+
+    def _has_hung(self) -> bool:
+        if (used := self._processor_seconds()) > self._used:
+            self._first_used = self._first_used or used
+            self._used, self._progress_at = used, time.perf_counter()
+        may_compile = self._is_compiling or self._calls[0].loads_kernels
+        limit = self.patience.compile_seconds if may_compile else self.patience.job_seconds
+        stalled = time.perf_counter() - self._progress_at > self.patience.stalled_seconds
+        return stalled or self._used - self._first_used > limit
 
     def _processor_seconds(self) -> float:
-        process = psutil.Process(self.pid)
-        # On Windows a virtual environment's python.exe only launches the real one.
-        family = [process, *process.children()] if sys.platform == "win32" else [process]
-        return sum(times.user + times.system for times in (each.cpu_times() for each in family))
-
-    def _read_replies(self) -> None:
-        # However the stream ends or breaks, the process is of no more use.
-        with cast(BufferedReader, self._process.stdout) as stream, suppress(Exception):
-            unread = bytearray()
-            while arrived := stream.read1():
-                unread += arrived
-                for reply in take_replies(unread):
-                    self._replies.put(reply)
-        self._replies.put(None)
+        try:
+            process = psutil.Process(self.pid)
+            # On Windows a virtual environment's python.exe only launches the real one.
+            family = [process, *process.children()] if sys.platform == "win32" else [process]
+            return sum(times.user + times.system for times in (one.cpu_times() for one in family))
+        except psutil.Error:  # It has just died.
+            return 0.0

@@ -44,7 +44,7 @@ def play(people, slowness=1.0, seconds=300):
 
 
 @pytest.mark.parametrize("slowness", [1, 1.5])
-def test_in_a_crowd_only_the_top_level_thinks_less_and_everyone_is_served(slowness):
+def test_in_a_rush_only_the_top_level_thinks_less_and_everyone_is_served(slowness):
     waits, efforts = play(["challenger"] * 20 + ["easy", "level 15"] + ["review"] * 3, slowness)
     assert max(waits["easy"]) < 1
     assert median(waits["challenger"]) < 2 and max(waits["challenger"]) < 5

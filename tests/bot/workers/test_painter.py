@@ -16,7 +16,7 @@ async def test_pictures_one_after_another_need_no_process():
 
 
 @pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
-async def test_a_crowd_gets_a_process_and_its_loss_costs_no_picture(fault, monkeypatch):
+async def test_a_rush_gets_a_process_and_its_loss_costs_no_picture(fault, monkeypatch):
     monkeypatch.setattr(os, "cpu_count", lambda: 2)
     painter = Painter()
     await asyncio.gather(*(painter.draw(os.getpid) for _ in range(BUSY_WAITS + 1)))
@@ -26,8 +26,8 @@ async def test_a_crowd_gets_a_process_and_its_loss_costs_no_picture(fault, monke
     with pytest.raises(ValueError, match="invalid literal"):
         await painter.draw(int, "x")
     monkeypatch.setattr(Painter, "is_busy", False)
-    crowd = await asyncio.gather(*(painter.draw(bytes, size) for size in range(0, 200_000, 9999)))
-    assert list(map(len, crowd)) == list(range(0, 200_000, 9999))
+    rush = await asyncio.gather(*(painter.draw(bytes, size) for size in range(0, 200_000, 9999)))
+    assert list(map(len, rush)) == list(range(0, 200_000, 9999))
     os.kill(pid, fault)
     assert await asyncio.gather(*(painter.draw(os.getpid) for _ in range(3))) == [os.getpid()] * 3
     assert await until(lambda: not psutil.pid_exists(pid))
