@@ -8,35 +8,43 @@ from bot.version import VERSION
 from engine.tools.subcommands import add_subcommands
 
 # Each module offers `add_arguments(parser)` and `run(args)`. Only the one called is imported.
-COMMANDS = {
+HOSTING = {
     "run": ("bot.commands.run", "run the bot"),
     "web": ("bot.commands.web", "serve the touch board, with no Discord"),
-    "demo": (
-        "bot.devtools.demo.command",
-        "play in a simulated Discord in the browser, with no account",
-    ),
     "doctor": ("bot.commands.doctor", "check the settings, the database, the AI or Discord"),
     "backup": ("bot.commands.backup", "copy a live database to another"),
     "export": ("bot.commands.export", "write the finished matches as JSON Lines"),
-    "soak": ("bot.devtools.soak.command", "play many matches while injecting faults"),
+}
+RECORDS = {
     "render": ("bot.commands.render", "draw a record as a PNG"),
     "review": ("bot.commands.review", "print a record's review, and draw it"),
     "engine": ("engine.tools.protocol", "speak the engine protocol on standard input and output"),
+}
+DEVELOPING = {
+    "demo": ("bot.devtools.demo.command", "play in a simulated Discord in the browser"),
+    "soak": ("bot.devtools.soak.command", "play many matches while injecting faults"),
+    "bench": ("bot.devtools.bench.command", "measure the search, the pictures or the bot's load"),
     "arena": ("engine.tools.arena", "play two engines against each other"),
-    "bench": (
-        "bot.devtools.bench.command",
-        "measure the search, the pictures or the bot under load",
-    ),
     "perft": ("engine.tools.perft", "count the move sequences from a position"),
     "train": ("engine.tools.train", "learn an evaluation again from self-play"),
     "puzzles": ("engine.tools.puzzles", "mine puzzles, or prove the shipped ones again"),
 }
+GROUPS = {"for a host": HOSTING, "for a game's record": RECORDS, "for developers": DEVELOPING}
+COMMANDS = HOSTING | RECORDS | DEVELOPING
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(prog="wallgo", description="Wall Go and Korridor for Discord.")
+    parser = argparse.ArgumentParser(
+        prog="wallgo",
+        usage="%(prog)s [-h] [--version] command ...",
+        description="Wall Go and Korridor for Discord.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
     parser.add_argument("--version", action="version", version=f"wallgo {VERSION}")
-    add_subcommands(parser, COMMANDS, "command")
+    add_subcommands(parser, COMMANDS, "command", listed=False)
+    for title, commands in GROUPS.items():
+        lines = (f"{name:10}{summary}" for name, (_module, summary) in commands.items())
+        parser.add_argument_group(title, "\n".join(lines))
     args = parser.parse_args(argv)
     try:
         return int(args.run(args) or 0)

@@ -22,9 +22,23 @@ class _LazyParser(argparse.ArgumentParser):
 
 
 def add_subcommands(
-    parser: argparse.ArgumentParser, commands: Commands, metavar: str, required: bool = True
+    parser: argparse.ArgumentParser,
+    commands: Commands,
+    metavar: str,
+    required: bool = True,
+    *,
+    listed: bool = True,
 ) -> None:
-    """Parsing then leaves the chosen module's `run` in `args.run`."""
-    subparsers = parser.add_subparsers(required=required, metavar=metavar, parser_class=_LazyParser)
+    """Parsing then leaves the chosen module's `run` in `args.run`.
+
+    Unless they are `listed`, the caller writes the help that names them.
+    """
+    subparsers = parser.add_subparsers(
+        required=required,
+        metavar=metavar,
+        parser_class=_LazyParser,
+        prog=parser.prog,
+        help=None if listed else argparse.SUPPRESS,
+    )
     for name, (module_name, summary) in commands.items():
         subparsers.add_parser(name, help=summary, description=summary).module_name = module_name
