@@ -6,7 +6,6 @@ Their addresses carry a hash of them all, so a browser may keep them for ever.
 import gzip
 import hashlib
 import posixpath
-import re
 from dataclasses import dataclass
 from functools import cache
 
@@ -24,7 +23,8 @@ _TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
-_IMPORT = re.compile(rb'^(?:import |\} )[^;]*?from "(\.[^"]+)";', re.MULTILINE)
+_LOADED_LATER = ("study/",)
+"""The scripts of every other folder are preloaded, so that a browser fetches them in one round."""
 _FOR_EVER = "public, max-age=31536000, immutable"
 
 
@@ -70,7 +70,10 @@ class Assets:
         root = f"/static/{self.version}"
         preloads = "".join(
             f'<link rel="modulepreload" href="{root}/{name}" />'
-            for name in sorted(_needed_by("main.js", sources, set()))
+            for name in sources
+            # A types.js holds only comments, for the type checker.
+            if name.endswith(".js") and not name.startswith(_LOADED_LATER)
+            if posixpath.basename(name) != "types.js"
         )
         page = sources.pop("index.html").decode().replace("{static}", root)
         page = page.replace("<!-- preloads -->", preloads)
@@ -93,13 +96,3 @@ class Assets:
 @cache
 def assets() -> Assets:
     return Assets()
-
-
-def _needed_by(name: str, sources: dict[str, bytes], found: set[str]) -> set[str]:
-    """The module and all that it imports, which the browser can then fetch in one round."""
-    if name not in found:
-        found.add(name)
-        for target in _IMPORT.findall(sources[name]):
-            path = posixpath.join(posixpath.dirname(name), target.decode())
-            _needed_by(posixpath.normpath(path), sources, found)
-    return found

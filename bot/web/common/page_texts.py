@@ -1,14 +1,19 @@
 """The texts that the page's scripts mark with `t("...")`. They share the bot's catalogues."""
 
-import json
-import re
 from pathlib import Path
+
+from babel.messages.extract import extract_from_file
 
 STATIC = Path(__file__).parents[1] / "static"
 
-_MARKED = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
+_OPTIONS = {"jsx": False, "parse_template_string": True}
 
 
 def page_messages() -> list[str]:
-    scripts = (path.read_text(encoding="utf-8") for path in STATIC.rglob("*.js"))
-    return sorted({json.loads(text) for script in scripts for text in _MARKED.findall(script)})
+    return sorted(
+        {
+            str(text)
+            for path in STATIC.rglob("*.js")
+            for _line, text, *_ in extract_from_file("javascript", path, {"t": None}, (), _OPTIONS)
+        }
+    )

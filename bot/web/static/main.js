@@ -13,7 +13,7 @@ import { toast } from "./widgets.js";
 
 /**
  * Each is listed in `PAGES` of bot/web/server.py too. One that few visitors need may `import()`
- * its module, which keeps it out of the first load.
+ * its module from study/, which is left out of the first load.
  * @type {[RegExp, (...parts: string[]) => Screen | Promise<Screen>][]}
  */
 const SCREENS = [
