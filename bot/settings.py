@@ -3,6 +3,8 @@
 import io
 import os
 import re
+from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +14,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator, model_v
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from yarl import URL
 
+from engine.errors import RefusalError
 from engine.text import decode_text
 
 ENV_FILE = Path(".env")
@@ -23,6 +26,11 @@ CONTAINER_MARKS = ("WALLGO_CONTAINER", "RAILWAY_PROJECT_ID", "FLY_APP_NAME", "RE
 """Set by our own image, and by hosts that start each deploy on a new disk."""
 WHERE_FROM = "Discord's developer portal (your application, Bot, Reset Token)"
 QUOTES = "\"'“”‘’"
+
+_NAMES_FOR_A_DATABASE = re.compile(
+    r"(DATABASE|DB|POSTGRES(QL)?|PG)_?(PRIVATE_|PUBLIC_)?UR[IL]|HEROKU_POSTGRESQL_\w+_URL"
+)
+_LIKENESS = 0.85
 
 
 class SettingsError(Exception):
@@ -128,7 +136,7 @@ def load_settings() -> Settings:
     """The environment wins over `.env`, and a setting left empty counts as not set."""
     from_file: dict[str, Any] = {
         name: value
-        for name, value in read_env_file().items()
+        for name, value in _read_env_file().items()
         if name in Settings.model_fields and not os.environ.get(name.upper(), "").strip()
     }
     try:
@@ -158,9 +166,22 @@ def check_disk_is_kept(settings: Settings) -> None:
         )
 
 
-def env_files_are_read() -> bool:
-    """python-dotenv's own switch. The tests set it, so that they never meet a real token."""
-    return not os.environ.get("PYTHON_DOTENV_DISABLED")
+def token_missing() -> str:
+    return (
+        f"DISCORD_TOKEN is not set, in the environment or in {ENV_FILE.absolute()}: "
+        f"get one from {WHERE_FROM}."
+    )
+
+
+def misnamed_settings(settings: Settings) -> Iterator[str]:
+    """A sentence for each name that is almost that of a setting which was left unset."""
+    known = [name.upper() for name in Settings.model_fields]
+    for place, values in ((ENV_FILE, _read_env_file()), ("the environment", os.environ)):
+        for name in (name.upper() for name, value in values.items() if value.strip()):
+            like = "DATABASE_URL" if _NAMES_FOR_A_DATABASE.fullmatch(name) else name
+            for meant in get_close_matches(like, known, 1, _LIKENESS):
+                if meant != name and meant.lower() not in settings.model_fields_set:
+                    yield f"{name} in {place} is no setting, and is ignored: did you mean {meant}?"
 
 
 def _is_on_a_volume(file: Path) -> bool:
@@ -179,13 +200,16 @@ def _unquoted(text: str) -> str:
     return text
 
 
-def read_env_file() -> dict[str, str]:
-    if not (env_files_are_read() and ENV_FILE.is_file()):
+def _read_env_file() -> dict[str, str]:
+    # python-dotenv's own switch. The tests set it, so that they never meet a real token.
+    if os.environ.get("PYTHON_DOTENV_DISABLED") or not ENV_FILE.is_file():
         return {}
     try:
         text = decode_text(ENV_FILE.read_bytes())
     except OSError as error:
         raise SettingsError(f"{ENV_FILE} cannot be read: {error.strerror}.") from None
+    except RefusalError as refusal:
+        raise SettingsError(f"{ENV_FILE} cannot be read: {refusal}.") from None
     values = {}
     for line in parse_stream(io.StringIO(text, newline=None)):
         written = line.original.string

@@ -8,10 +8,16 @@ from functools import partial
 
 import psutil
 
-from bot import near_misses
 from bot.commands.findings import FAIL, Finding, ok
 from bot.commands.lifetime import fail, run_to_end
-from bot.settings import Settings, SettingsError, check_disk_is_kept, load_settings
+from bot.settings import (
+    Settings,
+    SettingsError,
+    check_disk_is_kept,
+    load_settings,
+    misnamed_settings,
+    token_missing,
+)
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import current_revision, revisions
@@ -28,7 +34,7 @@ MEGABYTE = 2**20
 
 def _token(settings: Settings) -> str:
     if settings.discord_token is None:
-        raise SettingsError(near_misses.token_missing())
+        raise SettingsError(token_missing())
     if len(settings.discord_token.get_secret_value().split(".")) != TOKEN_PARTS:
         raise SettingsError(
             "DISCORD_TOKEN is not a bot's token, which has three parts joined by dots: "
@@ -41,7 +47,7 @@ async def _settings() -> AsyncIterator[str]:
     settings = load_settings()
     check_disk_is_kept(settings)
     _token(settings)
-    for sentence in near_misses.ignored_settings(settings):
+    for sentence in misnamed_settings(settings):
         yield sentence
     yield "valid (whether Discord accepts the token shows at the login)"
 

@@ -9,13 +9,20 @@ import time
 
 import discord
 
-from bot import near_misses
 from bot.app import create_bot, invite_url, user_install_url
 from bot.chat.command_tree import allows_user_installs
 from bot.commands import web
 from bot.commands.lifetime import fail, quick_loop, run_to_end, settle_memory, until_stopped
 from bot.logs import configure_logging
-from bot.settings import WHERE_FROM, Settings, SettingsError, check_disk_is_kept, load_settings
+from bot.settings import (
+    WHERE_FROM,
+    Settings,
+    SettingsError,
+    check_disk_is_kept,
+    load_settings,
+    misnamed_settings,
+    token_missing,
+)
 from bot.storage.database import Database
 from bot.version import VERSION
 
@@ -47,13 +54,11 @@ def run(args: argparse.Namespace) -> int:
     try:
         settings = load_settings()
         if settings.discord_token is None and not args.or_demo:
-            raise SettingsError(near_misses.token_missing())
+            raise SettingsError(token_missing())
     except SettingsError as error:
         return fail(error)
     if settings.discord_token is None:
-        print("DISCORD_TOKEN is not set, so this is the touch board alone. See the README.")
-        if hint := near_misses.token_hint():
-            print(f"But {hint}.")
+        print(token_missing(), "Until then, this is the touch board alone.")
         return run_to_end(until_stopped(web.serve(with_demo=True)), quick_loop)
     token = settings.discord_token.get_secret_value()
     return run_to_end(until_stopped(_main(settings, token)), quick_loop)
@@ -62,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
 async def _main(settings: Settings, token: str) -> int:
     check_disk_is_kept(settings)
     configure_logging(settings)
-    for sentence in near_misses.ignored_settings(settings):
+    for sentence in misnamed_settings(settings):
         log.warning("%s", sentence)
     if settings.public_url and os.environ.get("DYNO", "").startswith("worker"):
         log.warning("%s", WORKERS_GET_NO_HTTP)

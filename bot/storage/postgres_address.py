@@ -1,7 +1,6 @@
 """Reads a PostgreSQL address as people paste it, and hands it on as asyncpg takes it."""
 
 import os
-import re
 import ssl
 from pathlib import Path
 from typing import Any
@@ -23,16 +22,20 @@ ASYNCPG_OPTIONS = frozenset(
 )
 SSL_SWITCH = {"true": "require", "1": "require", "false": "disable", "0": "disable"}
 
-_PLACE = re.compile(r"(\[[^\]@]*\]|[^/?@:]*)(:[0-9]+)?(/[^?@]*)?(\?(?P<query>.*))?", re.DOTALL)
-
 
 def parse_postgres(rest: str) -> URL:
     """`rest` is what follows the `://`."""
-    login, place = _split_login(rest)
+    login, _at, place = rest.rpartition("@")
+    if "?" in login:
+        # The last @ may then be an option's, and what follows it is no host to send a password to.
+        raise StorageError(
+            "PostgreSQL's address can be read in two ways: in the password and the options, "
+            "write @ as %40 and ? as %3F."
+        )
     user, colon, password = (quote(part, safe="%:") for part in login.partition(":"))
     escaped = f"{user}{colon}{password}@" if login else ""
     try:
-        url = make_url(f"postgresql://{escaped}{place.replace('@', '%40')}")
+        url = make_url(f"postgresql://{escaped}{place}")
     except (ArgumentError, ValueError):
         raise StorageError(f"PostgreSQL's address must look like {FORM}.") from None
     kept = {name: value for name, value in url.query.items() if name in ASYNCPG_OPTIONS}
@@ -48,25 +51,6 @@ def connect_arguments(url: URL, patience: float) -> dict[str, Any]:
     if _trusts_the_system(options):
         arguments["ssl"] = _system_context(options)
     return arguments | {"dsn": url.render_as_string(hide_password=False)}
-
-
-def _split_login(rest: str) -> tuple[str, str]:
-    """A password pasted without escaping may hold any sign, and an option may hold an @ too."""
-    for at in (-1, *(found.start() for found in re.finditer("@", rest))):
-        place = _PLACE.fullmatch(rest, at + 1)
-        if place is None:
-            continue
-        with_at = [each for each in (place["query"] or "").split("&") if "@" in each]
-        names = {option.partition("=")[0] for option in with_at}
-        if names <= ASYNCPG_OPTIONS:
-            return rest[: max(at, 0)], place[0]
-        if not any("@" in name for name in names):
-            # A wrong guess would show a part of the password, or send it to a stranger.
-            raise StorageError(
-                "PostgreSQL's address can be read in two ways: in the password and the options, "
-                "write @ as %40 and ? as %3F."
-            )
-    raise StorageError(f"PostgreSQL's address must look like {FORM}.")
 
 
 def _trusts_the_system(options: dict[str, str]) -> bool:

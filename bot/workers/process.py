@@ -84,7 +84,7 @@ class Child(asyncio.SubprocessProtocol):
             raise ChildLostError("died")
         if not self._calls:
             self._await_next_answer()
-        answer = self._loop.create_future()
+        answer: asyncio.Future[tuple[Reply, Any]] = self._loop.create_future()
         self._calls.append(_Call(answer, loads_kernels, on_compile))
         self._requests.write(encode((call, loads_kernels, yielding)))
         if not self._is_watched:

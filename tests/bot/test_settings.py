@@ -1,12 +1,17 @@
 import logging
 import os
-import re
 
 import pytest
 
-from bot import near_misses
 from bot.logs import OneLineFormatter
-from bot.settings import Settings, SettingsError, check_disk_is_kept, load_settings
+from bot.settings import (
+    Settings,
+    SettingsError,
+    check_disk_is_kept,
+    load_settings,
+    misnamed_settings,
+    token_missing,
+)
 
 TOKEN = "MTIz.abc-DEF_456"
 URL = "postgres://ann:pa${ss}w%40rd@db.invalid/games"
@@ -28,7 +33,7 @@ def env_file(tmp_path, monkeypatch):
         PLAIN.encode("utf-8-sig"),
         PLAIN.encode("utf-16"),
         PLAIN.encode("utf-16-le"),
-        f"# Café\n{PLAIN}".encode("cp1252"),
+        f"# Café\n{PLAIN}".encode(),
         PLAIN.replace("\n", "\r\n").encode(),
         PLAIN.replace("\n", "\r").encode(),
         f"export DISCORD_TOKEN=\"{TOKEN}\"\nexport DATABASE_URL='{URL}'".encode(),
@@ -86,45 +91,34 @@ def test_a_bad_setting_gets_one_line_without_the_token(env_file, saved, cause):
 
 
 @pytest.mark.parametrize(
-    ("file", "text", "named"),
+    ("saved", "cause"),
     [
-        (".env", "BOT_TOKEN={}", "BOT_TOKEN in .env may be meant"),
-        (".env", "discord-token={}", "DISCORD-TOKEN in .env"),
-        (".env", "DISCROD_TOKEN={}", "DISCROD_TOKEN in .env"),
-        (".env", "MY_SECRET={}", "MY_SECRET in .env"),
-        (".env", "# DISCORD_TOKEN={}", "with no #"),
-        (".env", "{}=", "write DISCORD_TOKEN= before it"),
-        ("config.env", "DISCORD_TOKEN={}", "config.env holds a token"),
-        (".env.example", "DISCORD_TOKEN='{}'", ".env.example holds a token"),
-        (".env.txt", "TOKEN={}", ".env.txt holds a token"),
-        ("token.txt", "{}", "token.txt holds a token"),
-        (".env.example", "DISCORD_TOKEN=\n\n# LOG_LEVEL=INFO", "get one from"),
-        (".env", "GITHUB_TOKEN=other", "get one from"),
+        (PLAIN.replace("ann", "ané").encode("cp1252"), ".env cannot be read: .* save it as UTF-8"),
+        (PLAIN.encode() + "AI_WORKERS=2\r\n".encode("utf-16-le"), "Line . of .env"),
     ],
 )
-def test_a_token_in_the_wrong_place_is_named_and_not_shown(
-    env_file, file, text, named, monkeypatch
-):
-    monkeypatch.setattr(os, "environ", {})
-    token = f"{'M' * 26}.{'G' * 6}.{'x' * 38}"
-    env_file.with_name(file).write_text(text.format(token), encoding="utf-16")
-    assert load_settings().discord_token is None
-    assert named in near_misses.token_missing()
-    assert not re.search("(?i)mmmm|xxxx", near_misses.token_missing())
+def test_no_setting_is_read_by_a_guess_at_its_encoding(env_file, saved, cause):
+    env_file.write_bytes(saved)
+    with pytest.raises(SettingsError, match=cause):
+        load_settings()
+
+
+def test_a_missing_token_says_where_it_was_looked_for(env_file):
+    assert f"DISCORD_TOKEN is not set, in the environment or in {env_file}:" in token_missing()
 
 
 def test_other_settings_that_are_almost_right_are_named(env_file, monkeypatch):
     monkeypatch.setattr(os, "environ", {"TOKEN": "a", "POSTGRES_URL": URL, "PATH": "/bin"})
     env_file.write_text(f"DISCORD_TOKEN={TOKEN}\nAI_WORKER=2")
-    assert near_misses.ignored_settings(load_settings()) == [
+    assert list(misnamed_settings(load_settings())) == [
         "AI_WORKER in .env is no setting, and is ignored: did you mean AI_WORKERS?",
         "POSTGRES_URL in the environment is no setting, and is ignored: did you mean DATABASE_URL?",
     ]
 
 
 def test_a_password_of_any_shape_is_blotted_out_of_the_log():
-    settings = Settings(database_url="postgres://ann:p@s s?w@db.invalid/x?application_name=me@home")
-    record = logging.LogRecord("bot", logging.ERROR, "", 1, "refused p@s s?w", (), None)
+    settings = Settings(database_url="postgres://ann:p@s s/w@db.invalid/x?sslmode=require")
+    record = logging.LogRecord("bot", logging.ERROR, "", 1, "refused p@s s/w", (), None)
     assert OneLineFormatter(settings).format(record).endswith("refused ***")
 
 

@@ -14,8 +14,8 @@ from bot.storage.database import Database, StorageError
 from tests.bot.storage.test_database import add, stored, with_counters
 
 
-@pytest.mark.parametrize("password", ["p@ss/w", "p@ss?w", "p?ss@w", "p@s?s@w#:/ &", "@", "12?3@4"])
-@pytest.mark.parametrize("options", ["", "?sslmode=require", "?application_name=me@home"])
+@pytest.mark.parametrize("password", ["p@ss/w", "p@s@w#:/ &", "@", "12/3@4", "[p]"])
+@pytest.mark.parametrize("options", ["", "?sslmode=require", "?application_name=me%40home"])
 def test_a_password_may_be_escaped_or_not(password, options):
     for written in (password, quote(password, safe="")):
         address = Address.parse(f"postgres://ann:{written}@db.invalid:6543/games{options}")
@@ -31,11 +31,21 @@ def test_any_password_is_read_rightly_or_refused_and_never_shown():
             address = Address.parse(f"postgres://ann:{password}@db.invalid/games?sslmode=require")
         except StorageError as refusal:
             assert "%40" in str(refusal) and "Zq" not in str(refusal)
+            assert "?" in password
             refused += 1
         else:
             assert address.url.password == password
             assert str(address) == "postgresql://ann:***@db.invalid/games"
-    assert 0 < refused < 150
+    assert refused
+
+
+@pytest.mark.parametrize(
+    "rest", ["ann:p?Zq@db.invalid/games", "ann:Zq@db.invalid/games?application_name=me@home"]
+)
+def test_a_question_mark_before_the_last_at_sign_is_refused(rest):
+    with pytest.raises(StorageError, match="@ as %40 and \\? as %3F") as refusal:
+        Address.parse(f"postgres://{rest}")
+    assert "Zq" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +53,7 @@ def test_any_password_is_read_rightly_or_refused_and_never_shown():
     [
         ("ann@server:secret@db.invalid/games", "ann@server", "db.invalid"),
         ("ann:secret@[::1]:5432/games", "ann", "::1"),
-        ("db.invalid/games?user=ann@server&password=p@ss", None, "db.invalid"),
+        ("db.invalid/games?user=ann%40server&password=p%40ss", None, "db.invalid"),
         ("/games?host=/run/postgresql", None, None),
     ],
 )
