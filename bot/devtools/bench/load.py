@@ -1,10 +1,13 @@
 """`wallgo bench load`: the time from tap to answer, and the memory, with many live matches."""
 
 import argparse
-from statistics import median, quantiles
+from functools import partial
+from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 
 from bot.commands.lifetime import run_to_end
+from bot.devtools.bench.against import Measured, add_against, compare, percentiles, spread
 from bot.devtools.simulation import require_simulator
 from bot.devtools.simulation.scratch import scratch_database
 from bot.settings import SettingsError
@@ -30,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME=VALUE",
         help="a setting for the bot, such as PUBLIC_URL or AI_WORKERS",
     )
+    add_against(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -40,6 +44,10 @@ async def _main(args: argparse.Namespace) -> int:
     require_simulator()
     if args.matches < 1 or args.rate <= 0 or args.rate * args.duration < FEWEST_TAPS:
         raise SettingsError(f"The run needs a match, and time for {FEWEST_TAPS} taps or more.")
+    return await compare(partial(_measure, args), args.against)
+
+
+async def _measure(args: argparse.Namespace, checkout: Path | None) -> Measured:
     from bot.devtools.bench.load_run import run_load
 
     with scratch_database(postgres=args.postgres) as (url, _), TemporaryDirectory() as empty:
@@ -47,6 +55,7 @@ async def _main(args: argparse.Namespace) -> int:
         settings |= _chosen(args.set)
         report = await run_load(
             url,
+            checkout,
             matches=args.matches,
             rate=args.rate,
             seconds=args.duration,
@@ -56,14 +65,14 @@ async def _main(args: argparse.Namespace) -> int:
     taps, samples = report.total_seconds, report.bot_bytes
     step = max(1, len(samples) // MEMORY_PARTS)
     course = [median(samples[at : at + step]) for at in range(0, len(samples) - step + 1, step)]
-    print(
+    lines = [
         f"{args.matches} matches, {len(taps)} taps in {args.duration:g} s, "
         f"{report.unanswered} unanswered, {report.late} too late, {report.finished} finished",
         f"{report.requests} requests to Discord, {report.rate_limited} refused by a rate limit",
-        f"our own time from tap to answer: {_spread(report.tap_seconds)}",
+        f"our own time from tap to answer: {spread(report.tap_seconds)}",
         f"the same for {len(report.ai_tap_seconds)} moves against the AI, which may wait for its "
-        f"reply: {_spread(report.ai_tap_seconds)}",
-        f"all taps, with Discord's latency: {_spread(taps)}",
+        f"reply: {spread(report.ai_tap_seconds)}",
+        f"all taps, with Discord's latency: {spread(taps)}",
         f"slowest in the sudden onset before that: "
         f"{1000 * max(report.onset_tap_seconds, default=0):.0f} ms",
         f"processor time a tap, without the AI: {1000 * report.bot_cpu_seconds / len(taps):.1f} ms"
@@ -73,9 +82,13 @@ async def _main(args: argparse.Namespace) -> int:
         f"{report.worker_peak_bytes / MEGABYTE:.0f} MB in the AI worker",
         f"without it, over the run: {', '.join(f'{at / MEGABYTE:.0f}' for at in course)} MB",
         *(line for line in report.log if " ERROR " in line or "Compiled" in line),
-        sep="\n",
-    )
-    return 1 if report.unanswered else 0
+    ]
+    figures = {
+        "processor time a tap": report.bot_cpu_seconds / len(taps),
+        **percentiles(report.tap_seconds),
+        "peak memory": report.peak_bytes,
+    }
+    return Measured(lines, figures, failed=report.unanswered > 0)
 
 
 def _chosen(pairs: list[str]) -> dict[str, str]:
@@ -83,13 +96,3 @@ def _chosen(pairs: list[str]) -> dict[str, str]:
     if settings.keys() & {"DATABASE_URL", "DISCORD_TOKEN"}:
         raise SettingsError("The benchmark keeps to its own database and token.")
     return settings
-
-
-def _spread(seconds: list[float]) -> str:
-    if len(seconds) < 2:
-        return "too few"
-    percentile = [0, *(1000 * each for each in quantiles(seconds, n=100, method="inclusive"))]
-    return (
-        f"median {percentile[50]:.1f} ms, p90 {percentile[90]:.1f} ms, "
-        f"p99 {percentile[99]:.1f} ms, slowest {1000 * max(seconds):.0f} ms"
-    )

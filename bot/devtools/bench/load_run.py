@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, cycle
+from pathlib import Path
 from random import Random
 
 import psutil
@@ -56,6 +57,8 @@ class LoadReport:
 
 async def run_load(
     database_url: str,
+    checkout: Path | None = None,
+    /,
     *,
     matches: int,
     rate: float,
@@ -65,7 +68,7 @@ async def run_load(
 ) -> LoadReport:
     async with (
         LoopbackDiscord(pace=SET_UP_PACE, check_edits=False) as discord,
-        Host(discord, database_url) as host,
+        Host(discord, database_url, checkout) as host,
     ):
         load = _Load(discord, matches)
         bot = await host.start(**settings)

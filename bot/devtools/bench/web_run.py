@@ -3,11 +3,15 @@
 import asyncio
 import gc
 import itertools
+import json
 import re
 import socket
+import subprocess
+import sys
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -17,7 +21,7 @@ import psutil
 from bot.clocks.controls import CLOCKS
 from bot.devtools.bench.midgame import RECORDS_IN_STOCK, random_record
 from bot.devtools.simulation import interactions, simulated_settings
-from bot.devtools.simulation.host import Host, until
+from bot.devtools.simulation.host import Host, module_in, until
 from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.web_client import Socket, WebClient, http_session
 from bot.i18n import ENGLISH, LANGUAGES
@@ -56,16 +60,24 @@ def free_port() -> int:
 
 
 async def run_web_load(
-    url: str, *, matches: int, rate: float, seconds: float, fast_seconds: float
+    url: str,
+    checkout: Path | None,
+    *,
+    matches: int,
+    rate: float,
+    seconds: float,
+    fast_seconds: float,
 ) -> Report:
     allow_many_sockets()
     report, address = Report(), f"http://127.0.0.1:{free_port()}"
-    seated = await _store_matches(url, matches)
     async with (
         LoopbackDiscord(pace=10) as discord,
-        Host(discord, url, PUBLIC_URL=address, WARM_UP="false") as host,
+        Host(discord, url, checkout, PUBLIC_URL=address, WARM_UP="false") as host,
         http_session() as http,
     ):
+        seated = await (
+            _store_by(checkout, url, matches) if checkout else _store_matches(url, matches)
+        )
         bot = psutil.Process((await host.start()).process.pid)
         report.first_load_bytes = await first_load_bytes(http, address)
         await _play_fast(report, discord, http, address, fast_seconds)
@@ -132,6 +144,18 @@ async def _store_matches(url: str, count: int) -> list[tuple[int, list[str]]]:
     finally:
         await services.close()
     return seated
+
+
+async def _store_by(checkout: Path, url: str, count: int) -> list[tuple[int, list[str]]]:
+    """The other commit's benchmark stores them, since only it knows its own tables."""
+    script = (
+        f"import asyncio, json, {module_in(checkout, 'web_run', 'web_load')} as bench\n"
+        f"print(json.dumps(asyncio.run(bench._store_matches({url!r}, {count}))))"
+    )
+    printed = await asyncio.to_thread(
+        subprocess.check_output, [sys.executable, "-c", script], cwd=checkout
+    )
+    return list(json.loads(printed))
 
 
 async def _sit_down(

@@ -27,6 +27,12 @@ async def until(condition: Callable[[], object], seconds: float = 60) -> bool:
     return met
 
 
+def module_in(checkout: Path, *names: str) -> str:
+    """The module that has one of these names, wherever that commit keeps it."""
+    [file] = (file for name in names for file in checkout.glob(f"bot/**/{name}.py"))
+    return ".".join(file.relative_to(checkout).with_suffix("").parts)
+
+
 class BotProcess:
     def __init__(self, process: asyncio.subprocess.Process, log: list[str]) -> None:
         self.process = process
@@ -55,11 +61,22 @@ class BotProcess:
 
 
 class Host:
-    """Its bots see the settings given here, and none of the real host's."""
+    """Its bots see the settings given here, and none of the real host's.
+
+    With a `checkout`, they run on the source that it holds.
+    """
 
     def __init__(
-        self, discord: LoopbackDiscord, database_url: str, *, speed: float = 1, **settings: str
+        self,
+        discord: LoopbackDiscord,
+        database_url: str,
+        checkout: Path | None = None,
+        /,
+        *,
+        speed: float = 1,
+        **settings: str,
     ) -> None:
+        self._checkout = checkout
         self.discord = discord
         self.database_url = database_url
         self.log: list[str] = []
@@ -84,8 +101,11 @@ class Host:
             await bot.stop(kill=True)
 
     async def launch(self, *flags: str, command: str = "run", **settings: str) -> BotProcess:
-        module = ("-m", "bot.devtools.simulation.redirected")
-        return await self.run_python(*module, *self._arguments, command, *flags, settings=settings)
+        module = "bot.devtools.simulation.redirected"
+        if self._checkout:
+            module = module_in(self._checkout, "redirected")
+        arguments = ("-m", module, *self._arguments, command, *flags)
+        return await self.run_python(*arguments, folder=self._checkout, settings=settings)
 
     async def run_python(
         self, *arguments: str, folder: Path | None = None, settings: Mapping[str, str] | None = None

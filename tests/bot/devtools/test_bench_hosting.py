@@ -1,16 +1,28 @@
 """The benchmarks run and count right. Their times are not judged here."""
 
 import re
+from pathlib import Path
+
+import pytest
 
 from bot.cli import main
 
+CHECKOUT = str(Path(__file__).parents[3])
+
 
 def test_load(capsys):
-    assert main(["bench", "load", "--matches", "10", "--rate", "25", "--duration", "1"]) == 0
+    sizes = ["--matches", "10", "--rate", "25", "--duration", "1"]
+    assert main(["bench", "load", *sizes, "--against", CHECKOUT]) == 0
     printed = capsys.readouterr().out
-    assert " 0 unanswered" in printed
-    assert "requests for a plain tap: 1.00" in printed
+    assert printed.count(" 0 unanswered") == printed.count("requests for a plain tap: 1.00") == 2
+    assert re.search(r"^processor time a tap: \d+\.\d\d$", printed, re.MULTILINE)
     assert "ERROR" not in printed
+
+
+def test_a_folder_without_a_bot_is_no_baseline(capsys, tmp_path):
+    with pytest.raises(SystemExit):
+        main(["bench", "load", "--against", str(tmp_path)])
+    assert "is not a checkout" in capsys.readouterr().err
 
 
 def test_scale(capsys):
@@ -30,9 +42,10 @@ def test_crowd(capsys):
 
 def test_web(capsys):
     sizes = ["--matches", "6", "--rate", "20", "--duration", "1", "--fast", "3"]
-    assert main(["bench", "web", *sizes]) == 0
+    assert main(["bench", "web", *sizes, "--against", CHECKOUT]) == 0
     printed = capsys.readouterr().out
-    assert "12 sockets" in printed and " 0 failed" in printed and "ERROR" not in printed
+    assert printed.count("12 sockets") == printed.count(" 0 failed") == 2 and "ERROR" not in printed
+    assert re.search(r"^processor time a move: \d+\.\d\d$", printed, re.MULTILINE)
     assert float(re.search(r"at least ([\d.]+) s apart", printed)[1]) >= 2
 
 
