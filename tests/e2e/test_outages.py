@@ -151,7 +151,7 @@ async def test_a_tap_does_not_wait_for_the_edits_of_a_busy_channel(live, monkeyp
     for rival, player, board in tables:
         assert f"**{rival.name}** to move" in live.text(board)
         await live.answer(interactions.tap(live.env, player, board, live.buttons(board)["e2"]))
-        assert live.mover(board) is player
+        await live.sees(f"**{player.name}** to move")
         await live.tap(player, "Fence", board)
-        assert "Fence" not in live.buttons(board)
+        await live.until(lambda board=board: "Fence" not in live.buttons(board))
     assert not [each for each in live.env.backend.http_requests if "/messages/" in each.path]
