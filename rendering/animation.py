@@ -14,13 +14,14 @@ from engine.game import Seat, State
 from engine.grid import Side
 from rendering import signs
 from rendering.board import DEFAULT_SIZE, DRAWINGS, SMALL_SIZE, board_layout, board_scene
+from rendering.canvas import compose
 from rendering.colours import GOLD, INK, WHITE, Colour
 from rendering.figures import Figure, Fill
 from rendering.layout import FRAME_UNITS, Layout
 from rendering.marks import Marks
 from rendering.outlines import Outline, disc, emblem, moved, turned
 from rendering.palette import MAX_COLOURS, indexed
-from rendering.scene import CACHE_BYTES, Block, Item, SpriteCache, Stamp, compose, paste
+from rendering.scene import Block, Item, Stamp, paste
 from rendering.seats import SEAT_STYLES
 
 _UNCHANGED = MAX_COLOURS
@@ -83,8 +84,8 @@ def _victory_frames(state: State, winners: frozenset[Seat], top: Side) -> Iterat
     paste(board, (layout.piece(signs.crown(_CROWN_RADIUS), at) for at in heads))
     paste(board, _border(layout, SEAT_STYLES[first - 1].colour))
     confetti = list(_confetti(sorted(winners)))
-    # The medal is too large for the sprites that every tap needs.
-    sprites, middle = SpriteCache(CACHE_BYTES), (DEFAULT_SIZE / 2, DEFAULT_SIZE / 2)
+    # The medal is too large to keep for good.
+    sprites, middle = cache(Figure.sprite), (DEFAULT_SIZE / 2, DEFAULT_SIZE / 2)
     yield board, _FIRST_FRAME_MS
     for step, zoom in enumerate(_MEDAL_ZOOMS, 1):
         image = board.copy()

@@ -9,10 +9,10 @@ from engine.grid import Grid, Side, Square
 from engine.korridor import moves as korridor_moves
 from engine.wallgo import moves as wallgo_moves
 from rendering import korridor, wallgo
+from rendering.canvas import scene_png
 from rendering.layout import Layout, lay_out
 from rendering.marks import Marks
-from rendering.palette import to_png
-from rendering.scene import Backdrop, Item, Scene, compose
+from rendering.scene import Backdrop, Item, Scene
 
 DEFAULT_SIZE = 640
 SMALL_SIZE = 480
@@ -38,7 +38,7 @@ DRAWINGS = {
 
 def render_board(state: State, marks: Marks | None = None, size: int = DEFAULT_SIZE) -> bytes:
     """A square PNG. Safe to call from any thread."""
-    return to_png(compose(board_scene(state, marks, size)))
+    return scene_png(board_scene(state, marks, size))
 
 
 def board_scene(state: State, marks: Marks | None = None, size: int = DEFAULT_SIZE) -> Scene:

@@ -7,13 +7,13 @@ from itertools import pairwise
 from engine.coach.evidence import Frame, Role
 from engine.grid import Side, Square
 from rendering.board import DRAWINGS, board_layout, board_scene
+from rendering.canvas import scene_png
 from rendering.colours import ADVICE, WHITE
 from rendering.figures import Figure, Fill, Line
 from rendering.layout import Layout
 from rendering.marks import Marks
 from rendering.outlines import disc
-from rendering.palette import to_png
-from rendering.scene import Item, Scene, compose
+from rendering.scene import Item, Scene
 
 _REACH, _ARM = 35, 13
 _BRACKETS = Figure(
@@ -50,7 +50,7 @@ def render_frame(frame: Frame, top: Side = Side.NORTH) -> bytes:
     pawns = list(DRAWINGS[setup.game].pawns(frame.state))
     marked = [layout.on(_BRACKETS, square) for square in frame.squares]
     way = _way(layout, frame.path, [*pawns, *frame.path[:1]])
-    return to_png(compose(Scene(scene.backdrop, [*scene.items, *marked, *way])))
+    return scene_png(Scene(scene.backdrop, [*scene.items, *marked, *way]))
 
 
 @cache

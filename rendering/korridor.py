@@ -1,7 +1,7 @@
 """The picture of a Korridor position."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from engine.game import Move, Seat, Setup
 from engine.grid import Side, Square
@@ -96,6 +96,7 @@ def position(layout: Layout, state: KorridorState, marks: Marks) -> Iterator[Ite
         yield from _judged(layout, state, state.turn, move, colour)
 
 
+@lru_cache(maxsize=2048)
 def _fence(layout: Layout, fence: Fence, seat: Seat, ring: Colour | None) -> Item:
     figure = walls.standing(seat, BEAM, lies_flat(layout.up, fence.horizontal), ring)
     return layout.put(figure, layout.corner(fence.square))

@@ -1,7 +1,7 @@
 """Where the board and its squares lie in a picture."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from engine.grid import Grid, Side, Square
 from rendering.figures import Figure
@@ -22,8 +22,10 @@ _ZOOM_A_LINE = 0.075
 HEADINGS = {Side.NORTH: (0, -1), Side.EAST: (1, 0), Side.SOUTH: (0, 1), Side.WEST: (-1, 0)}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
+    """Equal only to itself, so it is a cheap cache key."""
+
     grid: Grid
     size: int
     pitch: int
@@ -38,6 +40,13 @@ class Layout:
         return self.size / FRAME_UNITS
 
     def centre(self, square: Square) -> Point:
+        return self._centres[square]
+
+    @cached_property
+    def _centres(self) -> list[Point]:
+        return [self._centre(square) for square in range(self.grid.size**2)]
+
+    def _centre(self, square: Square) -> Point:
         rank, file = divmod(square, self.grid.size)
         middle = self.grid.size // 2
         right, down = on_screen(self.up, file - middle, rank - middle)
@@ -78,7 +87,7 @@ class Layout:
         return Stamp(figure, at, self.pitch / PITCH)
 
     def on(self, figure: Figure, square: Square) -> Stamp:
-        return self.put(figure, self.centre(square))
+        return Stamp(figure, self._centres[square], self.pitch / PITCH)
 
     def piece(self, figure: Figure, at: Point) -> Stamp:
         """A pawn or a sign: on a finer grid it fills more of its square, to stay readable."""

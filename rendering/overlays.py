@@ -22,10 +22,8 @@ def route(
 ) -> tuple[Point, ...]:
     """The points after `start` on a way of two steps that bends on the first fit of `via`."""
 
-    def joined(one: Square, other: Square) -> bool:
-        return any(layout.grid.step(one, side, barriers) == other for side in Side)
-
-    bends = [square for square in via if joined(start, square) and joined(square, end)]
+    between = layout.grid.spread(1 << start, barriers) & layout.grid.spread(1 << end, barriers)
+    bends = [square for square in via if between >> square & 1 and square not in (start, end)]
     return tuple(layout.offset(start, square) for square in (*bends[:1], end))
 
 

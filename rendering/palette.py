@@ -85,14 +85,14 @@ def colours() -> tuple[Colour, ...]:
 
 
 @cache
-def _palette_bytes() -> bytes:
+def palette_bytes() -> bytes:
     return bytes(channel for colour in colours() for channel in colour)
 
 
 @cache
 def _palette_image() -> Image.Image:
     image = Image.new("P", (1, 1))
-    image.putpalette(_palette_bytes())
+    image.putpalette(palette_bytes())
     # Pillow allocates its look-up table on first use: do that before threads share it.
     Image.new("RGB", (1, 1)).quantize(palette=image, dither=Image.Dither.NONE)
     return image
@@ -103,17 +103,20 @@ def indexed(image: Image.Image) -> Image.Image:
 
 
 def to_png(image: Image.Image) -> bytes:
-    """An RGB picture as a PNG in the fixed palette, packed harder only if it comes out large."""
-    image = indexed(image)
+    """An RGB picture as a PNG in the fixed palette."""
     # Each row starts with its filter's number, and the padding that cropping adds says "none".
-    rows = image.crop((-1, 0, *image.size)).tobytes()
+    return png_of_rows(indexed(image).crop((-1, 0, *image.size)).tobytes(), image.size)
+
+
+def png_of_rows(rows: bytes | memoryview, size: tuple[int, int]) -> bytes:
+    """From the palette's indexes, each row after a zero. Packed harder if it comes out large."""
     # Pillow's own writer is held to zlib, which takes four times as long for the same size.
     packed = isal_zlib.compress(rows, _QUICK_COMPRESSION)
     if len(packed) > _SMALL_FILE_BYTES - _MOST_HEADER_BYTES:
         packed = zlib.compress(rows, _THOROUGH_COMPRESSION)
     chunks = (
-        b"IHDR" + struct.pack(">II5B", *image.size, *_EIGHT_BIT_PALETTE),
-        b"PLTE" + _palette_bytes(),
+        b"IHDR" + struct.pack(">II5B", *size, *_EIGHT_BIT_PALETTE),
+        b"PLTE" + palette_bytes(),
         b"IDAT" + packed,
         b"IEND",
     )

@@ -15,9 +15,9 @@ from engine.record import read_record
 from engine.wallgo.rules import WallGoState
 from rendering import overlays
 from rendering.board import DEFAULT_SIZE, DRAWINGS, board_layout, board_scene, render_board
+from rendering.canvas import compose, scene_png
 from rendering.marks import KorridorMarks, Marks, WallGoMarks
 from rendering.palette import to_png
-from rendering.scene import compose
 from rendering.seats import SEAT_STYLES
 from rendering.sheets import in_a_row
 
@@ -83,7 +83,7 @@ def _with_ways(state: State, ways: Iterable[str], marks: Marks | None = None) ->
         path, seat = tuple(layout.offset(start, square) for square in squares), seats[start]
         colour = SEAT_STYLES[seat - 1].colour
         scene.items.extend(overlays.proposed_walk(layout, seat, start, path, colour, _PAST_MIDDLE))
-    return to_png(compose(scene))
+    return scene_png(scene)
 
 
 def _close_up(record: str) -> Image.Image:

@@ -1,11 +1,9 @@
-"""A picture as a list of things to paste, and the cache that makes pasting them quick."""
+"""A picture as a list of things to paste."""
 
 import math
-import threading
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PIL import Image, ImageDraw
@@ -14,9 +12,6 @@ from rendering.colours import FRAME, Colour
 from rendering.figures import Figure, Fill, Sprite
 from rendering.outlines import Point, disc
 
-CACHE_BYTES = 18_000_000
-_LARGEST_CACHED_SIZE = 720
-_BYTES_A_PIXEL = 4
 _ENLARGEMENT = 3
 
 Box = tuple[int, int, int, int]
@@ -51,71 +46,30 @@ class Scene(NamedTuple):
     items: list[Item]
 
 
-class SpriteCache:
-    """Keeps the most recently used sprites, up to a number of bytes."""
-
-    def __init__(self, budget: int) -> None:
-        self._room = budget
-        self._sprites: OrderedDict[Hashable, Sprite] = OrderedDict()
-        # Making a backdrop asks for the sprites on it, so the lock is taken twice.
-        self._lock = threading.RLock()
-
-    def get(self, key: Hashable, make: Callable[[], Sprite]) -> Sprite:
-        with self._lock:
-            if key in self._sprites:
-                self._sprites.move_to_end(key)
-                return self._sprites[key]
-            sprite = self._sprites[key] = make()
-            self._room -= _weight(sprite)
-            while self._room < 0:
-                self._room += _weight(self._sprites.popitem(last=False)[1])
-            return sprite
+_kept_sprite = lru_cache(maxsize=512)(Figure.sprite)
 
 
-def _weight(sprite: Sprite) -> int:
-    return sprite.image.width * sprite.image.height * _BYTES_A_PIXEL
-
-
-_SHARED = SpriteCache(CACHE_BYTES)
-
-
-def compose(scene: Scene) -> Image.Image:
-    """The scene as an RGB picture."""
-    backdrop = scene.backdrop
-    if max(backdrop.size) > _LARGEST_CACHED_SIZE:
-        # A rare large picture must not push out what every tap needs.
-        sprites = SpriteCache(CACHE_BYTES)
-        image = _blank(backdrop, sprites)
-    else:
-        sprites = _SHARED
-        image = sprites.get(backdrop, lambda: Sprite(_blank(backdrop, sprites), 0, 0)).image.copy()
-    paste(image, scene.items, sprites)
-    return image
-
-
-def _blank(backdrop: Backdrop, sprites: SpriteCache) -> Image.Image:
-    image = Image.new("RGB", backdrop.size, FRAME)
-    paste(image, backdrop.items, sprites)
-    return image
-
-
-def paste(image: Image.Image, items: Iterable[Item], sprites: SpriteCache = _SHARED) -> None:
+def paste(
+    image: Image.Image,
+    items: Iterable[Item],
+    sprite_of: Callable[[Figure, float, Point], Sprite] = _kept_sprite,
+) -> None:
+    """On an RGB picture, over whose edges they may hang."""
     for item in items:
         if isinstance(item, Block):
             image.paste(item.colour, item.box)
         else:
-            _paste_stamp(image, item, sprites)
+            column, row, shift = pixel_of(item.at)
+            sprite, left, top = sprite_of(item.figure, item.scale, shift)
+            image.paste(sprite, (column + left, row + top), None if item.figure.ground else sprite)
 
 
-def _paste_stamp(image: Image.Image, stamp: Stamp, sprites: SpriteCache) -> None:
-    figure, (x, y), scale = stamp
-    # To the nearest half pixel, where the middle of a square lies.
-    column, half_x = divmod(math.floor(x * 2 + 0.5), 2)
-    row, half_y = divmod(math.floor(y * 2 + 0.5), 2)
-    shift = half_x / 2, half_y / 2
-    sprite = sprites.get((figure, scale, shift), lambda: figure.sprite(scale, shift))
-    mask = None if figure.ground else sprite.image
-    image.paste(sprite.image, (column + sprite.left, row + sprite.top), mask)
+@lru_cache(maxsize=2048)
+def pixel_of(at: Point) -> tuple[int, int, Point]:
+    """Its column and row, and the rest to half a pixel, where the middle of a square lies."""
+    column, half_x = divmod(math.floor(at[0] * 2 + 0.5), 2)
+    row, half_y = divmod(math.floor(at[1] * 2 + 0.5), 2)
+    return column, row, (half_x / 2, half_y / 2)
 
 
 def paint_whole(scene: Scene) -> Image.Image:

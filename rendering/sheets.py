@@ -7,10 +7,10 @@ from PIL import Image
 
 from engine.game import State
 from rendering.board import SMALL_SIZE, board_scene
+from rendering.canvas import compose
 from rendering.colours import FRAME
 from rendering.marks import Marks
 from rendering.palette import to_png
-from rendering.scene import compose
 
 
 def side_by_side(panels: Sequence[tuple[State, Marks]], size: int = SMALL_SIZE) -> bytes:

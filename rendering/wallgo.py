@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import cycle
 
 from engine.game import Move, Seat, Setup
@@ -40,9 +41,8 @@ def position(layout: Layout, state: WallGoState, marks: Marks) -> Iterator[Item]
     yield from frame.seat_chips(layout, state, [own.bit_count() for own in secured], _SQUARES_ICON)
     if marks.projected:
         for seat, (near, own) in enumerate(zip(state.projected(), secured, strict=True), 1):
-            yield from (
-                layout.on(pieces.projected_tile(seat), at) for at in squares_of(near & ~own)
-            )
+            tile = pieces.projected_tile(seat)
+            yield from [layout.on(tile, at) for at in squares_of(near & ~own)]
     for seat, own in enumerate(secured, 1):
         yield from _secured(layout, seat, own)
     if marks.column is not None:
@@ -128,6 +128,7 @@ def _chosen_walk(
         yield from overlays.walked(layout, seat, marks.selected, path)
 
 
+@lru_cache(maxsize=1024)
 def _wall(layout: Layout, wall: Wall, seat: Seat, ring: Colour | None = None) -> Item:
     return layout.put(walls.standing(seat, BEAM, wall.side is Side.NORTH, ring), layout.edge(*wall))
 

@@ -12,9 +12,8 @@ from engine.registry import GAMES, all_setups, make_setup, start
 from engine.wallgo.moves import GRID, Wall, wall_at
 from rendering import colours, palette
 from rendering.board import DEFAULT_SIZE, DRAWINGS, board_scene, render_board
-from rendering.figures import Sprite
 from rendering.marks import KorridorMarks, Marks, WallGoMarks
-from rendering.scene import SpriteCache, Stamp
+from rendering.scene import Stamp
 from rendering.seats import SEAT_STYLES
 from tests.rendering.pictures import (
     Board,
@@ -155,11 +154,3 @@ def test_drawing_positions_again_makes_no_new_figures_to_fill_the_sprite_cache()
         return {item.figure for item in items if isinstance(item, Stamp)}
 
     assert figures() == figures()
-
-
-def test_the_sprite_cache_forgets_the_least_used_when_full():
-    made = []
-    cache = SpriteCache(budget=2 * 10 * 10 * 4)
-    for key in "abacab":
-        cache.get(key, lambda key=key: made.append(key) or Sprite(Image.new("RGB", (10, 10)), 0, 0))
-    assert made == list("abcb")
