@@ -1,11 +1,10 @@
 """A message described as plain values, and its translation into Discord's components."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import cached_property
+from functools import cached_property, lru_cache
 from io import BytesIO
 from typing import Any, TypeVar
 
@@ -23,6 +22,7 @@ MOST_COMPONENTS = 40
 _LONGEST_LABEL = 80
 _LONGEST_ALT_TEXT = 1024
 _MOST_CHOSEN = 25
+_emoji = lru_cache(discord.PartialEmoji.from_str)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,10 +142,12 @@ def build(screen: Screen) -> tuple[ui.LayoutView, list[discord.File]]:
     return view, list(builder.files.values())
 
 
-def dismantle(view: ui.LayoutView) -> None:
+def dismantle(view: ui.LayoutView | ui.Container[Any]) -> None:
     """For a view that has been sent. Its cycles would wait for a collection, which stalls taps."""
-    for item in list(view.walk_children()):
-        if isinstance(item, ui.ActionRow | ui.Container):
+    for item in view.children:
+        if isinstance(item, ui.Container):
+            dismantle(item)
+        elif isinstance(item, ui.ActionRow):
             item.clear_items()
     view.clear_items()
 
@@ -153,9 +155,11 @@ def dismantle(view: ui.LayoutView) -> None:
 class _Builder:
     def __init__(self) -> None:
         self.files: dict[str, discord.File] = {}
-        self._targets: Counter[str] = Counter()
+        self._twins: dict[str, int] = {}
 
     def item(self, part: Part) -> ui.Item[Any]:
+        if isinstance(part, list | tuple):
+            return ui.ActionRow(*map(self._button, part))
         match part:
             case str():
                 return ui.TextDisplay(part)
@@ -171,9 +175,7 @@ class _Builder:
                 return ui.ActionRow(self._menu(part))
             case Chooser():
                 return ui.ActionRow(self._chooser(part))
-            case Card() | Divider():
-                return ui.Separator()
-        return ui.ActionRow(*map(self._button, part))
+        return ui.Separator()
 
     def _attach(self, picture: Picture) -> discord.File:
         name, alt_text = picture.name, picture.alt_text[:_LONGEST_ALT_TEXT]
@@ -188,7 +190,7 @@ class _Builder:
             label=label,
             custom_id=self._unique(button.target),
             style=button.style,
-            emoji=button.emoji,
+            emoji=_emoji(button.emoji) if button.emoji else None,
             disabled=button.disabled,
         )
 
@@ -223,5 +225,5 @@ class _Builder:
         return ui.ChannelSelect(channel_types=[kind.text, kind.news, *others], **options)
 
     def _unique(self, target: str) -> str:
-        self._targets[target] += 1
-        return target + TWIN_MARK * (self._targets[target] - 1)
+        twins = self._twins[target] = self._twins.get(target, -1) + 1
+        return target + TWIN_MARK * twins
