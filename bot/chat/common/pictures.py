@@ -1,6 +1,8 @@
-"""Pictures of positions, drawn off the event loop and described for screen readers."""
+"""Pictures of positions, drawn and described for screen readers."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -8,7 +10,6 @@ from typing import ParamSpec, TypeVar
 
 from bot.chat.common.layout import Picture
 from bot.wording.position import alt_text as alt_text
-from bot.workers.painter import Painter
 from engine.game import State
 from engine.registry import GAMES, make_setup, start
 from rendering.board import DEFAULT_SIZE, render_board
@@ -16,6 +17,39 @@ from rendering.marks import Marks
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+BUSY_WAITS = 50
+BUSY_SECONDS = 5.0
+"""The bot is busy when that many pictures had to wait for another within this time."""
+
+
+class Painter:
+    """Draws boards on the event loop: handing one to a thread or a process costs more."""
+
+    def __init__(self) -> None:
+        self._in_line = 0
+        self._waits: deque[float] = deque(maxlen=BUSY_WAITS)
+
+    @property
+    def is_busy(self) -> bool:
+        return (
+            len(self._waits) == BUSY_WAITS and time.perf_counter() - self._waits[0] < BUSY_SECONDS
+        )
+
+    async def draw(self, function: Callable[..., T], *args: object) -> T:
+        if self._in_line:
+            self._waits.append(time.perf_counter())
+        self._in_line += 1
+        try:
+            # Taps that came together meet here, which is how a rush is noticed.
+            await asyncio.sleep(0)
+        finally:
+            self._in_line -= 1
+        return function(*args)
+
+    def stop_process(self) -> None:
+        """There is none. This goes with its call in `bot/app.py`."""
+
 
 # One at a time, and apart from the boards: animations and large pictures take time and memory.
 _slow_lane = ThreadPoolExecutor(1, "slow-pictures")
@@ -41,4 +75,4 @@ async def board_picture(
 def warm_up_pictures() -> None:
     """The first picture of a game draws its sprites, which no player should wait for."""
     for game in GAMES:
-        painter.warm_up(render_board, start(make_setup(game)))
+        _slow_lane.submit(render_board, start(make_setup(game)))

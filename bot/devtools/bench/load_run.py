@@ -38,7 +38,7 @@ class LoadReport:
     total_seconds: list[float] = field(default_factory=list)
     """Of every tap, with the way from Discord and back."""
     onset_tap_seconds: list[float] = field(default_factory=list)
-    """While the bot, which was quiet a moment ago, starts its process for pictures."""
+    """While the bot, which was quiet a moment ago, fills its caches and notices the rush."""
     unanswered: int = 0
     late: int = 0
     rate_limited: int = 0
@@ -164,7 +164,7 @@ class _Load:
             await asyncio.sleep(SAMPLE_SECONDS)
 
     def processor_seconds(self) -> float:
-        """Used by the bot and its painter, without the AI."""
+        """Used by all the bot's processes but the AI's."""
         ours = (each for each in self._family if each != self._worker and each.is_running())
         return sum(sum(each.cpu_times()[:2]) for each in ours)
 

@@ -85,9 +85,10 @@ class GameInterface(GameWords[S]):
         prompt = self._choices(state, step, looks)
         if not (looks.marks or prompt.needs_marks):
             return replace(prompt, marks=looks.plain)
-        return replace(
-            prompt, marks=replace(prompt.marks, projected=looks.projected, top=looks.top)
-        )
+        marks = prompt.marks
+        if (marks.projected, marks.top) == (looks.projected, looks.top):
+            return prompt
+        return replace(prompt, marks=replace(marks, projected=looks.projected, top=looks.top))
 
     @abstractmethod
     def _choices(self, state: S, step: str, looks: Looks) -> Prompt: ...
