@@ -2,9 +2,11 @@
 
 from bot.accounts import tables as accounts
 from bot.boards import tables as boards
+from bot.clocks import tables as clocks
 from bot.club import tables as club
 from bot.coach import tables as coach
 from bot.matches import tables as matches
+from bot.scheduler import tables as scheduler
 from bot.seeks import tables as seeks
 from bot.storage import bookkeeping
 from bot.storage.schema import metadata
@@ -14,10 +16,12 @@ __all__ = [
     "accounts",
     "boards",
     "bookkeeping",
+    "clocks",
     "club",
     "coach",
     "matches",
     "metadata",
+    "scheduler",
     "seeks",
     "tournaments",
 ]

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from contextlib import suppress
 from typing import Any
 
@@ -15,6 +15,7 @@ from bot.chat.club.members import Members
 from bot.chat.club.posts import Posts
 from bot.chat.command_tree import Commands
 from bot.chat.common import routes
+from bot.chat.common.arrivals import Arrivals
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.permissions import INVITE_PERMISSIONS
 from bot.chat.common.pictures import painter, warm_up_pictures
@@ -70,6 +71,7 @@ class WallGoBot(discord.AutoShardedClient):
         )
         self.settings = settings
         self.tree = Commands(self)
+        self.arrivals = Arrivals()
         self.web: WebServer | None = None
         self._unavailable: set[int] = set()
         self._shutdown: asyncio.Task[None] | None = None
@@ -85,12 +87,12 @@ class WallGoBot(discord.AutoShardedClient):
         self.connection = Connection(self, services, self.limits)
         services.delivery.attach(self.surface)
         self.members = Members(self, services.db)
-        Posts(self, services, self.members).take_duties()
+        Posts(self, services, self.members).take_chores()
         if self.settings.public_url:
             self.web = WebServer(services, Site.of(self.settings, self.application_id))
             await self.web.start(self.settings.web_port)
-        services.tournaments.director.venue = ChannelVenue(
-            self, services, self.surface, self.threads
+        services.tournaments.director.attach(
+            ChannelVenue(self, services, self.surface, self.threads)
         )
         if self.settings.warm_up:
             warm_up_pictures()
@@ -113,27 +115,24 @@ class WallGoBot(discord.AutoShardedClient):
             await super().close()
 
     async def _close_services(self) -> None:
+        if hasattr(self, "services"):
+            await self.services.stop_clocks()
         # No new taps come in, and those in hand are answered while there is still a database.
         await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         if self.web:
             await self.web.close()
         if hasattr(self, "services"):
             await self.services.close()
-            painter.stop_process()
-
-    async def on_shard_connect(self, shard_id: int) -> None:
-        """Taps arrive from now on, seconds before the shard is ready and can be vouched for."""
-        self.services.outages.broke(shard_id)
 
     async def on_shard_ready(self, shard_id: int) -> None:
         if self._shutdown is None:
             self.connection.up(shard_id)
-            self.services.background.spawn("the sweep", self.services.sweep())
 
     on_shard_resumed = on_shard_ready
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self.connection.down(shard_id)
+        if self._shutdown is None:
+            self.connection.down(shard_id)
 
     async def on_interaction(self, interaction: discord.Interaction[Any]) -> None:
         if interaction.type in (
@@ -146,6 +145,12 @@ class WallGoBot(discord.AutoShardedClient):
         if not message.flags.ephemeral:
             self.surface.heard(message)
 
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self._repost(event.channel_id, [event.message_id])
+
+    async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
+        self._repost(event.channel_id, event.message_ids)
+
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self._for_boards(self.services.delivery.lose, place_id=channel.id)
 
@@ -156,23 +161,27 @@ class WallGoBot(discord.AutoShardedClient):
         self._for_boards(self.services.delivery.lose, club_id=guild.id)
 
     async def on_raw_thread_update(self, event: discord.RawThreadUpdateEvent) -> None:
-        self._for_boards(self.services.delivery.recheck, place_id=event.thread_id)
+        self._for_boards(self.services.timekeeper.recheck, place_id=event.thread_id)
 
     async def on_guild_channel_update(
         self, before: discord.abc.GuildChannel, after: discord.abc.GuildChannel
     ) -> None:
         if before.overwrites != after.overwrites:
-            self._for_boards(self.services.delivery.recheck, place_id=after.id)
+            self._for_boards(self.services.timekeeper.recheck, place_id=after.id)
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
         self._unavailable.add(guild.id)
-        self._for_boards(self.services.delivery.recheck, club_id=guild.id)
+        self._for_boards(self.services.timekeeper.recheck, club_id=guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         # Every server becomes available at each start, which calls for no look at its boards.
         if guild.id in self._unavailable:
             self._unavailable.discard(guild.id)
-            self._for_boards(self.services.delivery.recheck, club_id=guild.id)
+            self._for_boards(self.services.timekeeper.recheck, club_id=guild.id)
+
+    def _repost(self, channel_id: int, message_ids: Collection[int]) -> None:
+        work = self.services.delivery.repost(channel_id, message_ids)
+        self.services.background.spawn("a deleted message", work)
 
     def _for_boards(self, act: Callable[[Board], Coroutine[Any, Any, None]], **where: int) -> None:
         async def find() -> None:

@@ -6,7 +6,7 @@ A *club* is a community with ratings and settings of its own. In Discord that is
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, literal
+from sqlalchemy import BigInteger, ColumnElement, false, literal, or_
 
 NO_CLUB = 0
 """Stands for the places that lie in no club, where a number is needed."""
@@ -34,4 +34,5 @@ class Share:
         return (club_id or NO_CLUB) // self.step % self.count in self.parts
 
     def has_rows(self, club_id: ColumnElement[Any]) -> ColumnElement[bool]:
-        return (club_id // literal(self.step, BigInteger) % self.count).in_(self.parts)
+        part = club_id // literal(self.step, BigInteger) % self.count
+        return or_(false(), *(part == own for own in self.parts))

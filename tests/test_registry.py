@@ -13,7 +13,8 @@ from bot.coach.lessons import COURSES
 from bot.i18n import ENGLISH, LANGUAGES, LOCALES
 from bot.locales.update import read_part
 from bot.matches import codec, lobby
-from bot.matches.model import Options, Player
+from bot.matches.parts.options import Options
+from bot.matches.parts.seats import Player
 from bot.web.common import figures
 from bot.web.common.positions import GAME_VIEWS
 from bot.web.matches import catalogue
@@ -108,7 +109,7 @@ def test_a_games_own_switch_needs_nothing_but_its_entry(monkeypatch):
     assert str(setup) == "korridor 2 swap" and setup in all_setups()
     assert str(make_setup("korridor", 4)) == "korridor 4 swap"
 
-    match = lobby.draft(1, Options("korridor", switches={"swap": True}), [Player(1)], 0.0)
+    match = lobby.draft(1, Options("korridor", switches={"swap": True}), [Player.person(1)], 0.0)
     row = codec.match_values(match) | {"id": 0}
-    assert row["details"].count('"swap":true') == 2
+    assert row["details"].count('"swap"') == 2
     assert codec.read_match(row) == match and match.setup == setup

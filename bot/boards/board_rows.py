@@ -1,7 +1,6 @@
 """Reading and writing the rows of boards."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import (
@@ -9,68 +8,90 @@ from sqlalchemy import (
     Boolean,
     ColumnElement,
     Double,
-    FromClause,
     Integer,
     RowMapping,
     Text,
     bindparam,
     case,
+    cast,
+    exists,
+    false,
     func,
     insert,
     literal,
     select,
-    true,
     update,
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.boards.tables import boards
 from bot.matches.tables import matches, participants
-from bot.storage.hot_statement import HotStatement, Query, Row, Values
+from bot.places import NO_CLUB
+from bot.scheduler import job_rows
+from bot.scheduler.service import Kind
+from bot.storage.hot_statement import HotStatement, Query, Then, Values
+from bot.times import DAY
 
-Behind = list[tuple[int, int | None]]
-"""Boards that have work to do, each as its id and its server."""
-
+SHOW = Kind("board", may_run_early=True, give_up_after=6 * DAY)
+"""Bring a board up to date. The key is that of `key_of`."""
 HEAD_START_SECONDS = 1
-"""The process that commits a change has this long to begin on its boards, before a sweep may."""
-LEASE_SECONDS = 20
-_GUILD_IDS_PER_SHARD_STEP = 1 << 22
-_NOT_GONE = boards.c.trouble.is_distinct_from("gone")
-_FRESH = {
-    "message_id": None,
-    "shown": 0,
-    "wanted": 1,
-    "owed": 1,
-    "position": 0,
-    "told": -1,
-    "notices": "",
-}
-_UNTROUBLED = {"news_tries": 0, "worked_at": None, "trouble": None, "trouble_since": None}
+"""The process that commits a change has this long to show it, before the scheduler may."""
 
+_NOT_GONE = boards.c.trouble.is_distinct_from("gone")
+_OF_THE_MATCH = (boards.c.match_id == bindparam("match"), _NOT_GONE)
 _OF_MATCH = HotStatement(
     select(boards).where(boards.c.match_id == bindparam("match")).order_by(boards.c.id)
 )
 _REVISION = bindparam("revision", type_=Integer)
-_SOON = bindparam("soon", type_=Double)
 _OWE = HotStatement(
     update(boards)
-    .where(boards.c.match_id == bindparam("match"), _NOT_GONE)
+    .where(*_OF_THE_MATCH)
     .values(
         owed=_REVISION,
         wanted=case((bindparam("redraw", type_=Boolean), _REVISION), else_=boards.c.wanted),
-        # A board that is about to be posted keeps its lease.
-        due_at=case(
-            (boards.c.message_id.is_(None) & (boards.c.due_at > _SOON), boards.c.due_at),
-            else_=_SOON,
-        ),
     )
-    .returning(boards.c.id, boards.c.club_id, boards.c.due_at)
+    .returning(boards.c.id, boards.c.club_id, boards.c.message_id)
+)
+_NOW, _SOON = bindparam("now", type_=Double), bindparam("soon", type_=Double)
+_OWE_JOBS = job_rows.owing_each(
+    select(
+        literal(SHOW.name),
+        cast(boards.c.match_id, Text) + ":" + cast(boards.c.id, Text),
+        func.coalesce(boards.c.club_id, NO_CLUB),
+        case((boards.c.message_id.is_(None), _NOW), else_=_SOON),
+        literal(0.0),
+    ).where(*_OF_THE_MATCH)
+)
+_DROP_JOB = job_rows.dropping(
+    exists().where(boards.c.id == bindparam("board"), boards.c.settled >= boards.c.owed)
+)
+_KEPT = (
+    *("club_id", "place_id", "parent_id", "user_id", "language", "is_copy"),
+    *("reach", "token", "token_until", "token_message_id"),
+)
+_FRESH = {"shown": 0, "wanted": 1, "owed": 1, "position": 0, "told": -1, "news_tries": 0}
+_COPY = HotStatement(
+    insert(boards)
+    .from_select(
+        [*_KEPT, *_FRESH, "wants_thread", "match_id"],
+        select(
+            *boards.c[_KEPT],
+            *map(literal, _FRESH.values()),
+            false(),
+            bindparam("sequel", type_=BigInteger),
+        )
+        .where(*_OF_THE_MATCH, ~boards.c.is_copy)
+        .order_by(boards.c.id),
+    )
+    .returning(boards.c.id)
 )
 _SETTLE = HotStatement(
-    update(boards)
-    .where(boards.c.id == bindparam("board"))
-    .values(due_at=case((boards.c.owed > _REVISION, _SOON), else_=None))
-    .returning(boards.c.due_at)
+    update(boards).where(boards.c.id == bindparam("board")).returning(boards.c.owed)
+)
+_WITH_MESSAGE = HotStatement(
+    select(boards).where(
+        boards.c.place_id == bindparam("place"), boards.c.message_id == bindparam("message")
+    )
 )
 _ONE = update(boards).where(boards.c.id == bindparam("board")).returning(boards.c.id)
 _TELL = HotStatement(_ONE.where(boards.c.told == bindparam("was")))
@@ -80,28 +101,12 @@ _ADD_NOTICE = HotStatement(_ONE.values(notices=boards.c.notices + _LINE))
 _DROP_NOTICE = HotStatement(_ONE.values(notices=func.replace(boards.c.notices, _LINE, "")))
 
 
-@dataclass(frozen=True, slots=True)
-class Shards:
-    """The share of Discord's servers that a process looks after."""
+def key_of(match_id: int, board_id: int) -> str:
+    return f"{match_id}:{board_id}"
 
-    ids: tuple[int, ...] = ()
-    count: int = 1
 
-    def of(self, club_id: int | None) -> int:
-        """Discord's own formula. Direct messages have no server and arrive on shard 0."""
-        return (club_id or 0) // _GUILD_IDS_PER_SHARD_STEP % self.count
-
-    def own(self, club_id: int | None) -> bool:
-        return self.of(club_id) in self.ids
-
-    def own_rows(self, club_id: ColumnElement[Any]) -> ColumnElement[bool]:
-        if len(self.ids) == self.count:
-            return true()
-        step = literal(_GUILD_IDS_PER_SHARD_STEP, BigInteger)
-        return (func.coalesce(club_id, 0) // step % self.count).in_(self.ids)
-
-    def own_boards(self, table: FromClause = boards) -> ColumnElement[bool]:
-        return self.own_rows(table.c.club_id)
+def with_message(place_id: int, message_id: int) -> Query:
+    return _WITH_MESSAGE({"place": place_id, "message": message_id})
 
 
 def of_match(match_id: int) -> Query:
@@ -150,31 +155,24 @@ async def add(conn: AsyncConnection, values: Values) -> int:
     return board_id
 
 
-async def copy(conn: AsyncConnection, match_id: int, sequel_id: int, now: float) -> Behind:
-    """Give a restart or a rematch new boards in the same places."""
-    made = []
-    for row in await of_match(match_id).rows(conn):
-        if not (row["is_copy"] or row["trouble"] == "gone"):
-            place = {name: value for name, value in row.items() if name != "id"}
-            own = {"match_id": sequel_id, "wants_thread": False, "due_at": now + HEAD_START_SECONDS}
-            made.append((await add(conn, place | _FRESH | _UNTROUBLED | own), row["club_id"]))
-    return made
+def copying(match_id: int, sequel_id: int) -> Query:
+    """Gives a restart or a rematch new boards in the same places."""
+    return _COPY({"match": match_id, "sequel": sequel_id})
 
 
-def owing(match_id: int, revision: int, now: float, redraw: bool) -> Query:
+def owing(match_id: int, revision: int, redraw: bool, then: Then) -> Query:
     """Marks the match's boards as having work to do for this revision."""
-    soon = now + HEAD_START_SECONDS
-    return _OWE({"match": match_id, "revision": revision, "redraw": redraw, "soon": soon})
+    return _OWE({"match": match_id, "revision": revision, "redraw": redraw}, then)
 
 
-def behind(owing_rows: Sequence[Row], now: float) -> Behind:
-    soon = now + HEAD_START_SECONDS
-    return [(row["id"], row["club_id"]) for row in owing_rows if row["due_at"] <= soon]
+def owing_jobs(match_id: int, now: float, then: Then) -> Query:
+    return _OWE_JOBS({"match": match_id, "now": now, "soon": now + HEAD_START_SECONDS}, then)
 
 
-def settling(board_id: int, revision: int, now: float, values: Values) -> Query:
-    """Records the work done for this revision. The board stays due if a later one brought more."""
-    return _SETTLE({"board": board_id, "revision": revision, "soon": now, **values})
+def settling(match_id: int, board_id: int, values: Values, then: Then) -> list[Query]:
+    """Records the work that was done. The board's job stays if a later revision brought more."""
+    job = {"of_kind": SHOW.name, "of_key": key_of(match_id, board_id), "board": board_id}
+    return [_SETTLE({"board": board_id, **values}, then), _DROP_JOB(job)]
 
 
 def telling(board_id: int, told: int, serial: int) -> Query:
@@ -201,17 +199,6 @@ async def swap(
     unchanged = boards.c[column].is_not_distinct_from(old)
     result = await conn.execute(update(boards).where(boards.c.id == board_id, unchanged), values)
     return result.rowcount == 1
-
-
-async def claim_due(
-    conn: AsyncConnection, shards: Shards, now: float, limit: int
-) -> list[tuple[int, int]]:
-    """Take the boards that are due, each as its id and its match's, for the length of a lease."""
-    due = boards.c.due_at <= now
-    earliest = select(boards.c.id).where(due, shards.own_boards()).order_by(boards.c.due_at)
-    query = update(boards).where(boards.c.id.in_(earliest.limit(limit)), due)
-    claimed = query.values(due_at=now + LEASE_SECONDS).returning(boards.c.id, boards.c.match_id)
-    return [(row.id, row.match_id) for row in await conn.execute(claimed)]
 
 
 def _shown_in(place_id: int) -> ColumnElement[bool]:

@@ -15,8 +15,10 @@ _PLACE = (
 class Trouble(StrEnum):
     FAILING = "failing"
     """The last request failed. What the board shows may still be usable."""
+    ASLEEP = "asleep"
+    """Nothing can be sent until the next tap there. What it shows may still be usable."""
     BARRED = "barred"
-    """Nobody can use it for now, as in a locked thread."""
+    """Its place lets nobody use it for now, as a locked thread does."""
     GONE = "gone"
 
 
@@ -49,6 +51,8 @@ class Board:
     """The latest revision that changed what it should show."""
     owed: int = 1
     """The latest revision that gave it anything to do, news included."""
+    settled: int = 0
+    """The latest revision for which all that was done."""
     position: int = 0
     """The position that a player can move in here, or 0."""
     told: int = -1
@@ -56,11 +60,10 @@ class Board:
     news_tries: int = 0
     notices: str = ""
     """The messages that its news went out in, until they are spent. See `bot.boards.notices`."""
-    due_at: float | None = None
-    """When a sweep takes it up. None while nothing is owed."""
+    deadline: float | None = None
+    """The one that it counts down to."""
     worked_at: float | None = None
     trouble: Trouble | None = None
-    trouble_since: float | None = None
     reach: Reach = Reach.CHANNEL
     token: str | None = field(default=None, repr=False)
     token_until: float | None = None
@@ -89,6 +92,15 @@ class Board:
     @property
     def is_behind(self) -> bool:
         return self.shown < self.wanted
+
+    @property
+    def has_work(self) -> bool:
+        return self.trouble is not Trouble.GONE and (self.is_behind or self.settled < self.owed)
+
+    @property
+    def is_lost(self) -> bool:
+        """Through what became of its place, and not through a failure of ours or Discord's."""
+        return self.trouble not in (None, Trouble.FAILING)
 
     def serves(self, user_id: int | None) -> bool:
         return self.user_id in (None, user_id)

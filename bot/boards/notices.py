@@ -7,7 +7,8 @@ from pydantic import TypeAdapter
 from bot.boards import board_rows
 from bot.boards.model import Board
 from bot.matches import reminders
-from bot.matches.model import Match, News
+from bot.matches.model import Match
+from bot.matches.parts.news import News
 from bot.storage.database import Database
 
 
@@ -32,7 +33,7 @@ async def take_spent(db: Database, board: Board, match: Match) -> list[int]:
     for line in board.notices.splitlines():
         notice = _ADAPTER.validate_json(line)
         # A tap's answer may show an older match than the one that the notice was about.
-        is_known = any(news.serial >= notice.news.serial for news in match.news)
+        is_known = any(news.serial >= notice.news.serial for news in match.feed.news)
         if is_known and reminders.is_spent(notice.news, notice.position, match):
             await db.commit(board_rows.dropping_notice(board.id, line))
             spent.append(notice.message_id)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.boards import board_rows, notices
+from bot.boards.access import Access, as_seen
 from bot.boards.model import Board, Trouble
 from bot.boards.store import BoardStore
 from bot.boards.surface import (
@@ -14,35 +15,32 @@ from bot.boards.surface import (
     BoardFailed,
     BoardGone,
     BoardMissing,
+    BoardUnusable,
     Surface,
 )
-from bot.boards.watchers import Watchers
-from bot.matches import clocks, reminders, results
-from bot.matches.model import Match, MatchEnding
+from bot.matches import reminders, timing
+from bot.matches.model import Match
 from bot.matches.store import MatchStore
 from bot.places import Place
-from bot.times import MINUTE
+from bot.storage.hot_statement import Row
 
 log = logging.getLogger(__name__)
 
 Show = Callable[[Board, Match], Awaitable[int]]
 """Shows a board and returns its message. The answer to a tap is one way to."""
 
-_LONGEST_RETRY_SECONDS = 10 * MINUTE
 _NEWS_TRIES = 3
-_NEWS_RETRY_SECONDS = 20
-_DELAY_WORTH_GIVING_BACK = 2
-_DELAY_WORTH_GIVING_BACK_TO_A_BANK = 0.2
-_DELAY_WORTH_A_REDRAW = 5
+_DRIFT_SECONDS = 2
+"""A countdown that is off by less is not worth an edit."""
 
 
 class Presenter:
     def __init__(
-        self, store: MatchStore, boards: BoardStore, watchers: Watchers, surface: Surface
+        self, store: MatchStore, boards: BoardStore, access: Access, surface: Surface
     ) -> None:
         self._store = store
         self._boards = boards
-        self._watchers = watchers
+        self._access = access
         self.surface = surface
 
     async def present(
@@ -52,106 +50,83 @@ class Presenter:
         if match.seek and match.result and (match.sequel_id or board.message_id is None):
             await self._clear_away(board)
             return True
+        is_seen = False
         try:
             if board.trouble is Trouble.BARRED and show is None:
                 with suppress(BoardMissing):
                     await self.surface.check(board)
             if show or board.is_behind:
-                board, match = await self._show(board, others, match, show or self.surface.show)
+                board, match, is_seen = await self._show(board, match, show or self.surface.show)
             if board.wants_thread and match.turn:
                 board = await self._move_into_thread(board, match)
-                board, match = await self._show(board, others, match, self.surface.show)
+                board, match, is_seen = await self._show(board, match, self.surface.show)
             for message_id in await notices.take_spent(self._store.db, board, match):
                 await self.surface.remove(board, message_id)
             if board.place.parent_id and match.has_just_ended:
                 await self.surface.sign_off(board, match)
             told_all = await self._announce(board, match)
         except BoardFailed as failure:
-            await self.failed(board, failure, since=self._store.now())
+            await self.failed(board, failure, board.worked_at or 0)
             return True
-        now = self._store.now()
-        values = {"shown": board.shown, "position": board.position, "worked_at": board.worked_at}
-        values |= {"trouble": None, "trouble_since": None}
-        # Should this be lost, the sweep only shows the board once more.
-        settling = board_rows.settling(board.id, match.revision, now, values)
-        if told_all:
-            [rows] = await self._store.db.commit(settling, durable=False)
-            return all(row["due_at"] is None for row in rows)
-        async with self._store.db.write(durable=False) as conn:
-            await settling.rows(conn)
-            await board_rows.save(conn, board.id, due_at=now + _NEWS_RETRY_SECONDS)
-        return True
+        board = replace(board, settled=match.revision if told_all else board.settled, trouble=None)
+        owed = await self._settle(board, match, is_seen)
+        if match.mover and match.clock.seen_at is None and not board.serves_mover(match):
+            theirs = [other for other in others if other.serves_mover(match)]
+            if all(other.trouble for other in theirs):
+                await self._access.review(match.id, 0)
+        return owed <= match.revision
 
     async def failed(self, board: Board, failure: BoardFailed, since: float) -> None:
         """Try again later, and stop the clock of a mover who has had no way to move since then."""
-        asleep = isinstance(failure, BoardAsleep)
-        level = logging.DEBUG if asleep else logging.WARNING
+        level = logging.DEBUG if isinstance(failure, BoardAsleep) else logging.WARNING
         log.log(level, "a board of match %s cannot be reached: %s", board.match_id, failure)
-        now, was = self._store.now(), board.trouble
-        began = now if board.trouble_since is None else min(now, board.trouble_since)
-        barred = isinstance(failure, BoardBarred)
-        trouble = Trouble.BARRED if barred else was or Trouble.FAILING
-        due_at: float | None = now + min((now - began) / 2, _LONGEST_RETRY_SECONDS)
+        trouble = Trouble.FAILING
         if isinstance(failure, BoardGone):
-            trouble, due_at = Trouble.GONE, None
-        elif asleep or now - began > 2 * clocks.ABANDONED_AFTER:
-            due_at = None
-        seen = board.position
-        position = 0 if barred else seen
-        board = await self._boards.save(
-            board, trouble=trouble, trouble_since=began, due_at=due_at, shown=0, position=position
-        )
-        boards = await self._boards.of_match(board.match_id)
-
-        def spare_the_players(match: Match, now: float) -> Match:
-            if _is_lost(match, boards):
-                return results.close(match, MatchEnding.UNREACHABLE, now)
-            if not board.serves_mover(match) or self._has_a_way(match, boards):
-                return match
-            return clocks.stop(match, since if seen == match.position else 0, now)
-
-        match = await self._store.change(board.match_id, spare_the_players)
-        is_new = barred and trouble is not was and not isinstance(failure, BoardMissing)
-        if is_new and match.turn and not board.is_copy:
-            await self.surface.point_elsewhere(board, match)
+            trouble = Trouble.GONE
+        elif isinstance(failure, BoardBarred) or board.trouble is Trouble.BARRED:
+            trouble = Trouble.BARRED
+        elif isinstance(failure, BoardAsleep):
+            trouble = Trouble.ASLEEP
+        position = 0 if isinstance(failure, BoardUnusable) else board.position
+        await self._boards.owe(board, anew=False, trouble=trouble, shown=0, position=position)
+        await self._access.review(board.match_id, since)
 
     async def _clear_away(self, board: Board) -> None:
         """A seek that led to a match gives way to that match's board."""
         if board.message_id:
             await self.surface.remove(board, board.message_id)
-        await self._boards.save(board, trouble=Trouble.GONE, due_at=None)
+        await self._boards.save(board, trouble=Trouble.GONE)
 
-    async def _show(
-        self, board: Board, others: Sequence[Board], match: Match, show: Show
-    ) -> tuple[Board, Match]:
-        """The mover's time counts from when they can move, so a slow board costs them nothing."""
-        waits = board.serves_mover(match) and (
-            match.stopped_at is not None or not self._has_a_way(match, [board, *others])
-        )
-        began = self._store.now()
-        message_id = await show(board, _started(match, began) if waits else match)
-        board = await self._follow_message(board, message_id)
+    async def _show(self, board: Board, match: Match, show: Show) -> tuple[Board, Match, bool]:
+        """Also returns whether the person to move can see this turn for the first time."""
+        stop, starts = match.clock.stop, board.serves_mover(match)
+        if starts and stop and stop.is_lost and match.mover:
+            starts = await self.surface.lets_in(board, match.mover.user_id or 0)
+        drawn = as_seen(match, self._store.now()) if starts else match
+        board = await self._follow_message(board, await show(board, drawn))
         now = self._store.now()
-        board = replace(board, shown=match.revision, position=match.position, worked_at=now)
-        if not waits or _started(match, now) is match:
-            return board, match
-        drawn = match
+        if starts and stop:
+            started = await self._access.start(match, now)
+            # A quick player's move may have come first, and made that revision in place of ours.
+            if started == replace(as_seen(match, now), revision=match.revision + 1):
+                match = started
+        deadline = timing.shown_deadline(drawn)
+        board = replace(
+            board, shown=match.revision, position=match.position, deadline=deadline, worked_at=now
+        )
+        return board, match, starts and (stop is not None or match.clock.seen_at is None)
 
-        def start(stored: Match, _now: float) -> Match:
-            return _started(stored, now) if stored.position == drawn.position else stored
-
-        small = match.stopped_at is None and now - match.turn_started_at < _DELAY_WORTH_A_REDRAW
-        match = await self._store.change(match.id, start, quietly=small)
-        # A quick player's move may have come first, and made that revision in place of ours.
-        only_started = match == replace(_started(drawn, now), revision=drawn.revision + 1)
-        if only_started and now - began < _DELAY_WORTH_A_REDRAW:
-            return replace(board, shown=match.revision), match
-        return board, drawn
-
-    def _has_a_way(self, match: Match, boards: Sequence[Board]) -> bool:
-        user_id = match.mover.user_id if match.mover else None
-        watching = self._watchers.is_watching(match.id, user_id)
-        return watching or any(board.lets_move(match) for board in boards)
+    async def _settle(self, board: Board, match: Match, is_seen: bool) -> int:
+        """Returns the revision that it owes. Should this be lost, it is only shown once more."""
+        names = ("shown", "settled", "position", "deadline", "worked_at", "trouble")
+        values, rows = {name: getattr(board, name) for name in names}, list[Row]()
+        queries = board_rows.settling(match.id, board.id, values, rows.extend)
+        if is_seen and board.worked_at:
+            queries.append(self._store.seeing(match, board.worked_at))
+            if is_out_of_date(board, as_seen(match, board.worked_at)):
+                queries.append(self._store.looking(match, board.worked_at))
+        await self._store.db.commit(*queries, durable=False)
+        return max((row["owed"] for row in rows), default=0)
 
     async def _follow_message(self, board: Board, message_id: int) -> Board:
         """Of two that post the same board anew, the first to record it keeps its message."""
@@ -184,8 +159,8 @@ class Presenter:
     async def _announce(self, board: Board, match: Match) -> bool:
         """News is struck off before it is sent: better lost to a crash than told twice."""
         told = board.told
-        for news in [news for news in match.news if news.serial > told and not board.is_copy]:
-            [struck] = await self._store.db.commit(board_rows.telling(board.id, told, news.serial))
+        for news in [news for news in match.feed.news if news.serial > told and not board.is_copy]:
+            struck = await self._store.db.commit(board_rows.telling(board.id, told, news.serial))
             if not struck:
                 return True
             try:
@@ -206,17 +181,7 @@ class Presenter:
         return True
 
 
-def _started(match: Match, now: float) -> Match:
-    """The match as it stands if its mover can move from now on, and could not before."""
-    if match.stopped_at is not None:
-        return clocks.resume(match, now)
-    least = _DELAY_WORTH_GIVING_BACK_TO_A_BANK if match.banks else _DELAY_WORTH_GIVING_BACK
-    late = match.options.clock is not None and now - match.turn_started_at >= least
-    return clocks.restart(match, now) if late else match
-
-
-def _is_lost(match: Match, boards: Sequence[Board]) -> bool:
-    """Whether every player had a board, and nothing is left of any."""
-    users = [match.player(seat).user_id for seat in match.people]
-    all_had_one = all(any(board.serves(user) for board in boards) for user in users)
-    return all_had_one and all(board.trouble is Trouble.GONE for board in boards)
+def is_out_of_date(board: Board, match: Match) -> bool:
+    """Whether the countdown on the board is wrong, as after a pause."""
+    deadline = timing.shown_deadline(match)
+    return deadline is not None and abs(deadline - (board.deadline or 0)) > _DRIFT_SECONDS

@@ -10,31 +10,47 @@ from bot.boards import board_rows
 from bot.boards.model import Board, Reach, Trouble
 from bot.matches.model import Match
 from bot.matches.store import readable
-from bot.places import Place
+from bot.places import NO_CLUB, Place
+from bot.scheduler.service import Scheduler
 from bot.storage.database import Database
-from bot.storage.hot_statement import Row
-from bot.times import Now
+from bot.storage.hot_statement import Query, Row
 
 
 class BoardStore:
-    def __init__(self, db: Database, now: Now) -> None:
+    def __init__(self, db: Database, scheduler: Scheduler) -> None:
         self._db = db
-        self._now = now
+        self._scheduler = scheduler
 
     async def add(
         self, conn: AsyncConnection, match: Match, board: Board, *, leased: bool = False
     ) -> Board:
-        """A `leased` board is one that the caller is about to show, so sweeps leave it a while."""
+        """A `leased` board is one that the caller is about to show, so the scheduler waits."""
         board = replace(
             board,
             match_id=match.id,
             wanted=match.revision,
             owed=match.revision,
             # A board that comes later does not repeat old news.
-            told=match.news[-1].serial if match.news and match.revision > 1 else -1,
-            due_at=self._now() + leased * board_rows.LEASE_SECONDS,
+            told=match.feed.news[-1].serial if match.feed.news and match.revision > 1 else -1,
         )
-        return replace(board, id=await board_rows.add(conn, _columns(_fields(board, "id"))))
+        board = replace(board, id=await board_rows.add(conn, _columns(_fields(board, "id"))))
+        await self._db.run(conn, self._showing(board, leased=leased))
+        return board
+
+    async def add_to(self, match: Match, board: Board) -> Board:
+        """One more, for a match that exists. The caller is about to show it."""
+        async with self._db.write() as conn:
+            return await self.add(conn, match, board, leased=True)
+
+    async def owe(
+        self, board: Board, *, leased: bool = False, anew: bool = True, **values: Any
+    ) -> Board:
+        """`save`, and have it shown. Unless `anew`, one that waits for a retry goes on waiting."""
+        board = replace(board, **values)
+        async with self._db.write() as conn:
+            await board_rows.save(conn, board.id, **_columns(values))
+            await self._db.run(conn, self._showing(board, leased=leased, anew=anew))
+        return board
 
     async def save(self, board: Board, **values: Any) -> Board:
         async with self._db.write() as conn:
@@ -45,10 +61,13 @@ class BoardStore:
         """Give it the place of that new board, where the caller is about to post it."""
         kept = ("id", "match_id", "user_id", "language", "wanted", "owed", "told")
         values = _fields(place, *kept)
-        return await self.save(board, **values | {"due_at": self._now() + board_rows.LEASE_SECONDS})
+        return await self.owe(board, leased=True, **values)
 
     async def of_match(self, match_id: int) -> list[Board]:
         return _boards(await self._db.fetch(board_rows.of_match(match_id)))
+
+    async def with_message(self, place_id: int, message_id: int) -> list[Board]:
+        return _boards(await self._db.fetch(board_rows.with_message(place_id, message_id)))
 
     async def best_for(self, match_id: int, user_id: int | None) -> Board | None:
         """Where to send that person to see the match."""
@@ -74,6 +93,10 @@ class BoardStore:
         async with self._db.read() as conn:
             rows = await board_rows.matches_of_user_in(conn, place_id, user_id, statuses, limit)
         return readable(rows)
+
+    def _showing(self, board: Board, **how: bool) -> Query:
+        key, scope = board_rows.key_of(board.match_id, board.id), board.place.club_id or NO_CLUB
+        return self._scheduler.owing(board_rows.SHOW, key, None, scope, **how)
 
 
 def _fields(board: Board, *without: str) -> dict[str, Any]:

@@ -3,7 +3,8 @@
 from typing import Protocol
 
 from bot.boards.model import Board
-from bot.matches.model import Match, News
+from bot.matches.model import Match
+from bot.matches.parts.news import News
 
 
 class BoardFailed(Exception):
@@ -14,12 +15,20 @@ class BoardAsleep(BoardFailed):
     """Nothing can be sent until the next tap there. What the board shows may still be usable."""
 
 
-class BoardBarred(BoardFailed):
-    """Nobody can use the board until something changes, such as a lock or a server's outage."""
+class BoardUnusable(BoardFailed):
+    """Nobody can use the board for now, as during a server's outage."""
 
 
-class BoardMissing(BoardBarred):
+class BoardMissing(BoardUnusable):
     """Nobody can use the board, but showing it afresh will mend that."""
+
+
+class BoardDeleted(BoardMissing):
+    pass
+
+
+class BoardBarred(BoardUnusable):
+    """Its place lets nobody use the board until something changes, such as a lock."""
 
 
 class BoardGone(BoardBarred):
@@ -45,5 +54,11 @@ class Surface(Protocol):
     async def check(self, board: Board) -> None:
         """Raise unless a player can use the board."""
 
-    async def point_elsewhere(self, board: Board, match: Match) -> None:
-        """Tell the players of a barred or lost board how to go on, if they can be reached."""
+    async def lets_in(self, board: Board, user_id: int) -> bool:
+        """Whether that person can see the board's place, and act there."""
+
+    async def is_ruled_by(self, board: Board, user_id: int) -> bool | None:
+        """Whether that person could take the board's place away. None if that cannot be told."""
+
+    async def point_elsewhere(self, board: Board, match: Match) -> set[int]:
+        """Tell the players of a lost board how to go on. Returns those who could be told."""

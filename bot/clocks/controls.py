@@ -10,7 +10,7 @@ from engine.registry import GAMES
 
 
 @dataclass(frozen=True, slots=True)
-class Clock:
+class TimeControl:
     seconds: int
     """For each move or, with an increment, for the whole game."""
     increment: int | None = None
@@ -26,34 +26,35 @@ class Clock:
         return self.seconds < HOUR
 
 
-CLOCKS: dict[str, Clock | None] = {
+CLOCKS: dict[str, TimeControl | None] = {
     "off": None,
-    "30s": Clock(30),
-    "90s": Clock(90),
-    "tv": Clock(90, plays_on=True),
-    "5m": Clock(5 * MINUTE),
-    "3+2": Clock(3 * MINUTE, 2),
-    "5+3": Clock(5 * MINUTE, 3),
-    "10+5": Clock(10 * MINUTE, 5),
-    "1d": Clock(DAY),
-    "2d": Clock(2 * DAY),
+    "30s": TimeControl(30),
+    "90s": TimeControl(90),
+    "tv": TimeControl(90, plays_on=True),
+    "5m": TimeControl(5 * MINUTE),
+    "3+2": TimeControl(3 * MINUTE, 2),
+    "5+3": TimeControl(5 * MINUTE, 3),
+    "10+5": TimeControl(10 * MINUTE, 5),
+    "1d": TimeControl(DAY),
+    "2d": TimeControl(2 * DAY),
 }
 """By the name that commands and buttons use."""
 
 StoredClock = Annotated[
-    Clock | None, BeforeValidator(lambda kept: Clock(kept) if isinstance(kept, int) else kept)
+    TimeControl | None,
+    BeforeValidator(lambda kept: TimeControl(kept) if isinstance(kept, int) else kept),
 ]
 """Revision 0002 stored a clock as its seconds for each move."""
 
 
-def clocks_for(game: str) -> dict[str, Clock | None]:
+def clocks_for(game: str) -> dict[str, TimeControl | None]:
     return {name: clock for name, clock in CLOCKS.items() if suits(clock, game)}
 
 
-def suits(clock: Clock | None, game: str) -> bool:
+def suits(clock: TimeControl | None, game: str) -> bool:
     return not (clock and clock.plays_on and GAMES[game].late_moves is None)
 
 
-def clock_name(clock: Clock | None) -> str:
+def clock_name(clock: TimeControl | None) -> str:
     unlisted = f"{clock.seconds}s" if clock else ""
     return next((name for name, listed in CLOCKS.items() if listed == clock), unlisted)

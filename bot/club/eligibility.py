@@ -1,7 +1,6 @@
 """Which matches are rated, and how often a player may call one off."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -10,7 +9,9 @@ from bot.club import eligibility_rows, standing_rows
 from bot.club.refusals import ClubRefusal
 from bot.matches import codec, lobby
 from bot.matches.limits import RATED_A_DAY
-from bot.matches.model import Match, MatchEnding, Origin, Status, Unrated
+from bot.matches.model import Match, Status
+from bot.matches.parts.origin import Source
+from bot.matches.parts.result import MatchEnding, Unrated
 from bot.matches.store import readable
 from bot.refusals import Refused
 from bot.times import DAY, MINUTE
@@ -23,12 +24,12 @@ NO_SHOW_SECONDS = 2 * MINUTE
 async def settle(conn: AsyncConnection, match: Match) -> Match:
     """Note why a lobby would not be rated, or why a match that starts is not."""
     if match.ended_at is not None or not lobby.can_be_rated(match):
-        return replace(match, unrated=None)
+        return match.with_stakes(unrated=None)
     # A round of a tournament would take many such locks, in an order that could deadlock.
-    if match.status is Status.PLAYING and match.origin is not Origin.TOURNAMENT:
-        await eligibility_rows.take_turn(conn, min(_people(match), default=0))
-    why = await _objection(conn, match, match.turn_started_at)
-    return replace(match, unrated=why, rated=match.rated and why is None)
+    if match.status is Status.PLAYING and match.origin.source is not Source.TOURNAMENT:
+        await eligibility_rows.take_turn(conn, min(match.seats.user_ids, default=0))
+    why = await _objection(conn, match, match.clock.began_at)
+    return match.with_stakes(unrated=why, rated=match.rated and why is None)
 
 
 async def sequel_is_unrated(conn: AsyncConnection, match: Match, now: float) -> Unrated | None:
@@ -56,11 +57,11 @@ async def is_barred(conn: AsyncConnection, user_ids: Collection[int], club_id: i
 
 async def note_call_off(conn: AsyncConnection, match: Match, now: float) -> None:
     """Past the limit an abort is refused. Nobody can be kept from resigning, so that is counted."""
-    seat = match.called_off_by
+    seat = match.result and match.result.called_off_by
     user_id = match.player(seat).user_id if seat else None
-    if user_id is None or match.unrated or not lobby.can_be_rated(match):
+    if user_id is None or match.stakes.unrated or not lobby.can_be_rated(match):
         return
-    if match.state.turn != seat and now - match.turn_started_at >= NO_SHOW_SECONDS:
+    if match.state.turn != seat and now - match.clock.began_at >= NO_SHOW_SECONDS:
         return
     aborted = match.result and match.result.ending is MatchEnding.ABORTED
     if (
@@ -72,7 +73,7 @@ async def note_call_off(conn: AsyncConnection, match: Match, now: float) -> None
 
 
 async def _objection(conn: AsyncConnection, match: Match, now: float) -> Unrated | None:
-    people = _people(match)
+    people = match.seats.user_ids
     if why := await objection_to(conn, people, match.club_id, now):
         return why
     if len(people) < len(match.players) or len(people) < (match.options.players or 2):
@@ -81,7 +82,3 @@ async def _objection(conn: AsyncConnection, match: Match, now: float) -> Unrated
     rows = await eligibility_rows.among(conn, people, match.setup.game, running, now - DAY)
     today = [m for m in readable(rows, replay=False) if m.rated and (m.started_at or 0) > now - DAY]
     return Unrated.PLAYED_ENOUGH if len(today) >= RATED_A_DAY else None
-
-
-def _people(match: Match) -> list[int]:
-    return [player.user_id for player in match.players if player.user_id]

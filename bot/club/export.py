@@ -3,11 +3,12 @@
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
 
-from bot.clocks.controls import Clock, clock_name
+from bot.clocks.controls import TimeControl, clock_name
 from bot.club import history_rows
 from bot.matches import codec
 from bot.matches.errors import UnreadableMatch
-from bot.matches.model import Match, Result
+from bot.matches.model import Match
+from bot.matches.parts.result import Result
 from bot.storage.database import Database
 from engine.game import Setup
 from engine.registry import GAMES
@@ -40,10 +41,14 @@ def _entry(match: Match, result: Result) -> Entry:
     clock = match.options.clock
     return {
         "id": match.id,
-        "version": match.version,
+        "version": match.origin.release,
         "setup": _setup(match.setup),
         "clock": clock.seconds if clock and not clock.is_whole_game else None,
-        **({"clock_name": clock_name(clock)} if clock and clock != Clock(clock.seconds) else {}),
+        **(
+            {"clock_name": clock_name(clock)}
+            if clock and clock != TimeControl(clock.seconds)
+            else {}
+        ),
         "rated": match.rated,
         "ai": [player.level for player in match.players],
         "allies": [seat for seat, player in enumerate(match.players, 1) if player.allied],

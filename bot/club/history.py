@@ -4,7 +4,7 @@ import math
 from enum import IntEnum, auto
 
 from bot.club import history_rows
-from bot.matches import clocks, codec
+from bot.matches import codec, timing
 from bot.matches.model import Match, Status
 from bot.matches.store import OPEN, MatchStore, readable
 from bot.storage.database import Database
@@ -27,7 +27,7 @@ def urgency(match: Match, user_id: int) -> Urgency:
     seat = match.seat_of(user_id)
     if match.status is Status.LOBBY:
         return Urgency.CHALLENGED if seat and match.player(seat).invited else Urgency.GATHERING
-    if seat not in match.people:
+    if seat not in match.seats.people:
         return Urgency.OUT
     return Urgency.TO_MOVE if seat == match.turn else Urgency.WAITING
 
@@ -36,7 +36,7 @@ async def open_matches(store: MatchStore, user_id: int) -> list[Match]:
     """By urgency, and then by deadline."""
     matches = await store.of_user(user_id, (*OPEN, codec.INVITED))
     return sorted(
-        matches, key=lambda m: (urgency(m, user_id), clocks.deadline(m) or math.inf, m.id)
+        matches, key=lambda m: (urgency(m, user_id), timing.deadline(m) or math.inf, m.id)
     )
 
 

@@ -5,7 +5,7 @@ A front end answers for the caller's being a manager. An act that arrives twice 
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -14,12 +14,13 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.preferences import Preferences
 from bot.club import manager_rows, pools, rating_rows, recount, season_rows, standing_rows
-from bot.club.duties import Duties, Duty
+from bot.club.chores import Chore, Chores
 from bot.club.refusals import ClubRefusal
 from bot.club.skill import NEWCOMER
 from bot.club.standing_rows import BARRED
 from bot.coach.streaks import day_of
-from bot.matches.model import Match, Status, Unrated
+from bot.matches.model import Match, Status
+from bot.matches.parts.result import Unrated
 from bot.matches.reasons import Reason
 from bot.matches.store import MatchStore, Overtaken, readable
 from bot.refusals import Refused
@@ -54,12 +55,12 @@ class Act:
 
 
 class Managing:
-    def __init__(self, store: MatchStore, preferences: Preferences, duties: Duties) -> None:
+    def __init__(self, store: MatchStore, preferences: Preferences, chores: Chores) -> None:
         self._store = store
         self._db = store.db
         self._preferences = preferences
-        self._duties = duties
-        duties.handlers[Duty.MONTH] = self._turn_the_month
+        self._chores = chores
+        chores.register(Chore.MONTH, self._turn_the_month)
 
     async def start_season(self, who: Manager, number: int) -> None:
         async with self._db.write() as conn:
@@ -72,7 +73,7 @@ class Managing:
         match = await self._store.load(match_id)
         if match.club_id != club_id:
             raise Refused(Reason.NO_SUCH_MATCH)
-        if match.unrated is Unrated.VOIDED:
+        if match.stakes.unrated is Unrated.VOIDED:
             raise Refused(ClubRefusal.VOID_ALREADY)
         if match.status is not Status.FINISHED:
             raise Refused(ClubRefusal.NO_RESULT_TO_VOID)
@@ -81,14 +82,13 @@ class Managing:
     async def void(self, who: Manager, match_id: int) -> None:
         while True:
             match = await self.voidable(who.club_id, match_id)
-            result = match.result and replace(match.result, ratings=())
-            void = replace(match, rated=False, unrated=Unrated.VOIDED, result=result)
+            void = match.with_result(ratings=()).with_stakes(rated=False, unrated=Unrated.VOIDED)
             with suppress(Overtaken):
-                async with self._store.together() as transaction:
-                    await transaction.update(match, void, quietly=True)
-                    await recount.take_out(transaction.conn, match_id)
-                    await self._list(transaction.conn, who, ActKind.VOID, match_id)
-                    await self._duties.add(transaction.conn, who.club_id, Duty.CROWN)
+                async with self._db.write() as conn:
+                    await self._store.update(conn, match, void, quietly=True)
+                    await recount.take_out(conn, match_id)
+                    await self._list(conn, who, ActKind.VOID, match_id)
+                    await self._db.run(conn, self._chores.owing(who.club_id, Chore.CROWN))
                 return
 
     async def reset(self, who: Manager, user_id: int) -> None:
@@ -114,7 +114,7 @@ class Managing:
                 done = await standing_rows.let_in(conn, who.club_id, BARRED, [user_id])
             if done:
                 await self._list(conn, who, ActKind.BAR if barred else ActKind.UNBAR, None, user_id)
-                await self._duties.add(conn, who.club_id, Duty.CROWN)
+                await self._db.run(conn, self._chores.owing(who.club_id, Chore.CROWN))
 
     async def barred(self, club_id: int) -> list[int]:
         async with self._db.read() as conn:
@@ -126,9 +126,9 @@ class Managing:
         """Change a field of `ServerPreferences`. `language` is what the manager speaks."""
         now = self._store.now()
         follows = {
-            "monthly_seasons": (Duty.MONTH, 0, next_month(now)),
-            "puzzle_channel_id": (Duty.PUZZLE, day_of(now), now),
-            "champion_role_id": (Duty.CROWN, 0, now),
+            "monthly_seasons": (Chore.MONTH, 0, next_month(now)),
+            "puzzle_channel_id": (Chore.PUZZLE, day_of(now), now),
+            "champion_role_id": (Chore.CROWN, 0, now),
         }
         async with self._db.write() as conn:
             before = await self._preferences.change_server(
@@ -137,13 +137,12 @@ class Managing:
             if getattr(before, name) != value:
                 await self._list(conn, who, ActKind.SETTING, [name, value])
                 if name in follows:
-                    await self._duties.add(conn, who.club_id, *follows[name])
+                    await self._db.run(conn, self._chores.owing(who.club_id, *follows[name]))
         self._preferences.drop_cached(who.club_id)
 
     async def look_at_role(self, club_id: int) -> None:
         """A manager may just have granted the permission that handing it out lacked."""
-        async with self._db.write() as conn:
-            await self._duties.add(conn, club_id, Duty.CROWN)
+        await self._chores.add(club_id, Chore.CROWN)
 
     async def count_acts(self, club_id: int) -> int:
         async with self._db.read() as conn:
@@ -167,7 +166,9 @@ class Managing:
         self._preferences.drop_cached(club_id)
         if (await self._preferences.of_server(club_id)).monthly_seasons:
             async with self._db.write() as conn:
-                await self._duties.add(conn, club_id, Duty.MONTH, at=next_month(self._store.now()))
+                await self._db.run(
+                    conn, self._chores.owing(club_id, Chore.MONTH, 0, next_month(self._store.now()))
+                )
                 await self._start_season(conn, Manager(club_id, None), ActKind.MONTHLY_SEASON)
 
     async def _start_season(self, conn: AsyncConnection, who: Manager, kind: ActKind) -> bool:
@@ -178,8 +179,8 @@ class Managing:
             return False
         if await season_rows.end(self._db, conn, club_id, ending, self._store.now()):
             await self._list(conn, who, kind, ending + 1)
-            await self._duties.add(conn, club_id, Duty.FINAL_TABLES, ending)
-            await self._duties.add(conn, club_id, Duty.CROWN)
+            await self._db.run(conn, self._chores.owing(club_id, Chore.FINAL_TABLES, ending))
+            await self._db.run(conn, self._chores.owing(club_id, Chore.CROWN))
         return True
 
     async def _list(

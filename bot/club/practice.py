@@ -12,7 +12,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.club import pools, rating_rows
 from bot.club.skill import Skill, won
 from bot.matches import match_rows
-from bot.matches.model import Match, MatchEnding, Result, Status
+from bot.matches.model import Match, Status
+from bot.matches.parts.result import MatchEnding, Result
 from bot.matches.store import readable
 from bot.storage.database import Database
 from engine.game import Seat
@@ -83,7 +84,7 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
     if not (result and ranks and user_id):
         return match
     if seat in result.winners and await _is_relayed(conn, match, user_id):
-        return replace(match, hinted=True)
+        return match.with_stakes(hinted=True)
     pool = pools.practice(game)
     row = (await rating_rows.lock(db, conn, pool, [user_id], newcomer(game)._asdict()))[user_id]
     place = ranks[seat - 1]
@@ -125,7 +126,7 @@ async def _is_relayed(conn: AsyncConnection, match: Match, user_id: int) -> bool
         *await match_rows.of_user(conn, user_id, [Status.FINISHED], limit=_GAMES_COMPARED),
     ]
     return any(
-        other.alone_against_ai not in (None, match.alone_against_ai)
+        other.seats.alone_against_ai not in (None, match.seats.alone_against_ai)
         and (other.setup, other.moves[:length]) == (match.setup, match.moves[:length])
         for other in readable(rows, replay=False)
     )

@@ -9,7 +9,8 @@ from bot.accounts import account_rows
 from bot.club import eligibility, pools, practice, rating_rows, skill, standing_rows
 from bot.club.pools import Pool
 from bot.club.skill import NEWCOMER, Skill
-from bot.matches.model import Match, Result, Unrated
+from bot.matches.model import Match
+from bot.matches.parts.result import Result, Unrated
 from bot.storage.database import Database
 
 OPPONENTS_NEEDED = 3
@@ -25,7 +26,7 @@ class Ratings:
 
     async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
         now, result = match.ended_at or 0, match.result
-        if match.started_at is not None and (seat := match.alone_against_ai):
+        if match.started_at is not None and (seat := match.seats.alone_against_ai):
             return await practice.count_result(self._db, conn, match, seat)
         if not (result and result.ranks):
             await eligibility.note_call_off(conn, match, now)
@@ -34,7 +35,7 @@ class Ratings:
             result, sequel_unrated=await eligibility.sequel_is_unrated(conn, match, now)
         )
         if match.rated and result.sequel_unrated is Unrated.BARRED:
-            match = replace(match, rated=False, unrated=Unrated.BARRED)
+            match = match.with_stakes(rated=False, unrated=Unrated.BARRED)
         if match.rated:
             result = await self._rate(conn, match, result)
         return replace(match, result=result)

@@ -9,7 +9,7 @@ from bot.club.practice import Progress
 from bot.club.skill import NEWCOMER_RATING
 from bot.club.standings import Rung
 from bot.matches.codec import DRAW, LOSS, WIN
-from bot.matches.model import Player
+from bot.matches.parts.seats import Player
 from bot.storage.database import Database
 from engine.registry import GAMES
 from engine.search.levels import Level
@@ -73,7 +73,7 @@ async def rivals(db: Database, user_id: int, club_id: int | None) -> list[tuple[
     async with db.read() as conn:
         rows = await stats_rows.head_to_head(conn, user_id, club_id)
     met = [
-        (Player(rival_id, name), Counter({WIN: ahead, DRAW: level, LOSS: behind}))
+        (Player.person(rival_id, name), Counter({WIN: ahead, DRAW: level, LOSS: behind}))
         for rival_id, name, ahead, level, behind in rows
     ]
     return sorted(met, key=lambda rival: -rival[1].total())

@@ -99,18 +99,6 @@ manager_acts = Table(
     Index("manager_acts_by_club", "club_id", "id"),
 )
 
-# What the bot owes a server: `bot.club.duties` says what each kind is.
-duties = Table(
-    "duties",
-    metadata,
-    Column("club_id", BigInteger, primary_key=True, autoincrement=False),
-    Column("kind", Text, primary_key=True),
-    Column("number", BigInteger, primary_key=True, autoincrement=False),
-    Column("due_at", Double, nullable=False),
-    Column("tries", Integer, nullable=False),
-    Index("duties_due", "due_at"),
-)
-
 # Who shared a solved daily puzzle in a server, kept until the next day's post is past.
 puzzle_sharers = Table(
     "puzzle_sharers",

@@ -45,7 +45,7 @@ class _Running(NamedTuple):
 
 
 def is_between_people(match: Match) -> bool:
-    return match.status is Status.PLAYING and len(match.people) > 1
+    return match.status is Status.PLAYING and len(match.seats.people) > 1
 
 
 async def check_may_study(store: MatchStore, user_id: int, states: Sequence[State]) -> Helped:

@@ -112,7 +112,10 @@ class Coach:
         await self._note_help(await fair_play.check_may_hint(self._store, user_id, match))
         if move is None:
             options = SearchOptions(
-                Level.CHALLENGER, HINT_SECONDS, allies=match.allies, departed=match.departed
+                Level.CHALLENGER,
+                HINT_SECONDS,
+                allies=match.seats.allies,
+                departed=match.seats.departed,
             )
             move = await self._best_move(user_id, match.state, options)
         return await self._once(user_id, match.setup, advice.advise, match.state, move, live=True)

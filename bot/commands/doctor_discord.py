@@ -24,7 +24,7 @@ from bot.chat.common.request_limits import RequestLimits
 from bot.chat.matches.screens.match import match_screen
 from bot.commands.findings import Finding, fail, note, ok
 from bot.commands.run import FATAL_CLOSE_CODES, TOKEN_REJECTED
-from bot.matches.model import First
+from bot.matches.parts.options import First
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.places import Place

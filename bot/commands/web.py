@@ -52,6 +52,7 @@ async def serve(
         is_free_to_choose = port is None and not (settings.port or settings.public_url)
         await server.start(settings.web_port if port is None else port, or_any=is_free_to_choose)
         await services.start()
+        stack.push_async_callback(services.stop_clocks)
         settle_memory()
         print(f"Play at {server.address}\nCtrl-C stops it. Its games are kept.", flush=True)
         if not site.guests:

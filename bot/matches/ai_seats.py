@@ -56,7 +56,7 @@ class AiSeats:
                 match.state,
                 options,
                 setup=match.setup,
-                owner=match.player(match.people[0]).user_id or 0,
+                owner=match.player(match.seats.people[0]).user_id or 0,
                 live=True,
                 seconds=_seconds(match),
                 # The levels below the top keep their strength, which ratings rest on.
@@ -83,7 +83,7 @@ def _seconds(match: Match) -> float:
 def _search_options(match: Match) -> SearchOptions:
     return SearchOptions(
         level=_level(match),
-        seed=zlib.crc32(f"{match.id} {match.created_at} {match.position}".encode()),
-        allies=match.allies,
-        departed=match.departed,
+        seed=zlib.crc32(f"{match.id} {match.origin.created_at} {match.position}".encode()),
+        allies=match.seats.allies,
+        departed=match.seats.departed,
     )

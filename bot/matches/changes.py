@@ -1,10 +1,10 @@
 """Word of every committed change, in this process and in the others on the same database.
 
-A lost notice costs only time, since the sweeps read the rows.
+A lost word costs only time, since the scheduler and the open pages read the rows.
 """
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cachetools import LRUCache
@@ -23,8 +23,6 @@ class Changed:
     revision: int
     match: Match | None = None
     """None when another process made the change."""
-    boards: Sequence[tuple[int, int | None]] = ()
-    """The boards that it put behind, each with its server. Empty for another process's change."""
 
 
 Listener = Callable[[Changed], None]
@@ -55,7 +53,7 @@ class Changes:
                 # The change is committed, so its author must not be told that it failed.
                 log.exception("match %s: a listener failed", changed.match_id)
 
-    def on_notice(self, topic: str, payload: str) -> None:
+    def on_broadcast(self, topic: str, payload: str) -> None:
         match_id, _colon, revision = payload.partition(":")
         if topic == TOPIC and match_id.isdecimal() and revision.isdecimal():
             self.publish(Changed(int(match_id), int(revision)))

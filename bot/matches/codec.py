@@ -1,54 +1,77 @@
 """A match to and from its rows."""
 
-import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.matches import timing, upgrades
 from bot.matches.errors import UnreadableMatch
-from bot.matches.model import Match, Status, Unrated
+from bot.matches.model import Match, Status
+from bot.matches.parts.result import Unrated
+from bot.storage.documents import Format
 from engine.game import Seat
 
 INVITED = "invited"
 LEFT = "left"
 WIN, DRAW, LOSS = "win", "draw", "loss"
 
+FORMAT = Format("a match", upgrades.into_parts)
+
 _ADAPTER = TypeAdapter(Match)
-_COLUMNS = ("club_id", "status", "revision", "turn_started_at", "stopped_at", "ended_at")
-_READ_COLUMNS = ("id", *_COLUMNS)
-_NOT_IN_DETAILS = {*_READ_COLUMNS, "moves"}
+_NOT_IN_DETAILS: dict[str, Any] = {
+    **dict.fromkeys(("id", "status", "revision", "moves"), True),
+    "origin": {"club_id"},
+    "clock": {"began_at", "outages", "as_of"},
+    "result": {"at"},
+}
 
 
-def match_values(match: Match) -> dict[str, Any]:
+def match_values(match: Match, ahead: float = 0) -> dict[str, Any]:
+    """Its clock is stored in steady time, which is that far `ahead`."""
+    stored = replace(match, clock=match.clock.shifted(ahead)) if ahead else match
+    is_seeking = match.seek and match.status is Status.LOBBY
     return {
-        **{name: getattr(match, name) for name in _COLUMNS},
+        "club_id": match.club_id,
+        "status": match.status,
+        "revision": match.revision,
         "game": match.setup.game,
-        "clock": match.options.clock and match.options.clock.seconds,
-        "seeking": match.created_at if match.seek and match.status is Status.LOBBY else None,
+        "source": match.origin.source,
+        "ticking": timing.is_live(match) and match.turn is not None and not match.clock.stop,
+        "turn_started_at": stored.clock.began_at,
+        "ended_at": match.ended_at,
+        "seeking": match.origin.created_at if is_seeking else None,
         "plies": len(match.moves),
         "moves": " ".join(match.moves),
-        "details": _ADAPTER.dump_json(match, exclude=_NOT_IN_DETAILS).decode(),
+        "details": FORMAT.write(_ADAPTER.dump_json(stored, exclude=_NOT_IN_DETAILS)),
     }
 
 
 def read_match(row: Mapping[Any, Any], *, replay: bool = True) -> Match:
-    """Decode a row. Lists that need no position are quicker without `replay`."""
+    """Its clock knows of no outage yet. Lists need no position, and so no `replay`."""
     try:
-        fields = json.loads(row["details"]) | {name: row[name] for name in _READ_COLUMNS}
-        if only_offer := fields.get("offer"):  # As revision 0002 stored it.
-            fields["offers"] = [only_offer]
-        match = _ADAPTER.validate_python(fields | {"moves": row["moves"].split()})
+        fields = FORMAT.read(row["details"])
+        fields |= {name: row[name] for name in ("id", "status", "revision")}
+        fields["moves"] = row["moves"].split()
+        fields["origin"]["club_id"] = row["club_id"]
+        clock = fields["clock"]
+        clock["began_at"] = row["turn_started_at"]
+        if clock["seen_at"] is None and row["seen_position"] == fields.get("position", 0):
+            clock["seen_at"] = row["seen_at"]
+        if fields["result"]:
+            fields["result"]["at"] = row["ended_at"]
+        match = _ADAPTER.validate_python(fields)
         if replay and match.state.outcome and match.status is Status.PLAYING:
             raise ValueError("the game is over, but the match is not")
-    except (ValueError, TypeError, LookupError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
         raise UnreadableMatch(row["id"]) from error
     return match
 
 
 def participant_values(match: Match) -> list[dict[str, Any]]:
     ratings = match.result.ratings if match.result else ()
-    counts = not match.options.is_practice and match.unrated is not Unrated.VOIDED
+    counts = not match.options.is_practice and match.stakes.unrated is not Unrated.VOIDED
     ranks = match.result.ranks if match.result and counts else ()
     return [
         {

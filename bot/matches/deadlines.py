@@ -3,31 +3,40 @@
 import random
 from dataclasses import replace
 
-from bot.matches import clocks, reminders, results, turns
-from bot.matches.model import Departure, Match, MatchEnding, NewsKind
+from bot.matches import reminders, results, timing, turns
+from bot.matches.model import Match
+from bot.matches.parts.news import NewsKind
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Departure
+from bot.scheduler.service import LEASE_SECONDS, Kind
 from engine.game import Seat
 from engine.registry import GAMES
 
-LEASE_SECONDS = 20
-"""How long a process has for the work that follows a change, before a sweep takes it over."""
+LOOK = Kind("match", may_run_early=True)
+"""Whatever the match with that number has waited for: an AI's move, a notice or a deadline."""
 LATE_TURNS_TO_LOSE = 3
 
 
 def next_look(match: Match, now: float) -> float | None:
-    if match.ai_to_move or (match.mover and match.stopped_at is not None):
+    """The process that commits a change has the AI move. A look only takes that over."""
+    if match.ai_to_move or (match.mover and match.clock.stop):
         return now + LEASE_SECONDS
-    moments = (clocks.deadline(match), reminders.notice_time(match))
+    moments = (timing.deadline(match), reminders.notice_time(match))
     return min((at for at in moments if at is not None), default=None)
 
 
-def enforce(match: Match, now: float) -> Match:
-    if not clocks.has_passed(clocks.deadline(match), now):
-        return match
-    seat, clock = match.turn, match.options.clock
+def time_is_up(match: Match, now: float) -> Match:
+    seat, control = match.turn, match.options.clock
     if seat is None:
         return results.close(match, MatchEnding.EXPIRED, now)
-    if clock and clock.plays_on and match.player(seat).late_turns + 1 < LATE_TURNS_TO_LOSE:
+    if control is None and match.seats.alone_against_ai:
+        return results.close(match, MatchEnding.ABANDONED, now)
+    if control and control.plays_on and match.player(seat).late_turns + 1 < LATE_TURNS_TO_LOSE:
         return _move_for_the_late(match, seat, now)
+    return lose_on_time(match, seat, now)
+
+
+def lose_on_time(match: Match, seat: Seat, now: float) -> Match:
     match = match.with_news(NewsKind.OUT_OF_TIME, seat)
     departed = turns.depart(match, seat, Departure.OUT_OF_TIME, now)
     return reminders.tell_the_absent(match, departed, now)
@@ -37,7 +46,7 @@ def _move_for_the_late(match: Match, seat: Seat, now: float) -> Match:
     player, late_moves = match.player(seat), GAMES[match.setup.game].late_moves
     moves = late_moves(match.state) if late_moves else match.state.legal_moves()
     # Seeded, since a change may run again and must then give the same match.
-    move = random.Random(f"{match.id} {match.created_at} {match.position}").choice(moves)
+    move = random.Random(f"{match.id} {match.origin.created_at} {match.position}").choice(moves)
     absent = player.absent or not match.first_round_is_over
     late = replace(player, late_turns=player.late_turns + 1, absent=absent)
     match = match.with_player(seat, late).with_news(NewsKind.MOVED_FOR, seat)

@@ -6,7 +6,8 @@ import unicodedata
 from dataclasses import replace
 
 from bot.matches import lobby
-from bot.matches.model import Match, Player
+from bot.matches.model import Match
+from bot.matches.parts.seats import Player
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 
@@ -17,11 +18,12 @@ _CODE = re.compile(rf"(?<![0-9])([0-9]{{1,15}})[\W_]*([A-Z]{{{_LENGTH}}})(?![A-Z
 
 
 def with_code(match: Match) -> Match:
-    return replace(match, invitation="".join(secrets.choice(_LETTERS) for _ in range(_LENGTH)))
+    secret = "".join(secrets.choice(_LETTERS) for _ in range(_LENGTH))
+    return replace(match, origin=replace(match.origin, invitation=secret))
 
 
 def code(match: Match) -> str:
-    return f"{match.id}-{match.invitation}"
+    return f"{match.id}-{match.origin.invitation}"
 
 
 def read(text: str) -> tuple[int, str]:
@@ -33,7 +35,7 @@ def read(text: str) -> tuple[int, str]:
 
 
 def use(match: Match, secret: str, player: Player, now: float) -> Match:
-    if not (match.invitation and secrets.compare_digest(match.invitation, secret)):
+    if not (match.origin.invitation and secrets.compare_digest(match.origin.invitation, secret)):
         raise Refused(Reason.NO_SUCH_INVITATION)
     if lobby.invitee(match):
         return lobby.accept(match, player, now)

@@ -4,9 +4,15 @@ import random
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from bot.clocks.clock import Clock, SeatTime
 from bot.clocks.controls import suits
 from bot.matches import reminders, results, turns
-from bot.matches.model import First, Match, MatchEnding, NewsKind, Options, Origin, Player, Status
+from bot.matches.model import Match, Status
+from bot.matches.parts.news import NewsKind
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.origin import Origin, Source
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Player, Seats
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from bot.version import VERSION
@@ -20,21 +26,17 @@ def draft(
     options: Options,
     players: Sequence[Player],
     now: float,
-    origin: Origin = Origin.LOBBY,
-    origin_id: int | None = None,
+    source: Source = Source.LOBBY,
+    tournament_id: int | None = None,
 ) -> Match:
     return Match(
-        club_id=club_id,
-        origin=origin,
-        origin_id=origin_id,
+        origin=Origin(source, club_id, now, VERSION, tournament_id),
         options=options,
-        players=tuple(players),
+        seats=Seats(tuple(players)),
         setup=make_setup(
             options.game, options.players or 2, options.rules, options.switches, options.position
         ),
-        version=VERSION,
-        created_at=now,
-        turn_started_at=now,
+        clock=Clock(now, seen_at=now),
     )
 
 
@@ -47,7 +49,7 @@ def is_full(match: Match) -> bool:
 
 
 def host(match: Match) -> Seat:
-    return match.people[0]
+    return match.seats.people[0]
 
 
 def invitee(match: Match) -> Seat | None:
@@ -64,7 +66,7 @@ def can_start(match: Match) -> bool:
 def can_be_rated(match: Match) -> bool:
     """By its kind. The club may still object to these players."""
     among_people = all(player.own_level is None for player in match.players)
-    has_a_pool = match.club_id is not None or match.origin is Origin.SEEK
+    has_a_pool = match.club_id is not None or match.origin.source is Source.SEEK
     return among_people and has_a_pool and not match.options.is_practice
 
 
@@ -83,8 +85,8 @@ def join(match: Match, player: Player, now: float) -> Match:
         raise Refused(Reason.SEATED_ALREADY)
     if is_full(match):
         raise Refused(Reason.NO_FREE_SEAT)
-    joined = _touched(replace(match, players=(*match.players, player)), now)
-    is_called = any(news.kind is NewsKind.LOBBY_READY for news in match.news)
+    joined = _touched(match.with_players((*match.players, player)), now)
+    is_called = any(news.kind is NewsKind.LOBBY_READY for news in match.feed.news)
     if player.user_id and can_start(joined) and (is_full(joined) or not is_called):
         return joined.with_news(NewsKind.LOBBY_READY, host(joined))
     return joined
@@ -98,14 +100,14 @@ def leave(match: Match, user_id: int, now: float) -> Match:
         raise Refused(Reason.NOT_SEATED)
     if seat == invitee(match):
         return results.close(match, MatchEnding.DECLINED, now)
-    if invitee(match) or match.people == (seat,):
+    if invitee(match) or match.seats.people == (seat,):
         return results.close(match, MatchEnding.CANCELLED, now)
     return _without(match, seat, now)
 
 
 def add_ai(match: Match, user_id: int, level: Level, now: float) -> Match:
     _check_host(match, user_id)
-    return join(match, Player(level=level), now)
+    return join(match, Player.ai(level), now)
 
 
 def remove_ai(match: Match, user_id: int, now: float) -> Match:
@@ -124,7 +126,7 @@ def ally(match: Match, user_id: int, seats: Collection[Seat], now: float) -> Mat
         replace(player, allied=player.level is not None and seat in seats)
         for seat, player in enumerate(match.players, 1)
     )
-    return _touched(replace(match, players=players), now)
+    return _touched(match.with_players(players), now)
 
 
 def configure(match: Match, user_id: int, options: Options, now: float) -> Match:
@@ -140,7 +142,7 @@ def configure(match: Match, user_id: int, options: Options, now: float) -> Match
 def start_by(match: Match, user_id: int, now: float) -> Match:
     """Once it is full, or its host has kept them waiting, anyone seated may start it."""
     _check_open(match)
-    kept_waiting = now >= match.turn_started_at + reminders.AWAY_AFTER
+    kept_waiting = now >= match.clock.began_at + reminders.AWAY_AFTER
     if not (match.seat_of(user_id) and (is_full(match) or kept_waiting)):
         _check_host(match, user_id)
     if not can_start(match):
@@ -163,22 +165,26 @@ def start(match: Match, now: float) -> Match:
 
 def sequel(match: Match, now: float) -> Match:
     """The same players and settings again. After a result, the next player starts."""
-    players = [Player(p.user_id, p.name, p.own_level, p.allied) for p in match.players]
-    if match.climbs:
-        players = [replace(p, level=p.level and (p.level.above or p.level)) for p in players]
+    players = [replace(_afresh(p, match), allied=p.allied) for p in match.players]
     if match.status is Status.FINISHED:
         players = players[1:] + players[:1]
     options = replace(match.options, players=len(players))
-    return _begin(draft(match.club_id, options, players, now, match.origin), players, now)
+    return _begin(draft(match.club_id, options, players, now, match.origin.source), players, now)
+
+
+def _afresh(player: Player, match: Match) -> Player:
+    if (level := player.own_level) is None:
+        return Player.person(player.user_id, player.name, player.way)
+    return Player.ai((level.above or level) if match.result and match.result.climbs else level)
 
 
 def _start_by(match: Match, user_id: int | None, now: float) -> Match:
     """A first mover who was kept waiting may have looked away, and their clock now runs."""
     started = start(match, now)
-    waited = now >= match.turn_started_at + reminders.AWAY_AFTER
-    if match.origin is Origin.LOBBY and match.seat_of(user_id or 0) != host(match):
+    waited = now >= match.clock.began_at + reminders.AWAY_AFTER
+    if match.origin.source is Source.LOBBY and match.seat_of(user_id or 0) != host(match):
         waited = True
-    if not (waited and match.options.clock and started.turn in started.people):
+    if not (waited and match.options.clock and started.turn in started.seats.people):
         return started
     return started if started.is_turn_of(user_id or 0) else reminders.with_notice(started, now)
 
@@ -187,9 +193,10 @@ def _begin(match: Match, players: Sequence[Player], now: float) -> Match:
     started = replace(
         match,
         status=Status.PLAYING,
-        players=tuple(players),
+        seats=Seats(tuple(players)),
         moves=match.options.opening,
-        rated=can_be_rated(match),
+        stakes=replace(match.stakes, rated=can_be_rated(match)),
+        clock=Clock(now, seats=(SeatTime(),) * len(players)),
         started_at=now,
     )
     return turns.begin_turn(started, now)
@@ -199,7 +206,7 @@ def _without(match: Match, seat: Seat, now: float) -> Match:
     players = match.players[: seat - 1] + match.players[seat:]
     if sum(player.allied for player in players) == 1:
         players = tuple(replace(player, allied=False) for player in players)
-    return _touched(replace(match, players=players), now)
+    return _touched(match.with_players(players), now)
 
 
 def _touched(match: Match, now: float) -> Match:
@@ -208,7 +215,7 @@ def _touched(match: Match, now: float) -> Match:
     counts = GAMES[options.game].player_counts
     players = options.players or min(count for count in counts if count >= len(match.players))
     setup = make_setup(options.game, players, options.rules, options.switches, options.position)
-    return replace(match, setup=setup, turn_started_at=now)
+    return replace(match, setup=setup, clock=Clock(now, seen_at=now))
 
 
 def _check_open(match: Match) -> None:

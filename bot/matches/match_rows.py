@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import RowMapping, bindparam, delete, func, insert, select, update
+from sqlalchemy import RowMapping, bindparam, delete, func, insert, select, text, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.tables import matches, participants
@@ -15,6 +15,16 @@ _UPDATE = HotStatement(
     .where(matches.c.id == bindparam("match"), matches.c.revision == bindparam("expected"))
     .returning(matches.c.id)
 )
+_SEE = HotStatement(
+    update(matches)
+    .where(matches.c.id == bindparam("match"), matches.c.seen_position < bindparam("position"))
+    .returning(matches.c.id)
+)
+# As text, since SQLite uses a partial index only for the very words of its condition.
+ANY_TICKING = HotStatement(select(matches.c.id).where(text("ticking")).limit(1))
+OLDEST_TURN = HotStatement(
+    select(func.min(matches.c.turn_started_at).label("at")).where(matches.c.ended_at.is_(None))
+)
 
 
 def by_id(match_id: int) -> Query:
@@ -26,16 +36,15 @@ async def by_ids(conn: AsyncConnection, match_ids: Collection[int]) -> Sequence[
     return (await conn.execute(query)).mappings().all()
 
 
-async def running_without_server(
-    conn: AsyncConnection, origin: str, limit: int
+async def running_without_club(
+    conn: AsyncConnection, source: str, limit: int
 ) -> Sequence[RowMapping]:
-    # A name cannot pass for the origin, since its quotes are escaped.
     still_open = select(matches.c.id).where(matches.c.ended_at.is_(None)).correlate(None)
     query = select(matches).where(
         matches.c.id.in_(still_open),
         matches.c.status == "playing",
         matches.c.club_id.is_(None),
-        matches.c.details.contains(f'"origin":"{origin}"'),
+        matches.c.source == source,
     )
     return (await conn.execute(query.order_by(matches.c.id.desc()).limit(limit))).mappings().all()
 
@@ -91,30 +100,12 @@ def replacing(match_id: int, revision: int, values: Values) -> Query:
 
 async def hold(conn: AsyncConnection, match_id: int, revision: int) -> bool:
     """Lock the row until the transaction ends, if the match is still at that revision."""
-    return bool(await replacing(match_id, revision, {"owed": False}).rows(conn))
+    return bool(await replacing(match_id, revision, {"revision": revision}).rows(conn))
 
 
-async def set_aside(conn: AsyncConnection, match_id: int) -> None:
-    """Leave the match alone until the next start."""
-    query = update(matches).where(matches.c.id == match_id)
-    await conn.execute(query.values(due_at=None, owed=True))
-
-
-async def claim_due(conn: AsyncConnection, now: float, until: float, limit: int) -> list[int]:
-    """Take the matches that are due, so that no other process does before `until`."""
-    due = matches.c.due_at <= now
-    earliest = select(matches.c.id).where(due).order_by(matches.c.due_at).limit(limit)
-    query = update(matches).where(matches.c.id.in_(earliest), due).values(due_at=until)
-    return list((await conn.execute(query.returning(matches.c.id))).scalars())
-
-
-async def due_soon(
-    conn: AsyncConnection, now: float, within: float, clock_under: int
-) -> list[tuple[int, float]]:
-    query = select(matches.c.id, matches.c.due_at).where(
-        matches.c.due_at > now, matches.c.due_at < now + within, matches.c.clock < clock_under
-    )
-    return [(row.id, row.due_at) for row in await conn.execute(query)]
+def seeing(match_id: int, position: int, at: float) -> Query:
+    """Only the first sight of a position counts."""
+    return _SEE({"match": match_id, "position": position, "seen_position": position, "seen_at": at})
 
 
 async def set_participants(conn: AsyncConnection, match_id: int, rows: Sequence[Values]) -> None:

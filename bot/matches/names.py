@@ -1,17 +1,13 @@
 """The names that a match shows."""
 
-from dataclasses import replace
-
 from bot.accounts.preferences import Preferences
 from bot.matches.model import Match
 
 
 async def with_display_names(preferences: Preferences, match: Match) -> Match:
     """Strangers keep the names that they met under, or a new name would be free text."""
-    if match.among_strangers and not match.seek:
+    if match.origin.among_strangers and not match.seek:
         return match
-    players = []
-    for player in match.players:
-        chosen = (await preferences.of_player(player.user_id)).display_name
-        players.append(replace(player, name=chosen) if chosen else player)
-    return match if tuple(players) == match.players else replace(match, players=tuple(players))
+    chosen = [await preferences.of_player(player.user_id) for player in match.players]
+    named = zip(match.players, chosen, strict=True)
+    return match.with_players(player.named(own.display_name) for player, own in named)

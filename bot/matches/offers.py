@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from bot.matches import clocks, results, turns
-from bot.matches.model import Match, MatchEnding, Offer, OfferKind, Status, Verdict
+from bot.matches import results, timing, turns
+from bot.matches.model import Match, Status
+from bot.matches.parts.offers import Offer, OfferKind, Verdict
+from bot.matches.parts.result import MatchEnding
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from engine.game import Seat
-from engine.search.levels import Level
 
 SEQUEL_WANTED = 0
 """Stands in `sequel_id` until the store has made the next match, in the same transaction."""
@@ -15,19 +16,19 @@ SEQUEL_WANTED = 0
 
 def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> Reason | None:
     """Why that seat cannot make this offer now, if it cannot."""
-    if not match.allows(kind):
+    if not match.origin.allows(kind):
         return Reason.NOT_ALLOWED_HERE
-    if kind is OfferKind.DRAW and not (match.allows_abort or match.everyone_has_moved):
+    if kind is OfferKind.DRAW and not (match.origin.allows_abort or match.everyone_has_moved):
         return Reason.TOO_EARLY_TO_DRAW
     if kind is OfferKind.TAKEBACK and _last_choice(match, seat) is None:
         return Reason.NOTHING_TO_TAKE_BACK
-    if kind is OfferKind.DRAW and len(match.people) < 2:
+    if kind is OfferKind.DRAW and len(match.seats.people) < 2:
         return Reason.AI_AGREES_NO_DRAW
     if kind is OfferKind.RESTART and any(p.departure or p.handed_over for p in match.players):
         return Reason.SOMEONE_LEFT
-    if kind is OfferKind.HAND_OVER and not (clocks.is_idle(match, now) and seat != match.turn):
+    if kind is OfferKind.HAND_OVER and not (timing.is_idle(match, now) and seat != match.turn):
         return Reason.NOBODY_IDLE
-    if kind is OfferKind.HAND_OVER and match.rated and len(match.people) == 2:
+    if kind is OfferKind.HAND_OVER and match.rated and len(match.seats.people) == 2:
         return Reason.CANNOT_UNRATE_ALONE
     if kind is OfferKind.REMATCH and match.sequel_id is not None:
         return Reason.SEQUEL_STARTED
@@ -44,23 +45,23 @@ def propose(match: Match, user_id: int, kind: OfferKind, now: float) -> Match:
     else:
         seat = turns.seat_in_play(match, user_id)
         idle = match.turn if kind is OfferKind.HAND_OVER else None
-        asked = [other for other in match.people if other != idle]
+        asked = [other for other in match.seats.people if other != idle]
     if reason := objection(match, kind, seat, now):
         raise Refused(reason)
-    for offer in match.offers:
+    for offer in match.offers.open:
         if offer.kind is kind and kind is not OfferKind.TAKEBACK and seat in offer.waiting_for:
             return answer(match, user_id, offer.serial, True, now)
         if offer.kind is kind and (offer.by == seat or kind is not OfferKind.TAKEBACK):
             raise Refused(Reason.ASKED_ALREADY)
     waiting_for = tuple(other for other in asked if other != seat)
     if waiting_for and kind is not OfferKind.REMATCH:
-        if (seat, kind) in match.offered:
+        if (seat, kind) in match.offers.made:
             raise Refused(Reason.ASK_AFTER_NEXT_MOVE)
-        match = replace(match, offered=(*match.offered, (seat, kind)))
-    serial = max([match.revision, *(offer.serial + 1 for offer in match.offers)])
-    earlier = tuple(a for a in match.answers if (a.kind, a.asker) != (kind, seat))
+        match = match.with_offers(made=(*match.offers.made, (seat, kind)))
+    serial = max([match.revision, *(offer.serial + 1 for offer in match.offers.open)])
+    earlier = tuple(a for a in match.offers.answers if (a.kind, a.asker) != (kind, seat))
     offer = Offer(kind, seat, serial, waiting_for, now)
-    return _advance(replace(match, answers=earlier), offer, seat, now)
+    return _advance(match.with_offers(answers=earlier), offer, seat, now)
 
 
 def check_not_taken_back_since(match: Match, position: int) -> None:
@@ -70,17 +71,21 @@ def check_not_taken_back_since(match: Match, position: int) -> None:
 
 
 def answer(match: Match, user_id: int, serial: int, agrees: bool, now: float) -> Match:
-    offer = next((offer for offer in match.offers if offer.serial == serial), None)
+    offer = next((offer for offer in match.offers.open if offer.serial == serial), None)
     seat = match.seat_of(user_id)
     if offer is None:
         raise Refused(Reason.OFFER_GONE)
-    if not agrees and seat is not None and seat in (offer.by, *offer.waiting_for, *match.people):
+    if (
+        not agrees
+        and seat is not None
+        and seat in (offer.by, *offer.waiting_for, *match.seats.people)
+    ):
         return _refused(match, offer, seat)
     if seat not in offer.waiting_for:
         raise Refused(Reason.NOT_ASKED)
-    if offer.kind is OfferKind.REMATCH and now > offer.made_at + clocks.invitation_lifetime(match):
+    if offer.kind is OfferKind.REMATCH and now > offer.made_at + timing.invitation_lifetime(match):
         # Those who agreed may be long gone, so they are asked again.
-        return propose(replace(match, offers=()), user_id, offer.kind, now)
+        return propose(match.with_offers(open=()), user_id, offer.kind, now)
     waiting_for = tuple(other for other in offer.waiting_for if other != seat)
     return _advance(match, replace(offer, waiting_for=waiting_for), seat, now)
 
@@ -88,9 +93,9 @@ def answer(match: Match, user_id: int, serial: int, agrees: bool, now: float) ->
 def dismiss(match: Match, user_id: int) -> Match:
     """Put the scorecard's buttons away."""
     seat = seat_after_the_end(match, user_id)
-    for offer in match.offers:
+    for offer in match.offers.open:
         match = _refused(match, offer, seat)
-    return replace(match, dismissed=True)
+    return match.with_result(dismissed=True)
 
 
 def seat_after_the_end(match: Match, user_id: int) -> Seat:
@@ -108,33 +113,31 @@ def unrates(match: Match, kind: OfferKind) -> bool:
 
 
 def _refused(match: Match, offer: Offer, seat: Seat) -> Match:
-    return match.with_answer(
-        offer, Verdict.WITHDRAWN if seat == offer.by else Verdict.DECLINED, seat
-    )
+    verdict = Verdict.WITHDRAWN if seat == offer.by else Verdict.DECLINED
+    return replace(match, offers=match.offers.answered(offer, verdict, seat))
 
 
 def _advance(match: Match, offer: Offer, seat: Seat, now: float) -> Match:
     """`seat` has just made the offer, or agreed to it."""
     if offer.waiting_for:
-        by_serial = {pending.serial: pending for pending in (*match.offers, offer)}
-        return replace(match, offers=tuple(by_serial.values()))
+        return replace(match, offers=match.offers.with_offer(offer))
     if seat != offer.by:
-        match = match.with_answer(offer, Verdict.ACCEPTED, seat)
+        match = replace(match, offers=match.offers.answered(offer, Verdict.ACCEPTED, seat))
     if offer.kind is OfferKind.DRAW and not match.everyone_has_moved:
         return results.call_off(match, MatchEnding.NOT_BEGUN, None, now)
     if offer.kind is OfferKind.DRAW:
         return results.shared_by_those_in(match, MatchEnding.DRAW_AGREED, now)
     if offer.kind is OfferKind.TAKEBACK:
         match = turns.without_offers(match, OfferKind.TAKEBACK, OfferKind.HAND_OVER)
-        match = clocks.charge(match, now, moved=False)
+        match = timing.charge(match, now, moved=False)
         moves = match.moves[: _last_choice(match, offer.by)]
-        match = replace(match, moves=moves, rated=False, taken_back_at=match.position + 1)
-        return turns.begin_turn(match, now)
+        match = replace(match, moves=moves, taken_back_at=match.position + 1)
+        return turns.begin_turn(match.with_stakes(rated=False), now)
     if offer.kind is OfferKind.HAND_OVER and (idle := match.turn):
         match = turns.without_offers(match, *OfferKind)
-        handed_over = replace(match.player(idle), level=Level.NORMAL, handed_over=True)
-        return clocks.restart(replace(match.with_player(idle, handed_over), rated=False), now)
-    return replace(results.close(match, MatchEnding.RESTARTED, now), sequel_id=SEQUEL_WANTED)
+        handed_over = replace(match.player(idle), handed_over=True)
+        return timing.restart(match.with_player(idle, handed_over).with_stakes(rated=False), now)
+    return results.close(match, MatchEnding.RESTARTED, now).with_result(sequel_id=SEQUEL_WANTED)
 
 
 def _last_choice(match: Match, seat: Seat) -> int | None:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from bot.i18n import N_
-from bot.matches.model import Match, Said
+from bot.matches.model import Match
+from bot.matches.parts.news import Said
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 
@@ -20,7 +21,6 @@ PHRASES = {
 """By the name that is stored, and that buttons carry."""
 
 PHRASES_A_TURN = 2
-_KEPT = 8
 
 
 def say(match: Match, user_id: int, phrase: str) -> Match:
@@ -32,12 +32,14 @@ def say(match: Match, user_id: int, phrase: str) -> Match:
     if phrase not in PHRASES:
         raise Refused(Reason.NO_SUCH_PHRASE)
     now = Said(seat, phrase, match.position, match.ended_at is not None)
-    if sum(replace(said, phrase=phrase) == now for said in match.said) >= PHRASES_A_TURN:
+    if sum(replace(said, phrase=phrase) == now for said in match.feed.said) >= PHRASES_A_TURN:
         raise Refused(Reason.SAID_ENOUGH)
-    return replace(match, said=(*match.said, now)[-_KEPT:])
+    return replace(match, feed=match.feed.with_said(now))
 
 
 def fresh(match: Match) -> list[Said]:
     """Each seat's latest phrase, until everyone has had a turn to read it."""
-    recent = (said for said in match.said if match.position - said.position < len(match.players))
+    recent = (
+        said for said in match.feed.said if match.position - said.position < len(match.players)
+    )
     return list({said.seat: said for said in recent}.values())

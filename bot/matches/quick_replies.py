@@ -1,7 +1,6 @@
 """Waiting a moment for the AI, so that one answer can show a player's move and its reply."""
 
 import asyncio
-import threading
 import time
 
 from cachetools import LRUCache
@@ -32,31 +31,21 @@ class QuickReplies:
         if began:
             self._thinking[match.id] = (0.0, slow_turns + 1 if now - began > WAIT_SECONDS else 0)
         for reply in self._waiting.get(match.id, ()):
-            _answer(reply, match)
+            if not reply.done():
+                reply.set_result(match)
 
     async def after(self, match: Match) -> Match:
         """The match once the AIs have moved, or as it is. A slow AI is not waited for."""
         began, slow_turns = self._thinking.get(match.id, (0.0, 0))
         if not (match.ai_to_move and began) or slow_turns >= _SLOW_TURNS_BORNE:
             return match
-        loop = asyncio.get_running_loop()
-        reply: asyncio.Future[Match] = loop.create_future()
+        reply: asyncio.Future[Match] = asyncio.get_running_loop().create_future()
         waiting = self._waiting.setdefault(match.id, [])
         waiting.append(reply)
-        # The AI thinks in real time. The simulated Discord takes over the loop's own timers, and
-        # one that runs out there in the middle of a tap never lets it settle.
-        left = began + WAIT_SECONDS - time.perf_counter()
-        timer = threading.Timer(left, loop.call_soon_threadsafe, (_answer, reply, match))
-        timer.start()
         try:
-            return await reply
+            await asyncio.wait([reply], timeout=began + WAIT_SECONDS - time.perf_counter())
+            return reply.result() if reply.done() else match
         finally:
-            timer.cancel()
             waiting.remove(reply)
             if not waiting:
                 del self._waiting[match.id]
-
-
-def _answer(reply: asyncio.Future[Match], match: Match) -> None:
-    if not reply.done():
-        reply.set_result(match)

@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.matches import clocks
-from bot.matches.model import Match, MatchEnding, News, NewsKind, Offer, Status, Verdict
+from bot.matches import timing
+from bot.matches.model import Match, Status
+from bot.matches.parts.news import News, NewsKind
+from bot.matches.parts.offers import Offer, Verdict
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Person
 from bot.times import HOUR, MINUTE
 from engine.game import Seat
 
@@ -28,18 +32,18 @@ def notice_time(match: Match) -> float | None:
 
 def give_notice(match: Match, now: float) -> Match:
     for offer, seat in _unheard(match):
-        if clocks.has_passed(offer.made_at + AWAY_AFTER, now):
+        if timing.has_passed(offer.made_at + AWAY_AFTER, now):
             match = _told_of(match, offer, seat)
-    if clocks.has_passed(_warning_time(match), now):
-        warned = replace(match, warned_position=match.position, noticed_position=match.position)
+    if timing.has_passed(_warning_time(match), now):
+        warned = match.with_feed(warned_position=match.position, noticed_position=match.position)
         return warned.with_news(NewsKind.LAST_WARNING, match.turn or 1)
-    return with_notice(match, now) if clocks.has_passed(_turn_notice_time(match), now) else match
+    return with_notice(match, now) if timing.has_passed(_turn_notice_time(match), now) else match
 
 
 def with_notice(match: Match, now: float) -> Match:
     seat = match.turn or 1
-    match = match.with_player(seat, replace(match.player(seat), noticed_at=now))
-    return replace(match, noticed_position=match.position).with_news(NewsKind.YOUR_TURN, seat)
+    match = match.with_player(seat, match.player(seat).with_side(noticed_at=now))
+    return match.with_feed(noticed_position=match.position).with_news(NewsKind.YOUR_TURN, seat)
 
 
 def tell_the_absent(before: Match, after: Match, now: float, user_id: int | None = None) -> Match:
@@ -50,18 +54,18 @@ def tell_the_absent(before: Match, after: Match, now: float, user_id: int | None
     for offer, seat in _unheard(after):
         if seat in away:
             after = _told_of(after, offer, seat)
-    for answer in after.answers:
-        is_new = answer not in before.answers and answer.verdict is not Verdict.WITHDRAWN
+    for answer in after.offers.answers:
+        is_new = answer not in before.offers.answers and answer.verdict is not Verdict.WITHDRAWN
         if is_new and answer.asker in away:
             after = after.with_news(NewsKind.ANSWERED, answer.asker, answer)
     if _ends_unannounced(before, after):
-        for seat in after.people:
+        for seat in after.seats.people:
             if seat in away and after.player(seat).user_id:
                 after = after.with_news(NewsKind.ENDED, seat)
     if actor is None or after.started_at is None:
         return after
-    seen = after.seen_at or (after.started_at,) * len(after.players)
-    return replace(after, seen_at=(*seen[: actor - 1], now, *seen[actor:]))
+    seen = after.feed.acted_at or (after.started_at,) * len(after.players)
+    return after.with_feed(acted_at=(*seen[: actor - 1], now, *seen[actor:]))
 
 
 def is_spent(news: News, position: int, match: Match) -> bool:
@@ -71,13 +75,15 @@ def is_spent(news: News, position: int, match: Match) -> bool:
     if news.kind is NewsKind.LOBBY_READY:
         return match.status is not Status.LOBBY
     if news.kind is NewsKind.OFFERED and isinstance(news.about, Offer):
-        waiting = {offer.serial: offer.waiting_for for offer in match.offers}
+        waiting = {offer.serial: offer.waiting_for for offer in match.offers.open}
         return news.seat not in waiting.get(news.about.serial, ())
     if news.kind is NewsKind.ANSWERED:
-        return news.about not in match.answers
+        return news.about not in match.offers.answers
     if news.kind in (NewsKind.YOUR_TURN, NewsKind.LAST_WARNING):
-        overtaken = news.kind is NewsKind.YOUR_TURN and match.warned_position == position
+        overtaken = news.kind is NewsKind.YOUR_TURN and match.feed.warned_position == position
         return overtaken or match.turn != news.seat or match.position != position
+    if news.kind is NewsKind.MAY_CLAIM:
+        return not (match.mover and match.clock.stop and match.clock.stop.is_overdue)
     if news.kind is NewsKind.MOVED_FOR:
         return match.turn is None or not match.player(news.seat).late_turns
     return False
@@ -86,25 +92,27 @@ def is_spent(news: News, position: int, match: Match) -> bool:
 def _turn_notice_time(match: Match) -> float | None:
     """When the person to move seems to be away. Nobody is told twice about one turn."""
     mover = match.mover
-    if mover is None or match.stopped_at is not None or match.noticed_position == match.position:
+    if mover is None or match.clock.stop or match.feed.noticed_position == match.position:
         return None
-    if match.options.clock is None and len(match.people) == 1:
+    if match.options.clock is None and len(match.seats.people) == 1:
         return None
-    absence = max(_SHORTEST_ABSENCE, min(AWAY_AFTER, clocks.allowed(match) / 2))
-    away_at = match.turn_started_at + absence
-    return away_at if mover.noticed_at is None else max(away_at, mover.noticed_at + BETWEEN_NOTICES)
+    absence = max(_SHORTEST_ABSENCE, min(AWAY_AFTER, timing.allowed(match) / 2))
+    away_at = match.clock.reaches(absence)
+    noticed_at = mover.side.noticed_at if isinstance(mover.side, Person) else None
+    return away_at if noticed_at is None else max(away_at, noticed_at + BETWEEN_NOTICES)
 
 
 def _warning_time(match: Match) -> float | None:
-    deadline = clocks.deadline(match) if match.mover else None
-    has_days = is_slow(match) or (match.options.clock is None and len(match.people) > 1)
-    if deadline is None or not has_days or match.warned_position == match.position:
+    deadline = timing.deadline(match) if match.mover else None
+    has_days = is_slow(match) or (match.options.clock is None and len(match.seats.people) > 1)
+    if deadline is None or not has_days or match.feed.warned_position == match.position:
         return None
     return deadline - WARNING_BEFORE
 
 
 def _is_away(match: Match, seat: Seat, now: float) -> bool:
-    seen = match.seen_at[seat - 1] if match.seen_at else match.started_at or match.created_at
+    acted_at = match.feed.acted_at
+    seen = acted_at[seat - 1] if acted_at else match.started_at or match.origin.created_at
     has_company = sum(player.user_id is not None for player in match.players) > 1
     return has_company and (is_slow(match) or now - seen >= AWAY_AFTER)
 
@@ -118,13 +126,11 @@ def _ends_unannounced(before: Match, after: Match) -> bool:
 
 
 def _unheard(match: Match) -> Iterator[tuple[Offer, Seat]]:
-    for offer in match.offers:
+    for offer in match.offers.open:
         yield from ((offer, seat) for seat in offer.waiting_for if seat not in offer.told)
 
 
 def _told_of(match: Match, offer: Offer, seat: Seat) -> Match:
-    offers = tuple(
-        replace(other, told=(*other.told, seat)) if other.serial == offer.serial else other
-        for other in match.offers
-    )
+    [current] = (other for other in match.offers.open if other.serial == offer.serial)
+    offers = match.offers.with_offer(replace(current, told=(*current.told, seat)))
     return replace(match, offers=offers).with_news(NewsKind.OFFERED, seat, offer)

@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from bot.accounts.preferences import ServerPreferences
-from bot.clocks.controls import CLOCKS, Clock, suits
+from bot.clocks.controls import CLOCKS, TimeControl, suits
 from bot.matches import invitations, lobby
-from bot.matches.model import First, Match, Options, Origin, Player
+from bot.matches.model import Match
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.origin import Source
+from bot.matches.parts.seats import Player
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from engine.record import Record
@@ -48,15 +51,15 @@ def draft(host: Player, request: Request, server: ServerPreferences, now: float)
     if request.ai and options.players:
         if options.players == len(players):
             raise Refused(Reason.NO_SEAT_FOR_THE_AI)
-        players += [Player(level=request.ai)] * (options.players - len(players))
-    origin = Origin.CHALLENGE if request.opponent or request.ai else Origin.LOBBY
+        players += [Player.ai(request.ai)] * (options.players - len(players))
+    origin = Source.CHALLENGE if request.opponent or request.ai else Source.LOBBY
     match = lobby.draft(request.club_id, options, players, now, origin)
     if request.ai and not request.opponent:
         return lobby.start(match, now)
     return invitations.with_code(match) if request.by_code else match
 
 
-def chosen_clock(name: str | None, game: str, server: ServerPreferences) -> Clock | None:
+def chosen_clock(name: str | None, game: str, server: ServerPreferences) -> TimeControl | None:
     if name is None:
         usual = server.clock
         return replace(usual, plays_on=False) if usual and not suits(usual, game) else usual

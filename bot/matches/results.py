@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.matches.model import Match, MatchEnding, Result, Status
+from bot.matches.model import Match, Status
+from bot.matches.parts.offers import Offers
+from bot.matches.parts.result import MatchEnding, Result
 from engine.game import Ending, Outcome, Seat
 
 
 def by_the_rules(match: Match, outcome: Outcome, now: float) -> Match:
     ranks = _ranks(match, match.state.standings())
-    winners = Result(outcome.ending, ranks).winners
+    winners = Result(outcome.ending, now, ranks).winners
     stands = winners == outcome.winners or (len(winners) > 1 and winners <= outcome.winners)
     return _finish(match, outcome.ending if stands else MatchEnding.BEST_REMAINING, ranks, now)
 
@@ -22,11 +24,11 @@ def close(match: Match, ending: MatchEnding, now: float) -> Match:
     """End an open match or lobby with no winner and no loser."""
     if match.ended_at is not None:
         return match
-    return replace(_ended(match, Result(ending), now), status=Status.CLOSED, rated=False)
+    return _ended(match, Result(ending, now), Status.CLOSED).with_stakes(rated=False)
 
 
 def call_off(match: Match, ending: MatchEnding, seat: Seat | None, now: float) -> Match:
-    return replace(close(match, ending, now), called_off_by=seat)
+    return close(match, ending, now).with_result(called_off_by=seat)
 
 
 def _ranks(match: Match, standings: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
@@ -41,9 +43,8 @@ def _ranks(match: Match, standings: Sequence[tuple[int, ...]]) -> tuple[int, ...
 def _finish(
     match: Match, ending: Ending | MatchEnding, ranks: tuple[int, ...], now: float
 ) -> Match:
-    result = Result(ending, ranks, match.state.scores())
-    return replace(_ended(match, result, now), status=Status.FINISHED)
+    return _ended(match, Result(ending, now, ranks, match.state.scores()), Status.FINISHED)
 
 
-def _ended(match: Match, result: Result, now: float) -> Match:
-    return replace(match, result=result, offers=(), answers=(), ended_at=now)
+def _ended(match: Match, result: Result, status: Status) -> Match:
+    return replace(match, result=result, status=status, offers=Offers())

@@ -1,5 +1,6 @@
 """What a player can do with a match. Each front end turns a request into one call here."""
 
+import math
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -7,7 +8,8 @@ from typing import Any
 from bot.accounts.blocks import Blocks
 from bot.accounts.preferences import Preferences
 from bot.matches import (
-    clocks,
+    claims,
+    deadlines,
     invitations,
     limits,
     lobby,
@@ -16,15 +18,18 @@ from bot.matches import (
     reminders,
     requests,
     results,
+    timing,
     turns,
 )
 from bot.matches.limits import Allowance
-from bot.matches.model import Match, MatchEnding, OfferKind, Player, Status
-from bot.matches.outages import Outages
+from bot.matches.model import Match, Status
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Player
 from bot.matches.reasons import Reason
 from bot.matches.requests import Request
 from bot.matches.store import Alongside, Change, MatchStore
-from bot.refusals import Refused
+from bot.refusals import Outdated, Refused
 from bot.times import HOUR
 from engine.game import Seat, State
 from engine.search.levels import Level
@@ -46,10 +51,14 @@ class Caller:
     """What they are called in this match now. Empty leaves the name as it is."""
     cause: int | None = None
     """A fingerprint of the request. One that arrives twice is acted on once."""
+    way: int | None = None
+    """How the request came. See `bot.clocks.scopes`."""
+    at: float | None = None
+    """When it reached Discord or us, if that was before now."""
 
     @property
     def player(self) -> Player:
-        return Player(self.user_id, self.name)
+        return Player.person(self.user_id, self.name, self.way)
 
 
 class MatchService:
@@ -60,13 +69,11 @@ class MatchService:
         store: MatchStore,
         preferences: Preferences,
         blocks: Blocks,
-        outages: Outages,
         guard: StudyGuard,
     ) -> None:
         self._store = store
         self._preferences = preferences
         self._blocks = blocks
-        self._outages = outages
         self._guard = guard
         self.ai_games = Allowance(limits.AI_GAMES_PER_HOUR, HOUR)
         self.challenges = Allowance(limits.CHALLENGES_PER_HOUR, HOUR)
@@ -143,15 +150,23 @@ class MatchService:
 
         return await self.act(who, match_id, change)
 
-    async def move(self, who: Caller, match_id: int, position: int, text: str) -> Match:
-        """`position` is the match's counter as the player saw it, so no move is played twice."""
+    async def move(
+        self, who: Caller, match_id: int, position: int, text: str, thought: float = math.inf
+    ) -> Match:
+        """`position` is the match's counter as the player saw it, so no move is played twice.
+
+        `thought` is how long the player took, by their own page's watch.
+        """
         if len(text) > limits.MAX_MOVE_LENGTH:
             raise Refused(Reason.MOVE_TOO_LONG, limit=limits.MAX_MOVE_LENGTH)
+        at = who.at or self._store.now()
 
         def change(match: Match, now: float) -> Match:
-            return turns.play_typed(self._spared(match, now), who.user_id, position, text, now)
+            turns.check_turn(match, who.user_id, position)
+            forgiven = match.clock.forgiven(match.turn or 1, at, thought)
+            return turns.play_own(match, position, text, now, way=who.way, at=at, forgiven=forgiven)
 
-        return await self.act(who, match_id, change)
+        return await self.act(replace(who, at=at), match_id, change, thought=thought)
 
     async def say(self, who: Caller, match_id: int, phrase: str) -> Match:
         await self._check_not_blocked(who, match_id)
@@ -173,7 +188,6 @@ class MatchService:
         def change(match: Match, now: float) -> Match:
             if kind is OfferKind.TAKEBACK:
                 offers.check_not_taken_back_since(match, position)
-                match = self._spared(match, now)
             changed = offers.propose(match, who.user_id, kind, now)
             if changed.sequel_id != match.sequel_id and any(p.own_level for p in match.players):
                 self._spend_ai_game(who)
@@ -189,7 +203,7 @@ class MatchService:
             if match.next_level is None:
                 raise Refused(Reason.OFFER_GONE)
             self._spend_ai_game(who)
-            return replace(again, climbs=True)
+            return again.with_result(climbs=True)
 
         return await self.act(who, match_id, change)
 
@@ -197,15 +211,15 @@ class MatchService:
         """Call it before the hint is shown. The match can then raise no practice rating."""
 
         def change(match: Match, _now: float) -> Match:
-            if match.hinted or match.result:
+            if match.stakes.hinted or match.result:
                 return match
-            return replace(match, hinted=True)
+            return match.with_stakes(hinted=True)
 
         await self._store.change(match_id, change, quietly=True)
 
     async def answer(self, who: Caller, match_id: int, serial: int, agrees: bool) -> Match:
         def change(match: Match, now: float) -> Match:
-            return offers.answer(self._spared(match, now), who.user_id, serial, agrees, now)
+            return offers.answer(match, who.user_id, serial, agrees, now)
 
         return await self.act(who, match_id, change)
 
@@ -214,6 +228,12 @@ class MatchService:
 
     async def abort(self, who: Caller, match_id: int) -> Match:
         return await self.act(who, match_id, lambda m, now: turns.abort(m, who.user_id, now))
+
+    async def claim(self, who: Caller, match_id: int, win: bool) -> Match:
+        """End a match whose player to move has been without a board for too long."""
+        return await self.act(
+            who, match_id, lambda m, now: claims.claim(m, who.user_id, now, win=win)
+        )
 
     async def dismiss(self, who: Caller, match_id: int) -> Match:
         return await self.act(who, match_id, lambda m, _now: offers.dismiss(m, who.user_id))
@@ -230,33 +250,46 @@ class MatchService:
         return await self.act(who, match_id, change)
 
     async def act(
-        self, who: Caller, match_id: int, change: Change, alongside: Alongside | None = None
+        self,
+        who: Caller,
+        match_id: int,
+        change: Change,
+        alongside: Alongside | None = None,
+        thought: float = math.inf,
     ) -> Match:
-        """Commit a change once for this request, and keep the caller's name up to date."""
+        """Commit a change once for this request, and keep the caller's name up to date.
+
+        From a player whose time was up, it is refused, and has the effect of the deadline.
+        """
+        at, is_late = who.at or self._store.now(), False
 
         def once(match: Match, now: float) -> Match:
+            nonlocal is_late
+            is_late = False
             # Processes that overlap during a deploy each get every tap.
             if who.cause in match.causes:
                 return match
+            if match.is_turn_of(who.user_id):
+                is_late = timing.is_late(match, at, thought)
             renamed = _renamed(match, who)
-            changed = change(renamed, now)
+            changed = deadlines.time_is_up(renamed, now) if is_late else change(renamed, now)
             if changed is renamed:
                 return match
-            changed = reminders.tell_the_absent(match, changed, now, who.user_id)
+            if not is_late:
+                changed = reminders.tell_the_absent(match, changed, now, who.user_id)
             if who.cause is None:
                 return changed
             return replace(changed, causes=(*match.causes, who.cause)[-_CAUSES_KEPT:])
 
-        return await self._store.change(match_id, once, alongside=alongside)
-
-    def _spared(self, match: Match, now: float) -> Match:
-        """A whole-game clock may be charged before the sweep has given an outage back."""
-        if match.banks and (since := self._outages.in_doubt_since()) is not None:
-            return clocks.give_back(match, min(since, now), now)
+        match = await self._store.change(match_id, once, alongside=alongside)
+        if is_late:
+            raise Outdated(Reason.TOO_LATE)
         return match
 
     async def _check_not_blocked(self, who: Caller, match_id: int) -> None:
-        if await self._blocks.between(who.user_id, (await self._store.load(match_id)).user_ids):
+        if await self._blocks.between(
+            who.user_id, (await self._store.load(match_id)).seats.user_ids
+        ):
             raise Refused(Reason.BLOCKED)
 
     def _spend_ai_game(self, who: Caller) -> None:
@@ -267,8 +300,8 @@ class MatchService:
 def _renamed(match: Match, who: Caller) -> Match:
     seat = match.seat_of(who.user_id)
     # A nickname would tell a stranger about the server that it is from.
-    if seat is None or match.status is Status.LOBBY or match.among_strangers:
+    if seat is None or match.status is Status.LOBBY or match.origin.among_strangers:
         return match
     player = match.player(seat)
     is_new = who.name not in ("", player.name)
-    return match.with_player(seat, replace(player, name=who.name)) if is_new else match
+    return match.with_player(seat, player.named(who.name)) if is_new else match

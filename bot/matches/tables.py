@@ -1,6 +1,6 @@
 """Matches and their seats."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
 
 from bot.storage.schema import metadata, partial_index
 
@@ -13,13 +13,14 @@ matches = Table(
     Column("status", Text, nullable=False),
     # Every write is conditional on the revision that it read.
     Column("revision", Integer, nullable=False),
-    # Work that a starting process takes up at once: an AI's move.
-    Column("owed", Boolean, nullable=False),
-    # When the sweep next looks: a deadline, a reminder, or the end of a lease.
-    Column("due_at", Double),
-    Column("clock", Integer),
+    # Null for matches that ended before this was kept.
+    Column("source", Text),
+    # Whether a live clock is running, and since when this turn has, in steady time.
+    Column("ticking", Boolean, nullable=False, server_default=false()),
     Column("turn_started_at", Double, nullable=False),
-    Column("stopped_at", Double),
+    # The latest position that its mover could see, and since when. Noting that is no revision.
+    Column("seen_position", Integer, nullable=False, server_default="0"),
+    Column("seen_at", Double),
     Column("ended_at", Double),
     Column("plies", Integer, nullable=False),
     Column("moves", Text, nullable=False),
@@ -30,9 +31,8 @@ matches = Table(
     Column("seeking", Double),
     partial_index("matches_seeking", "seeking", where="seeking IS NOT NULL"),
     partial_index("matches_by_cause", "cause", where="ended_at IS NULL", unique=True),
-    partial_index("matches_due", "due_at", where="due_at IS NOT NULL"),
-    partial_index("matches_owed", "id", where="owed"),
-    partial_index("matches_open", "clock", where="ended_at IS NULL"),
+    partial_index("matches_open", "turn_started_at", where="ended_at IS NULL"),
+    partial_index("matches_ticking", "id", where="ticking"),
     partial_index("matches_ended", "club_id", "ended_at", where="ended_at IS NOT NULL"),
 )
 
@@ -56,12 +56,4 @@ participants = Table(
     Column("ended_at", Double),
     Index("participants_by_user", "user_id", "status", "ended_at"),
     Index("participants_by_club", "club_id", "game"),
-)
-
-# One row for each reader that has yet to act on the end of a match.
-endings = Table(
-    "endings",
-    metadata,
-    Column("match_id", BigInteger, primary_key=True, autoincrement=False),
-    Column("reader", Text, primary_key=True),
 )

@@ -2,8 +2,12 @@
 
 from dataclasses import replace
 
-from bot.matches import clocks, reminders, results
-from bot.matches.model import Departure, Match, MatchEnding, OfferKind, Origin, Status, Verdict
+from bot.matches import reminders, results, timing
+from bot.matches.model import Match, Status
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.origin import Source
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Departure
 from bot.matches.reasons import Reason
 from bot.refusals import Outdated, Refused
 from engine.game import PASS, Move, Seat
@@ -21,7 +25,7 @@ def seat_in_play(match: Match, user_id: int) -> Seat:
     seat = match.seat_of(user_id)
     if seat is None:
         raise Refused(Reason.ONLY_WATCHING)
-    if seat not in match.people:
+    if seat not in match.seats.people:
         raise Refused(Reason.OUT_OF_THE_MATCH)
     return seat
 
@@ -39,60 +43,63 @@ def check_turn(match: Match, user_id: int, position: int) -> None:
         raise Refused(Reason.NOT_YOUR_TURN)
 
 
-def play_typed(match: Match, user_id: int, position: int, text: str, now: float) -> Match:
-    check_turn(match, user_id, position)
-    if (mover := match.mover) and match.turn and mover.late_turns:
-        match = match.with_player(match.turn, replace(mover, late_turns=0, absent=False))
-    return play(match, position, match.state.parse_move(text), now)
+def play_own(
+    match: Match,
+    position: int,
+    text: str,
+    now: float,
+    *,
+    way: int | None,
+    at: float,
+    forgiven: float,
+) -> Match:
+    """The person to move made this move at that time, and it came by that way."""
+    assert match.turn and match.mover
+    mover = match.mover if way in (None, match.mover.way) else match.mover.with_side(way=way)
+    if mover.late_turns:
+        mover = replace(mover, late_turns=0, absent=False)
+    if mover is not match.mover:
+        match = match.with_player(match.turn, mover)
+    return play(match, position, match.state.parse_move(text), now, at, forgiven)
 
 
-def play(match: Match, position: int, move: Move, now: float) -> Match:
+def play(
+    match: Match,
+    position: int,
+    move: Move,
+    now: float,
+    at: float | None = None,
+    forgiven: float = 0,
+) -> Match:
     """Play for the seat to move. An illegal move, an AI's too, fails as the next turn begins."""
     check_position(match, position)
-    match = _moved_past_offers(clocks.charge(match, now, moved=True))
-    played = begin_turn(replace(match, moves=(*match.moves, str(move))), now)
-    return reminders.tell_the_absent(match, played, now) if match.ai_to_move else played
-
-
-def _moved_past_offers(match: Match) -> Match:
-    """Moving on declines an offer, and a takeback must not reach past a newer move."""
-    if match.ai_to_move or not (match.offers or match.answers):
-        return match
-    seat = match.turn
-    match = replace(match, answers=tuple(a for a in match.answers if a.asker != seat))
-    for offer in match.offers:
-        if seat in offer.waiting_for:
-            match = match.with_answer(offer, Verdict.DECLINED, seat)
-        elif offer.kind in (OfferKind.TAKEBACK, OfferKind.HAND_OVER):
-            match = match.with_answer(offer, Verdict.LAPSED)
-    return match
+    offers = match.offers.after_move_by(match.turn or 1) if match.mover else match.offers
+    charged = timing.charge(match, now if at is None else at, forgiven, moved=True)
+    played = begin_turn(replace(charged, moves=(*match.moves, str(move)), offers=offers), now)
+    return played if match.mover else reminders.tell_the_absent(match, played, now)
 
 
 def without_offers(match: Match, *kinds: OfferKind) -> Match:
-    """Let the offers of these kinds lapse."""
-    for offer in match.offers:
-        if offer.kind in kinds:
-            match = match.with_answer(offer, Verdict.LAPSED)
-    return match
+    return replace(match, offers=match.offers.lapsed(*kinds))
 
 
 def begin_turn(match: Match, now: float) -> Match:
     """Hand the turn to the next seat with a choice, or end the match."""
     while match.state.must_pass():
         match = replace(match, moves=(*match.moves, str(PASS)))
-    match = replace(match, position=match.position + 1, offered=(), waiting_since=now)
-    match = clocks.restart(clocks.with_banks(match), now)
+    offers = replace(match.offers, made=()) if match.offers.made else match.offers
+    match = timing.restart(replace(match, position=match.position + 1, offers=offers), now)
     outcome = match.state.outcome
     return results.by_the_rules(match, outcome, now) if outcome else match
 
 
 def note_repost(match: Match, user_id: int) -> Match:
     """A new board drops a half-made move, so others may ask for one only once a turn."""
-    if match.turn not in match.people or match.is_turn_of(user_id):
+    if match.turn not in match.seats.people or match.is_turn_of(user_id):
         return match
-    if match.reposted_position == match.position:
+    if match.feed.reposted_position == match.position:
         raise Outdated(Reason.BROUGHT_DOWN_ALREADY)
-    return replace(match, reposted_position=match.position)
+    return match.with_feed(reposted_position=match.position)
 
 
 def resign(match: Match, user_id: int, now: float) -> Match:
@@ -100,36 +107,36 @@ def resign(match: Match, user_id: int, now: float) -> Match:
 
 
 def depart(match: Match, seat: Seat, departure: Departure, now: float) -> Match:
-    order = len(match.departed) + 1
+    order = len(match.seats.departed) + 1
     no_show = match.player(seat).absent or len(match.moves) < seat
     player = replace(
         match.player(seat), departure=departure, departure_order=order, no_show=no_show
     )
     match = without_offers(match.with_player(seat, player), *OfferKind)
     if not match.everyone_has_moved:
-        if match.origin is not Origin.TOURNAMENT:
+        if match.origin.source is not Source.TOURNAMENT:
             return results.call_off(match, MatchEnding.NOT_BEGUN, seat, now)
         # A forfeit: it scores in the tournament, and says nothing about anyone's strength.
-        match = replace(match, rated=False)
-    if len(match.players) - len(match.departed) == 1:
+        match = match.with_stakes(rated=False)
+    if len(match.players) - len(match.seats.departed) == 1:
         return results.shared_by_those_in(match, MatchEnding.LAST_SEAT_IN, now)
-    if not match.people:
+    if not match.seats.people:
         return results.shared_by_those_in(match, MatchEnding.ONLY_AI_LEFT, now)
-    return clocks.restart(match, now) if seat == match.turn else match
+    return timing.restart(match, now) if seat == match.turn else match
 
 
 def has_a_stake(match: Match, user_id: int) -> bool:
-    counts = match.rated or match.can_cost_practice or match.origin is Origin.TOURNAMENT
+    counts = match.rated or match.can_cost_practice or match.origin.source is Source.TOURNAMENT
     return counts and match.seat_of(user_id) is not None
 
 
 def can_abort(match: Match) -> bool:
-    return match.allows_abort and not match.everyone_has_moved and not match.departed
+    return match.origin.allows_abort and not match.everyone_has_moved and not match.seats.departed
 
 
 def abort(match: Match, user_id: int, now: float) -> Match:
     seat = seat_in_play(match, user_id)
-    if not match.allows_abort:
+    if not match.origin.allows_abort:
         raise Refused(Reason.NOT_ALLOWED_HERE)
     if not can_abort(match):
         raise Refused(Reason.TOO_LATE_TO_ABORT)

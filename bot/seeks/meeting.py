@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from bot.boards.model import Board, Trouble
 from bot.boards.store import BoardStore
 from bot.matches import results
-from bot.matches.changes import Changed
-from bot.matches.model import Match, MatchEnding, Player
+from bot.matches.model import Match
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Player
 from bot.matches.store import MatchStore
 from bot.refusals import Refused
 from bot.seeks import rules
@@ -33,9 +34,11 @@ class Meetings:
         now = self._store.now()
         if not (rules.is_ready(seek, now) and rules.is_ready(other, now)):
             partners, held = {seek.id: other, other.id: seek}, {}
-            async with self._store.together() as change:
+            async with self._store.db.write() as conn:
                 for old in _in_order(seek, other):
-                    held[old.id] = await change.update(old, rules.hold(old, partners[old.id], now))
+                    held[old.id] = await self._store.update(
+                        conn, old, rules.hold(old, partners[old.id], now)
+                    )
             return Found(held[seek.id])
         try:
             return await self._begin(seek, other, waiting, asked)
@@ -55,23 +58,20 @@ class Meetings:
         now = self._store.now()
         rivals = [w for w in waiting if rules.competes(seek, w) or rules.competes(other, w)]
         places = _places([b for s in (seek, other) for b in await self._boards.of_match(s.id)])
-        left_for_caller, behind = None, []
-        async with self._store.together() as change:
+        left_for_caller = None
+        async with self._store.db.write() as conn:
             for old in _in_order(seek, other, *rivals):
-                await change.hold(old)
-            match = await self._store.insert(change.conn, rules.match_of(seek, other, now))
+                await self._store.hold(conn, old)
+            match = await self._store.insert(conn, rules.match_of(seek, other, now))
             for old in (seek, other):
-                await change.update(old, rules.spend(old, match, now))
+                await self._store.update(conn, old, rules.spend(old, match, now))
             for old in rivals:
-                await change.update(old, cancel(old, now))
+                await self._store.update(conn, old, cancel(old, now))
             for place in places:
                 leased = asked and place.serves(rules.seeker(seek))
-                board = await self._boards.add(change.conn, match, place, leased=leased)
+                board = await self._boards.add(conn, match, place, leased=leased)
                 if leased:
                     left_for_caller = board
-                else:
-                    behind.append((board.id, board.place.club_id))
-        self._store.changes.publish(Changed(match.id, match.revision, match, behind))
         return Found(match, left_for_caller)
 
 

@@ -5,7 +5,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from bot.matches import lobby, reminders, results
-from bot.matches.model import Match, MatchEnding, NewsKind, Origin, Player, Seek
+from bot.matches.model import Match
+from bot.matches.parts.news import NewsKind
+from bot.matches.parts.origin import Seek, Source
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Player
 from bot.times import MINUTE
 
 FIRST_REACH = 200
@@ -49,7 +53,7 @@ def nearest(seek: Match, others: Iterable[Match], blocked: Blocked, now: float) 
         return abs(terms(seek).rating - terms(other).rating)
 
     def reach(other: Match) -> float:
-        waited = now - min(seek.created_at, other.created_at)
+        waited = now - min(seek.origin.created_at, other.origin.created_at)
         return FIRST_REACH + REACH_PER_SECOND * max(0, waited)
 
     suited = (o for o in others if may_meet(seek, o, blocked) and gap(o) <= reach(o))
@@ -103,7 +107,7 @@ def match_of(seek: Match, other: Match, now: float) -> Match:
     """Two who both look anywhere play in the pool of everyone, even from the same server."""
     across = terms(seek).anywhere and terms(other).anywhere
     players = [_seated(each, across) for each in (seek, other)]
-    draft = lobby.draft(None if across else seek.club_id, seek.options, players, now, Origin.SEEK)
+    draft = lobby.draft(None if across else seek.club_id, seek.options, players, now, Source.SEEK)
     match = lobby.start(draft, now)
     away = [seeker(each) for each in (seek, other) if now - terms(each).present_at > CONFIRM_AFTER]
     first_is_away = not is_live(seek) and any(map(match.is_turn_of, away))
@@ -111,13 +115,13 @@ def match_of(seek: Match, other: Match, now: float) -> Match:
 
 
 def spend(seek: Match, match: Match, now: float) -> Match:
-    return replace(results.close(seek, MatchEnding.PAIRED, now), sequel_id=match.id)
+    return results.close(seek, MatchEnding.PAIRED, now).with_result(sequel_id=match.id)
 
 
 def _seated(seek: Match, among_strangers: bool) -> Player:
     """A nickname would tell a stranger about the server that it is from."""
     player = seek.players[0]
-    return replace(player, name=terms(seek).public_name) if among_strangers else player
+    return player.named(terms(seek).public_name) if among_strangers else player
 
 
 def _wish(seek: Match) -> object:
@@ -130,4 +134,4 @@ def _queues(seek: Match) -> list[object]:
 
 
 def _with(seek: Match, **changes: float | None) -> Match:
-    return replace(seek, seek=replace(terms(seek), **changes))  # type: ignore[arg-type]
+    return seek.with_seek(replace(terms(seek), **changes))  # type: ignore[arg-type]

@@ -1,7 +1,7 @@
-"""What a player can do with a seek, and the sweep that pairs those who wait."""
+"""What a player can do with a seek, and the job that pairs those who wait."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -13,16 +13,23 @@ from bot.clocks.controls import CLOCKS, clock_name, suits
 from bot.club.ratings import strengths
 from bot.matches import lobby, requests
 from bot.matches.limits import Allowance
-from bot.matches.model import Match, Options, Origin, Seek, Status
+from bot.matches.model import Match, Status
+from bot.matches.parts.options import Options
+from bot.matches.parts.origin import Seek, Source
 from bot.matches.reasons import Reason
 from bot.matches.service import Caller
-from bot.matches.store import Alongside, MatchStore, Overtaken, readable
+from bot.matches.store import Alongside, MatchStore, Overtaken
 from bot.refusals import Refused
+from bot.scheduler.service import Job, Kind, Scheduler
 from bot.seeks import rules, seek_rows
 from bot.seeks.meeting import Found, Meetings, cancel
 from bot.seeks.reasons import SeekReason
+from bot.storage.hot_statement import Query
 from bot.times import HOUR, MINUTE
 from engine.registry import GAMES
+
+_PAIR = Kind("seeks", may_run_early=True)
+"""Runs for as long as anyone waits, since who suits whom changes with time."""
 
 SEEKS_PER_HOUR = 60
 USUAL_CLOCK = "90s"
@@ -49,7 +56,12 @@ class Seeks:
         preferences: Preferences,
         accounts: Accounts,
         blocks: Blocks,
+        scheduler: Scheduler,
+        period: float,
     ) -> None:
+        self._scheduler = scheduler
+        self._period = period
+        scheduler.register(_PAIR, self._pair_all)
         self._store = store
         self._preferences = preferences
         self._accounts = accounts
@@ -99,13 +111,15 @@ class Seeks:
 
     async def waiting(self) -> list[Match]:
         async with self._store.db.read() as conn:
-            return readable(await seek_rows.waiting(conn), replay=False)
+            return self._store.read(await seek_rows.waiting(conn))
 
-    async def sweep(self) -> None:
+    def follow(self, old: Match | None, new: Match, _quietly: bool) -> Iterator[Query]:
+        if new.seek and old is None:
+            yield self._scheduler.owing(_PAIR, "", self._next_round())
+
+    async def _pair_all(self, _job: Job) -> float | None:
         async with self._pairing:
             waiting = await self._tidy(await self.waiting())
-            if len(waiting) < 2:
-                return
             blocked = await self._blocks.among([rules.seeker(seek) for seek in waiting])
             agreed = [
                 (seek, other)
@@ -115,6 +129,11 @@ class Seeks:
             for seek, other in agreed + rules.pairs(waiting, blocked, self._store.now()):
                 with suppress(Overtaken):
                     await self._meetings.meet(seek, other, waiting)
+        return self._next_round() if waiting else None
+
+    def _next_round(self) -> float:
+        """At fixed times, so that a stream of new seeks cannot keep putting it off."""
+        return (self._store.now() // self._period + 1) * self._period
 
     async def _open(
         self, who: Caller, wish: Wish, alongside: Alongside | None, taken_id: int | None
@@ -139,7 +158,7 @@ class Seeks:
     async def _check_keeps_nobody_waiting(self, user_id: int) -> None:
         """Deleting one's own board stops the clock, and must not be a way out of a lost game."""
         for match in await self._store.of_user(user_id, [Status.PLAYING]):
-            if match.among_strangers and match.stopped_at is not None and match.is_turn_of(user_id):
+            if match.origin.among_strangers and match.clock.stop and match.is_turn_of(user_id):
                 raise Refused(SeekReason.LEFT_WAITING, id=match.id)
 
     async def _draft(self, who: Caller, wish: Wish, waiting: Sequence[Match]) -> Match:
@@ -156,10 +175,10 @@ class Seeks:
         options = Options(game, 2, clock=requests.chosen_clock(wish.clock or usual, game, server))
         rating = await self._rating_of(None if anywhere else wish.club_id, game, who.user_id)
         terms = Seek(anywhere, rating, await self._public_name(who), present_at=now)
-        draft = lobby.draft(wish.club_id, options, [who.player], now, Origin.SEEK)
+        draft = lobby.draft(wish.club_id, options, [who.player], now, Source.SEEK)
         if wish.live_only and not rules.is_live(draft):
             raise Refused(SeekReason.LIVE_ONLY)
-        return replace(draft, seek=terms)
+        return draft.with_seek(terms)
 
     async def _public_name(self, who: Caller) -> str:
         account = await self._accounts.get(who.user_id)
@@ -222,8 +241,8 @@ class Seeks:
             if tidied is not seek:
                 del by_id[seek.id]
                 with suppress(Overtaken):
-                    async with self._store.together() as change:
-                        tidied = await change.update(seek, tidied)
+                    async with self._store.db.write() as conn:
+                        tidied = await self._store.update(conn, seek, tidied)
                     if tidied.status is Status.LOBBY:
                         by_id[seek.id] = tidied
         return list(by_id.values())
@@ -246,7 +265,7 @@ class Seeks:
                 return found
 
         def call(seek: Match, _now: float) -> Match:
-            return replace(seek, seek=replace(rules.terms(seek), called_role_id=role_id))
+            return seek.with_seek(replace(rules.terms(seek), called_role_id=role_id))
 
         return Found(await self._store.change(found.match.id, call))
 

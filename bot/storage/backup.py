@@ -7,12 +7,12 @@ from sqlalchemy import MetaData, Select, Table, func, literal, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.storage.address import Address
-from bot.storage.bookkeeping import heartbeats, synced_commands
+from bot.storage.bookkeeping import synced_commands
 from bot.storage.errors import StorageError, reported
 from bot.storage.migrations import VERSION_TABLE, current_revision, lock_schema, upgrade
 
 BATCH_ROWS = 2000
-BOOKKEEPING = {heartbeats.name, synced_commands.name}
+BOOKKEEPING = {synced_commands.name, "heartbeats", "beats", "pauses", "open_pages"}
 """A bot that has merely been started leaves rows here. Its database still counts as empty."""
 
 

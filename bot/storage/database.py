@@ -2,8 +2,9 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, nullcontext
+from functools import partial
 from typing import Any, Self
 
 from sqlalchemy import Table, event
@@ -15,7 +16,7 @@ from bot.storage.errors import StorageError, reported
 from bot.storage.hot_statement import Query, Row
 from bot.storage.migrations import migrate
 from bot.storage.postgres import DeadConnections
-from bot.storage.sqlite_shortcut import Results, SqliteShortcut, is_locked
+from bot.storage.sqlite_shortcut import SqliteShortcut, is_locked
 
 __all__ = ["Database", "StorageError"]
 
@@ -39,6 +40,7 @@ class Database:
         self._file_lock = asyncio.Lock()
         self._lockouts = 0
         self._closed = False
+        self._afterwards: dict[AsyncConnection, list[Callable[[], object]]] = {}
         self._shortcut = address.file and SqliteShortcut(
             address.file, _configure_sqlite, self._file_turn
         )
@@ -64,16 +66,33 @@ class Database:
 
         One that is not `durable` is spared the wait for SQLite's disk, and a power cut may undo it.
         """
+        afterwards: list[Callable[[], object]] = []
+        turn = self._file_turn() if self._on_sqlite else nullcontext()
         with reported("Cannot write to the database"):
-            if self._on_sqlite:
-                async with self._file_turn(), self._connect(self._writer) as connection:
+            async with turn, self._connect(self._writer) as connection:
+                if self._on_sqlite:
                     await _begin_on_sqlite(connection, durable)
+                self._afterwards[connection] = afterwards
+                try:
                     yield connection
-                    await connection.commit()
-            else:
-                async with self._connect(self._writer) as connection:
-                    yield connection
-                    await connection.commit()
+                finally:
+                    del self._afterwards[connection]
+                await connection.commit()
+        for callback in afterwards:
+            callback()
+
+    def after_commit(self, conn: AsyncConnection, callback: Callable[[], object]) -> None:
+        self._afterwards[conn].append(callback)
+
+    async def run(self, conn: AsyncConnection, *queries: Query) -> bool:
+        """Write in that transaction. If the first query finds no row, the rest are left out."""
+        for query in queries:
+            rows = await query.rows(conn)
+            if not rows and query is queries[0]:
+                return False
+            if query.then:
+                self.after_commit(conn, partial(query.then, rows))
+        return True
 
     async def fetch(self, query: Query) -> Sequence[Row]:
         """The quickest way to read."""
@@ -84,23 +103,23 @@ class Database:
         async with self.read() as connection:
             return await query.rows(connection)
 
-    async def commit(self, *queries: Query, durable: bool = True) -> Results:
-        """The quickest way to write: one transaction, which ends at a query that finds no row."""
+    async def commit(self, *queries: Query, durable: bool = True) -> bool:
+        """`run`, in a transaction of its own. docs/performance.md says what its shortcuts save."""
+        results = None
         with reported("Cannot write to the database"):
             if self._shortcut and not self._closed:
-                if (results := await self._shortcut.commit(queries, durable)) is not None:
-                    return results
+                results = await self._shortcut.commit(queries, durable)
             elif len(queries) == 1:
                 # By itself a statement is a transaction, for two round trips less.
                 async with self._connect(self._reader) as connection:
-                    return [await queries[0].rows(connection)]
-        results = [[] for _query in queries]
-        async with self.write(durable=durable) as connection:
-            for index, query in enumerate(queries):
-                results[index] = await query.rows(connection)
-                if not results[index]:
-                    break
-        return results
+                    results = [await queries[0].rows(connection)]
+        if results is None:
+            async with self.write(durable=durable) as connection:
+                return await self.run(connection, *queries)
+        for query, rows in zip(queries, results, strict=False):
+            if query.then and results[0]:
+                query.then(rows)
+        return bool(results[0])
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers `on_conflict_do_nothing` and `on_conflict_do_update`."""

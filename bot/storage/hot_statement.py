@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, Update
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import Delete, Insert, Select, Update
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 Row = Mapping[Any, Any]
 Values = Mapping[str, Any]
+Statement = Select[Any] | Insert | Update | Delete
+Then = Callable[[Sequence[Row]], object]
+"""Is handed the rows that a write returned, once it is committed."""
 
 _SQLITE = sqlite.dialect()
 
@@ -16,30 +19,32 @@ _SQLITE = sqlite.dialect()
 class HotStatement:
     """For values that sqlite3 takes as they are: numbers, text and None. Not for an `IN` list."""
 
-    def __init__(self, statement: Select[Any] | Update) -> None:
-        """An update must return a column."""
-        self.statement = statement
-        self._for_sqlite: dict[tuple[str, ...], _Compiled] = {}
+    def __init__(self, statement: Statement | Callable[[Any], Statement]) -> None:
+        """It must return a column. An upsert is given as a function of the dialect's `insert`."""
+        build = statement if callable(statement) else lambda _insert: statement
+        self._on_sqlite, self.on_postgres = build(sqlite.insert), build(postgresql.insert)
+        self._compiled: dict[tuple[str, ...], _Compiled] = {}
 
-    def __call__(self, values: Values) -> "Query":
-        return Query(self, values)
+    def __call__(self, values: Values, then: Then | None = None) -> "Query":
+        return Query(self, values, then)
 
     def compiled(self, values: Values) -> "_Compiled":
         # The names of the values decide which columns an update sets.
         names = tuple(values)
-        if names not in self._for_sqlite:
-            self._for_sqlite[names] = _Compiled(self.statement, names)
-        return self._for_sqlite[names]
+        if names not in self._compiled:
+            self._compiled[names] = _Compiled(self._on_sqlite, names)
+        return self._compiled[names]
 
 
 class Query(NamedTuple):
     hot: HotStatement
     values: Values
+    then: Then | None = None
 
     async def rows(self, conn: AsyncConnection) -> Sequence[Row]:
         """On SQLite it makes one trip to aiosqlite's thread, where SQLAlchemy would make four."""
         if conn.dialect.name != "sqlite":
-            return (await conn.execute(self.hot.statement, self.values)).mappings().all()
+            return (await conn.execute(self.hot.on_postgres, self.values)).mappings().all()
         compiled = self.hot.compiled(self.values)
         driver: Any = (await conn.get_raw_connection()).driver_connection
         found = await driver.execute_fetchall(compiled.text, compiled.parameters(self.values))
@@ -47,7 +52,7 @@ class Query(NamedTuple):
 
 
 class _Compiled:
-    def __init__(self, statement: Select[Any] | Update, names: Sequence[str]) -> None:
+    def __init__(self, statement: Statement, names: Sequence[str]) -> None:
         compiled = statement.compile(dialect=_SQLITE, column_keys=list(names))
         self.text = str(compiled)
         self._order = compiled.positiontup or []

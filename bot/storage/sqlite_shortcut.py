@@ -126,13 +126,11 @@ def is_locked(error: Exception) -> bool:
 
 def _attempt(writer: sqlite3.Connection, queries: Sequence[Query]) -> Results | Exception:
     """One job's fault fails no other, unless it makes SQLite give up the whole transaction."""
-    results: Results = [[] for _query in queries]
     writer.execute("SAVEPOINT job")
     try:
-        for index, query in enumerate(queries):
-            results[index] = _run(writer, query)
-            if not results[index]:
-                break
+        results: Results = [_run(writer, queries[0])]
+        if results[0]:
+            results += [_run(writer, query) for query in queries[1:]]
     except Exception as error:
         if not writer.in_transaction:
             raise

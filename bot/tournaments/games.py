@@ -2,25 +2,29 @@
 
 from dataclasses import replace
 
-from bot.matches import clocks, lobby, results, turns
-from bot.matches.model import Departure, First, Match, MatchEnding, Origin, Player, Status
+from bot.matches import lobby, results, turns
+from bot.matches.model import Match, Status
+from bot.matches.parts.options import First
+from bot.matches.parts.origin import Source
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Departure, Player
 from bot.tournaments import rounds
 from bot.tournaments.model import UNPLACED, Presence, Stage, Table, Tournament
 
 
 def draft(tournament: Tournament, table: Table, now: float) -> Match:
-    """Its clock stands still until its board is up."""
     players = [
-        Player(e.user_id, e.name) for e in map(tournament.by_number.__getitem__, table.seats)
+        Player.person(e.user_id, e.name, tournament.club_id)
+        for e in map(tournament.by_number.__getitem__, table.seats)
     ]
     options = replace(tournament.plan.options, players=len(players), first=First.ME)
-    match = lobby.draft(tournament.club_id, options, players, now, Origin.TOURNAMENT, tournament.id)
-    return clocks.stop(lobby.start(match, now), now, now)
+    match = lobby.draft(tournament.club_id, options, players, now, Source.TOURNAMENT, tournament.id)
+    return lobby.start(match, now)
 
 
 def read_end(tournament: Tournament, match: Match) -> Tournament:
     table = next((table for table in tournament.all_tables() if table.match_id == match.id), None)
-    if table is None or match.result is None:
+    if table is None or not table.is_live or match.result is None:
         return tournament
     if table.ranks is not None or tournament.stage is not Stage.RUNNING:
         return tournament.with_table(table, is_live=False)
@@ -32,7 +36,9 @@ def read_end(tournament: Tournament, match: Match) -> Tournament:
             if entrant.is_in and player.departure is Departure.OUT_OF_TIME:
                 entrant = replace(entrant, presence=Presence.ABSENT)
         tournament = tournament.with_entrant(entrant, name=entrant.name and player.name)
-    is_forfeit = len(table.seats) == 2 and bool(match.departed) and not match.everyone_has_moved
+    is_forfeit = (
+        len(table.seats) == 2 and bool(match.seats.departed) and not match.everyone_has_moved
+    )
     # A removed player may have played on and won, and their place goes to the next.
     places = tuple(rank and 1 + sum(UNPLACED < other < rank for other in ranks) for rank in ranks)
     return rounds.with_result(tournament, table, places, is_forfeit=is_forfeit)
@@ -55,6 +61,6 @@ def catch_up(tournament: Tournament, table: Table, match: Match, now: float) -> 
     for seat, number in enumerate(table.seats, 1):
         entrant = tournament.by_number[number]
         plays_on = entrant.is_in or (goes_on and entrant.presence is Presence.REMOVED)
-        if not plays_on and match.status is Status.PLAYING and seat in match.people:
+        if not plays_on and match.status is Status.PLAYING and seat in match.seats.people:
             match = turns.depart(match, seat, Departure.RESIGNED, now)
     return match

@@ -9,7 +9,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
 
-from bot.matches.model import Options
+from bot.matches.parts.options import Options
 
 FEWEST_PLAYERS = 3
 MOST_PLAYERS = 128

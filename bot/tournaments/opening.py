@@ -97,7 +97,6 @@ class TableOpener:
             board = await self._boards.add(conn, match, board, leased=True)
             seated = stored.with_table(table, match_id=match.id, channel_id=place, is_live=True)
             await self._store.save(conn, stored, seated)
-        self._matches.publish(match)
         if presenter := self._delivery.presenter:
             with self._delivery.answering(board):
                 await self._delivery.answer(board, [], match, presenter.surface.show)

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from bot.accounts.preferences import Preferences
-from bot.background import Background
 from bot.boards.delivery import Delivery
 from bot.boards.store import BoardStore
-from bot.matches.model import Options
+from bot.matches.parts.options import Options
 from bot.matches.requests import chosen_clock
 from bot.matches.service import Caller
 from bot.matches.store import MatchStore
 from bot.refusals import Refused
+from bot.scheduler.service import Scheduler
 from bot.tournaments import entries, organising, start_times, tournament_rows
 from bot.tournaments.director import Director
 from bot.tournaments.model import Format, Plan, Tournament
@@ -46,7 +46,7 @@ class Request:
 
 
 class TournamentService:
-    """Every method commits and calls the director, or raises `Refused`."""
+    """Every method commits, or raises `Refused`."""
 
     def __init__(
         self,
@@ -54,15 +54,15 @@ class TournamentService:
         boards: BoardStore,
         delivery: Delivery,
         preferences: Preferences,
-        background: Background,
+        scheduler: Scheduler,
     ) -> None:
-        self.store = store = TournamentStore(matches.db, matches.now)
+        self.store = store = TournamentStore(matches.db, matches.now, scheduler)
         opener = TableOpener(store, matches, boards, delivery)
-        self.director = Director(store, matches, opener, delivery, background)
+        self.director = Director(store, matches, opener, scheduler)
         self._preferences = preferences
 
     async def open(self, who: Caller, request: Request) -> Tournament | None:
-        """The caller posts it, and then calls `director.release`. None if it was opened already."""
+        """The caller posts it, inside `director.answering`. None if it was opened already."""
         tournament = Tournament(
             club_id=request.club_id,
             place_id=request.place_id,
@@ -161,6 +161,4 @@ class TournamentService:
                 return changed
             return replace(changed, causes=(*tournament.causes, who.cause)[-_CAUSES_KEPT:])
 
-        tournament = await self.store.change(tournament_id, once)
-        self.director.attend(tournament_id)
-        return tournament
+        return await self.store.change(tournament_id, once)

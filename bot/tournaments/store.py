@@ -6,7 +6,9 @@ from dataclasses import replace
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.refusals import Refused
+from bot.scheduler.service import Kind, Scheduler
 from bot.storage.database import Database
+from bot.storage.hot_statement import Query
 from bot.times import Now
 from bot.tournaments import codec, rounds, tournament_rows
 from bot.tournaments.model import Tournament
@@ -14,14 +16,18 @@ from bot.tournaments.reasons import Reason
 
 Change = Callable[[Tournament, float], Tournament]
 
+ATTEND = Kind("tournament", may_run_early=True, first_pause=5)
+"""Whatever the tournament with that number is owed."""
+
 MOST_OPEN_IN_A_SERVER = 10
 MOST_OPEN_OF_AN_ORGANISER = 3
 
 
 class TournamentStore:
-    def __init__(self, db: Database, now: Now) -> None:
+    def __init__(self, db: Database, now: Now, scheduler: Scheduler) -> None:
         self.db = db
         self.now = now
+        self._scheduler = scheduler
 
     async def load(self, tournament_id: int) -> Tournament:
         async with self.db.read() as conn:
@@ -34,8 +40,7 @@ class TournamentStore:
     async def create(self, tournament: Tournament, cause: int | None) -> Tournament | None:
         """Leased to the caller, who posts it. None if another process got the same command."""
         async with self.db.write() as conn:
-            lease = self.now() + tournament_rows.LEASE_SECONDS
-            made = await self._insert(conn, tournament, cause=cause, leased_until=lease)
+            made = await self._insert(conn, tournament, cause, leased=True)
             organisers = await tournament_rows.organisers_of_open(conn, tournament.club_id)
             if made and len(organisers) > MOST_OPEN_IN_A_SERVER:
                 raise Refused(Reason.TOO_MANY_HERE, limit=MOST_OPEN_IN_A_SERVER)
@@ -59,20 +64,37 @@ class TournamentStore:
         if new is old:
             return old
         new = replace(rounds.settled(new, self.now()), revision=old.revision + 1)
-        await tournament_rows.save(conn, new.id, **codec.values(new), due_at=self.now())
+        await tournament_rows.save(conn, new.id, **codec.values(new))
+        await self.db.run(conn, self.owing(new.id, new.club_id))
         await tournament_rows.set_people(conn, new.id, codec.people(old), codec.people(new))
         if old.ended_at is None and (sequel := rounds.next_week(new)):
             await self._insert(conn, sequel)
         return new
 
+    async def withdraw(self, user_id: int) -> None:
+        """Take the user out of every tournament, and have the open ones go on without them."""
+        async with self.db.write() as conn:
+            for row in await tournament_rows.withdraw(conn, user_id):
+                if row["ended_at"] is None:
+                    await self.db.run(conn, self.owing(row["id"], row["club_id"]))
+
+    def owing(self, tournament_id: int, club_id: int, *, leased: bool = False) -> Query:
+        return self._scheduler.owing(ATTEND, tournament_id, None, club_id, leased=leased)
+
     async def _insert(
-        self, conn: AsyncConnection, tournament: Tournament, **extra: object
+        self,
+        conn: AsyncConnection,
+        tournament: Tournament,
+        cause: int | None = None,
+        *,
+        leased: bool = False,
     ) -> Tournament | None:
-        values = codec.values(tournament) | {"shown": 0, "due_at": self.now(), **extra}
+        values = codec.values(tournament) | {"shown": 0, "cause": cause}
         tournament_id = await tournament_rows.add(self.db, conn, values)
         if tournament_id is None:
             return None
         await tournament_rows.set_people(conn, tournament_id, {}, codec.people(tournament))
+        await self.db.run(conn, self.owing(tournament_id, tournament.club_id, leased=leased))
         return replace(tournament, id=tournament_id)
 
     async def _read(self, conn: AsyncConnection, tournament_id: int, *, hold: bool) -> Tournament:

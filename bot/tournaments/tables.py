@@ -14,9 +14,6 @@ tournaments = Table(
     Column("revision", Integer, nullable=False),
     # The revision that the message shows.
     Column("shown", Integer, nullable=False),
-    # When it next has something to do, and until when one process is at work on it.
-    Column("due_at", Double),
-    Column("leased_until", Double),
     Column("ended_at", Double),
     Column("time_zone", Text),
     # The plan, the rounds and their results, with every player as a number.
@@ -25,7 +22,6 @@ tournaments = Table(
     Column("cause", BigInteger),
     Index("tournaments_by_club", "club_id", "ended_at"),
     partial_index("tournaments_by_cause", "cause", where="ended_at IS NULL", unique=True),
-    partial_index("tournaments_due", "due_at", where="due_at IS NOT NULL"),
 )
 
 # Who each number is. The organiser is number 0.

@@ -3,17 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, RowMapping, case, delete, insert, select, update
+from sqlalchemy import RowMapping, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.boards.board_rows import Shards
 from bot.storage.database import Database
 from bot.tournaments.tables import entrants, tournaments
 
 People = Mapping[int, tuple[int, str]]
 """By number: the id and the name."""
-
-LEASE_SECONDS = 20
 
 
 async def by_id(conn: AsyncConnection, tournament_id: int, *, hold: bool) -> RowMapping | None:
@@ -72,49 +69,24 @@ async def set_people(conn: AsyncConnection, tournament_id: int, old: People, new
         await conn.execute(insert(entrants), fresh)
 
 
-async def withdraw(conn: AsyncConnection, user_id: int, now: float) -> None:
-    """Take the user out of every tournament, and have the open ones go on without them."""
+async def withdraw(conn: AsyncConnection, user_id: int) -> Sequence[RowMapping]:
+    """Take the user out of every tournament. Returns those."""
     theirs = select(entrants.c.tournament_id).where(entrants.c.user_id == user_id)
     query = update(tournaments).where(tournaments.c.id.in_(theirs))
-    still_open = tournaments.c.ended_at.is_(None)
-    due_at = case((still_open, now), else_=tournaments.c.due_at)
-    await conn.execute(query.values(revision=tournaments.c.revision + 1, due_at=due_at))
-    await conn.execute(delete(entrants).where(entrants.c.user_id == user_id))
-
-
-async def due(conn: AsyncConnection, shards: Shards, now: float) -> list[int]:
-    ours = shards.own_rows(tournaments.c.club_id)
-    query = select(tournaments.c.id).where(tournaments.c.due_at <= now, ours, _is_free(now))
-    return list((await conn.execute(query)).scalars())
-
-
-async def claim(conn: AsyncConnection, tournament_id: int, now: float) -> bool:
-    """Take the lease, if the tournament is due and no process holds it."""
-    query = update(tournaments).where(
-        tournaments.c.id == tournament_id, tournaments.c.due_at <= now, _is_free(now)
+    changed = query.values(revision=tournaments.c.revision + 1)
+    rows = (
+        (await conn.execute(changed.returning(*tournaments.c["id", "club_id", "ended_at"])))
+        .mappings()
+        .all()
     )
-    return (await conn.execute(query.values(leased_until=now + LEASE_SECONDS))).rowcount == 1
-
-
-async def settle(
-    conn: AsyncConnection, tournament_id: int, revision: int, due_at: float | None
-) -> bool:
-    """Give up the lease. False if a later revision has brought more to do."""
-    await save(conn, tournament_id, leased_until=None)
-    same = (tournaments.c.id == tournament_id, tournaments.c.revision == revision)
-    return (
-        await conn.execute(update(tournaments).where(*same).values(due_at=due_at))
-    ).rowcount == 1
+    await conn.execute(delete(entrants).where(entrants.c.user_id == user_id))
+    return rows
 
 
 async def note_shown(
-    conn: AsyncConnection, tournament_id: int, message_id: int, revision: int, now: float
-) -> None:
-    due_at = case((tournaments.c.revision == revision, tournaments.c.due_at), else_=now)
-    await save(conn, tournament_id, message_id=message_id, shown=revision, due_at=due_at)
-
-
-def _is_free(now: float) -> ColumnElement[bool]:
-    """A lease that ends far ahead was taken before the host's clock was set back."""
-    until = tournaments.c.leased_until
-    return until.is_(None) | (until <= now) | (until > now + 2 * LEASE_SECONDS)
+    conn: AsyncConnection, tournament_id: int, message_id: int, revision: int
+) -> bool:
+    """Whether that is still its latest revision."""
+    query = update(tournaments).where(tournaments.c.id == tournament_id)
+    shown = query.values(message_id=message_id, shown=revision).returning(tournaments.c.revision)
+    return bool(await conn.scalar(shown) == revision)

@@ -11,9 +11,8 @@ from aiohttp import web
 from aiohttp.typedefs import Handler as HttpHandler
 
 from bot.accounts.sign_ins import digest_of
+from bot.clocks.scopes import WEB
 from bot.i18n import language_of, speaking
-from bot.matches import match_rows
-from bot.matches.outages import WEB
 from bot.refusals import Refused
 from bot.services import Services
 from bot.settings import SettingsError
@@ -27,6 +26,7 @@ from bot.web.common.site import COOKIE, Site
 from bot.web.discovery import all_handlers
 from bot.web.matches.actions import Actions
 from bot.web.matches.sockets import Sockets
+from bot.web.proxy import ProxyProbe
 
 PAGES = ("/", "/m/{match:[0-9]{1,15}}", "/analysis", "/editor", "/puzzle/{game}", "/learn/{game}")
 """The addresses that static/main.js has a screen for."""
@@ -78,9 +78,10 @@ class WebServer:
                 f"The touch board cannot listen on port {port} ({cause}): choose another."
             ) from None
         self.port = self._runner.addresses[0][1]
-        self._services.outages.vouch_for(WEB)
-        self._services.chores["signed-out pages"] = self._sockets.check_sign_ins
-        self._services.chores["pages left behind"] = self._sockets.rooms.catch_up
+        services, url = self._services, self.site.public_url
+        services.heartbeat.probes.serve(WEB, ProxyProbe(url, services.now) if url else None, url)
+        services.repeat("signed-out pages", self._sockets.check_sign_ins)
+        services.repeat("the open pages", self._sockets.rooms.poll)
 
     @property
     def address(self) -> str:
@@ -147,7 +148,7 @@ class WebServer:
 
     async def _health(self, _request: web.Request) -> web.Response:
         """200 while the database answers, and 503 when it does not."""
-        await self._services.db.fetch(match_rows.by_id(0))
+        await self._services.store.revisions([0])
         return _json({"status": "ok"})
 
 

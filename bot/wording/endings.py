@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from bot.i18n import N_, _
-from bot.matches.model import Departure, Match, MatchEnding, Result
+from bot.matches import timing
+from bot.matches.model import Match
+from bot.matches.parts.result import MatchEnding, Result
+from bot.matches.parts.seats import Departure
 from bot.wording.words import Naming, plain_name
 from engine.game import Ending
 from engine.registry import GAMES
@@ -20,6 +23,7 @@ ENDINGS: dict[Ending | MatchEnding, str] = {
     MatchEnding.RESTARTED: N_("The match was restarted."),
     MatchEnding.ENDED_BY_MODERATOR: N_("A moderator ended the match."),
     MatchEnding.UNREACHABLE: N_("The match was closed because its channel could not be reached."),
+    MatchEnding.ABANDONED: N_("The match was closed after three days without a move."),
     MatchEnding.DECLINED: N_("The challenge was declined."),
     MatchEnding.CANCELLED: N_("The invitation was withdrawn."),
     MatchEnding.EXPIRED: N_("The invitation has expired."),
@@ -29,11 +33,25 @@ ENDINGS: dict[Ending | MatchEnding, str] = {
 
 def ending_text(match: Match, result: Result, name: Naming = plain_name) -> str:
     if result.ending is MatchEnding.LAST_SEAT_IN and len(match.players) == 2:
-        left = match.player(min(match.departed))
+        left = match.player(min(match.seats.departed))
         resigned = left.departure is Departure.RESIGNED
         words = _("{player} resigned.") if resigned else _("{player} ran out of time.")
         return words.format(player=name(left))
     return _(ENDINGS[result.ending])
+
+
+def lost_board_note(match: Match, name: Naming = plain_name) -> str:
+    """For those who wait for a player who has no board."""
+    stop = match.clock.stop
+    if not (match.mover and stop and stop.is_lost):
+        return ""
+    if stop.is_overdue:
+        words = _("{player} has been without a board for too long, so you may end the match.")
+    elif timing.is_live(match):
+        words = _("{player} has lost their board. After ten minutes in all, you may end the match.")
+    else:
+        words = _("{player} has lost their board. After three days in all, you may end the match.")
+    return words.format(player=name(match.mover))
 
 
 def headline(result: Result, winners: Sequence[str]) -> str:

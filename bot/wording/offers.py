@@ -2,7 +2,8 @@
 
 from bot.i18n import N_, _
 from bot.matches import offers
-from bot.matches.model import Answer, Match, Offer, OfferKind, Verdict
+from bot.matches.model import Match
+from bot.matches.parts.offers import Answer, Offer, OfferKind, Verdict
 from bot.wording.words import Naming, plain_name
 
 OFFER_LABELS = {

@@ -2,7 +2,8 @@
 
 from bot.i18n import N_, _
 from bot.matches.limits import RATED_A_DAY
-from bot.matches.model import Match, Result, Status, Unrated
+from bot.matches.model import Match, Status
+from bot.matches.parts.result import Result, Unrated
 
 _WHY = {
     Unrated.PLAYED_ENOUGH: N_("these players have had their {limit} rated matches in 24 hours"),
@@ -14,11 +15,11 @@ _WHY = {
 
 
 def unrated_note(match: Match) -> str:
-    if match.unrated is None:
+    if match.stakes.unrated is None:
         return ""
     is_ahead = match.status is Status.LOBBY
     text = _("This match will not be rated: {reason}.") if is_ahead else _("Not rated: {reason}.")
-    return text.format(reason=_why(match.unrated))
+    return text.format(reason=_why(match.stakes.unrated))
 
 
 def result_notes(match: Match, result: Result) -> list[str]:
@@ -28,11 +29,11 @@ def result_notes(match: Match, result: Result) -> list[str]:
         notes.append(_("Help came when the game was already being lost, so the loss counts."))
     elif result.practice and not result.ranks:
         notes.append(_("It counts as a loss for the practice rating."))
-    elif result.ranks and match.alone_against_ai and match.is_helped:
+    elif result.ranks and match.seats.alone_against_ai and match.is_helped:
         notes.append(
             _("With a hint, a takeback or a set position, it counts for no practice rating.")
         )
-    if result.sequel_unrated and match.sequel_id is None and not match.unrated:
+    if result.sequel_unrated and match.sequel_id is None and not match.stakes.unrated:
         text = _("A rematch now will not be rated: {reason}.")
         notes.append(text.format(reason=_why(result.sequel_unrated)))
     return list(filter(None, notes))

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 
-from bot.i18n import _
-from bot.matches.model import Player
+from bot.i18n import N_, _
+from bot.matches.parts.seats import Player
 from bot.refusals import Refused
 from bot.wording.words import Naming, colour, one_line, plain_name
 from engine.errors import InvalidMoveError, RecordMoveError, RefusalError, SetupError
 
 Quoting = Callable[[str], str]
 """Makes users' text safe for the place where it will stand."""
+
+BEING_UPDATED = N_("The bot is being updated, so nothing was changed. Try again in a moment.")
 
 
 def refused(

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from bot.accounts.names import cleaned, isolated
 from bot.accounts.names import one_line as one_line
-from bot.clocks.controls import Clock
+from bot.clocks.controls import TimeControl
 from bot.i18n import N_, _, ngettext
-from bot.matches.model import Match, Player
+from bot.matches.model import Match
+from bot.matches.parts.seats import Player
 from bot.times import DAY, MINUTE
 from engine.game import Seat, Setup
 from engine.registry import GAMES
@@ -71,9 +72,9 @@ def setup_words(setup: Setup) -> list[str]:
     return [*words, *(_(it.when_on) for it in game.switches if it.word in setup.switches)]
 
 
-def clock(chosen: Clock | None) -> str:
+def clock(chosen: TimeControl | None) -> str:
     if chosen is None:
-        return _("No clock")
+        return _("No clock, but three days at most for a move")
     seconds = chosen.seconds
     if chosen.plays_on:
         return _("TV clock: {count} seconds, then a random move").format(count=seconds)

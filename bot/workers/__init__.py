@@ -1,1 +1,1 @@
-"""Child processes: the AI's, with the queue in front of it, and a busy bot's painter."""
+"""The AI's child processes, with the queue in front of them."""

@@ -63,7 +63,7 @@ def _answer(call: bytes, loads_kernels: bool, replies: BinaryIO) -> None:
         with _on_compile(announce) if loads_kernels or "numba" in sys.modules else nullcontext():
             function, args = pickle.loads(call)
             result = function(*args)
-        # Looked up, not imported: the painter has no use for numba.
+        # Looked up, not imported: not every call needs numba.
         if getattr(sys.modules.get("engine.search.kernel_cache"), "unsaved", None):
             _send(replies, Reply.UNSAVED, None)
         _send(replies, Reply.RESULT, result)

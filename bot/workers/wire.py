@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any, Literal
 
-Role = Literal["ai", "painter"]
+Role = Literal["ai"]
 
 _LENGTH_BYTES = 4
 

@@ -3,7 +3,8 @@
 import pytest
 
 from bot.coach import fair_play
-from bot.matches.model import First, Player
+from bot.matches.parts.options import First
+from bot.matches.parts.seats import Player
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.refusals import Refused
@@ -17,7 +18,11 @@ WALLGO = "wallgo show 2 pawns a1 b2 c5 f6 / b6 f2 d3 e4 walls a1n b2e c5n / d3e 
 async def running(services, text):
     record = read_record(text)
     request = Request(
-        game=record.setup.game, club_id=1, opponent=Player(BOB), first=First.ME, record=record
+        game=record.setup.game,
+        club_id=1,
+        opponent=Player.person(BOB),
+        first=First.ME,
+        record=record,
     )
     match = await services.matches.open(Caller(ANN), request)
     return await services.matches.accept(Caller(BOB), match.id)

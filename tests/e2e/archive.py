@@ -2,13 +2,13 @@
 
 import random
 from copy import copy
-from dataclasses import replace
 
 from bot.boards.model import Board
 from bot.boards.store import BoardStore
 from bot.matches import lobby, turns
 from bot.matches.changes import Changes
-from bot.matches.model import Departure, First, Options, Player
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.seats import Departure, Player
 from bot.places import Place
 from engine.search.levels import Level
 from tests.e2e.test_whole_games import choose_move
@@ -16,14 +16,14 @@ from tests.e2e.test_whole_games import choose_move
 
 def player(seat):
     """A member or a user, or the name of an AI level."""
-    return Player(level=Level(seat)) if isinstance(seat, str) else Player(seat.id, seat.name)
+    return Player.ai(Level(seat)) if isinstance(seat, str) else Player.person(seat.id, seat.name)
 
 
 async def begin(store, guild_id, channel_id, game, seats, moves=0, seed=0):
     """A running match after some random moves, or a finished one if they run out first."""
     options = Options(game, players=len(seats), first=First.ME)
     draft = lobby.draft(guild_id, options, list(map(player, seats)), store.now())
-    started = replace(lobby.start(draft, store.now()), players=draft.players)
+    started = lobby.start(draft, store.now()).with_players(draft.players)
 
     def play(match, now):
         rng = random.Random(seed)
@@ -34,7 +34,7 @@ async def begin(store, guild_id, channel_id, game, seats, moves=0, seed=0):
     async def add_board(conn, match):
         owner = None if guild_id else next(p.user_id for p in match.players if p.user_id)
         board = Board(place=Place(guild_id, channel_id), user_id=owner)
-        await BoardStore(store.db, store.now).add(conn, match, board, leased=True)
+        await BoardStore(store.db, store._scheduler).add(conn, match, board, leased=True)
 
     return await unheard(store).change(
         (await unheard(store).create(started, None, add_board)).id, play
@@ -44,7 +44,7 @@ async def begin(store, guild_id, channel_id, game, seats, moves=0, seed=0):
 def unheard(store):
     """The same store with no listeners, so that no board is drawn and no AI moves."""
     quiet = copy(store)
-    quiet.changes = Changes()
+    quiet.changes, quiet.followers = Changes(), []
     return quiet
 
 

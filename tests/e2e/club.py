@@ -127,6 +127,8 @@ class Club:
         """Make every AI of this bot think until the returned event is set."""
         worker, release = self.env.bot.services.worker, asyncio.Event()
         worker.run = partial(self._after(release, AiWorker.run), worker)
+        # simcord's time stands still until a tap is answered, so no wait for the AI would end.
+        self.env.bot.services.quick_replies.after = lambda match: asyncio.sleep(0, match)
         return release
 
     async def restart(self, downtime=0):

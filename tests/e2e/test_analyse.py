@@ -116,7 +116,7 @@ async def test_a_running_match_cannot_be_stepped_into_or_mirrored(club):
 
 async def test_help_with_a_game_against_the_ai_costs_it_its_practice_rating(club):
     async def hinted(number):
-        return (await club.env.bot.services.store.load(number)).hinted
+        return (await club.env.bot.services.store.load(number)).stakes.hinted
 
     for person in (club.ann, club.bob):
         await club.slash(person, "korridor", ai="easy", first="me")

@@ -28,9 +28,12 @@ from bot.clocks.controls import CLOCKS
 from bot.devtools.simulation import limits
 from bot.devtools.simulation.rules import Rules
 from bot.i18n import LANGUAGES
-from bot.matches import lobby, offers, phrases, turns
+from bot.matches import invitations, lobby, offers, phrases, turns
 from bot.matches.limits import Allowance
-from bot.matches.model import Answer, OfferKind, Options, Player, Said, Verdict
+from bot.matches.parts.news import Said
+from bot.matches.parts.offers import Answer, OfferKind, Verdict
+from bot.matches.parts.options import Options
+from bot.matches.parts.seats import Player
 from bot.matches.tables import matches
 from bot.places import Place
 from bot.refusals import Refused
@@ -97,11 +100,11 @@ def screens_of(setup):
     rng = random.Random(str(setup))
     switches = dict.fromkeys(setup.switches, True)
     options = Options(setup.game, setup.players, setup.rules, switches, clock=CLOCKS["10+5"])
-    players = [Player(seat, long_name(seat)) for seat in setup.seats]
-    waiting = replace(lobby.draft(1, options, players, 0), id=LARGE_ID, invitation="A" * 8)
+    players = [Player.person(seat, long_name(seat)) for seat in setup.seats]
+    waiting = invitations.with_code(replace(lobby.draft(1, options, players, 0), id=LARGE_ID))
     yield waiting, ""
     yield (
-        replace(waiting, players=(players[0], *[Player(level=Level.HARD)] * (setup.players - 1))),
+        waiting.with_players((players[0], *[Player.ai(Level.HARD)] * (setup.players - 1))),
         "",
     )
     match, fullest = lobby.start(waiting, 0), []

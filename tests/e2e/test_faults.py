@@ -14,7 +14,7 @@ from bot.chat.common import context, routes
 from bot.chat.common.layout import in_rows
 from bot.devtools.simulation import interactions
 from bot.matches.limits import Allowance
-from bot.matches.model import MatchEnding
+from bot.matches.parts.result import MatchEnding
 from tests.e2e.club import OPENINGS
 
 BOARD = "/channels/*/messages/*"

@@ -11,7 +11,6 @@ from bot.coach.tables import daily_puzzles
 from bot.forgetting import service as forgetting
 from bot.matches import tables as match_tables
 from bot.matches.model import Status
-from engine.search.levels import Level
 from tests.e2e.archive import end, finished, running
 
 NAME = 'Zoë "Q" 하늘'
@@ -80,7 +79,7 @@ async def test_nothing_is_left_and_opponents_keep_their_history(
     assert "**bob** wins" in club.text(duel) and "Former player" in club.text(duel)
     assert "**cat** (host)" in club.text(lobby)
     group = await services.store.load(group.id)
-    assert group.status is Status.PLAYING and group.people == (1, 2)
+    assert group.status is Status.PLAYING and group.seats.people == (1, 2)
     assert len((await end(services.store, group, 2)).result.ratings) == 3
     history = club.text(await club.slash(bob, "history"))
     assert "4 matches" in history and history.count("Former") == 4
@@ -97,8 +96,8 @@ async def test_a_seat_that_was_handed_over_is_still_played(club):
     store, zoe = club.env.bot.services.store, club.member(NAME)
 
     def hand_over(match, _now):
-        handed_over = replace(match.player(3), level=Level.NORMAL, handed_over=True)
-        return replace(match.with_player(3, handed_over), rated=False)
+        handed_over = replace(match.player(3), handed_over=True)
+        return match.with_player(3, handed_over).with_stakes(rated=False)
 
     over, playing = [
         await running(club, "wallgo", club.ann, club.bob, zoe, moves=6) for _ in range(2)
@@ -110,7 +109,7 @@ async def test_a_seat_that_was_handed_over_is_still_played(club):
     await forget(club, zoe)
 
     assert await tables_that_hold(club, zoe.id, *TRACES) == set()
-    assert (await store.load(playing.id)).people == (1, 2)
+    assert (await store.load(playing.id)).seats.people == (1, 2)
     await end(store, playing, 2, 1)
     history = club.text(await club.slash(club.ann, "history"))
     assert history.count("Former") == 2 and "Normal AI" not in history

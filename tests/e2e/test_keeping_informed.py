@@ -206,7 +206,6 @@ async def test_a_quick_reply_joins_the_answer_and_a_slow_one_follows_it(club, mo
     await club.tap(club.ann, "e8")
     assert len(club.env.http_requests) == requests + 1 and club.mover() is club.ann
 
-    monkeypatch.setattr(quick_replies, "WAIT_SECONDS", 0.05)
     release = club.hold_the_ai()
     await club.tap(club.ann, "e7")
     assert "is thinking" in club.text() and "Fence" not in club.buttons()

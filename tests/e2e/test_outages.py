@@ -66,10 +66,12 @@ async def test_a_stall_an_unavailable_server_and_a_jumping_clock_cost_nothing(li
         await live.play(move)
 
     # The sweeps have gone on, though the host's clock has not caught up with itself.
+    await live.until(lambda: live.mover() is live.ann)
+    deadline = live.clock.host_time() + live.deadline()
     live.clock.speed = 10
     await live.sees("**bob** wins")
     [match] = await live.matches()
-    assert match.result.ratings and match.ended_at - match.turn_started_at >= 30
+    assert match.result.ratings and match.ended_at >= deadline
     assert (live.discord.gateway.logins, live.discord.gateway.resumes) == (1, 0)
 
 
@@ -84,7 +86,7 @@ async def test_a_move_straight_after_a_restart_is_not_charged_for_the_downtime(l
     await live.tap(live.ann, "e4")
     await live.sees("**bob** to move")
     [match] = await live.matches()
-    assert min(match.banks) > 100
+    assert min(match.clock.banks) > 100
 
 
 async def test_a_locked_thread_stops_the_clock_and_the_match_goes_on_elsewhere(live):
@@ -114,7 +116,7 @@ async def test_after_downtime_each_has_what_was_left_from_their_own_redraw(live)
         host, guest = live.member(f"host{number}"), live.member(f"guest{number}")
         await live.challenge("korridor", host, guest, clock="90s")
     await live.bot.stop(kill=True)
-    had = [match.turn_started_at + 90 - live.clock.now() for match in await live.matches()]
+    had = [match.clock.began_at + 90 - live.clock.now() for match in await live.matches()]
     deadlines = Deadlines(live)
     live.clock.skip(HOUR)
     live.clock.speed = live.discord.rate_limits.speed = 5

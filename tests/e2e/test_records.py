@@ -5,7 +5,10 @@ import re
 from bot.devtools.simulation import interactions
 from bot.matches import lobby, results
 from bot.matches.limits import POSTS_PER_HOUR
-from bot.matches.model import First, MatchEnding, Options, Origin, Player
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.origin import Source
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Player
 from tests.bot.matches.drafts import after
 from tests.e2e.archive import end, finished, running, unheard
 
@@ -32,8 +35,8 @@ async def test_the_leaderboard_of_everyone_lists_strangers_by_their_public_names
     for person in people:
         await club.env.bot.services.accounts.of_discord_user(person.id, person.name)
     for loser in people[1:]:
-        seats = [Player(person.id, "nickname") for person in (club.ann, loser)]
-        draft = lobby.draft(None, options, seats, store.now(), Origin.SEEK)
+        seats = [Player.person(person.id, "nickname") for person in (club.ann, loser)]
+        draft = lobby.draft(None, options, seats, store.now(), Source.SEEK)
         await end(store, await store.create(after(lobby.start(draft, store.now()), "e2 e8")), 2)
 
     shown = await club.slash(club.bob, "leaderboard", everyone=True)

@@ -4,7 +4,7 @@ import discord
 import pytest
 
 from bot.accounts.preferences import Notices, PlayerPreferences
-from bot.matches.model import MatchEnding
+from bot.matches.parts.result import MatchEnding
 from tests.e2e.club import GROUP_OPENINGS, OPENINGS
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
@@ -91,9 +91,12 @@ async def test_a_moderator_can_end_a_match(club, game):
     assert club.buttons() == {}
 
 
+@hourly
 @pytest.mark.parametrize("loss", ["channel", "thread", "server"])
 @pytest.mark.parametrize("while_down", [False, True])
-async def test_a_match_whose_place_is_gone_closes_without_a_loser(club, game, loss, while_down):
+async def test_a_match_whose_place_is_gone_waits_three_days_and_closes_without_a_loser(
+    club, game, loss, while_down
+):
     await club.challenge(game, clock="30s", thread=loss == "thread")
     if while_down:
         await club.env.bot.close()
@@ -104,11 +107,12 @@ async def test_a_match_whose_place_is_gone_closes_without_a_loser(club, game, lo
         backend.delete_channel((club.channel.threads[0] if loss == "thread" else club.channel).id)
     await club.restart() if while_down else await club.env.settle()
     await club.env.advance_time(MINUTE)
-    match = await club.env.bot.services.store.load(1)
+    store, requests = club.env.bot.services.store, len(club.env.http_requests)
+    await club.env.advance_time(71 * HOUR)
+    assert (await store.load(1)).clock.stop and len(club.env.http_requests) == requests
+    await club.env.advance_time(HOUR)
+    match = await store.load(1)
     assert (match.result.ending, match.result.ranks) == (MatchEnding.UNREACHABLE, ())
-    requests = len(club.env.http_requests)
-    await club.env.advance_time(2 * MINUTE)
-    assert len(club.env.http_requests) == requests
 
 
 @hourly

@@ -139,10 +139,10 @@ async def test_64_tables_open_within_the_rate_limits_and_no_clock_runs_before_it
     # Discord allows 50 new threads in a while, and the other boards go in the channel.
     assert len({table.place.id for table in tables} - {live.channel.id}) >= 50
     assert not live.discord.rate_limits.refused
-    query = select(matches.c.turn_started_at, matches.c.stopped_at, boards.c.message_id)
+    query = select(matches.c.seen_at, boards.c.message_id)
     async with db.read() as conn:
         rows = (await conn.execute(query.where(boards.c.match_id == matches.c.id))).all()
     await db.close()
     assert len(rows) == 64
-    for started_at, stopped_at, message_id in rows:
-        assert stopped_at is None and started_at >= posted_at[message_id]
+    for seen_at, message_id in rows:
+        assert seen_at >= posted_at[message_id]

@@ -16,7 +16,8 @@ from bot.cli import main
 from bot.devtools.simulation.players import Crowd
 from bot.devtools.soak.audit import Audit, stored_matches
 from bot.matches.limits import Allowance
-from bot.matches.model import MatchEnding, Status
+from bot.matches.model import Status
+from bot.matches.parts.result import MatchEnding
 from bot.storage.database import Database
 from tests.e2e.released import OldClub, load_dump
 from tests.e2e.test_languages import said
@@ -102,7 +103,7 @@ async def test_everything_that_the_release_left_goes_on_working(club):
     assert await moves(11) == "e2 e8 d2 e7 c2 e6 c1 e5"
     await club.tap_old(club.ann, "puzzle", "Fence")
     await club.tap_old(club.ann, "wallgo scorecard", "Play again")
-    assert (await load(1)).offer
+    assert (await load(1)).offers.open
 
     assert "1138" in club.text(await club.slash(club.ann, "leaderboard", game="wallgo"))
     assert "2 days" in club.text(await club.slash(club.ann, "puzzle", game="korridor"))

@@ -200,7 +200,8 @@ async def test_each_live_clock_runs_out_when_it_should_and_the_tournaments_go_on
     started, ends = club.env.now().timestamp(), {}
     for name in LIVE:
         club.go(name)
-        ends[name] = club.had_left()
+        # The day to come back is a pause, which the downtime lies within.
+        ends[name] = club.had_left() - DOWNTIME * (name == "adjourned")
 
     # The Swiss has one game left of its first round.
     winners = {table[0] for table in club.facts["swiss"]}
@@ -239,7 +240,7 @@ async def test_each_live_clock_runs_out_when_it_should_and_the_tournaments_go_on
 
     # Its 200 seconds would have run out three times over by now.
     club.go("locked")
-    assert not club.news()
+    assert len(club.news()) == len(club.news("so the clock is stopped")) == 1
     await club.slash(club.cat, "board")
     assert club.deadline() == pytest.approx(club.facts["left"]["locked"], abs=SLACK)
     await club.tap(club.cat, "e4")
@@ -251,7 +252,8 @@ async def test_each_slow_clock_has_what_it_had_and_runs_out(club):
     started, ends = club.env.now().timestamp(), {}
     for name in ("1d", "three", "adjourned", "2d"):
         club.go(name)
-        ends[name] = club.had_left()
+        # The day to come back is a pause, which the downtime lies within.
+        ends[name] = club.had_left() - DOWNTIME * (name == "adjourned")
         await club.slash(club.mover(), "board")
         assert club.deadline() == pytest.approx(ends[name], abs=SLACK), name
     # With no clock, a match is abandoned after three days. This one began with the others.

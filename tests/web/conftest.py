@@ -2,6 +2,7 @@ import asyncio
 import os
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -24,19 +25,34 @@ class Served:
 
     def __init__(self, http):
         self.http, self.ahead, self.port = http, 0, 0
+        self._ring = asyncio.Event()
 
     async def start(self, site=None):
-        async def never(_seconds):
-            await asyncio.Event().wait()
+        async def sleep(seconds):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._ring.wait(), seconds)
 
-        self.services = await Services.open(Settings(), lambda: time.time() + self.ahead, never)
+        self.services = await Services.open(Settings(), lambda: time.time() + self.ahead, sleep)
         self.server = WebServer(self.services, site or Site())
         await self.server.start(self.port)
         await self.services.start()
         self.port = self.server.port
         self.address = f"http://127.0.0.1:{self.port}"
 
+    def ring(self):
+        """Have every timer run now, as the next poll would."""
+        self._ring.set()
+        self._ring = asyncio.Event()
+
+    async def let_pass(self, seconds):
+        """In steps too small to look like a stall."""
+        for _ in range(seconds * 4):
+            self.ahead += 0.25
+            await self.services.heartbeat.beat()
+        self.ring()
+
     async def stop(self):
+        await self.services.stop_clocks()
         await self.server.close()
         await self.services.close()
 

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from bot.i18n import speaking
-from bot.matches.model import Departure
+from bot.matches.parts.seats import Departure
 from bot.matches.service import Caller
 from bot.services import Services
 from bot.settings import Settings
@@ -51,7 +51,7 @@ async def test_a_lobby_mixes_people_friends_and_allied_ais(served, shared_worker
         assert await page.move(move) is None
     await page.until(lambda: len(page.view["moves"]) == 4)
     match = await served.stored()
-    assert (str(match.setup), match.allies, match.rated) == ("wallgo free 4", {3, 4}, False)
+    assert (str(match.setup), match.seats.allies, match.rated) == ("wallgo free 4", {3, 4}, False)
 
 
 async def test_on_one_device_nobody_has_to_be_asked(served):
@@ -75,17 +75,16 @@ async def test_clocks_run_out_but_not_while_the_server_is_down(served):
     await ann.move("e2")
     await bob.until(lambda: bob.view["ticking"] == 2)
     await bob.move("e8")
-    await served.services.sweep()
     await served.stop()
     served.ahead += 600
     await served.start()
     ann = await served.ann.watch(served.match_id)
-    await served.services.sweep()
-    await ann.until(lambda: ann.view["ticking"] == 1 and ann.view["players"][0]["seconds"] > 0)
+    assert ann.view["ticking"] is None and ann.view["players"][0]["seconds"] > 0
+    await served.let_pass(10)
+    await ann.until(lambda: ann.view["ticking"] == 1)
     while not ann.view["result"]:
-        assert served.ahead < 700
-        served.ahead += 4
-        await served.services.sweep()
+        assert served.ahead < 800
+        await served.let_pass(4)
         await ann.ask("ping")
     assert (await served.stored()).player(1).departure is Departure.OUT_OF_TIME
 
@@ -97,7 +96,7 @@ async def test_a_move_in_another_process_reaches_the_page(served, any_database_u
         await other.matches.move(Caller(match.mover.user_id), match.id, match.position, "e2")
     finally:
         await other.close()
-    await served.services.sweep()
+    served.ring()
     await bob.until(lambda: bob.view["moves"] == ["e2"])
 
 

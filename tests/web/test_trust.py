@@ -13,7 +13,6 @@ from bot.accounts.identities import Account
 from bot.accounts.sign_ins import LINK_SECONDS, SIGNED_IN_SECONDS
 from bot.all_tables import metadata
 from bot.devtools.simulation.web_client import Socket
-from bot.forgetting.service import forget
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.web.common import limits
@@ -235,8 +234,8 @@ async def test_forgetting_signs_every_browser_out_and_leaves_no_row(served, any_
     await services.sign_ins.new_link(Account(1, "ann"), match_id)
     page = await laptop.watch(match_id)
 
-    await forget(services.store, services.preferences, 1)
-    await services.sweep()
+    await services.forgetting.forget(1)
+    served.ring()
     await page.until_closed()
     assert [(await each.post("hello"))["me"] for each in (phone, laptop)] == [None, None]
     assert [player.name for player in (await served.stored(match_id)).players] == ["", ""]

@@ -54,7 +54,7 @@ async def test_a_newcomer_moves_within_three_taps_and_gets_a_hint(served, browse
     await button(page, "Hint").tap()
     await button(page, "Play it").tap()
     await moves_shown(page, 4)
-    assert (await served.stored(1)).hinted
+    assert (await served.stored(1)).stakes.hinted
 
     await button(page, "Take back").tap()
     await moves_shown(page, 2)

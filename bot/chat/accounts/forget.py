@@ -8,7 +8,6 @@ from discord import app_commands
 from bot.chat.common.context import Context, serve
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.chat.common.routes import route
-from bot.forgetting.service import forget
 from bot.i18n import N_, _
 
 
@@ -34,5 +33,5 @@ async def forget_command(interaction: discord.Interaction[Any]) -> None:
 @route("forget")
 async def confirm(ctx: Context) -> None:
     services = ctx.services
-    await forget(services.store, services.preferences, ctx.user_id)
+    await services.forgetting.forget(ctx.user_id)
     await ctx.show_privately(_("Done. Your id and name are no longer stored."))

@@ -7,8 +7,15 @@ import discord
 from cachetools import LRUCache
 
 from bot.boards.model import Board, Reach
-from bot.boards.surface import BoardBarred, BoardFailed, BoardGone, BoardMissing
-from bot.chat.boards import thread_links
+from bot.boards.surface import (
+    BoardBarred,
+    BoardDeleted,
+    BoardFailed,
+    BoardGone,
+    BoardMissing,
+    BoardUnusable,
+)
+from bot.chat.boards import members, thread_links
 from bot.chat.boards.direct_boards import DirectBoards
 from bot.chat.boards.notices import Announcer, called_by_first_post, nonce
 from bot.chat.boards.token_boards import TokenBoards
@@ -19,8 +26,9 @@ from bot.chat.common.layout import Screen, build
 from bot.chat.common.threads import NoThread, Threads
 from bot.chat.matches.screens.match import board_language, match_screen
 from bot.i18n import _, speaking
-from bot.matches.model import Match, News, Status
+from bot.matches.model import Match, Status
 from bot.matches.names import with_display_names
+from bot.matches.parts.news import News
 from bot.services import Services
 
 BURIED_UNDER = 8
@@ -39,9 +47,8 @@ class ChannelBoards:
         self._client = client
         self._services = services
         self._tokens = TokenBoards(client, services.now)
-        self._announcer = Announcer(
-            client, services, self._tokens, DirectBoards(client, services, self)
-        )
+        self.direct = DirectBoards(client, services, self)
+        self._announcer = Announcer(client, services, self._tokens, self.direct)
         self._latest_talk: LRUCache[int, tuple[int, ...]] = LRUCache(_REMEMBERED)
         self.half_made: LRUCache[int, tuple[int, str]] = LRUCache(_REMEMBERED)
         """By board: a position, and the part of a move chosen in it, which a redraw keeps."""
@@ -149,8 +156,19 @@ class ChannelBoards:
             "a signpost", thread_links.put_up(self._client, board, screen)
         )
 
-    async def point_elsewhere(self, board: Board, match: Match) -> None:
-        await self._announcer.point_elsewhere(board, match)
+    async def point_elsewhere(self, board: Board, match: Match) -> set[int]:
+        return await self._announcer.point_elsewhere(board, match)
+
+    async def lets_in(self, board: Board, user_id: int) -> bool:
+        if board.reach is not Reach.CHANNEL:
+            return True
+        with self.reported(board):
+            return await members.can_play_in(self._client, board.place, user_id)
+
+    async def is_ruled_by(self, board: Board, user_id: int) -> bool | None:
+        with suppress(*DISCORD_FAILURES):
+            return await members.can_take_away(self._client, board.place, user_id)
+        return None
 
     async def check(self, board: Board) -> None:
         if board.reach is not Reach.CHANNEL:
@@ -172,7 +190,7 @@ class ChannelBoards:
         """In both cases a request of ours may well succeed, while no player's tap does."""
         guild = self._client.get_guild(board.place.club_id or 0)
         if guild and guild.unavailable:
-            raise BoardBarred("its server is unavailable")
+            raise BoardUnusable("its server is unavailable")
         thread = guild.get_thread(board.place.id) if guild else None
         if thread and thread.locked:
             raise BoardBarred("its thread is locked")
@@ -190,13 +208,13 @@ class ChannelBoards:
                 code_of(error) == failures.MISSING_ACCESS
                 and board.place.club_id is not None
                 and self._client.is_ready()
-                and self._services.delivery.shards.own(board.place.club_id)
+                and self._services.scheduler.share.has(board.place.club_id)
                 and self._client.get_guild(board.place.club_id) is None
             )
             if removed or code_of(error) == failures.UNKNOWN_CHANNEL:
                 raise BoardGone(str(error)) from error
             if code_of(error) == failures.UNKNOWN_MESSAGE:
-                raise BoardMissing(str(error)) from error
+                raise BoardDeleted(str(error)) from error
             barred = code_of(error) in failures.KEPT_OUT
             raise (BoardBarred if barred else BoardFailed)(str(error)) from error
 

@@ -6,13 +6,16 @@ from functools import partial
 
 import discord
 
-from bot.boards.board_rows import Shards
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.request_limits import RequestLimits
+from bot.clocks import scopes
+from bot.places import Share
 from bot.services import Services
 
 log = logging.getLogger(__name__)
 
+_SHARD_STEP = 1 << 22
+"""Discord divides a server's id by this to find its shard. Direct messages are on shard 0."""
 _PROBE_SECONDS = 3
 """What Discord allows for the answer to a tap. Anything slower is of no use to a player."""
 
@@ -28,18 +31,20 @@ class Connection:
 
     def up(self, shard_id: int) -> None:
         self._connected.add(shard_id)
-        self._services.outages.vouch_for(shard_id, partial(self._works, shard_id))
+        self._services.heartbeat.probes.serve(self._scope(shard_id), partial(self._works, shard_id))
         self._share()
 
     def down(self, shard_id: int) -> None:
         self._connected.discard(shard_id)
-        self._services.outages.broke(shard_id)
+        self._services.heartbeat.probes.broke(self._scope(shard_id))
         self._share()
 
+    def _scope(self, shard_id: int) -> str:
+        return scopes.of_share(shard_id, self._client.shard_count or 1, _SHARD_STEP)
+
     def _share(self) -> None:
-        count = self._client.shard_count or 1
-        self._services.outages.shard_count = count
-        self._services.delivery.shards = Shards(tuple(sorted(self._connected)), count)
+        connected, count = tuple(sorted(self._connected)), self._client.shard_count or 1
+        self._services.scheduler.share = Share(connected, count, _SHARD_STEP)
 
     async def _works(self, shard_id: int, thorough: bool) -> bool:
         """A dead gateway looks connected for a heartbeat or two, so it is asked a question."""

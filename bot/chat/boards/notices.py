@@ -8,6 +8,7 @@ import discord
 from bot.accounts.identities import is_guest
 from bot.accounts.preferences import Notices
 from bot.boards.model import Board, Reach
+from bot.chat.boards import members
 from bot.chat.boards.direct_boards import DirectBoards
 from bot.chat.boards.token_boards import TokenBoards
 from bot.chat.common import wording
@@ -16,13 +17,21 @@ from bot.chat.matches.screens.match import board_language
 from bot.chat.matches.screens.news import news_text
 from bot.i18n import _, speaking
 from bot.matches import lobby
-from bot.matches.model import Match, News, NewsKind, Status
+from bot.matches.model import Match, Status
 from bot.matches.names import with_display_names
+from bot.matches.parts.news import News, NewsKind
+from bot.places import Place
 from bot.services import Services
 
 _SHOWN_AT_ONCE = (NewsKind.OFFERED, NewsKind.ANSWERED, NewsKind.ENDED)
 """An open touch board has told its player of these already."""
-_FOR_THE_ABSENT = (NewsKind.YOUR_TURN, NewsKind.LAST_WARNING, NewsKind.LOBBY_READY, *_SHOWN_AT_ONCE)
+_FOR_THE_ABSENT = (
+    NewsKind.YOUR_TURN,
+    NewsKind.LAST_WARNING,
+    NewsKind.LOBBY_READY,
+    NewsKind.MAY_CLAIM,
+    *_SHOWN_AT_ONCE,
+)
 
 
 def pinging(*user_ids: int | None) -> discord.AllowedMentions:
@@ -51,7 +60,7 @@ class Announcer:
     ) -> None:
         self._client = client
         self._preferences = services.preferences
-        self._watchers = services.watchers
+        self._presence = services.presence
         self._tokens = tokens
         self._direct = direct
 
@@ -61,7 +70,7 @@ class Announcer:
             return None
         chosen = await self._preferences.of_player(user_id)
         is_muted, is_notice = chosen.notices is Notices.OFF, news.kind in _FOR_THE_ABSENT
-        sees_it = news.kind in _SHOWN_AT_ONCE and self._watchers.is_watching(match.id, user_id)
+        sees_it = news.kind in _SHOWN_AT_ONCE and await self._presence.is_there(match.id, user_id)
         if is_notice and (is_muted or sees_it):
             return None
         language = await board_language(self._preferences, board)
@@ -82,34 +91,41 @@ class Announcer:
         )
         return sent.id
 
-    async def point_elsewhere(self, board: Board, match: Match) -> None:
-        """In the channel above a thread, and by direct message to those who asked for these."""
-        everyone = (match.player(seat).user_id for seat in match.people)
-        users = [user_id for user_id in everyone if user_id and board.serves(user_id)]
-        language = await board_language(self._preferences, board)
+    async def point_elsewhere(self, board: Board, match: Match) -> set[int]:
+        """In the channel above a thread, or else by direct message. Returns who was told."""
+        everyone = (match.player(seat).user_id for seat in match.seats.people)
+        users = [u for u in everyone if u and board.serves(u) and not is_guest(u)]
+        language, told = await board_language(self._preferences, board), set[int]()
+        with suppress(*DISCORD_FAILURES), speaking(language):
+            told = await self._tell_above(board, match, users)
         for user_id in users:
             chosen = await self._preferences.of_player(user_id)
-            if chosen.notices is Notices.DIRECT:
+            # Only the player whose game is at stake gets a message that they did not ask for.
+            is_needed = user_id not in told and match.is_turn_of(user_id)
+            if chosen.notices is Notices.DIRECT or (
+                is_needed and chosen.notices is not Notices.OFF
+            ):
                 with suppress(*DISCORD_FAILURES), speaking(chosen.language or language):
-                    await self._tell_directly(user_id, _stuck_text(match))
-        channel = self._client.get_channel(board.place.id)
-        parent_id = (
-            channel.parent_id if isinstance(channel, discord.Thread) else board.place.parent_id
-        )
-        with suppress(*DISCORD_FAILURES), speaking(language):
-            if parent_id is None and board.place.club_id:
-                # A thread is dropped from the cache when it is archived.
-                found = channel or await self._client.fetch_channel(board.place.id)
-                parent_id = found.parent_id if isinstance(found, discord.Thread) else None
-            if parent_id:
-                await self._client.get_partial_messageable(parent_id).send(
-                    " ".join([*(f"<@{user_id}>" for user_id in users), _stuck_text(match)]),
-                    nonce=nonce(board.id, match.position, "stuck"),
-                    allowed_mentions=pinging(*users),
-                )
+                    direct = await self._client.create_dm(discord.Object(user_id))
+                    await direct.send(_stuck_text(match))
+                    told.add(user_id)
+        return told
 
-    async def _tell_directly(self, user_id: int, text: str) -> None:
-        await (await self._client.create_dm(discord.Object(user_id))).send(text)
+    async def _tell_above(self, board: Board, match: Match, users: list[int]) -> set[int]:
+        place, parent_id = board.place, board.place.parent_id
+        if parent_id is None and place.club_id:
+            # A thread is dropped from the cache when it is archived.
+            found = self._client.get_channel(place.id) or await self._client.fetch_channel(place.id)
+            parent_id = found.parent_id if isinstance(found, discord.Thread) else None
+        if parent_id is None:
+            return set()
+        await self._client.get_partial_messageable(parent_id).send(
+            " ".join([*(f"<@{user_id}>" for user_id in users), _stuck_text(match)]),
+            nonce=nonce(board.id, match.revision, "stuck"),
+            allowed_mentions=pinging(*users),
+        )
+        above = Place(place.club_id, parent_id)
+        return {user for user in users if await members.can_play_in(self._client, above, user)}
 
 
 def _stuck_text(match: Match) -> str:

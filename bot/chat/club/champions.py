@@ -6,10 +6,10 @@ import discord
 
 from bot.chat.club.members import Members
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.club import duty_rows, season_rows, standings
-from bot.club.duties import TryLater
+from bot.club import chore_rows, season_rows, standings
 from bot.club.pools import Pool
 from bot.club.standings import Rung
+from bot.scheduler.service import TryLater
 from engine.registry import GAMES
 
 _PLACES = 10
@@ -35,19 +35,19 @@ async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> 
     db = members.db
     async with db.read() as conn:
         last_season = await season_rows.current(conn, guild.id) - 1
-        holders = await duty_rows.holders(conn, guild.id)
+        holders = await chore_rows.holders(conn, guild.id)
     due = set()
     if role_id and last_season and guild.get_role(role_id):
         for rungs in (await final_tables(members, guild.id, last_season)).values():
             due |= {(rung.user_id, role_id) for rung in champions(rungs)}
     trouble = None
     for user_id, role in sorted(due | holders):
-        key = {"guild_id": guild.id, "user_id": user_id, "role_id": role}
+        key = {"club_id": guild.id, "user_id": user_id, "role_id": role}
         try:
             if (user_id, role) in due:
                 # Noted first, so that a crash cannot leave a role that is never taken back.
                 async with db.write() as conn:
-                    await duty_rows.add_holder(db, conn, **key)
+                    await chore_rows.add_holder(db, conn, **key)
                 await (await guild.fetch_member(user_id)).add_roles(discord.Object(role))
                 continue
             await (await guild.fetch_member(user_id)).remove_roles(discord.Object(role))
@@ -57,6 +57,6 @@ async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> 
             trouble = error
             continue
         async with db.write() as conn:
-            await duty_rows.remove_holder(conn, **key)
+            await chore_rows.remove_holder(conn, **key)
     if trouble:
         raise TryLater(trouble)

@@ -11,7 +11,7 @@ from bot.club.pools import Pool
 from bot.club.ratings import OPPONENTS_NEEDED
 from bot.club.standings import Rung
 from bot.i18n import _
-from bot.matches.model import Player
+from bot.matches.parts.seats import Player
 
 _MEDALS = {1: "🥇 ", 2: "🥈 ", 3: "🥉 "}
 
@@ -28,7 +28,7 @@ def season_name(number: int) -> str:
 
 async def name_of(preferences: Preferences, user_id: int, name: str) -> str:
     chosen = (await preferences.of_player(user_id)).display_name
-    return wording.name(Player(user_id, chosen or name))
+    return wording.name(Player.person(user_id, chosen or name))
 
 
 async def table(preferences: Preferences, rungs: Sequence[Rung]) -> str:

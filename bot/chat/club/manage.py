@@ -16,11 +16,11 @@ from bot.chat.common.names import server_name
 from bot.chat.common.paging import Page
 from bot.chat.common.routes import route
 from bot.club import season_rows
-from bot.club.duties import TryLater
 from bot.club.managing import Act, ActKind, next_month
 from bot.club.refusals import ClubRefusal
 from bot.i18n import N_, _
 from bot.refusals import Refused
+from bot.scheduler.service import TryLater
 
 _ACTS_ON_A_PAGE = 5
 _ACTS = {
@@ -75,8 +75,6 @@ async def show_home(ctx: Context, done: str = "") -> None:
         ]
     )
     await ctx.show_privately(screen)
-    if done:
-        services.background.spawn("the servers' duties", services.duties.sweep())
 
 
 @route("ask-season")

@@ -14,11 +14,12 @@ from bot.chat.common import wording
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Screen, build
 from bot.chat.tournaments import announcements, words
-from bot.club.duties import Duty, TryLater
+from bot.club.chores import Chore
 from bot.coach.streaks import day_of
 from bot.i18n import speaking
-from bot.matches.model import Unrated
 from bot.matches.names import with_display_names
+from bot.matches.parts.result import Unrated
+from bot.scheduler.service import TryLater
 from bot.services import Services
 from bot.times import DAY
 from bot.tournaments import standings
@@ -30,14 +31,13 @@ class Posts:
         self._members = members
         self._services = services
 
-    def take_duties(self) -> None:
-        self._services.duties.handlers |= {
-            Duty.RESULT: self._post_result,
-            Duty.TOURNAMENT: self._post_winner,
-            Duty.FINAL_TABLES: self._post_final_tables,
-            Duty.PUZZLE: self._post_puzzle,
-            Duty.CROWN: self._crown,
-        }
+    def take_chores(self) -> None:
+        chores = self._services.chores
+        chores.register(Chore.RESULT, self._post_result)
+        chores.register(Chore.TOURNAMENT, self._post_winner)
+        chores.register(Chore.FINAL_TABLES, self._post_final_tables)
+        chores.register(Chore.PUZZLE, self._post_puzzle)
+        chores.register(Chore.CROWN, self._crown)
 
     async def _post_result(self, guild_id: int, match_id: int) -> None:
         services, server = self._services, await self._settings(guild_id)
@@ -46,7 +46,7 @@ class Posts:
         boards = [
             b for b in await services.boards.of_match(match_id) if b.place.club_id == guild_id
         ]
-        if channel is None or not boards or match.unrated is Unrated.VOIDED:
+        if channel is None or not boards or match.stakes.unrated is Unrated.VOIDED:
             return
         if not await self._is_news_in(channel, boards[0].place.id):
             return
@@ -55,7 +55,7 @@ class Posts:
             named = await with_display_names(services.preferences, match)
             return post_screens.result(named, wording.board_link(boards[0]))
 
-        await self._post(channel, server, screen, Duty.RESULT, match_id)
+        await self._post(channel, server, screen, Chore.RESULT, match_id)
 
     async def _post_winner(self, guild_id: int, tournament_id: int) -> None:
         services, server = self._services, await self._settings(guild_id)
@@ -70,7 +70,7 @@ class Posts:
 
         # A correction that changes the winner is posted too.
         if winners := [entrant.number for entrant in standings.winners(tournament)]:
-            await self._post(channel, server, screen, Duty.TOURNAMENT, tournament_id, winners)
+            await self._post(channel, server, screen, Chore.TOURNAMENT, tournament_id, winners)
 
     async def _post_final_tables(self, guild_id: int, season: int) -> None:
         server = await self._settings(guild_id)
@@ -80,7 +80,7 @@ class Posts:
             async def screen() -> Screen:
                 return await post_screens.final_tables(self._services.preferences, season, tables)
 
-            await self._post(channel, server, screen, Duty.FINAL_TABLES, season)
+            await self._post(channel, server, screen, Chore.FINAL_TABLES, season)
 
     async def _post_puzzle(self, guild_id: int, day: int) -> None:
         services, server = self._services, await self._settings(guild_id)
@@ -88,14 +88,13 @@ class Posts:
             return
         today = day_of(services.now())
         following = max(day + 1, today)
-        async with services.db.write() as conn:
-            await services.duties.add(conn, guild_id, Duty.PUZZLE, following, following * DAY)
+        await services.chores.add(guild_id, Chore.PUZZLE, following, following * DAY)
         if day == today and (channel := self._channel(guild_id, server.puzzle_channel_id)):
 
             async def screen() -> Screen:
                 return await post_screens.puzzles(services, guild_id, day)
 
-            await self._post(channel, server, screen, Duty.PUZZLE, day)
+            await self._post(channel, server, screen, Chore.PUZZLE, day)
 
     async def _crown(self, guild_id: int, _number: int) -> None:
         role_id = (await self._settings(guild_id)).champion_role_id

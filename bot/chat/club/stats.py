@@ -18,7 +18,7 @@ from bot.club import stats
 from bot.club.stats import PlayerFigures, ServerFigures, Share, Tally
 from bot.i18n import N_, _, ngettext
 from bot.matches.codec import DRAW, LOSS, WIN
-from bot.matches.model import Player
+from bot.matches.parts.seats import Player
 from engine.registry import GAMES
 from engine.search.levels import NAMED_LEVELS, Level
 from rendering.charts import render_rating_chart
@@ -43,7 +43,7 @@ async def stats_command(
             await own_stats(ctx)
         else:
             _server_of(ctx)
-            await _player_stats(ctx, Player(player.id, player.display_name))
+            await _player_stats(ctx, Player.person(player.id, player.display_name))
 
 
 @route("own-stats")

@@ -13,7 +13,7 @@ from bot.chat.matches.games.base import Looks, UnknownStep
 from bot.chat.matches.new_match import Command, open_match
 from bot.coach import wording as sentences
 from bot.i18n import _
-from bot.matches.model import First
+from bot.matches.parts.options import First
 from bot.wording.position import text_board
 from engine.coach.reasons import Reason
 from engine.errors import RefusalError

@@ -16,7 +16,7 @@ from bot.chat.matches.games.base import PLAY, Looks
 from bot.chat.matches.new_match import Command, open_match
 from bot.coach.lessons import COURSES, Lesson
 from bot.i18n import N_, _
-from bot.matches.model import First
+from bot.matches.parts.options import First
 from engine.game import State
 from engine.registry import DEFAULT_GAME, GAMES
 from engine.search.levels import Level

@@ -23,7 +23,7 @@ AI_CHOICES = [
 ]
 
 CLOCK_CHOICES = [
-    Choice(name=N_("No clock"), value="off"),
+    Choice(name=N_("No clock, but three days at most for a move"), value="off"),
     Choice(name=N_("Live: 30 seconds"), value="30s"),
     Choice(name=N_("Live: 90 seconds"), value="90s"),
     Choice(name=N_("Live: as on TV, 90 seconds and then a random move"), value="tv"),

@@ -25,12 +25,14 @@ from bot.chat.common.layout import Screen, build
 from bot.chat.help.welcome import nothing_yet
 from bot.i18n import _, language_of, speaking
 from bot.matches.errors import UnreadableMatch
-from bot.matches.model import Player
+from bot.matches.parts.seats import Player
 from bot.matches.service import Caller
-from bot.places import Place
+from bot.places import NO_CLUB, Place
 from bot.refusals import Refused
 from bot.services import Services
 from bot.storage.database import StorageError
+from bot.storage.documents import NewerDocument
+from bot.wording.refusals import BEING_UPDATED
 from engine.errors import RefusalError
 
 log = logging.getLogger(__name__)
@@ -68,14 +70,16 @@ class Context:
         self._posted = False
         """Whether the first answer was a new message, which `update` then edits."""
         self._arrived_at = time.perf_counter()
+        self._made_at = interaction.client.arrivals.made_at(interaction.id, self.services.now())
 
     @property
     def player(self) -> Player:
-        return Player(self.user_id, name_of(self.interaction.user))
+        return Player.person(self.user_id, name_of(self.interaction.user))
 
     @property
     def caller(self) -> Caller:
-        return Caller(self.user_id, name_of(self.interaction.user), self.fingerprint)
+        name, way = name_of(self.interaction.user), self.interaction.guild_id or NO_CLUB
+        return Caller(self.user_id, name, self.fingerprint, way, self._made_at)
 
     @property
     def channel_id(self) -> int:
@@ -296,6 +300,9 @@ def _explain(error: Exception) -> str | Screen:
     if isinstance(error, StorageError):
         log.error("%s", error)
         return _("The database did not answer, so that was not saved. Please try again.")
+    if isinstance(error, NewerDocument):
+        log.warning("%s", error)
+        return _(BEING_UPDATED)
     if isinstance(error, UnreadableMatch):
         log.error("%s", error)
         return _("This match cannot be read. It is kept as it is: please tell the bot's host.")

@@ -1,18 +1,16 @@
 """The names that players choose, and the names of servers."""
 
-from dataclasses import replace
-
 from bot.accounts.names import cleaned
 from bot.chat.common import wording
 from bot.chat.common.context import Context
 from bot.i18n import _
-from bot.matches.model import Player
+from bot.matches.parts.seats import Player
 
 
 async def shown_name(ctx: Context, player: Player) -> str:
     """In Markdown: the display name if the player chose one."""
     chosen = (await ctx.services.preferences.of_player(player.user_id)).display_name
-    return wording.name(replace(player, name=chosen or player.name))
+    return wording.name(player.named(chosen))
 
 
 def server_name(ctx: Context, guild_id: int) -> str:

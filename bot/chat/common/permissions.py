@@ -10,7 +10,7 @@ from bot.chat.common.context import Context
 from bot.chat.common.errors import Denied
 from bot.chat.common.failures import DISCORD_FAILURES, UNKNOWN_MEMBER, code_of
 from bot.i18n import N_, _
-from bot.matches.model import Player
+from bot.matches.parts.seats import Player
 
 NAMES = {
     "view_channel": N_("View Channel"),
@@ -53,7 +53,7 @@ async def check_can_play(ctx: Context, *, new_game: bool = True, new_thread: boo
 async def check_can_be_challenged(ctx: Context, member: discord.Member) -> None:
     """Refuse a challenge that its target could never accept."""
     permissions, channel = member.resolved_permissions, ctx.interaction.channel
-    name = wording.name(Player(member.id, member.display_name))
+    name = wording.name(Player.person(member.id, member.display_name))
     if permissions is not None and not permissions.view_channel:
         text = _("{player} cannot see this channel. Challenge them in one that you both can see.")
         raise Denied(text.format(player=name))

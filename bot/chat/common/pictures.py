@@ -47,9 +47,6 @@ class Painter:
             self._in_line -= 1
         return function(*args)
 
-    def stop_process(self) -> None:
-        """There is none. This goes with its call in `bot/app.py`."""
-
 
 # One at a time, and apart from the boards: animations and large pictures take time and memory.
 _slow_lane = ThreadPoolExecutor(1, "slow-pictures")

@@ -4,7 +4,8 @@ import re
 
 from bot.accounts.names import isolated
 from bot.boards.model import Board
-from bot.matches.model import Match, Player
+from bot.matches.model import Match
+from bot.matches.parts.seats import Player
 from bot.refusals import Refused
 from bot.wording import refusals
 from bot.wording.words import LEVEL_NAMES as LEVEL_NAMES

@@ -52,7 +52,7 @@ async def accept_command(
 async def _addressed_to_caller(ctx: Context) -> str:
     """Someone who was challenged by name needs no code."""
     waiting = await ctx.services.store.of_user(ctx.user_id, [codec.INVITED])
-    codes = [invitations.code(match) for match in waiting if match.invitation]
+    codes = [invitations.code(match) for match in waiting if match.origin.invitation]
     if len(codes) != 1:
         raise Denied(_("Give the code that your friend sent, as in `/accept code:12-KMPQWXYZ`."))
     return codes[0]

@@ -10,7 +10,7 @@ from bot.chat.common.routes import route
 from bot.chat.matches.actions import act, load_here
 from bot.clocks.controls import CLOCKS
 from bot.club.practice import EVEN
-from bot.matches.model import First
+from bot.matches.parts.options import First
 from engine.registry import GAMES
 from engine.search.levels import Level
 

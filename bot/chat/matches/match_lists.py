@@ -17,7 +17,7 @@ from bot.chat.matches.screens.common import pictured_state, top_side
 from bot.club import history
 from bot.club.history import Urgency
 from bot.i18n import N_, _, ngettext
-from bot.matches import clocks
+from bot.matches import timing
 from bot.matches.model import Match
 from bot.matches.names import with_display_names
 from rendering.board import MIN_SIZE
@@ -112,7 +112,7 @@ def _state(match: Match, user_id: int) -> str:
 def _when(match: Match) -> list[str]:
     if match.ended_at is not None:
         return [_("Ended {when}.").format(when=wording.timestamp(match.ended_at))]
-    deadline = clocks.deadline(match)
+    deadline = timing.deadline(match)
     words = _("Time runs out {when}.") if match.turn else _("Expires {when}.")
     return [words.format(when=wording.timestamp(deadline))] if deadline else []
 

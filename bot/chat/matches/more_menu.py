@@ -17,7 +17,8 @@ from bot.chat.matches.screens.common import caption
 from bot.chat.matches.screens.separate_boards import talk_button
 from bot.i18n import N_, _
 from bot.matches import offers, turns
-from bot.matches.model import Match, OfferKind
+from bot.matches.model import Match
+from bot.matches.parts.offers import OfferKind
 from bot.wording.offers import OFFER_LABELS, cost
 
 
@@ -32,7 +33,7 @@ async def more(ctx: Context, match_id: int) -> None:
     ]
     lines = [_("More for match #{id}").format(id=match_id), caption(match)]
     seat = match.seat_of(ctx.user_id)
-    if seat is not None and seat in match.people:
+    if seat is not None and seat in match.seats.people:
         now = ctx.services.store.now()
         for kind, label in OFFER_LABELS.items():
             if not offers.objection(match, kind, seat, now):
@@ -66,7 +67,7 @@ async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> 
         await check_can_play(ctx)
 
     def done(match: Match) -> str:
-        waits = any(offer.kind is kind for offer in match.offers)
+        waits = any(offer.kind is kind for offer in match.offers.open)
         return _("Asked. The others answer on the board.") if waits else _("Done.")
 
     await act(
@@ -150,7 +151,7 @@ async def never_mind(ctx: Context) -> None:
 
 def _offer_address(match: Match, kind: OfferKind) -> str:
     # With nobody to ask for consent, one slip of the thumb would drop the game.
-    if kind is OfferKind.RESTART and len(match.people) == 1:
+    if kind is OfferKind.RESTART and len(match.seats.people) == 1:
         return address("ask-restart", match.id, match.position)
     return address("offer", match.id, kind, match.position)
 
@@ -167,7 +168,7 @@ def _is_moderator(ctx: Context) -> bool:
 
 def _is_in_their_care(ctx: Context, match: Match) -> bool:
     """Anyone can make a server, and have a friend there end a match that they are losing."""
-    return match.club_id in (None, ctx.interaction.guild_id) and not match.among_strangers
+    return match.club_id in (None, ctx.interaction.guild_id) and not match.origin.among_strangers
 
 
 def _check_moderator(ctx: Context) -> None:

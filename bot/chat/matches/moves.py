@@ -121,7 +121,7 @@ async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:
         return
     # The move is made, so nothing that goes wrong from here on may say otherwise.
     with suppress(*DISCORD_FAILURES, StorageError):
-        was_slow = reminders.is_slow(match) or match.noticed_position == position
+        was_slow = reminders.is_slow(match) or match.feed.noticed_position == position
         onward = await _next_game(ctx, match) if was_slow else []
         played = _("You played `{move}`.").format(move=move)
         if not ctx.tapped_a_board:

@@ -16,7 +16,8 @@ from bot.chat.common.permissions import check_can_be_challenged, check_can_play
 from bot.chat.common.records import FILE_OPTION, brought_record
 from bot.chat.matches.actions import open_here
 from bot.i18n import N_, _
-from bot.matches.model import First, Player
+from bot.matches.parts.options import First
+from bot.matches.parts.seats import Player
 from bot.matches.requests import Request
 from engine.entry import Game
 from engine.registry import GAMES, make_setup
@@ -128,9 +129,9 @@ async def _invitee(ctx: Context, opponent: discord.User | discord.Member) -> Pla
     if opponent.bot:
         raise Denied(_("Bots cannot be challenged. To play me, use the option `ai`."))
     if ctx.club_id is None:
-        return Player(opponent.id, name_of(opponent))
+        return Player.person(opponent.id, name_of(opponent))
     if opponent.id != ctx.user_id and not isinstance(opponent, discord.Member):
         raise Denied(_("That person is not in this server."))
     if isinstance(opponent, discord.Member):
         await check_can_be_challenged(ctx, opponent)
-    return Player(opponent.id, name_of(opponent))
+    return Player.person(opponent.id, name_of(opponent))

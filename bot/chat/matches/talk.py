@@ -13,8 +13,8 @@ from bot.chat.common.paging import Page
 from bot.chat.common.routes import route
 from bot.chat.matches.actions import act, load_here
 from bot.i18n import N_, _
-from bot.matches.model import Player
 from bot.matches.names import with_display_names
+from bot.matches.parts.seats import Player
 from bot.matches.phrases import PHRASES
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
@@ -74,7 +74,7 @@ async def block_command(
 ) -> None:
     async with serve(interaction) as ctx:
         if player:
-            blocked = Player(None if player.bot else player.id, player.display_name)
+            blocked = Player.person(None if player.bot else player.id, player.display_name)
             await ctx.services.blocks.add(ctx.user_id, blocked.user_id, blocked.name)
         await blocked_page(ctx, 0)
 
@@ -93,7 +93,9 @@ async def blocked_page(ctx: Context, number: int) -> None:
         return
     page = Page.nearest(number, len(blocked), _BLOCKS_ON_A_PAGE)
     cards = [
-        Card(wording.name(Player(0, name)), Button(_("Unblock"), address("unblock", block_id)))
+        Card(
+            wording.name(Player.person(0, name)), Button(_("Unblock"), address("unblock", block_id))
+        )
         for block_id, name in blocked[page.offset : page.offset + page.size]
     ]
     await ctx.show_privately(Screen([f"### {_('Blocked')}", *cards, page.buttons("blocked")]))

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.boards.model import Board, Trouble
+from bot.boards.model import Board
 from bot.chat.boards.token_renewal import would_hide
 from bot.chat.common import wording
 from bot.chat.common.context import Context, outdated_button, serve
@@ -17,6 +17,7 @@ from bot.chat.common.permissions import check_can_play
 from bot.chat.common.pictures import board_picture
 from bot.chat.common.routes import route
 from bot.chat.common.sharing import share
+from bot.chat.matches import lost_boards
 from bot.chat.matches.actions import (
     answer_with_board,
     boards_here,
@@ -34,7 +35,7 @@ from bot.chat.matches.screens.common import pictured_state, top_side
 from bot.chat.matches.screens.scorecard import result_card
 from bot.club import history
 from bot.i18n import N_, _
-from bot.matches import codec, reminders, turns
+from bot.matches import codec, turns
 from bot.matches.model import Match, Status
 from bot.matches.names import with_display_names
 from bot.matches.store import ENDED
@@ -51,7 +52,7 @@ async def board_command(interaction: discord.Interaction[Any], text: bool = Fals
     async with serve(interaction) as ctx:
         here = await seen_here(ctx)
         if not any(match.seat_of(ctx.user_id) for match in here):
-            here += await _stranded(ctx)
+            here += await lost_boards.stranded(ctx)
         matches = here or await _elsewhere(ctx)
         running = [match for match in matches if match.status is Status.PLAYING] or matches
         if not running:
@@ -83,8 +84,7 @@ async def find_board(ctx: Context, match_id: int) -> None:
     if any(is_here(ctx, board) for board in await services.boards.of_match(match_id)):
         await bring_down(ctx, match_id)
     elif place.in_bots_dm:
-        async with services.db.write() as conn:
-            copy = await services.boards.add(conn, match, replace(place, is_copy=True), leased=True)
+        copy = await services.boards.add_to(match, replace(place, is_copy=True))
         await post_board(ctx, copy, match)
     else:
         await _show_the_way(ctx, match, await services.boards.best_for(match_id, ctx.user_id))
@@ -106,7 +106,7 @@ def _own_view(ctx: Context, match: Match) -> Marks:
 async def bring_down(ctx: Context, match_id: int) -> None:
     await check_can_play(ctx, new_game=False)
     services = ctx.services
-    await _move_here_if_stranded(ctx, match_id)
+    await lost_boards.take_up(ctx, match_id)
     board, others = await boards_here(ctx, match_id)
     if would_hide(ctx, board):
         await _show_the_way(ctx, await services.store.load(match_id), board)
@@ -125,46 +125,6 @@ async def bring_down(ctx: Context, match_id: int) -> None:
             await services.delivery.answer(board, others, match, show)
     except Outdated as outdated:
         await lead_to_board(ctx, match_id, outdated)
-
-
-async def _stranded(ctx: Context) -> list[Match]:
-    running = await ctx.services.store.of_user(ctx.user_id, [Status.PLAYING])
-    return [match for match in running if await _stranded_board(ctx, match)]
-
-
-async def _stranded_board(ctx: Context, match: Match) -> Board | None:
-    """The caller's board, if nobody can use it and it may come here."""
-    if match.seat_of(ctx.user_id) not in match.people:
-        return None
-    services = ctx.services
-    if (
-        match.club_id != ctx.club_id
-        and not (await services.preferences.of_server(ctx.club_id)).plays_anywhere
-    ):
-        return None
-    for board in await services.boards.of_match(match.id):
-        # One that is shared stays where all its players can follow it.
-        may_come = board.user_id == ctx.user_id or (
-            board.user_id is None and board.place.club_id == ctx.interaction.guild_id
-        )
-        is_asleep = board.user_id and board.trouble and not board.can_be_reached(services.now())
-        is_stranded = is_asleep or board.trouble in (Trouble.BARRED, Trouble.GONE)
-        if may_come and is_stranded and not board.is_copy:
-            return board
-    return None
-
-
-async def _move_here_if_stranded(ctx: Context, match_id: int) -> None:
-    match = await ctx.services.store.load(match_id)
-    board = await _stranded_board(ctx, match)
-    if board is None or board.place.id == ctx.channel_id:
-        return
-    if board.message_id:
-        await ctx.surface.remove(board, board.message_id)
-    await ctx.services.boards.move(board, ctx.new_board())
-    if match.mover and not match.is_turn_of(ctx.user_id):
-        # Their clock is about to run again, in a place that they know nothing of.
-        await ctx.services.store.change(match_id, reminders.with_notice, quietly=True)
 
 
 @app_commands.command(

@@ -77,8 +77,10 @@ async def _links_in_this_server(ctx: Context) -> dict[int, tuple[Match, str]]:
 
 async def _may_follow(ctx: Context, match: Match) -> bool:
     server = await ctx.services.preferences.of_server(ctx.club_id)
-    is_open = match.among_strangers and match.started_at is not None and server.plays_anywhere
-    return is_open and not await ctx.services.blocks.between(ctx.user_id, match.user_ids)
+    is_open = (
+        match.origin.among_strangers and match.started_at is not None and server.plays_anywhere
+    )
+    return is_open and not await ctx.services.blocks.between(ctx.user_id, match.seats.user_ids)
 
 
 async def _caption(ctx: Context, match: Match) -> str:

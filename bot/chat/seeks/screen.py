@@ -5,8 +5,10 @@ from bot.boards.model import Board
 from bot.chat.common import wording
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.i18n import _
-from bot.matches import clocks
-from bot.matches.model import Match, MatchEnding, Seek
+from bot.matches import timing
+from bot.matches.model import Match
+from bot.matches.parts.origin import Seek
+from bot.matches.parts.result import MatchEnding
 
 
 def seek_screen(board: Board, match: Match, seek: Seek, server: ServerPreferences) -> Screen:
@@ -33,7 +35,7 @@ def seek_screen(board: Board, match: Match, seek: Seek, server: ServerPreference
     take = [Button(_("Take this game"), address("take-seek", match.id), Style.success)]
     role = [Button(_("Ping me for games"), address("seek-role"), emoji="🔔")]
     widen = [Button(_("Look on any server"), address("widen-seek", match.id), emoji="🌍")]
-    expires = _("Expires {when}.").format(when=wording.timestamp(clocks.deadline(match) or 0))
+    expires = _("Expires {when}.").format(when=wording.timestamp(timing.deadline(match) or 0))
     called = f" <@&{seek.called_role_id}>" if seek.called_role_id else ""
     return Screen(
         [

@@ -31,9 +31,8 @@ async def act(
     ctx: Context, tournament_id: int, action: Callable[[], Awaitable[Tournament]]
 ) -> Tournament:
     """For a button on the tournament's message, which is then the answer itself."""
-    await load_here(ctx, tournament_id)
     director, tapped = ctx.services.tournaments.director, ctx.interaction.message
-    with director.answering(tournament_id):
+    async with director.answering(await load_here(ctx, tournament_id)):
         tournament = await action()
         await ctx.update(await tournament_screen(ctx.services.preferences, tournament))
         if tapped and tapped.id == tournament.message_id:

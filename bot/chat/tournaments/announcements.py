@@ -52,7 +52,7 @@ def messages(tournament: Tournament, notice: Notice) -> Iterator[Message]:
 
 
 def call(tournament: Tournament, table: Table, match: Match, board: Board) -> Message:
-    users = [match.player(seat).user_id for seat in match.people]
+    users = [match.player(seat).user_id for seat in match.seats.people]
     text = _("{players}, your game is ready: {board}").format(
         players=" ".join(f"<@{user_id}>" for user_id in users),
         board=f"[{wording.title(match)}]({wording.board_link(board)})",

@@ -97,12 +97,9 @@ async def suggest_zones(_interaction: discord.Interaction[Any], typed: str) -> l
 async def _post(ctx: Context, tournament: Tournament) -> None:
     """Should the answer fail, the director posts the message through the channel."""
     director = ctx.services.tournaments.director
-    with director.answering(tournament.id):
-        try:
-            screen = await screens.tournament_screen(ctx.services.preferences, tournament)
-            await director.note_shown(tournament, await ctx.post(screen))
-        finally:
-            await director.release(tournament.id)
+    async with director.answering(tournament):
+        screen = await screens.tournament_screen(ctx.services.preferences, tournament)
+        await director.note_shown(tournament, await ctx.post(screen))
 
 
 @route("tournament-join")

@@ -15,7 +15,7 @@ from bot.chat.common.permissions import channels_instead
 from bot.chat.common.threads import NoThread, Threads
 from bot.chat.tournaments import announcements, words
 from bot.chat.tournaments.screens import tournament_screen
-from bot.club.duties import Duty
+from bot.club.chores import Chore
 from bot.i18n import speaking
 from bot.matches.model import Match
 from bot.places import Place
@@ -64,9 +64,7 @@ class ChannelVenue:
             facts = ("tournament", tournament.id, tournament.created_at, notice.serial, index)
             await self._send(_place(tournament), message, nonce(*facts))
         if notice.kind is NoticeKind.FINISHED:
-            async with self._services.db.write() as conn:
-                duties = self._services.duties
-                await duties.add(conn, tournament.club_id, Duty.TOURNAMENT, tournament.id)
+            await self._services.chores.add(tournament.club_id, Chore.TOURNAMENT, tournament.id)
 
     async def is_allowed(self, tournament: Tournament) -> bool:
         listed = (await self._preferences.of_server(tournament.club_id)).channels
@@ -103,7 +101,7 @@ class ChannelVenue:
             message = announcements.call(tournament, table, match, board)
         # A board that nobody can use stops its own clock, and tells its players so.
         with suppress(BoardBarred):
-            await self._send(board, message, nonce("call", match.id, match.created_at))
+            await self._send(board, message, nonce("call", match.id, match.origin.created_at))
 
     async def _send(self, place: Board, message: announcements.Message, once: int) -> None:
         with self._boards.reported(place):

@@ -7,7 +7,7 @@ from itertools import pairwise
 from bot.accounts.preferences import Preferences
 from bot.chat.common import wording
 from bot.i18n import N_, _
-from bot.matches.model import Player
+from bot.matches.parts.seats import Player
 from bot.tournaments import standings
 from bot.tournaments.model import UNPLACED, CallOff, Entrant, Format, Table, Tournament
 
@@ -71,11 +71,11 @@ def link(tournament: Tournament, channel_id: int | None = None) -> str:
 
 
 def plain_name(entrant: Entrant) -> str:
-    return wording.plain_name(Player(entrant.user_id, entrant.name))
+    return wording.plain_name(Player.person(entrant.user_id, entrant.name))
 
 
 def name(entrant: Entrant) -> str:
-    return wording.name(Player(entrant.user_id, entrant.name))
+    return wording.name(Player.person(entrant.user_id, entrant.name))
 
 
 def listed(items: Iterable[str], room: int) -> str:

@@ -12,7 +12,8 @@ from itertools import count, cycle
 from random import Random
 
 from bot.matches.changes import Changed
-from bot.matches.model import First, Match
+from bot.matches.model import Match
+from bot.matches.parts.options import First
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.services import Services

@@ -2,19 +2,21 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from random import Random
 from typing import Any
 
 from sqlalchemy import func, select, text
 
 from bot.boards.tables import boards
-from bot.clocks.controls import Clock
+from bot.clocks.controls import TimeControl
 from bot.club.tables import ratings
 from bot.devtools.bench.midgame import random_record
 from bot.matches import codec, deadlines, lobby, turns
 from bot.matches import tables as match_tables
-from bot.matches.model import Match, Options, Player
+from bot.matches.model import Match
+from bot.matches.parts.options import Options
+from bot.matches.parts.seats import Player
+from bot.scheduler.tables import jobs
 from bot.storage.database import Database
 from bot.times import DAY
 from engine.registry import GAMES, make_setup
@@ -37,7 +39,7 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
     async with db.read() as conn:
         next_id = (await conn.scalar(select(func.max(match_tables.matches.c.id))) or 0) + 1
     for templates, count in ((ended, finished), (running, live)):
-        rows = [(_match_row(match), codec.participant_values(match)) for match in templates]
+        rows = [(codec.match_values(match), codec.participant_values(match)) for match in templates]
         for first in range(0, count, BATCH):
             matches, participants = [], []
             for number in range(first, min(first + BATCH, count)):
@@ -54,6 +56,16 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
                 await conn.execute(match_tables.matches.insert(), matches)
                 await conn.execute(match_tables.participants.insert(), participants)
                 await conn.execute(boards.insert(), list(map(_board_row, matches)))
+                if templates is running:
+                    due = {
+                        "kind": deadlines.LOOK.name,
+                        "due_at": now + DAY,
+                        "leased_until": 0,
+                        "waited": 0,
+                    }
+                    await conn.execute(
+                        jobs.insert().values(due), [{"key": str(m["id"])} for m in matches]
+                    )
     async with db.write() as conn:
         await conn.execute(ratings.insert(), _rating_rows(servers, random))
         if conn.dialect.name == "postgresql":
@@ -64,17 +76,10 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
 
 def _running(game: str, random: Random, now: float) -> Match:
     opening = tuple(map(str, random_record(make_setup(game), random).moves))
-    options = Options(game, players=2, clock=Clock(DAY), opening=opening)
-    players = [Player(1, "first"), Player(2, "second")]
+    options = Options(game, players=2, clock=TimeControl(DAY), opening=opening)
+    players = [Player.person(1, "first"), Player.person(2, "second")]
     match = lobby.start(lobby.draft(1, options, players, now), now)
-    return replace(match, noticed_position=match.position)
-
-
-def _match_row(match: Match) -> dict[str, Any]:
-    return codec.match_values(match) | {
-        "owed": False,
-        "due_at": deadlines.next_look(match, time.time()),
-    }
+    return match.with_feed(noticed_position=match.position)
 
 
 def _board_row(match: dict[str, Any]) -> dict[str, Any]:
@@ -83,7 +88,9 @@ def _board_row(match: dict[str, Any]) -> dict[str, Any]:
         "club_id": match["club_id"],
         "place_id": match["club_id"],
     }
-    counts = dict.fromkeys(("shown", "wanted", "owed", "position", "told", "news_tries"), 1)
+    counts = dict.fromkeys(
+        ("shown", "wanted", "owed", "settled", "position", "told", "news_tries"), 1
+    )
     return place | counts | {"is_copy": False, "wants_thread": False}
 
 

@@ -12,20 +12,22 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.boards import board_rows
 from bot.boards.model import Board
-from bot.boards.store import BoardStore
-from bot.clocks.controls import Clock
+from bot.clocks import scopes
+from bot.clocks.controls import TimeControl
+from bot.devtools.simulation import simulated_settings
 from bot.devtools.simulation.host import Host, until
 from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.players import read_board
-from bot.matches import lobby, outage_rows
-from bot.matches.model import Match, Options, Player
-from bot.matches.store import MatchStore
+from bot.matches import lobby
+from bot.matches.model import Match
+from bot.matches.parts.options import Options
+from bot.matches.parts.seats import Player
 from bot.places import Place
-from bot.storage.database import Database
+from bot.services import Services
 from bot.times import HOUR
 from engine.registry import GAMES
 
-CLOCK = Clock(300)
+CLOCK = TimeControl(300)
 SECONDS_LEFT = 280
 """More than the run takes, so that every edit in it is a redraw and none a time-out."""
 MATCHES_IN_A_SERVER = 10
@@ -67,14 +69,21 @@ async def run_restart(database_url: str, matches: int) -> RestartReport:
 async def _leave_matches(discord: LoopbackDiscord, database_url: str, matches: int) -> None:
     """As a bot would have, had it stopped now: each on show in a channel of its own."""
     backend, now, games = discord.env.backend, discord.clock.now(), list(GAMES)
-    db = await Database.open(database_url)
-    store, boards = MatchStore(db, lambda: now), BoardStore(db, lambda: now)
+    services = await Services.open(simulated_settings(database_url), lambda: now)
+    services.heartbeat.probes.serve(scopes.of_share(0, 1, 1))
+    store, boards = services.store, services.boards
 
     async def add_board(board: Board, conn: AsyncConnection, match: Match) -> None:
         added = await boards.add(conn, match, board)
-        await board_rows.save(conn, added.id, shown=1, position=match.position, due_at=None)
+        await board_rows.save(conn, added.id, shown=1, settled=1, position=match.position)
 
     try:
+        # The very first heartbeat ends a pause, which must be over before these turns begin.
+        now -= CLOCK.seconds
+        await services.heartbeat.beat()
+        for _beat in range(CLOCK.seconds):
+            now += 1
+            await services.heartbeat.beat()
         for number in range(matches):
             if number % MATCHES_IN_A_SERVER == 0:
                 guild = discord.env.create_guild()
@@ -86,13 +95,14 @@ async def _leave_matches(discord: LoopbackDiscord, database_url: str, matches: i
                 components=[{"type": 10, "content": "The board before the downtime"}],
                 flags=MessageFlags.components_v2.flag,
             )
-            players = [Player(2 * number + seat, f"player{seat}") for seat in (1, 2)]
+            players = [
+                Player.person(2 * number + seat, f"player{seat}", guild.id) for seat in (1, 2)
+            ]
             options = Options(games[number % len(games)], players=2, clock=CLOCK)
             match = lobby.start(lobby.draft(guild.id, options, players, now), now)
-            match = replace(match, turn_started_at=now + SECONDS_LEFT - CLOCK.seconds)
+            began = now + SECONDS_LEFT - CLOCK.seconds
+            match = replace(match, clock=match.clock.next_turn(began, is_seen=True))
             board = Board(place=Place(guild.id, channel.id), message_id=message.id)
             await store.create(match, None, partial(add_board, board))
-        async with db.write() as conn:
-            await outage_rows.beat(db, conn, [0], now)
     finally:
-        await db.close()
+        await services.close()

@@ -10,13 +10,13 @@ from random import Random
 
 from simcord.results import InteractionResult
 
-from bot.boards.board_rows import Shards
 from bot.devtools.bench.filler import PLAYERS_IN_A_SERVER, Server, fill
 from bot.devtools.bench.midgame import PATIENCE_SECONDS, open_midgame
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.host import Host
 from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.players import Crowd
+from bot.places import Share
 from bot.services import Services
 from bot.settings import Settings
 from bot.storage.database import Database
@@ -78,10 +78,9 @@ class _Site:
         await (await stack.enter_async_context(host)).start()
         for table in self._tables:
             await open_midgame(self._discord, table, self._random, clock="1d")
-        # The bot's own sweep cannot be timed from outside, so this one runs beside it.
+        # The bot's own heartbeat and scheduler cannot be timed from outside, so these run beside.
         self._services = Services(Settings.model_validate({"sweep_seconds": PATIENCE_SECONDS}), db)
-        self._services.outages.vouch_for(0)
-        self._services.delivery.shards = Shards((0,))
+        self._services.scheduler.share = Share((0,))
 
     async def time_one_round(self) -> None:
         table = self._random.choice(self._tables)
@@ -91,8 +90,8 @@ class _Site:
             asked = interactions.slash(self._discord.env, table.people[0], table.channel, command)
             await self._time(f"/{command}", asked)
         started = time.perf_counter()
-        await self._services.clocks.run()
-        await self._services.delivery.sweep()
+        await self._services.heartbeat.beat()
+        await self._services.scheduler.look()
         self.timings["sweep"].append(time.perf_counter() - started)
 
     async def _time(self, name: str, sent: InteractionResult) -> None:

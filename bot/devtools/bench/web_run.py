@@ -26,7 +26,8 @@ from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.web_client import Socket, WebClient, http_session
 from bot.i18n import ENGLISH, LANGUAGES
 from bot.matches import lobby
-from bot.matches.model import Options, Player
+from bot.matches.parts.options import Options
+from bot.matches.parts.seats import Player
 from bot.services import Services
 from bot.web.server import allow_many_sockets
 from engine.registry import GAMES, make_setup
@@ -129,7 +130,8 @@ async def _store_matches(url: str, count: int) -> list[tuple[int, list[str]]]:
     try:
         for record in itertools.islice(itertools.cycle(stock), count):
             players = [
-                Player(user_id, f"Player {user_id}") for user_id in (next(users), next(users))
+                Player.person(user_id, f"Player {user_id}")
+                for user_id in (next(users), next(users))
             ]
             opening = tuple(map(str, record.moves))
             options = Options(record.setup.game, 2, clock=CLOCKS["10+5"], opening=opening)

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from bot.devtools.simulation.players import Crowd
-from bot.matches import clocks
-from bot.matches.model import Departure, Match
+from bot.matches import timing
+from bot.matches.model import Match
+from bot.matches.parts.seats import Departure
 
 SAMPLE_SECONDS = 0.02
 UNNOTICED_SECONDS = 10
@@ -42,9 +43,13 @@ class Fairness:
                 if clock is None or player.departure is not Departure.OUT_OF_TIME:
                     continue
                 turns = self.usable[match.id, player.name]
-                had = sum(turns.values()) if match.banks else turns.get(max(turns, default=0), 0)
-                is_first_round = clock.is_whole_game and not match.banks
-                due = clocks.FIRST_MOVE_SECONDS if is_first_round else clock.seconds
+                had = (
+                    sum(turns.values())
+                    if match.clock.banks
+                    else turns.get(max(turns, default=0), 0)
+                )
+                is_first_round = clock.is_whole_game and not match.clock.banks
+                due = timing.FIRST_MOVE_SECONDS if is_first_round else clock.seconds
                 if had < due - UNNOTICED_SECONDS:
                     yield (
                         f"lost on time without a usable board: {player.name} in match {match.id} "

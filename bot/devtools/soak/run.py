@@ -10,6 +10,7 @@ from random import Random
 
 from simcord.results import InteractionResult
 
+from bot.clocks import beat_rows
 from bot.devtools.simulation.host import Host, until
 from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.players import Crowd, Table
@@ -19,7 +20,6 @@ from bot.devtools.soak.fairness import Fairness
 from bot.devtools.soak.faults import Fault, Saboteur
 from bot.devtools.soak.outages import DiscordOutages
 from bot.matches.model import Match, Status
-from bot.matches.outage_rows import last_beat
 from bot.settings import SettingsError
 from bot.storage.database import Database
 
@@ -207,9 +207,9 @@ class _Soak:
         while True:
             stored, boards = await stored_matches(db), await stored_boards(db)
             self._moved_on = {m.id for m in stored if m.position != before.get(m.id, 0)}
-            async with db.read() as conn:
-                silence = self._discord.clock.host_time() - (await last_beat(conn, 0) or 0)
-            sweeps = abs(silence) < STALE_BEAT_SECONDS
+            beats = await db.fetch(beat_rows.ALL({}))
+            last_beat = max(beat["beat_at"] - beat["ahead"] for beat in beats)
+            sweeps = abs(self._discord.clock.host_time() - last_beat) < STALE_BEAT_SECONDS
             if not (stuck := list(filter(is_stuck, stored))) and sweeps:
                 return
             if len(stuck) < fewest:

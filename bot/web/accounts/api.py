@@ -2,7 +2,6 @@
 
 from bot.accounts.identities import Account
 from bot.accounts.names import clean_name
-from bot.forgetting.service import forget
 from bot.i18n import _
 from bot.refusals import Refused
 from bot.web.common import messages
@@ -79,7 +78,7 @@ async def sign_out(call: Call) -> Json:
 
 @post("forget")
 async def forget_me(call: Call) -> Json:
-    await forget(call.services.store, call.services.preferences, call.signed_in.account.id)
+    await call.services.forgetting.forget(call.signed_in.account.id)
     call.set_cookie(None)
     return {}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from bot.accounts import sign_in_rows
 from bot.accounts.identities import Account
 from bot.accounts.sign_ins import Browser, digest_of, new_secret
+from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches.model import Match
 from bot.matches.reasons import Reason
 from bot.matches.service import Caller
@@ -35,7 +36,7 @@ class Visitor:
         """The page numbers its requests, so one that it sends again is acted on once."""
         user_id = user_id or self.account.id
         seed = hashlib.blake2b(f"{user_id}:{nonce}".encode(), digest_size=7)
-        return Caller(user_id, name, int.from_bytes(seed.digest()))
+        return Caller(user_id, name, int.from_bytes(seed.digest()), TOUCH_BOARD)
 
 
 class Visitors:

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
-from bot.matches.model import First, OfferKind
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.options import First
 from engine.search.levels import Level
 
 Number = Annotated[int, Field(ge=0, lt=2**53)]
@@ -47,6 +48,8 @@ class Move(Numbered, frozen=True):
     do: Literal["move"]
     position: Number
     move: str
+    thought: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    """The seconds from when the page got the position until the move was made."""
 
 
 class Offer(Numbered, frozen=True):
@@ -67,7 +70,7 @@ class Say(Numbered, frozen=True):
 
 
 class Plain(Numbered, frozen=True):
-    do: Literal["abort", "join", "start", "remove-ai", "confirm", "climb"]
+    do: Literal["abort", "claim", "close", "join", "start", "remove-ai", "confirm", "climb"]
 
 
 class AtSeat(Numbered, frozen=True):

@@ -10,6 +10,7 @@ from bot.i18n import N_, _
 from bot.matches.errors import UnreadableMatch
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
+from bot.storage.documents import NewerDocument
 from bot.storage.errors import StorageError
 from bot.wording import refusals
 from bot.workers.ai_worker import WorkerError
@@ -79,6 +80,9 @@ def explain(error: Exception) -> tuple[int, str]:
     if isinstance(error, StorageError):
         log.error("%s", error)
         return 503, _("The database did not answer, so that was not saved. Please try again.")
+    if isinstance(error, NewerDocument):
+        log.warning("%s", error)
+        return 503, _(refusals.BEING_UPDATED)
     if isinstance(error, UnreadableMatch):
         log.error("%s", error)
         return 500, _("This match cannot be read. It is kept as it is: please tell the bot's host.")

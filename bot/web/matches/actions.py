@@ -1,13 +1,17 @@
 """From a page's request to calls on the services, for a seat that the visitor plays."""
 
+import math
 from collections.abc import Mapping
 from typing import assert_never
 
 from bot.accounts.names import clean_name
 from bot.accounts.preferences import ServerPreferences
+from bot.clocks.scopes import TOUCH_BOARD
 from bot.i18n import _
 from bot.matches import lobby, requests
-from bot.matches.model import Match, OfferKind, Origin, Status
+from bot.matches.model import Match, Status
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.origin import Source
 from bot.matches.reasons import Reason
 from bot.matches.service import Caller
 from bot.refusals import Refused
@@ -22,14 +26,14 @@ from engine.registry import GAMES, make_setup
 
 def may_join(match: Match) -> bool:
     """A link may travel further than a server's members, and a seek is for its seeker alone."""
-    return match.club_id is None and match.origin is Origin.LOBBY
+    return match.club_id is None and match.origin.source is Source.LOBBY
 
 
 def offering_seat(match: Match, seats: tuple[Seat, ...], kind: OfferKind) -> Seat:
     """On a shared device, it is the latest move that is taken back."""
     if kind is OfferKind.TAKEBACK and (last := match.state.last_mover) and last in seats:
         return last
-    return next((seat for seat in seats if seat in match.people), seats[0])
+    return next((seat for seat in seats if seat in match.seats.people), seats[0])
 
 
 def _known(game: str, switches: Mapping[str, bool]) -> dict[str, bool]:
@@ -82,11 +86,12 @@ class Actions:
 
         match action:
             case messages.Move():
-                await matches.move(at(match.turn), match.id, action.position, action.move)
+                thought = math.inf if action.thought is None else action.thought
+                await matches.move(at(match.turn), match.id, action.position, action.move, thought)
             case messages.Offer():
                 who = at(offering_seat(match, seats, action.kind)) if seats else me
                 offered = await matches.offer(who, match.id, action.kind, action.position)
-                for offer in offered.offers:
+                for offer in offered.offers.open:
                     if offer.kind is action.kind and offer.by in seats:
                         await self._agree(visitor, offered, offer.serial, action.id)
             case messages.Answer(agrees=True):
@@ -109,7 +114,10 @@ class Actions:
             case messages.AddAi():
                 await matches.add_ai(me, match.id, action.level)
             case messages.AddFriend():
-                if me.user_id != match.player(lobby.host(match) if match.people else 1).user_id:
+                if (
+                    me.user_id
+                    != match.player(lobby.host(match) if match.seats.people else 1).user_id
+                ):
                     raise Refused(Reason.NOT_HOST)
                 await self._seat_friend(visitor, match, clean_name(action.name))
             case messages.Ally():
@@ -127,6 +135,8 @@ class Actions:
         match action.do:
             case "abort":
                 await matches.abort(me, match.id)
+            case "claim" | "close":
+                await matches.claim(me, match.id, win=action.do == "claim")
             case "start":
                 await matches.start(me, match.id)
             case "remove-ai":
@@ -163,13 +173,13 @@ class Actions:
             raise Refused(Reason.NO_FREE_SEAT)
         name = name or _("Player {number}").format(number=len(match.players) + 1)
         friend = await self._visitors.spare_companion(visitor, match, name)
-        return await self._matches.join(Caller(friend.id, friend.name), match.id)
+        return await self._matches.join(Caller(friend.id, friend.name, way=TOUCH_BOARD), match.id)
 
     async def _agree(self, visitor: Visitor, match: Match, serial: int, nonce: int) -> bool:
         """For everyone at this device whom the offer waits for. False if there is nobody."""
         asked = [
             match.player(seat).user_id
-            for offer in match.offers
+            for offer in match.offers.open
             for seat in offer.waiting_for
             if offer.serial == serial and seat in visitor.seats(match)
         ]

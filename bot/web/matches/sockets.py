@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from bot.accounts.sign_ins import digest_of
 from bot.background import logged
 from bot.i18n import language_of, speaking
-from bot.matches.model import OfferKind
+from bot.matches.parts.offers import OfferKind
 from bot.refusals import Refused
 from bot.services import Services
 from bot.web.accounts.visitors import Visitors
@@ -146,8 +146,6 @@ class Sockets:
         match = await self._visitors.visible_match(page.visitor, greeting.match, greeting.key)
         with self.rooms.entered(match, page) as room, speaking(page.language):
             await room.learn_names(anew=True)
-            if match.stopped_at is not None and match.turn in page.seats(match):
-                self._services.clocks.attend(match.id)
             writer = asyncio.create_task(self._write(line, room))
             try:
                 await self._listen(line, room)
@@ -172,6 +170,7 @@ class Sockets:
                 room.refresh(page)
             else:
                 await line.send(room.frame(page))
+                await room.note_sent(page)
 
     async def _listen(self, line: _Line, room: Room) -> None:
         too_fast = 0

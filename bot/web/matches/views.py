@@ -5,8 +5,10 @@ from collections.abc import Collection
 from bot.clocks.controls import clock_name
 from bot.coach.fair_play import is_between_people
 from bot.i18n import _
-from bot.matches import clocks, codec, lobby, offers, phrases, turns
-from bot.matches.model import Match, Offer, OfferKind, Result, Status
+from bot.matches import claims, codec, lobby, offers, phrases, timing, turns
+from bot.matches.model import Match, Status
+from bot.matches.parts.offers import Offer, OfferKind
+from bot.matches.parts.result import Result
 from bot.web.common.positions import Json, movers, position_view
 from bot.web.matches.actions import may_join, offering_seat
 from bot.wording import endings, rated, words
@@ -43,9 +45,10 @@ def match_view(
         "moves": match.moves,
         "movers": movers(match.setup, len(match.moves)),
         "slow": bool(clock and not clock.is_live),
-        "ticking": match.turn if clock and match.mover and match.stopped_at is None else None,
-        "offers": [_offer(match, offer, seats) for offer in match.offers],
-        "answers": [offer_words.answer_text(match, answer) for answer in match.answers],
+        "ticking": match.turn if clock and match.mover and not match.clock.paused_until else None,
+        "stopped": endings.lost_board_note(match) if match.turn not in seats else "",
+        "offers": [_offer(match, offer, seats) for offer in match.offers.open],
+        "answers": [offer_words.answer_text(match, answer) for answer in match.offers.answers],
         "said": [
             {"seat": said.seat, "words": _(phrases.PHRASES[said.phrase]), "at": said.position}
             for said in phrases.fresh(match)
@@ -107,11 +110,12 @@ def _player(match: Match, seat: Seat, present: bool, now: float) -> Json:
 
 def _seconds(match: Match, seat: Seat, now: float) -> float | None:
     clock = match.options.clock
-    if clock is None or match.turn is None or seat not in match.people:
+    if clock is None or match.turn is None or seat not in match.seats.people:
         return None
     if seat == match.turn:
-        return round(clocks.left(match, now), 2)
-    return match.banks[seat - 1] if match.banks else clock.seconds
+        return round(timing.left(match, now), 2)
+    banks = match.clock.banks
+    return banks[seat - 1] if banks else clock.seconds
 
 
 def _result(match: Match, result: Result) -> Json:
@@ -121,7 +125,9 @@ def _result(match: Match, result: Result) -> Json:
     ratings = [words.rating_change(*change) for change in result.ratings]
     if result.practice:
         practice = rated.practice_change(*result.practice)
-        ratings = [practice if seat == match.alone_against_ai else "" for seat in _seated(match)]
+        ratings = [
+            practice if seat == match.seats.alone_against_ai else "" for seat in _seated(match)
+        ]
     return {
         "headline": endings.headline(result, names),
         "ending": endings.ending_text(match, result),
@@ -176,8 +182,10 @@ def _allowed(match: Match, seats: tuple[Seat, ...], now: float) -> list[str]:
     kinds: list[OfferKind] = []
     if match.status is Status.FINISHED and not match.dismissed:
         kinds = [OfferKind.REMATCH]
-    elif match.status is Status.PLAYING and set(seats) & set(match.people):
+    elif match.status is Status.PLAYING and set(seats) & set(match.seats.people):
         allowed.append("abort" if turns.can_abort(match) else "resign")
+        allowed += ["claim"] * claims.may_claim(match, seats[0])
+        allowed += ["close"] * claims.may_close(match, seats[0])
         if not is_between_people(match):
             allowed.append("hint")
         kinds = [kind for kind in OfferKind if kind is not OfferKind.REMATCH]
@@ -186,7 +194,7 @@ def _allowed(match: Match, seats: tuple[Seat, ...], now: float) -> list[str]:
         # Finding the move to take back replays the game, so that is left until it is asked for.
         if kind is OfferKind.TAKEBACK:
             has_moved = match.first_round_is_over or match.state.last_mover in seats
-            fits = match.allows(kind) and has_moved and match.moves != match.options.opening
+            fits = match.origin.allows(kind) and has_moved and match.moves != match.options.opening
         else:
             fits = offers.objection(match, kind, seat, now) is None
         if fits:

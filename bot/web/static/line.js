@@ -7,7 +7,8 @@ import { language, t } from "./texts.js";
 const PING_MILLISECONDS = 20_000;
 /** A sleeping phone's socket looks open long after it has died. */
 const SILENCE_MILLISECONDS = 6000;
-const RETRY_MILLISECONDS = { first: 300, longest: 8000 };
+/** A player's clock runs again as soon as the server can be reached. */
+const RETRY_MILLISECONDS = { first: 300, longest: 3000 };
 
 /**
  * @typedef {object} Listener

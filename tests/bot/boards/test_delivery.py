@@ -1,8 +1,12 @@
 import asyncio
 
+import pytest
+
 from bot.boards.surface import BoardFailed, BoardGone
 from bot.devtools.simulation.host import until
-from bot.matches.model import MatchEnding, Status
+from bot.matches.model import Status
+from bot.matches.parts.result import MatchEnding
+from bot.times import DAY, HOUR
 from tests.bot.house import ANN
 
 
@@ -11,7 +15,7 @@ async def test_a_board_that_keeps_failing_holds_up_nothing(any_database_url, hou
     await house.challenge(1, 2, clock="30s")
     for move in "e2 d9 e3 d8 e4 d7 e5 d6 e6 d5 e7 d4 e8 d3 e9".split():  # noqa: SIM905
         match = await house.play(move)
-        assert house.wall.shown[1].moves == match.moves and match.stopped_at is None
+        assert house.wall.shown[1].moves == match.moves and not match.clock.stop
     assert match.result.winners == {1} and 2 not in house.wall.shown
     await house.wait(10)
     del house.wall.broken[2]
@@ -48,12 +52,16 @@ async def test_an_old_edit_that_lands_on_a_newer_answer_is_mended(house):
     assert house.wall.shown[1].moves == ("e2", "e8")
 
 
-async def test_a_match_closes_only_when_its_last_board_is_gone(house):
+@pytest.mark.parametrize("sweep_seconds", [HOUR])
+async def test_a_clock_stops_only_when_the_last_board_is_gone(house):
     await house.challenge(1, 2)
     house.wall.broken[1] = BoardGone("deleted")
-    assert (await house.play("e2 e8")).status is Status.PLAYING
+    await house.play("e2 e8")
+    assert not (await house.match()).clock.stop
     house.wall.broken[2] = BoardGone("deleted")
-    match = await house.play("e3")
+    assert (await house.play("e3")).clock.stop.is_lost
+    await house.wait(3 * DAY + 1)
+    match = await house.match()
     assert match.result.ending is MatchEnding.UNREACHABLE and not match.result.ratings
     assert not await house.services.store.of_user(ANN.user_id, [Status.PLAYING])
 
@@ -62,7 +70,7 @@ async def test_a_move_made_while_a_redraw_is_still_in_flight_is_shown(house):
     await house.challenge(10, clock="30s")
     house.wall.held[10] = in_flight = asyncio.Event()
     house.time += 3600
-    await house.services.sweep()
+    await house.services.heartbeat.beat()
     assert await until(lambda: not house.wall.held)
     await house.play("e2", settle=False)
     in_flight.set()
@@ -76,7 +84,7 @@ async def test_a_boards_last_good_moment_goes_back_with_the_hosts_clock(house):
     house.time -= 3600
     await house.sweep()
     [board] = await house.services.boards.of_match(house.match_id)
-    assert board.worked_at == (await house.match()).turn_started_at == house.time
+    assert board.worked_at == (await house.match()).clock.began_at == house.time
 
 
 async def test_downtime_does_not_put_off_the_retry_of_a_failing_board(house):

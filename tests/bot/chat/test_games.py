@@ -13,7 +13,10 @@ from bot.chat.matches.screens.board import Viewing, board_screen
 from bot.clocks.controls import CLOCKS
 from bot.devtools.bench.buttons_run import steps_to
 from bot.matches import deadlines, lobby
-from bot.matches.model import Offer, OfferKind, Options, Player, Status
+from bot.matches.model import Status
+from bot.matches.parts.offers import Offer, OfferKind, Offers
+from bot.matches.parts.options import Options
+from bot.matches.parts.seats import Player
 from engine.grid import Side
 from engine.record import read_record
 from engine.registry import all_setups, start
@@ -91,13 +94,15 @@ def test_any_other_step_is_refused_or_harmless(setup):
 
 async def test_the_fullest_board_fits_in_a_message():
     record = read_record("wallgo free 2 breaker: a1 a7 g1 b7 a2 f7 d4 g7")
-    players = [Player(1, "ann"), Player(2, "bob")]
+    players = [Player.person(1, "ann"), Player.person(2, "bob")]
     match = replace(
         lobby.draft(1, Options("wallgo", 2, "free", {"breaker": True}), players, 0),
         id=10**15 - 1,
         status=Status.PLAYING,
         moves=tuple(map(str, record.moves)),
-        offers=(Offer(OfferKind.RESTART, 1, 1, (2,), 0), Offer(OfferKind.DRAW, 2, 2, (1,), 0)),
+        offers=Offers(
+            (Offer(OfferKind.RESTART, 1, 1, (2,), 0), Offer(OfferKind.DRAW, 2, 2, (1,), 0))
+        ),
     )
     assert len(match.state.destinations(24)) == 13
     view, _files = build(await board_screen(match, Viewing(1, touch_board=True), "d4"))
@@ -156,6 +161,6 @@ def test_the_pawn_nearest_the_last_move_is_offered_and_clear_reaches_share_a_pic
 )
 async def test_the_board_shows_each_kind_of_clock(clock, lines):
     match = running(game="wallgo", moves="d5 d3 e4 c3", clock=CLOCKS[clock])
-    match = deadlines.enforce(match, 90) if clock == "tv" else after(match, "b2b3n", now=10)
+    match = deadlines.time_is_up(match, 90) if clock == "tv" else after(match, "b2b3n", now=10)
     text = "\n".join(p for p in (await board_screen(match, Viewing(2))).parts if isinstance(p, str))
     assert [line for line in lines if line not in text] == []

@@ -2,7 +2,7 @@
 
 from bot.club import standings
 from bot.matches import lobby
-from bot.matches.model import First, Options
+from bot.matches.parts.options import First, Options
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from tests.bot.house import SERVER

@@ -9,8 +9,9 @@ from bot.club import skill, stats
 from bot.club.eligibility import NO_SHOW_SECONDS
 from bot.club.managing import Manager
 from bot.club.refusals import ClubRefusal
-from bot.forgetting.service import forget
-from bot.matches.model import OfferKind, Status, Unrated
+from bot.matches.model import Status
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.result import Unrated
 from bot.matches.service import Caller
 from bot.refusals import Refused
 from bot.seeks.service import Wish
@@ -33,9 +34,9 @@ async def test_the_sixth_match_of_a_day_is_unrated_and_says_so_beforehand(house)
     played = [await beat(house, ANN, BOB) for _ in range(4)]
     waiting = await invite(house, BOB, ANN)
     fifth = await begin(house, BOB, ANN, "e2 e8")
-    assert fifth.rated and waiting.unrated is None
+    assert fifth.rated and waiting.stakes.unrated is None
 
-    assert (await invite(house, ANN, BOB)).unrated is Unrated.PLAYED_ENOUGH
+    assert (await invite(house, ANN, BOB)).stakes.unrated is Unrated.PLAYED_ENOUGH
     assert not (await house.matches.accept(ANN, waiting.id)).rated
     fifth = await house.matches.resign(BOB, fifth.id)
     assert played[-1].result.sequel_unrated is None
@@ -68,7 +69,7 @@ async def test_aborts_are_limited_and_resigning_is_no_way_round(house):
     assert (await house.match()).status is Status.PLAYING
     await house.matches.resign(BOB, fourth.id)
     fifth = await begin(house, DAN, BOB)
-    assert (fifth.rated, fifth.unrated) == (False, Unrated.CALLS_OFF)
+    assert (fifth.rated, fifth.stakes.unrated) == (False, Unrated.CALLS_OFF)
     await house.matches.abort(BOB, fifth.id)
     house.time += NO_SHOW_SECONDS
     assert (await house.matches.abort(BOB, ignored.id)).status is Status.CLOSED
@@ -89,7 +90,7 @@ async def test_the_provisional_come_last_and_a_fresh_start_is_provisional(house)
         ("eve", 2, True),
     ]
     assert rungs[0].rating < rungs[1].rating
-    await forget(house.services.store, house.services.preferences, CAT.user_id)
+    await house.services.forgetting.forget(CAT.user_id)
     await beat(house, CAT, ANN)
     assert all(rung.provisional for rung in await table(house))
 
@@ -118,11 +119,11 @@ async def test_a_pasted_record_counts_in_no_figure(house):
 
 async def test_a_guest_is_never_rated_and_a_bar_reaches_a_running_match(house):
     guest = Caller((await house.services.accounts.new_guest("guest")).id, "guest")
-    assert (await beat(house, ANN, guest)).unrated is Unrated.GUEST
+    assert (await beat(house, ANN, guest)).stakes.unrated is Unrated.GUEST
     match = await begin(house, ANN, BOB, "e2 e8")
     await house.services.managing.bar(Manager(SERVER, 9), ANN.user_id, True)
 
-    assert (await house.matches.resign(BOB, match.id)).unrated is Unrated.BARRED
+    assert (await house.matches.resign(BOB, match.id)).stakes.unrated is Unrated.BARRED
     assert await table(house) == []
     assert (await beat(house, ANN, BOB, club_id=SERVER + 1)).rated
 

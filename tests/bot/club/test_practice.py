@@ -8,7 +8,10 @@ import pytest
 
 from bot.club import practice
 from bot.matches import lobby, results, turns
-from bot.matches.model import Departure, First, MatchEnding, OfferKind, Options, Player
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Departure, Player
 from bot.refusals import Refused
 from engine.record import read_record
 from engine.registry import WALLGO
@@ -19,12 +22,14 @@ from tests.bot.matches.drafts import after
 from tests.e2e.archive import unheard
 
 
-async def against(house, *levels, losers, opening=(), **changes):
+async def against(house, *levels, losers, opening=(), hinted=False, **changes):
     """Ann sits first, and everyone has moved. These seats then leave, in this order."""
-    store, seats = unheard(house.services.store), [ANN.player, *(Player(level=v) for v in levels)]
+    store, seats = unheard(house.services.store), [ANN.player, *(Player.ai(v) for v in levels)]
     options = Options("wallgo", len(seats), rules="free", first=First.ME, opening=opening)
     match = lobby.start(lobby.draft(None, options, seats, house.time), house.time)
-    match = await store.create(replace(match, players=tuple(seats), **changes))
+    match = await store.create(
+        replace(match.with_players(seats).with_stakes(hinted=hinted), **changes)
+    )
 
     def play(match, now):
         for _ in seats:
@@ -68,7 +73,7 @@ LOST_RACE = "d1 e8 e1 e7 d1 e6 e1 e5"
 async def race(house, moves, first=First.ME):
     """The AI never moves."""
     house.services.ai_seats.think = lambda _match: None
-    seats = [ANN.player, Player(level=Level.EASY)]
+    seats = [ANN.player, Player.ai(Level.EASY)]
     draft = lobby.draft(None, Options("korridor", 2, first=first), seats, house.time)
     return await house.services.store.create(after(lobby.start(draft, house.time), moves, 0))
 

@@ -8,7 +8,6 @@ import pytest
 
 from bot.club.managing import Manager
 from bot.club.tables import rated_seats
-from bot.forgetting.service import forget
 from bot.refusals import Refused
 from bot.times import DAY
 from tests.bot.club.results import beat, begin, person, table
@@ -51,7 +50,7 @@ async def test_the_forgotten_and_the_reset_keep_the_strength_of_the_day(house):
             await beat(house, winner, loser, club_id=club_id)
         await managing.reset(Manager(club_id, 99), BOB.user_id)
         await beat(house, BOB, ANN, club_id=club_id)
-    await forget(house.services.store, house.services.preferences, CAT.user_id)
+    await house.services.forgetting.forget(CAT.user_id)
 
     await managing.void(BOSS, void.id)
 

@@ -6,9 +6,9 @@ from sqlalchemy import update
 
 from bot.cli import main
 from bot.club import export
-from bot.club.ratings import Ratings
-from bot.matches.store import MatchStore
 from bot.matches.tables import matches
+from bot.services import Services
+from bot.settings import Settings
 from bot.storage.database import Database
 from bot.version import VERSION
 from engine.record import read_record
@@ -19,7 +19,7 @@ ANN, BOB = SimpleNamespace(id=7001, name="ann"), SimpleNamespace(id=7002, name="
 
 async def fill(url, *, broken=None):
     db = await Database.open(url)
-    store = MatchStore(db, lambda: 1_800_000_000, Ratings(db))
+    store = Services(Settings(), db, lambda: 1_800_000_000).store
     await begin(store, 8001, 9001, "wallgo", [ANN, BOB], moves=200)
     await begin(store, 8001, 9001, "wallgo", [ANN, BOB], moves=2)
     group = await begin(store, None, 9002, "korridor", ["easy", ANN, "hard", "hard"], moves=4)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
-from bot.club.ratings import Ratings
 from bot.club.tables import ratings
 from bot.devtools.simulation.host import until
 from bot.devtools.simulation.loopback import LoopbackDiscord
@@ -13,19 +12,22 @@ from bot.devtools.simulation.players import Board, Crowd
 from bot.devtools.soak.audit import Audit
 from bot.devtools.soak.fairness import Fairness
 from bot.matches import lobby, turns
-from bot.matches.model import First, Options, Player
-from bot.matches.store import MatchStore
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.seats import Player
+from bot.services import Services
+from bot.settings import Settings
 from bot.storage.database import Database
+from tests.bot.matches.drafts import after
 
 
 async def test_each_kind_of_damage_is_found(database_url):
     db = await Database.open(database_url)
-    store, audit = MatchStore(db, lambda: 0, Ratings(db)), Audit()
+    store, audit = Services(Settings(), db, lambda: 0).store, Audit()
     options = Options("wallgo", players=2, first=First.ME)
-    draft = lobby.draft(1, options, [Player(1, "ann"), Player(2, "bob")], 0)
+    draft = lobby.draft(1, options, [Player.person(1, "ann"), Player.person(2, "bob")], 0)
     match = await store.create(lobby.start(draft, 0))
-    await store.change(match.id, lambda match, now: turns.play_typed(match, 1, 1, "d4", now))
-    await store.change(match.id, lambda match, now: turns.play_typed(match, 2, 2, "d5", now))
+    await store.change(match.id, lambda match, now: after(match, "d4"))
+    await store.change(match.id, lambda match, now: after(match, "d5"))
     await store.change(match.id, lambda match, now: turns.resign(match, 2, now))
     audit.sent |= {(match.id, 1, "d4"), (match.id, 2, "d5")}
     audit.seen.add((match.id, 2, "d4"))

@@ -1,10 +1,12 @@
 """Matches as plain values, for tests of their rules."""
 
+from bot.boards.access import as_seen
 from bot.matches import lobby, turns
-from bot.matches.model import First, Options, Player
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.seats import Player
 
 ANN, BOB, CAT, DAN = (
-    Player(number, name) for number, name in enumerate(("ann", "bob", "cat", "dan"), 1)
+    Player.person(number, name) for number, name in enumerate(("ann", "bob", "cat", "dan"), 1)
 )
 
 
@@ -19,5 +21,6 @@ def running(*players, moves="", **options):
 
 def after(match, moves, now=0):
     for text in moves.split():
+        match = as_seen(match, match.clock.began_at)
         match = turns.play(match, match.position, match.state.parse_move(text), now)
     return match

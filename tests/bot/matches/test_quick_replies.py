@@ -2,14 +2,14 @@ import asyncio
 
 from bot.matches import quick_replies
 from bot.matches.changes import Changed
-from bot.matches.model import Player
+from bot.matches.parts.seats import Player
 from bot.matches.quick_replies import QuickReplies
 from engine.search.levels import Level
 from tests.bot.matches.drafts import ANN, after, running
 
 
 async def test_a_quick_reply_is_waited_for_and_a_slow_ai_soon_is_not(monkeypatch):
-    replies, thinking = QuickReplies(), running(ANN, Player(level=Level.EASY), moves="e2")
+    replies, thinking = QuickReplies(), running(ANN, Player.ai(Level.EASY), moves="e2")
     answered = after(thinking, "e8")
 
     def publish(match):

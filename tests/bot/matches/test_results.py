@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from bot.matches import lobby, turns
-from bot.matches.model import First, MatchEnding, Options, Player
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Player
 from engine.korridor.endings import KorridorEnding
 from engine.record import read_record
 
@@ -15,7 +17,7 @@ def match_from(text):
     record = read_record(text)
     setup = record.setup
     options = Options(setup.game, setup.players, setup.rules, first=First.ME)
-    players = [Player(seat, f"p{seat}") for seat in setup.seats]
+    players = [Player.person(seat, f"p{seat}") for seat in setup.seats]
     match = lobby.start(lobby.draft(1, options, players, 0), 0)
     return replace(match, moves=tuple(map(str, record.moves)))
 

@@ -1,23 +1,27 @@
 """Lobbies, turns, offers and deadlines, with no database and no Discord."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
-from bot.clocks.controls import Clock
-from bot.matches import deadlines, lobby, offers, turns
-from bot.matches.model import Departure, MatchEnding, OfferKind, Player, Status
+from bot.clocks.controls import TimeControl
+from bot.matches import deadlines, lobby, offers, timing, turns
+from bot.matches.model import Status
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Departure, Player
 from bot.refusals import Outdated, Refused
 from bot.times import HOUR
 from engine.errors import IllegalMoveError
 from engine.search.levels import Level
 from tests.bot.matches.drafts import ANN, BOB, CAT, DAN, after, gathering, running
 
-EASY = Player(level=Level.EASY)
+EASY = Player.ai(Level.EASY)
 
 
 def agree(match, player):
-    return offers.answer(match, player.user_id, match.offer.serial, True, 0)
+    return offers.answer(match, player.user_id, match.offers.open[-1].serial, True, 0)
 
 
 def test_only_the_challenged_player_starts_a_challenge():
@@ -54,12 +58,13 @@ def test_a_match_with_an_ai_or_a_pasted_record_is_unrated():
 def test_a_move_needs_the_turn_the_position_and_the_rules():
     match = running()
     with pytest.raises(Refused):
-        turns.play_typed(match, BOB.user_id, match.position, "e8", 0)
+        turns.check_turn(match, BOB.user_id, match.position)
     with pytest.raises(Outdated):
-        turns.play_typed(match, ANN.user_id, match.position - 1, "e2", 0)
+        turns.check_turn(match, ANN.user_id, match.position - 1)
+    play = partial(turns.play_own, match, match.position, now=0, way=5, at=0, forgiven=0)
     with pytest.raises(IllegalMoveError):
-        turns.play_typed(match, ANN.user_id, match.position, "e3", 0)
-    assert turns.play_typed(match, ANN.user_id, match.position, "E2", 0).moves == ("e2",)
+        play("e3")
+    assert (play("E2").moves, play("E2").player(1).way) == (("e2",), 5)
 
 
 def test_those_who_leave_rank_last_in_the_order_of_their_leaving():
@@ -97,7 +102,7 @@ def test_a_draw_needs_every_person():
 def test_moving_on_declines_an_offer_and_a_late_answer_is_refused():
     asked = offers.propose(running(moves="e2 e8"), BOB.user_id, OfferKind.DRAW, 0)
     with pytest.raises(Refused):
-        offers.answer(after(asked, "e3"), ANN.user_id, asked.offer.serial, True, 0)
+        offers.answer(after(asked, "e3"), ANN.user_id, asked.offers.open[-1].serial, True, 0)
 
 
 def test_a_rematch_lets_the_next_player_start():
@@ -106,11 +111,12 @@ def test_a_rematch_lets_the_next_player_start():
 
 
 def test_the_deadline_counts_from_the_last_move():
-    match = after(running(moves="e2", clock=Clock(30)), "e8", now=20)
-    assert deadlines.enforce(match, 49) is match
-    late = deadlines.enforce(match, 50)
+    match = after(running(moves="e2", clock=TimeControl(30)), "e8", now=20)
+    assert timing.deadline(match) == 50
+    late = deadlines.time_is_up(match, 50)
     assert (late.player(1).departure, late.result.winners) == (Departure.OUT_OF_TIME, {2})
 
 
 def test_a_lobby_expires():
-    assert deadlines.enforce(gathering(ANN), HOUR).result.ending == "expired"
+    assert timing.deadline(gathering(ANN)) == HOUR
+    assert deadlines.time_is_up(gathering(ANN), HOUR).result.ending == "expired"

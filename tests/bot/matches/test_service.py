@@ -3,14 +3,18 @@ import subprocess
 import sys
 
 import pytest
+from sqlalchemy import select
 
 from bot.accounts.blocks import BlockRefusal
-from bot.matches import invitations, phrases
-from bot.matches.model import OfferKind, Status
+from bot.matches import codec, invitations, phrases
+from bot.matches.model import Status
+from bot.matches.parts.offers import OfferKind
 from bot.matches.reasons import Reason
 from bot.matches.requests import Request
 from bot.matches.service import Caller
+from bot.matches.tables import matches
 from bot.refusals import Refused
+from bot.storage.documents import NewerDocument
 from tests.bot.house import ANN, BOB, CAT
 
 RACE = "e2 d9 e3 d8 e4 d7 e5 d6 e6 d5 e7 d4 e8 d3 e9"
@@ -55,27 +59,23 @@ async def test_a_request_that_arrives_twice_is_acted_on_once(any_database_url, h
     assert [match.moves for match in await asyncio.gather(*moves)] == [("e2",), ("e2",)]
 
 
-async def test_an_end_is_read_exactly_once_even_after_a_failure(any_database_url, house, caplog):
-    taken, failures = [], [OSError("the disk is full")]
-
-    class Reader:
-        def wants(self, match):
-            return True
-
-        async def take(self, conn, match):
-            if failures:
-                raise failures.pop()
-
-        async def taken(self, match):
-            taken.append(match.result.winners)
-
-    house.services.endings.add_reader("test", Reader())
-    await house.challenge()
-    await house.play(RACE)
-    assert not taken and not failures
-    caplog.clear()
-    await house.wait(10)
-    assert taken == [{1}]
+async def test_a_match_of_a_newer_release_is_left_alone(any_database_url, house):
+    await house.challenge(1, clock="30s")
+    await house.play("e2 e8")
+    db, newer = house.services.db, f'{{"v":{codec.FORMAT.version + 1},"crowd":true,'
+    async with db.write() as conn:
+        ours = await conn.scalar(select(matches.c.details))
+        theirs = newer + ours.partition(",")[2]
+        await conn.execute(matches.update().values(details=theirs))
+    with pytest.raises(NewerDocument, match="left alone"):
+        await house.matches.move(ANN, house.match_id, 3, "e3")
+    await house.wait(60)
+    async with db.write() as conn:
+        assert await conn.scalar(select(matches.c.details)) == theirs
+        await conn.execute(matches.update().values(details=ours))
+    # Its deadline was kept for a process that can read it.
+    await house.wait(60)
+    assert (await house.match()).result.winners == {2}
 
 
 @pytest.mark.parametrize(
@@ -131,4 +131,4 @@ async def test_a_block_ends_talk_rematches_and_challenges_both_ways(house):
     await house.services.blocks.remove(BOB.user_id, block_id)
     assert await refusal(matches.say(BOB, match_id, "bye")) is Reason.BLOCKED
     await house.services.blocks.remove(ANN.user_id, block_id)
-    assert (await matches.say(BOB, match_id, "bye")).said
+    assert (await matches.say(BOB, match_id, "bye")).feed.said

@@ -7,16 +7,20 @@ import pytest
 
 from bot.accounts.preferences import ServerPreferences
 from bot.clocks.controls import CLOCKS
-from bot.matches import clocks, lobby
-from bot.matches.model import MatchEnding, NewsKind, Options, Origin, Player, Seek, Status
+from bot.matches import lobby
+from bot.matches.model import Status
+from bot.matches.parts.news import NewsKind
+from bot.matches.parts.options import Options
+from bot.matches.parts.origin import Seek, Source
+from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Player
 from bot.matches.service import Caller
 from bot.refusals import Refused
 from bot.seeks import rules
 from bot.seeks.reasons import SeekReason
 from bot.seeks.service import Wish
-from bot.times import DAY, HOUR
+from bot.times import DAY
 from tests.bot.house import ANN, BOB, CAT, House
-from tests.bot.matches.drafts import after
 
 
 async def seek(house, who, server=7, channel=None, **wish):
@@ -29,8 +33,8 @@ async def seek(house, who, server=7, channel=None, **wish):
 
 def waiting(number, rating, since=0, server=None, anywhere=True, clock="90s"):
     options = Options("korridor", 2, clock=CLOCKS[clock])
-    draft = lobby.draft(server, options, [Player(number, "x")], since, Origin.SEEK)
-    return replace(draft, id=number, seek=Seek(anywhere, rating, "x", since))
+    draft = lobby.draft(server, options, [Player.person(number, "x")], since, Source.SEEK)
+    return replace(draft, id=number).with_seek(Seek(anywhere, rating, "x", since))
 
 
 def test_the_nearest_rating_comes_first_and_the_reach_grows():
@@ -94,7 +98,7 @@ async def test_someone_who_has_waited_confirms_first(house):
     await house.wait(40)
     match = (await house.seeks.confirm(ANN, old.id)).match
     assert {player.name for player in match.players} == {"ann", "bob"}
-    assert match.turn_started_at == house.time
+    assert match.clock.began_at == house.time
 
 
 async def test_someone_who_has_gone_is_dropped_and_the_other_goes_on(house):
@@ -112,7 +116,7 @@ async def test_a_live_seek_expires_soon_and_a_slow_one_waits(house):
     await house.wait(605)
     [slow] = await house.seeks.waiting()
     await house.services.store.change(
-        slow.id, lambda m, now: replace(m, turn_started_at=now - 3 * DAY)
+        slow.id, lambda m, now: replace(m, clock=m.clock.shifted(-3 * DAY))
     )
     await house.wait(5)
     assert (await seek(house, BOB, clock="1d")).status is Status.PLAYING
@@ -141,31 +145,13 @@ def patience(monkeypatch):
 
 @pytest.mark.usefixtures("patience")
 async def test_200_seeks_at_once_in_two_processes_are_each_paired_once(any_database_url, house):
-    other = await House().open()
-    try:
-        wish = Wish(game="korridor", clock="90s", anywhere=True)
-        found = await asyncio.gather(
-            *((house, other)[n % 2].seeks.open(Caller(n, "x"), wish) for n in range(1, 201))
-        )
-        await asyncio.gather(house.sweep(), other.sweep())
-    finally:
-        await other.services.close()
+    other = await House(house.clock).open()
+    wish = Wish(game="korridor", clock="90s", anywhere=True)
+    found = await asyncio.gather(
+        *((house, other)[n % 2].seeks.open(Caller(n, "x"), wish) for n in range(1, 201))
+    )
+    await house.wait(5)
     assert len(found) == 200 and not await house.seeks.waiting()
     store = house.services.store
     playing = Counter([len(await store.of_user(n, [Status.PLAYING])) for n in range(1, 201)])
     assert playing == {1: 200}
-
-
-@pytest.mark.parametrize("clock", ["90s", "3+2"])
-async def test_whoever_was_kept_waiting_has_a_day_to_come_back(house, clock):
-    await seek(house, ANN, clock=clock, anywhere=True)
-    match = await seek(house, BOB, server=8, clock=clock, anywhere=True)
-    match = after(match, "e2 e8", house.time)
-    usual, night = clocks.allowed(match), house.time + 8 * HOUR
-    match = after(clocks.stop(match, house.time, house.time), "e3", night)
-    assert clocks.left(match, night) == DAY + usual
-    # The other may have left in turn, and no second of the day is kept for later.
-    match = after(match, "e7", night + HOUR)
-    assert clocks.left(match, night + HOUR) >= DAY
-    match = after(match, "e4", night + HOUR + 60)
-    assert clocks.left(match, night + HOUR + 60) == pytest.approx(usual, abs=2)

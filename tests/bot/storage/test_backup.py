@@ -8,10 +8,10 @@ from sqlalchemy import select
 from bot.accounts.tables import preferences
 from bot.all_tables import metadata
 from bot.cli import main
+from bot.clocks.tables import pauses
 from bot.matches.tables import matches
 from bot.storage import backup
 from bot.storage.address import Address
-from bot.storage.bookkeeping import heartbeats
 from bot.storage.database import Database, StorageError
 
 MATCH = {
@@ -19,7 +19,7 @@ MATCH = {
     "game": "wallgo",
     "status": "playing",
     "revision": 3,
-    "owed": True,
+    "ticking": True,
     "turn_started_at": 1767225600.123456,
     "plies": 1,
     "moves": "d4",
@@ -54,9 +54,9 @@ async def test_to_postgres_and_back_and_numbering_goes_on(
 ):
     monkeypatch.setattr(backup, "BATCH_ROWS", 2)
     await insert(database_url, matches, *({**MATCH, "id": id_} for id_ in (1, 2, 5, 7, 9)))
-    await insert(database_url, heartbeats, {"shard_id": 0, "beat_at": 1.5})
+    await insert(database_url, pauses, {"scope": "web", "since": 0, "until": 1.5})
     # A host starts the bot on the new database before anyone can restore into it.
-    await insert(postgres_url, heartbeats, {"shard_id": 0, "beat_at": 99})
+    await insert(postgres_url, pauses, {"scope": "web", "since": 0, "until": 99})
 
     assert await wallgo("backup", postgres_url) == 0
     assert await wallgo("backup", tmp_path / "my copy.db", "--from", postgres_url) == 0

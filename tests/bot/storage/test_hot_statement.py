@@ -14,7 +14,7 @@ from tests.bot.storage.test_database import add, counters, stored, with_counters
 ONE = counters.c.id == bindparam("one", type_=BigInteger)
 READ = HotStatement(select(counters.c.value).where(ONE))
 CHANGE = HotStatement(update(counters).where(ONE).returning(counters.c.value))
-COUNT = HotStatement(CHANGE.statement.values(value=counters.c.value + 1))
+COUNT = HotStatement(CHANGE.on_postgres.values(value=counters.c.value + 1))
 
 
 async def with_zeros(url):
@@ -67,10 +67,25 @@ async def test_it_takes_part_in_a_transaction(database):
     assert (await stored(database))[1] == 7
 
 
-async def test_a_commit_ends_at_a_query_that_finds_no_row(database):
-    assert await database.commit(to(1, 5), to(9, 5), to(2, 5)) == [[{"value": 5}], [], []]
-    assert await database.commit(to(3, 6)) == [[{"value": 6}]]
-    assert await stored(database) == {1: 5, 2: 0, 3: 6}
+async def test_a_commit_is_on_condition_that_its_first_query_finds_a_row(database):
+    heard = []
+    last = CHANGE({"one": 2, "value": 5}, heard.append)
+    assert not await database.commit(to(9, 5), last)
+    assert await stored(database) == {1: 0, 2: 0, 3: 0} and not heard
+    assert await database.commit(to(1, 5), to(9, 5), last)
+    assert await stored(database) == {1: 5, 2: 5, 3: 0} and heard == [[{"value": 5}]]
+
+
+async def test_what_follows_a_write_waits_for_its_commit(database):
+    heard = []
+    with pytest.raises(ZeroDivisionError):
+        async with database.write() as conn:
+            await database.run(conn, CHANGE({"one": 1, "value": 8}, heard.append))
+            raise ZeroDivisionError
+    async with database.write() as conn:
+        await database.run(conn, CHANGE({"one": 1, "value": 9}, heard.append))
+        assert not heard
+    assert heard == [[{"value": 9}]]
 
 
 async def test_a_faulty_commit_is_undone_whole_and_fails_no_other(database):
@@ -78,7 +93,7 @@ async def test_a_faulty_commit_is_undone_whole_and_fails_no_other(database):
     first, error, last = await asyncio.gather(
         database.commit(to(1, 5)), faulty, database.commit(to(3, 5)), return_exceptions=True
     )
-    assert first == last == [[{"value": 5}]] and isinstance(error, StorageError)
+    assert first is last is True and isinstance(error, StorageError)
     assert await stored(database) == {1: 5, 2: 0, 3: 5}
 
 
@@ -146,4 +161,4 @@ async def test_closing_waits_for_the_commits_in_hand(on_sqlite):
     writing = asyncio.create_task(on_sqlite.commit(to(1, 4)))
     await asyncio.sleep(0)
     await on_sqlite.close()
-    assert await writing == [[{"value": 4}]]
+    assert await writing

@@ -6,7 +6,8 @@ from sqlalchemy import Engine, event
 
 from bot.club import eligibility_rows, history, pools, rating_rows, standings, stats
 from bot.forgetting import forget_rows
-from bot.matches.store import MatchStore
+from bot.services import Services
+from bot.settings import Settings
 from bot.storage.database import Database
 
 USER, GUILD = 1, 2
@@ -23,7 +24,7 @@ async def test_a_players_queries_go_through_their_own_index(database_url):
 
     event.listen(Engine, "before_cursor_execute", note)
     try:
-        await history.open_matches(MatchStore(db, lambda: 0), USER)
+        await history.open_matches(Services(Settings(), db, lambda: 0).store, USER)
         await history.past_matches(db, USER, 5, since=1)
         await history.count_past_matches(db, USER, since=1)
         await standings.size(db, POOL)

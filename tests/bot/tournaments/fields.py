@@ -1,6 +1,6 @@
 """Tournaments played out as values, with no database."""
 
-from bot.matches.model import Options
+from bot.matches.parts.options import Options
 from bot.tournaments import entries, pairing, rounds
 from bot.tournaments.model import Format, Plan, Stage, Tournament
 

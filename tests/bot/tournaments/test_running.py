@@ -6,12 +6,13 @@ from dataclasses import replace
 import pytest
 
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone
-from bot.forgetting.service import forget
-from bot.matches.model import MatchEnding, OfferKind, Status
+from bot.matches.model import Status
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.result import MatchEnding
 from bot.matches.service import Caller
 from bot.refusals import Refused
 from bot.times import DAY, MINUTE
-from bot.tournaments import entries, standings, tournament_rows
+from bot.tournaments import entries, standings
 from bot.tournaments.model import CallOff, Format, NoticeKind, Presence, Stage
 from bot.tournaments.organising import Official
 from bot.tournaments.service import Request
@@ -29,7 +30,7 @@ class Hall:
 
     def __init__(self, house):
         self.house, self.service = house, house.services.tournaments
-        self.service.director.venue = self
+        self.service.director.attach(self)
         self.notices, self.calls, self.broken, self.id = [], [], None, 1
 
     async def show(self, tournament):
@@ -51,8 +52,9 @@ class Hall:
 
     async def open(self, players, *, begin=True, **options):
         request = Request(game="korridor", club_id=SERVER, place_id=CHANNEL)
-        self.id = (await self.service.open(HOST.caller, replace(request, **options))).id
-        await self.service.director.release(self.id)
+        opened = await self.service.open(HOST.caller, replace(request, **options))
+        async with self.service.director.answering(opened):
+            self.id = opened.id
         for user_id in range(1, players + 1):
             await self.service.join(Caller(user_id, f"p{user_id}"), self.id)
         if begin:
@@ -100,9 +102,10 @@ def users(match):
 
 
 async def test_two_processes_pair_each_round_once_and_lose_no_result(any_database_url, monkeypatch):
-    # With no lease to keep them apart, both try every step.
-    monkeypatch.setattr(tournament_rows, "LEASE_SECONDS", 0)
-    one, two = Hall(await House().open()), Hall(await House().open())
+    # With next to no lease to keep them apart, both may try a step.
+    monkeypatch.setattr("bot.scheduler.service.LEASE_SECONDS", 0.001)
+    one = Hall(await House().open())
+    two = Hall(await House(one.house.clock).open())
     await one.open(8, begin=False)
     press = Official(Caller(99, cause=7))
     await asyncio.gather(one.service.start(press, 1), two.service.start(press, 1))
@@ -117,7 +120,8 @@ async def test_two_processes_pair_each_round_once_and_lose_no_result(any_databas
             )
         )
         await asyncio.gather(one.now(), two.now())
-        await asyncio.gather(one.skip(20), two.skip(20))
+        one.house.time += 20
+        await asyncio.gather(one.skip(0), two.skip(0))
     tournament = await one.now()
     assert (tournament.stage, len(tournament.rounds)) == (Stage.FINISHED, 3)
     assert sum(standings.points(tournament).values()) == 12 * standings.WIN
@@ -134,9 +138,9 @@ async def test_a_clock_waits_for_its_board_and_a_no_show_is_left_out_until_they_
     await hall.begin(other)
     await house.matches.resign(Caller(users(other)[0]), other.id)
     await house.wait(100)
-    assert hall.calls == [other.id] and (await hall.games())[0].stopped_at is not None
+    assert hall.calls == [other.id] and (await hall.games())[0].clock.stop
     del house.wall.broken[101]
-    while (await hall.games())[0].stopped_at is not None:
+    while (await hall.games())[0].clock.stop:
         await house.wait(5)
     await house.wait(85)
     assert hall.calls == [other.id, waiting.id] and await hall.games()
@@ -224,7 +228,7 @@ async def test_it_goes_on_without_its_organiser(hall):
     voters = [Official(Caller(user_id)) for user_id in (1, 2, 3)]
     with pytest.raises(Refused, match="NOT_YOURS_TO_START"):
         await hall.service.start(voters[0], 1)
-    await forget(hall.house.services.store, hall.house.services.preferences, HOST.caller.user_id)
+    await hall.house.services.forgetting.forget(HOST.caller.user_id)
     await hall.skip(10 * MINUTE)
     stages = [(await hall.service.start(voter, 1)).stage for voter in (voters[0], *voters)]
     assert stages == [Stage.SIGN_UP] * 3 + [Stage.RUNNING]

@@ -7,7 +7,15 @@ channel still, so whatever comes and goes above them moves no button under the p
 from dataclasses import dataclass, field, replace
 
 from bot.chat.common import wording
-from bot.chat.common.layout import MOST_COMPONENTS, Button, Part, Screen, address, components_in
+from bot.chat.common.layout import (
+    MOST_COMPONENTS,
+    Button,
+    Part,
+    Screen,
+    Style,
+    address,
+    components_in,
+)
 from bot.chat.common.pictures import board_picture
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.games.base import Looks, Prompt
@@ -15,7 +23,7 @@ from bot.chat.matches.screens import common
 from bot.chat.matches.screens.offers import with_offers
 from bot.coach.fair_play import is_between_people
 from bot.i18n import _
-from bot.matches import clocks
+from bot.matches import timing
 from bot.matches.deadlines import LATE_TURNS_TO_LOSE
 from bot.matches.model import Match
 from bot.wording.position import text_board
@@ -77,6 +85,11 @@ def _tools(match: Match, viewing: Viewing) -> list[Button]:
         tools.append(Button(_("Touch board"), address("touch", match.id), emoji="👆"))
     if not is_between_people(match):
         tools.append(Button(_("Hint"), address("hint", match.id)))
+    if (stop := match.clock.stop) and stop.is_overdue:
+        win = Button(_("Claim the win"), address("claim", match.id, 1), Style.success)
+        tools = [win] * bool(stop.claimants) + [
+            Button(_("No result"), address("claim", match.id, 0))
+        ]
     return [*tools, Button(_("More"), address("more", match.id))][-_MOST_TOOLS:]
 
 
@@ -112,7 +125,8 @@ def _time_of(match: Match, seat: Seat) -> str:
     if clock is None or not player.is_person_playing:
         return ""
     if clock.is_whole_game:
-        return f"⏱ **{wording.time_left(match.banks[seat - 1] if match.banks else clock.seconds)}**"
+        banks = match.clock.banks
+        return f"⏱ **{wording.time_left(banks[seat - 1] if banks else clock.seconds)}**"
     if player.late_turns:
         late = _("late {count} of {limit}").format(
             count=player.late_turns, limit=LATE_TURNS_TO_LOSE
@@ -128,9 +142,9 @@ def _whose_turn(match: Match) -> str:
         if not match.player(seat).own_level:
             return _("The AI is thinking for {player}…").format(player=player)
         return _("{player} is thinking…").format(player=player)
-    if clock and match.stopped_at is not None:
+    if match.clock.stop and (clock or match.clock.stop.is_lost):
         return _("{player} to move. The clock is stopped.").format(player=player)
-    deadline = clocks.deadline(match)
+    deadline = timing.deadline(match)
     if not (clock and deadline):
         return _("{player} to move.").format(player=player)
     words = _("{player} to move.") + " ⏱ {when}"

@@ -6,8 +6,10 @@ from bot.chat.matches.screens.scorecard import ending_text
 from bot.clocks.controls import clock_name, clocks_for
 from bot.club.practice import EVEN
 from bot.i18n import N_, _
-from bot.matches import clocks, lobby
-from bot.matches.model import First, Match, MatchEnding, Result
+from bot.matches import lobby, timing
+from bot.matches.model import Match
+from bot.matches.parts.options import First
+from bot.matches.parts.result import MatchEnding, Result
 from bot.wording.rated import unrated_note
 from engine.registry import GAMES
 from engine.search.levels import Level
@@ -99,9 +101,9 @@ def _answers(match: Match) -> list[Button]:
 
 
 def _small_print(match: Match) -> str:
-    when = wording.timestamp(clocks.deadline(match) or 0)
+    when = wording.timestamp(timing.deadline(match) or 0)
     expiry = "-# " + _("Expires {when}.").format(when=when)
-    return f"⚠️ {unrated_note(match)}\n{expiry}" if match.unrated else expiry
+    return f"⚠️ {unrated_note(match)}\n{expiry}" if match.stakes.unrated else expiry
 
 
 def _ai_controls(match: Match) -> list[Part]:

@@ -13,10 +13,11 @@ from bot.chat.matches.screens.scorecard import scorecard_screen
 from bot.chat.matches.screens.separate_boards import with_invitation, with_phrases
 from bot.chat.seeks.screen import seek_screen
 from bot.i18n import _, speaking
-from bot.matches import clocks
+from bot.matches import timing
 from bot.matches.model import Match
 from bot.matches.names import with_display_names
 from bot.services import Services
+from bot.wording.endings import lost_board_note
 from bot.wording.words import AI_IS_BUSY
 from engine.game import Seat
 
@@ -40,7 +41,7 @@ async def _viewing(services: Services, board: Board, match: Match) -> Viewing:
     """A shared board is drawn as the next person to move likes it."""
     turn, players = match.turn or 1, len(match.players)
     seat = match.seat_of(board.user_id) if board.user_id else None
-    seat = seat or min(match.people, key=lambda seat: (seat - turn) % players)
+    seat = seat or min(match.seats.people, key=lambda seat: (seat - turn) % players)
     chosen = await services.preferences.of_player(match.player(seat).user_id)
     return Viewing(
         seat,
@@ -55,22 +56,22 @@ async def _note(services: Services, board: Board, match: Match, seat: Seat) -> s
     """A copy opens with the notice that it stands for, which is what a phone's alert shows."""
     if services.ai_seats.keeps_waiting(match):
         return f"-# ⏳ {_(AI_IS_BUSY)}"
-    if match.stopped_at is not None and match.turn != seat and clocks.can_adjourn(match):
-        return "-# ⏸️ " + _("You need not wait. After a long pause you have a day to come back.")
+    if match.turn != seat and (note := lost_board_note(match, wording.name)):
+        return f"-# ⏸️ {note}"
     if not board.is_copy:
         return _sleep_note(board, match)
     boards = await services.boards.of_match(match.id)
     original = next((b for b in boards if not b.is_copy and b.serves(board.user_id)), board)
     if match.turn != seat:
         return f"-# [{_('Go to the board')}]({wording.board_link(original)})"
-    is_last = match.warned_position == match.position
+    is_last = match.feed.warned_position == match.position
     return turn_text(original, match, is_last=is_last)
 
 
 def _sleep_note(board: Board, match: Match) -> str:
     clock = match.options.clock
-    has_long_turns = clock is None or clock.seconds >= clocks.IDLE_AFTER
-    if board.reach is Reach.CHANNEL or len(match.people) < 2 or not has_long_turns:
+    has_long_turns = clock is None or clock.seconds >= timing.IDLE_AFTER
+    if board.reach is Reach.CHANNEL or len(match.seats.people) < 2 or not has_long_turns:
         return ""
     return "-# 💤 " + _("This board sleeps 15 minutes after the last tap. Any tap wakes it.")
 

@@ -4,8 +4,11 @@ from bot.boards.model import Board
 from bot.chat.common import wording
 from bot.chat.matches.screens import scorecard
 from bot.i18n import N_, _
-from bot.matches import clocks
-from bot.matches.model import Answer, Departure, Match, News, NewsKind, Offer
+from bot.matches import timing
+from bot.matches.model import Match
+from bot.matches.parts.news import News, NewsKind
+from bot.matches.parts.offers import Answer, Offer
+from bot.matches.parts.seats import Departure
 from bot.wording.offers import answer_text, offer_text
 from engine.game import Seat
 
@@ -16,6 +19,10 @@ _SENTENCES = {
     NewsKind.MOVED_FOR: (
         "⏰",
         N_("{player} was late in {match}, and got a random move. The third in a row loses."),
+    ),
+    NewsKind.MAY_CLAIM: (
+        "⏸️",
+        N_("{player}, you need not wait any longer in {match}. Its board lets you end it."),
     ),
     NewsKind.ENDED: ("🏁", N_("{player}, {match} is over.")),
 }
@@ -47,7 +54,7 @@ def turn_text(board: Board, match: Match, *, is_last: bool) -> str:
     text = _("{player}, it is your turn in {match}.").format(
         **_facts(board, match, match.turn or 1)
     )
-    if (is_last or match.options.clock) and (deadline := clocks.deadline(match)):
+    if (is_last or match.options.clock) and (deadline := timing.deadline(match)):
         text += " " + _("Time runs out {when}.").format(when=wording.timestamp(deadline))
     return f"⏳ **{_('Last warning!')}** {text}" if is_last else text
 

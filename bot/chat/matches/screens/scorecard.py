@@ -18,7 +18,9 @@ from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.screens import common
 from bot.chat.matches.screens.offers import with_offers
 from bot.i18n import _, ngettext
-from bot.matches.model import Match, OfferKind, Result
+from bot.matches.model import Match
+from bot.matches.parts.offers import OfferKind
+from bot.matches.parts.result import Result
 from bot.wording import endings, rated
 from bot.wording.position import alt_text
 from engine.game import Seat
@@ -93,7 +95,7 @@ def _seat_line(match: Match, result: Result, seat: Seat) -> str:
     place = f"`{result.ranks[seat - 1]}` " if result.ranks else ""
     if result.ratings:
         standing += f" · {wording.rating_change(*result.ratings[seat - 1])}"
-    if result.practice and seat == match.alone_against_ai:
+    if result.practice and seat == match.seats.alone_against_ai:
         standing += f" · {rated.practice_change(*result.practice)}"
     return common.seat_lines(place + common.seat_label(match, seat), standing)
 
@@ -115,7 +117,11 @@ def _buttons(match: Match) -> list[list[Button]]:
     return [
         climb,
         [
-            *([again] if match.sequel_id is None and match.allows(OfferKind.REMATCH) else []),
+            *(
+                [again]
+                if match.sequel_id is None and match.origin.allows(OfferKind.REMATCH)
+                else []
+            ),
             Button(_("Share"), address("share-result", match.id)),
             Button(_("Close"), address("dismiss", match.id)),
         ],

@@ -12,7 +12,7 @@ from bot.matches.model import Match
 
 def with_invitation(screen: Screen, board: Board, match: Match) -> Screen:
     """On a board that is one player's own, nobody else could tap Join or Accept."""
-    if match.invitation is None or match.result:
+    if match.origin.invitation is None or match.result:
         return screen
     has_room = lobby.invitee(match) or not lobby.is_full(match)
     command = f"/accept code:{invitations.code(match)}"
@@ -33,7 +33,7 @@ def with_phrases(screen: Screen, board: Board, match: Match) -> Screen:
     heading, *rest = screen.parts
     parts: list[Part] = [f"{heading}\n{' · '.join(said)}".rstrip(), *rest]
     # A stranger's Close must not take away the only way to block them.
-    if match.result and board.user_id and (match.among_strangers or not match.dismissed):
+    if match.result and board.user_id and (match.origin.among_strangers or not match.dismissed):
         parts.append(talk_button(match))
     return replace(screen, parts=parts)
 

@@ -6,7 +6,8 @@ from bot.chat.common import wording
 from bot.chat.matches.games import INTERFACES
 from bot.i18n import N_, _
 from bot.matches import codec
-from bot.matches.model import Match, Unrated
+from bot.matches.model import Match
+from bot.matches.parts.result import Unrated
 from bot.wording.rated import practice_change
 
 _RESULTS = {
@@ -27,7 +28,7 @@ def own_result(match: Match, user_id: int) -> str:
         verdict = _("Place {place} of {players}").format(
             place=result.ranks[seat - 1], players=len(match.players)
         )
-    if match.unrated is Unrated.VOIDED:
+    if match.stakes.unrated is Unrated.VOIDED:
         return f"{icon} ~~{verdict}~~ · {_('Voided')}"
     if result and result.practice:
         return f"{icon} **{verdict}** · {practice_change(*result.practice)}"

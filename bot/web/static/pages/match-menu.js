@@ -125,9 +125,7 @@ async function openText(play) {
           "form",
           {
             class: "stack",
-            onsubmit: guarded(() =>
-              play.ask({ do: "move", position: view.counter, move: typed }).then(close),
-            ),
+            onsubmit: guarded(() => play.play(typed).then(close)),
           },
           textField(t("Type a move"), "", (text) => (typed = text), {
             placeholder: view.position.legal[0],

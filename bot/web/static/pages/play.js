@@ -42,6 +42,7 @@ export class Play {
   #isAskingCoach = false;
   #extraTurns = 0;
   #receivedAt = performance.now();
+  #turnSeenAt = performance.now();
   #warnedAt = -1;
   #leaving = new AbortController();
   #ticker = window.setInterval(() => this.view.ticking && this.#drawSeats(), TICK_MILLISECONDS);
@@ -66,6 +67,7 @@ export class Play {
     const before = this.view;
     [this.view, this.#receivedAt] = [view, performance.now()];
     if (view.counter !== before.counter || view.result) {
+      this.#turnSeenAt = this.#receivedAt;
       const { last } = view.position;
       const isOwn = this.#sent?.move === last?.move;
       if (last && !isOwn && view.counter !== before.counter) moveSound(last.move);
@@ -103,7 +105,7 @@ export class Play {
     this.#drawSeats();
     this.#moves.show(view.moves, view.movers, this.#ply ?? view.moves.length);
     render(this.#ending, view.result && scorecard(view, view.result, this.#endButtons()));
-    render(this.#notices, this.#offers(), this.#advice());
+    render(this.#notices, this.#stopped(), this.#offers(), this.#advice());
     render(this.#tools, this.#toolButtons());
     document.title = view.position.legal.length ? `${t("Your turn")} · ${view.title}` : view.title;
   }
@@ -111,6 +113,15 @@ export class Play {
   /** @param {object} request */
   ask(request) {
     return this.match.line.ask(request);
+  }
+
+  /**
+   * The server forgives the rest of the turn's time, as far as it can, as the line's.
+   * @param {string} move
+   */
+  play(move) {
+    const thought = (performance.now() - this.#turnSeenAt) / 1000;
+    return this.ask({ do: "move", position: this.view.counter, move, thought });
   }
 
   turnBoard() {
@@ -136,7 +147,7 @@ export class Play {
     moveSound(move);
     this.redraw();
     try {
-      await this.ask({ do: "move", position: sent.counter, move });
+      await this.play(move);
     } catch (error) {
       if (this.#sent === sent) this.#sent = null;
       if (this.#leaving.signal.aborted) return;
@@ -186,6 +197,21 @@ export class Play {
     const seconds = this.view.players[seat - 1]?.seconds ?? null;
     if (seconds === null || seat !== this.view.ticking) return seconds;
     return Math.max(0, seconds - (performance.now() - this.#receivedAt) / 1000);
+  }
+
+  #stopped() {
+    const { may, stopped } = this.view;
+    return (
+      stopped !== "" &&
+      h(
+        "div",
+        { class: "notice", "data-key": "stopped" },
+        h("p", { role: "status" }, stopped),
+        may.includes("close") && button(t("No result"), () => this.ask({ do: "close" })),
+        may.includes("claim") &&
+          button(t("Claim the win"), () => this.ask({ do: "claim" }), { kind: "primary" }),
+      )
+    );
   }
 
   #offers() {

@@ -1,0 +1,244 @@
+"""Writes down, again and again, what works. A gap between two heartbeats becomes a pause.
+
+Downtime, a stall of the process or the database, a failed probe and a host's clock that jumps
+forward all look like such a gap. Clocks and pauses are stored in *steady time*: the host's clock,
+plus all that it was ever set back by. That never runs backwards, and all processes agree on it.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Callable, Coroutine
+from dataclasses import replace
+from typing import Any, Protocol
+
+from bot.background import Alarm, Background
+from bot.clocks import beat_rows, scopes
+from bot.clocks.outages import Beat, Outages, Pause
+from bot.clocks.pauses import Span
+from bot.clocks.presence import Presence
+from bot.clocks.probes import Probes
+from bot.storage.database import Database
+from bot.times import MINUTE
+
+QUICK_SECONDS = 0.5
+"""Between two heartbeats while a live clock runs. One that is this late again has stalled."""
+COME_BACK_SECONDS = 10
+"""What open pages get after a restart."""
+_WAIT_FOR_A_PROCESS = 10 * MINUTE
+"""One that is silent for longer while others work is taken to be gone, and not frozen."""
+_WORTH_A_NEW_LOOK = 3
+_BETWEEN_COUNTS = 5
+
+
+class Turns(Protocol):
+    """What the heartbeat has to know about the running matches."""
+
+    async def any_live(self) -> bool: ...
+
+    async def oldest(self) -> float | None:
+        """When the oldest running turn began, in steady time."""
+
+
+class Heartbeat:
+    def __init__(self, db: Database, background: Background, turns: Turns, sweep: float) -> None:
+        self._db = db
+        self._background = background
+        self._turns = turns
+        self._sweep = sweep
+        self._process = f"{scopes.PROCESS}{secrets.token_hex(8)}"
+        self._outages = Outages()
+        self._alarm = Alarm(background, "the heartbeat", self.beat, self._period)
+        self._beating = asyncio.Lock()
+        self._served_before: set[str] = set()
+        self._is_live = False
+        self._latest = self._counted_at = self._stalled_at = self._announced_ahead = 0.0
+        self.ahead = 0.0
+        """How far steady time is ahead of the host's clock."""
+        self.presence = Presence(db, self._process)
+        self.probes = Probes(
+            background, self.steady, self._has_stalled_since, lambda: self._alarm.ring_in(0)
+        )
+        self.on_pause: list[Callable[[], object]] = []
+        """Called when one has begun or ended."""
+        self.after_outage: list[Callable[[bool], Coroutine[Any, Any, None]]] = []
+        """Called when deadlines have moved, with whether the host's clock was set back."""
+
+    def steady(self) -> float:
+        now = self._background.now() + self.ahead
+        if now < self._latest:
+            self.ahead += self._latest - now
+        self._latest = max(now, self._latest)
+        return self._latest
+
+    def poll_seconds(self) -> float:
+        """How often to look for what other processes have written."""
+        return self._sweep / 5 if self.presence.others else self._sweep
+
+    def pauses(self, way: int | None, user_id: int | None, since: float) -> tuple[Span, ...]:
+        """Those that touch a player from then on. Both are by the host's clock."""
+        now = self.steady()
+        found = list(self._outages.touching(way, user_id, Span(since + self.ahead, now)))
+        for scope, served in self.probes.served.items():
+            if served.is_broken and scopes.carries(scope, way):
+                found.append(Span(served.worked_at))
+        return tuple(Span(p.since - self.ahead, p.until - self.ahead) for p in found)
+
+    async def has_worked(self, way: int | None, since: float) -> bool:
+        """Whether a probe of that way got through, and began no earlier than that."""
+        since += self.ahead
+        for scope in self.probes.served:
+            if scopes.carries(scope, way):
+                return await self.probes.has_worked_since(scope, since)
+        beats = self._outages.beats.values()
+        return way is None or any(
+            scopes.carries(b.scope, way) and b.worked_at >= since for b in beats
+        )
+
+    def quicken(self) -> None:
+        """A live clock has started."""
+        if not self._is_live:
+            self._is_live, self._counted_at = True, self.steady()
+            self._alarm.ring_in(0)
+
+    async def start(self) -> None:
+        await self.beat()
+        self._alarm.start(self._period())
+
+    async def close(self) -> None:
+        """From here on everything that this process served is paused, unless another serves it."""
+        async with self._beating:
+            self._alarm.stop()
+            if not self._served_before:
+                return
+            self._served_before, now = set(), self.steady()
+            if self._outages.good_until >= now:
+                until = {"now": now, "expires_at": now + QUICK_SECONDS * bool(self.presence.others)}
+                await self._db.commit(beat_rows.beating(self._working())(until))
+                await self._bury(self._process, Span(now, now + COME_BACK_SECONDS))
+
+    async def beat(self) -> None:
+        async with self._beating:
+            before = self._outages
+            if self.steady() - self._counted_at >= _BETWEEN_COUNTS or not self._is_live:
+                self._is_live, self._counted_at = await self._turns.any_live(), self.steady()
+            found, working = await self._read(), self._working()
+            if has_stalled := found.found_at > before.good_until:
+                self._stalled_at = found.found_at
+            if longest := await self._write(found, working):
+                found = replace(found, beats=await self._beats())
+            self._outages = await self._with_pauses(found, before)
+            self._served_before.update(working)
+            await self.presence.write()
+        self.probes.ask_all(self._sweep, thorough=self._is_live)
+        was_set_back = self.ahead - self._announced_ahead >= _WORTH_A_NEW_LOOK
+        if was_set_back or longest >= _WORTH_A_NEW_LOOK:
+            self._announced_ahead = self.ahead
+            for listener in self.after_outage:
+                self._background.spawn("the end of an outage", listener(was_set_back))
+        if was_set_back or has_stalled or self._outages.state != before.state:
+            for callback in self.on_pause:
+                callback()
+
+    def _period(self) -> float:
+        if self._is_live:
+            return min(QUICK_SECONDS, self._sweep)
+        is_broken = any(served.is_broken for served in self.probes.served.values())
+        return self._sweep / 5 if is_broken else self.poll_seconds()
+
+    def _working(self) -> tuple[str, ...]:
+        served = (scope for scope, it in self.probes.served.items() if not it.is_broken)
+        return (scopes.EVERYTHING, self._process, *served)
+
+    def _has_stalled_since(self, moment: float) -> bool:
+        return self._stalled_at > moment or self.steady() > self._outages.good_until
+
+    async def _beats(self) -> dict[str, Beat]:
+        return {row["scope"]: Beat(**row) for row in await self._db.fetch(beat_rows.ALL({}))}
+
+    async def _read(self) -> Outages:
+        beats = await self._beats()
+        if everything := beats.get(scopes.EVERYTHING):
+            if not self._outages.beats:
+                self.ahead = self._announced_ahead = max(self.ahead, everything.ahead)
+            self.ahead += max(0.0, everything.beat_at - self.steady())
+        found = Outages(self.steady(), beats=beats)
+        self.presence.others = [
+            b.scope for b in found.processes(silent=False) if b.scope != self._process
+        ]
+        for scope, served in self.probes.served.items():
+            if not self._outages.beats:  # Until now, this process did not know the steady time.
+                served.worked_at = found.found_at
+            if scope in beats and served.address and beats[scope].address == served.address:
+                served.reached = served.address
+        late = QUICK_SECONDS if self._is_live else 2 * QUICK_SECONDS
+        return replace(found, good_until=found.found_at + self._period() + late)
+
+    async def _write(self, found: Outages, working: tuple[str, ...]) -> float:
+        """Returns the length of the longest pause that this heartbeat has ended."""
+        now, gaps = found.found_at, {}
+        for scope in working:
+            if (since := found.silent_since(scope)) is not None:
+                is_restart = scope == scopes.WEB and since and scope not in self._served_before
+                gaps[scope] = Span(since, now + COME_BACK_SECONDS * bool(is_restart))
+        beat = {"expires_at": found.good_until, "ahead": self.ahead}
+        if gaps:
+            await self._resume(gaps, beat | {"beat_at": now, "worked_at": now, "resumed_at": now})
+        await self._db.commit(beat_rows.beating(working)(beat | {"now": now}), durable=False)
+        for scope, served in list(self.probes.served.items()):
+            if served.is_news:
+                served.is_news = False
+                worked = {
+                    "of_scope": scope,
+                    "worked_at": served.worked_at,
+                    "address": served.reached,
+                }
+                await self._db.commit(beat_rows.WORKED(worked), durable=False)
+                if served.is_broken:
+                    await self._db.commit(beat_rows.BROKE({"of_scope": scope}), durable=False)
+        has_begun_web = scopes.WEB in working and scopes.WEB not in self._served_before
+        for silent in found.processes(silent=True):
+            if silent.scope != self._process and (
+                has_begun_web or now - silent.beat_at > _WAIT_FOR_A_PROCESS
+            ):
+                gaps[silent.scope] = Span(silent.beat_at, now + COME_BACK_SECONDS)
+                await self._bury(silent.scope, gaps[silent.scope], is_covered=scopes.WEB in gaps)
+        return max((gap.until - gap.since for gap in gaps.values()), default=0)
+
+    async def _resume(self, gaps: dict[str, Span], beat: dict[str, float]) -> None:
+        oldest = await self._turns.oldest()
+        async with self._db.write() as conn:
+            await beat_rows.drop_pauses_before(
+                conn, min(oldest or self._latest, self._latest - MINUTE)
+            )
+            for scope, gap in sorted(gaps.items()):
+                is_own = scope == self._process
+                await beat_rows.resume(self._db, conn, scope, beat, None if is_own else gap)
+                if is_own:
+                    await beat_rows.close_pages(conn, scope, None if scopes.WEB in gaps else gap)
+                    self.presence.start_over()
+
+    async def _bury(self, process: str, pause: Span, *, is_covered: bool = False) -> None:
+        async with self._db.write() as conn:
+            await beat_rows.close_pages(conn, process, None if is_covered else pause)
+            await beat_rows.remove(conn, process)
+
+    async def _with_pauses(self, found: Outages, before: Outages) -> Outages:
+        """The pauses are read again only if there can be a new one."""
+        cut_off: dict[int, float] = {}
+        for silent in found.processes(silent=True):
+            users = await self.presence.users_of(silent.scope)
+            if back := users & self.presence.users_here():
+                async with self._db.write() as conn:
+                    pause = Span(silent.beat_at, found.found_at)
+                    await beat_rows.close_pages(conn, silent.scope, pause, back)
+            cut_off |= dict.fromkeys(users - back, silent.beat_at)
+            before = Outages() if back else before
+        pauses = before.pauses
+        if _resumptions(found) != _resumptions(before) or cut_off != before.cut_off:
+            rows = await self._db.fetch(beat_rows.PAUSES({}))
+            pauses = [Pause(r["scope"], r["user_id"], Span(r["since"], r["until"])) for r in rows]
+        return replace(found, pauses=pauses, cut_off=cut_off)
+
+
+def _resumptions(outages: Outages) -> dict[str, float]:
+    return {scope: beat.resumed_at for scope, beat in outages.beats.items()}

@@ -1,0 +1,80 @@
+"""Whose pages are open, on this process and on every other."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import bindparam, delete, select
+
+from bot.clocks.tables import open_pages
+from bot.storage.database import Database
+
+Page = tuple[int, int]
+"""A match, and a player who has it open."""
+
+
+class Presence:
+    """The heartbeat writes it down, and says which other processes are alive."""
+
+    def __init__(self, db: Database, process: str) -> None:
+        self._db = db
+        self._process = process
+        self._here: Counter[Page] = Counter()
+        self._written: set[Page] = set()
+        self.others: list[str] = []
+
+    @contextmanager
+    def page(self, match_id: int, user_ids: Collection[int]) -> Iterator[None]:
+        pages = [(match_id, user_id) for user_id in user_ids]
+        self._here.update(pages)
+        try:
+            yield
+        finally:
+            for page in pages:
+                self._here[page] -= 1
+                if not self._here[page]:
+                    del self._here[page]
+
+    def users_here(self) -> set[int]:
+        return {user_id for _match_id, user_id in self._here}
+
+    async def is_there(self, match_id: int, *user_ids: int | None) -> bool:
+        """Whether any of them has the match open."""
+        if any((match_id, user_id) in self._here for user_id in user_ids):
+            return True
+        return not (await self.elsewhere([match_id]))[match_id].isdisjoint(user_ids)
+
+    async def elsewhere(self, match_ids: Collection[int]) -> defaultdict[int, set[int]]:
+        """By match, the players who have it open on another process."""
+        found = defaultdict[int, set[int]](set)
+        if self.others:
+            theirs = open_pages.c.match_id.in_(match_ids), open_pages.c.process.in_(self.others)
+            async with self._db.read() as conn:
+                for row in await conn.execute(select(open_pages).where(*theirs)):
+                    found[row.match_id].add(row.user_id)
+        return found
+
+    async def users_of(self, process: str) -> set[int]:
+        async with self._db.read() as conn:
+            query = select(open_pages.c.user_id).where(open_pages.c.process == process)
+            return set(await conn.scalars(query))
+
+    def start_over(self) -> None:
+        """This process's rows were taken off the list."""
+        self._written = set()
+
+    async def write(self) -> None:
+        here = set(self._here)
+        if here == self._written:
+            return
+        came, left = self._rows(here - self._written), self._rows(self._written - here)
+        async with self._db.write(durable=False) as conn:
+            if came:
+                await conn.execute(self._db.insert(open_pages).on_conflict_do_nothing(), came)
+            if left:
+                same = (column == bindparam(column.name) for column in open_pages.c)
+                await conn.execute(delete(open_pages).where(*same), left)
+        self._written = here
+
+    def _rows(self, pages: set[Page]) -> list[dict[str, object]]:
+        return [{"match_id": m, "user_id": user, "process": self._process} for m, user in pages]

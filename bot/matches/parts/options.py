@@ -1,0 +1,35 @@
+"""What was asked for when a match was opened."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from bot.clocks.controls import TimeControl
+
+
+class First(StrEnum):
+    """When the host moves."""
+
+    ME = "me"
+    LAST = "last"
+    RANDOM = "random"
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    game: str
+    players: int | None = None
+    """None lets the lobby start with as many as have joined."""
+    rules: str | None = None
+    switches: Mapping[str, bool] = field(default_factory=dict)
+    """Those of the game's own that were chosen. The others follow the number of players."""
+    first: First = First.RANDOM
+    clock: TimeControl | None = None
+    opening: tuple[str, ...] = ()
+    """The moves of a pasted record."""
+    position: str | None = None
+    """A set position to start from."""
+
+    @property
+    def is_practice(self) -> bool:
+        return bool(self.opening or self.position)
