@@ -86,7 +86,7 @@ class WallGoBot(discord.AutoShardedClient):
         self.surface = ChannelBoards(self, services, self.threads)
         self.connection = Connection(self, services, self.limits)
         services.delivery.attach(self.surface)
-        self.members = Members(self, services.db)
+        self.members = Members(self, services)
         Posts(self, services, self.members).take_chores()
         if self.settings.public_url:
             self.web = WebServer(services, Site.of(self.settings, self.application_id))
@@ -97,7 +97,7 @@ class WallGoBot(discord.AutoShardedClient):
         if self.settings.warm_up:
             warm_up_pictures()
         try:
-            await self.tree.sync_if_changed(services.db)
+            await self.tree.sync_if_changed(services)
         except DISCORD_FAILURES as error:
             log.warning("the slash commands stay as Discord knows them: %s", error)
         await services.start()

@@ -17,10 +17,15 @@ from bot.boards.store import BoardStore
 from bot.boards.timekeeper import Timekeeper
 from bot.clocks.heartbeat import Heartbeat
 from bot.club.chores import Chores
+from bot.club.history import History
+from bot.club.honours import Honours
 from bot.club.managing import Managing
 from bot.club.ratings import Ratings
+from bot.club.standings import Standings
+from bot.club.stats import Stats
 from bot.coach import fair_play
 from bot.coach.attempts import Puzzles
+from bot.coach.saved_lines import SavedLines
 from bot.coach.service import Coach
 from bot.forgetting.service import Forgetting
 from bot.matches import deadlines
@@ -33,6 +38,7 @@ from bot.matches.store import MatchStore, RunningTurns
 from bot.scheduler.service import Scheduler
 from bot.seeks.service import Seeks
 from bot.settings import Settings
+from bot.storage.bookkeeping import SyncedCommands
 from bot.storage.broadcast import Broadcast
 from bot.storage.database import Database
 from bot.times import HOUR, MINUTE, Now
@@ -67,6 +73,7 @@ class Services:
         self.sign_ins = SignIns(db, now)
         self.preferences = preferences = Preferences(db)
         self.blocks = Blocks(db)
+        self.synced_commands = SyncedCommands(db)
 
         self.changes = Changes(self.broadcast.send)
         self.ratings = Ratings(db)
@@ -83,6 +90,11 @@ class Services:
 
         self.coach = Coach(store, self.worker, self.matches.note_hint)
         self.puzzles = Puzzles(db, self.coach, now)
+        self.saved_lines = SavedLines(db, now)
+        self.standings = Standings(db)
+        self.stats = Stats(db)
+        self.history = History(store)
+        self.honours = Honours(db)
         self.chores = Chores(db, scheduler)
         self.managing = Managing(store, preferences, self.chores)
         self.seeks = Seeks(store, boards, preferences, self.accounts, self.blocks, scheduler, sweep)

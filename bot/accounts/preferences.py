@@ -71,18 +71,31 @@ class Preferences:
         await key_values.put(self._db, preferences, owner_id, chosen.model_dump_json())
         self.drop_cached(owner_id)
 
-    async def change_server(
+    async def change_player(self, user_id: int, **changes: object) -> PlayerPreferences:
+        """Like the two that follow, it returns what they were, and leaves the other fields."""
+        async with self._db.write() as conn:
+            return await self._change(conn, user_id, _PLAYER_DEFAULTS, changes)
+
+    async def change_server(self, club_id: int, **changes: object) -> ServerPreferences:
+        async with self._db.write() as conn:
+            return await self.change_server_in(conn, club_id, **changes)
+
+    async def change_server_in(
         self, conn: AsyncConnection, club_id: int, **changes: object
     ) -> ServerPreferences:
-        """Returns what they were. Call `drop_cached` once the transaction is committed."""
-        stored = await key_values.hold(self._db, conn, preferences, club_id, "{}")
-        before = _read(stored, _SERVER_DEFAULTS)
-        after = before.model_copy(update=changes).model_dump_json()
-        await key_values.put_in(self._db, conn, preferences, club_id, after)
-        return before
+        return await self._change(conn, club_id, _SERVER_DEFAULTS, changes)
 
     def drop_cached(self, owner_id: int) -> None:
         self._cache.pop(owner_id, None)
+
+    async def _change(
+        self, conn: AsyncConnection, owner_id: int, defaults: P, changes: dict[str, object]
+    ) -> P:
+        before = _read(await key_values.hold(self._db, conn, preferences, owner_id, "{}"), defaults)
+        after = before.model_copy(update=changes).model_dump_json()
+        await key_values.put_in(self._db, conn, preferences, owner_id, after)
+        self._db.after_commit(conn, lambda: self.drop_cached(owner_id))
+        return before
 
     async def _get(self, owner_id: int | None, defaults: P) -> P:
         if owner_id is None:

@@ -5,6 +5,8 @@ import secrets
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from sqlalchemy import RowMapping
+
 from bot.accounts import sign_in_rows
 from bot.accounts.identities import Account
 from bot.storage.database import Database
@@ -104,3 +106,38 @@ class SignIns:
     async def sign_out(self, browser: Browser) -> None:
         async with self._db.write() as conn:
             await sign_in_rows.delete_browser(conn, browser.digest)
+
+    async def companions(self, user_id: int) -> list[int]:
+        """The guests who play on this account's devices."""
+        async with self._db.read() as conn:
+            return await sign_in_rows.companions_of(conn, user_id)
+
+    async def add_companion(self, user_id: int, guest_id: int) -> None:
+        async with self._db.write() as conn:
+            await sign_in_rows.add_companion(conn, guest_id, user_id)
+
+    async def new_key(self, user_id: int, match_id: int, most: int) -> str | None:
+        """A secret that lets anyone see the match. None if the user has made `most` of them."""
+        key = new_secret()
+        async with self._db.write() as conn:
+            if await sign_in_rows.count_keys(conn, match_id, user_id) >= most:
+                return None
+            await sign_in_rows.add_key(
+                self._db, conn, match_id=match_id, digest=digest_of(key), user_id=user_id
+            )
+        return key
+
+    async def may_see(self, match_id: int, key: str | None, user_id: int | None) -> bool:
+        """With that key, or with one that was made for that user."""
+        return await self._key(match_id, key, user_id) is not None
+
+    async def extend_key(
+        self, match_id: int, key: str | None, user_id: int | None, sequel_id: int
+    ) -> None:
+        if row := await self._key(match_id, key, user_id):
+            async with self._db.write() as conn:
+                await sign_in_rows.add_key(self._db, conn, **dict(row) | {"match_id": sequel_id})
+
+    async def _key(self, match_id: int, key: str | None, user_id: int | None) -> RowMapping | None:
+        async with self._db.read() as conn:
+            return await sign_in_rows.key(conn, match_id, digest_of(key) if key else None, user_id)

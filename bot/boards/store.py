@@ -1,7 +1,7 @@
 """Boards in the database, and the matches that are shown in a place."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import fields, replace
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -97,6 +97,23 @@ class BoardStore:
     def _showing(self, board: Board, **how: bool) -> Query:
         key, scope = board_rows.key_of(board.match_id, board.id), board.place.club_id or NO_CLUB
         return self._scheduler.owing(board_rows.SHOW, key, None, scope, **how)
+
+
+@dataclass
+class NewBoard:
+    """Given to a service that opens or joins a match, it adds the board in that transaction."""
+
+    boards: BoardStore
+    wanted: Board
+    check: Callable[[Match], None] | None = None
+    """May refuse, which undoes it all."""
+    added: Board | None = None
+    """Left for the caller to post. None if another process got the same request first."""
+
+    async def __call__(self, conn: AsyncConnection, match: Match) -> None:
+        if self.check:
+            self.check(match)
+        self.added = await self.boards.add(conn, match, self.wanted, leased=True)
 
 
 def _fields(board: Board, *without: str) -> dict[str, Any]:

@@ -12,9 +12,7 @@ from discord import app_commands
 from bot.chat.common.context import within_allowance
 from bot.chat.discovery import all_commands
 from bot.i18n import ENGLISH, _, language_of, speaking
-from bot.storage import key_values
-from bot.storage.bookkeeping import synced_commands
-from bot.storage.database import Database
+from bot.services import Services
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +72,7 @@ class Commands(app_commands.CommandTree[Any]):
         ours = {each.name: _outline(each.to_dict(self)) for each in self.get_commands(type=slash)}
         return sorted(name for name in {*ours, *theirs} if ours.get(name) != theirs.get(name))
 
-    async def sync_if_changed(self, db: Database) -> None:
+    async def sync_if_changed(self, services: Services) -> None:
         self.follow_the_portal()
         translator = CatalogueTranslator()
         await self.set_translator(translator)
@@ -82,11 +80,11 @@ class Commands(app_commands.CommandTree[Any]):
         payload = [await command.get_translated_payload(self, translator) for command in commands]
         fingerprint = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
         application_id = self.client.application_id or 0
-        was_sent = fingerprint == await key_values.get(db, synced_commands, application_id)
+        was_sent = fingerprint == await services.synced_commands.fingerprint(application_id)
         if was_sent and not await self.not_as_discord_has_them():
             return
         await self._send(application_id, payload)
-        await key_values.put(db, synced_commands, application_id, fingerprint)
+        await services.synced_commands.note(application_id, fingerprint)
         log.info("sent %d slash commands to Discord", len(commands))
 
     async def _send(self, application_id: int, payload: list[dict[str, Any]]) -> None:

@@ -7,7 +7,6 @@ from bot.club import history_rows
 from bot.matches import codec, timing
 from bot.matches.model import Match, Status
 from bot.matches.store import OPEN, MatchStore, readable
-from bot.storage.database import Database
 from bot.times import DAY
 
 LISTED_AFTER_THE_END = DAY
@@ -32,23 +31,25 @@ def urgency(match: Match, user_id: int) -> Urgency:
     return Urgency.TO_MOVE if seat == match.turn else Urgency.WAITING
 
 
-async def open_matches(store: MatchStore, user_id: int) -> list[Match]:
-    """By urgency, and then by deadline."""
-    matches = await store.of_user(user_id, (*OPEN, codec.INVITED))
-    return sorted(
-        matches, key=lambda m: (urgency(m, user_id), timing.deadline(m) or math.inf, m.id)
-    )
+class History:
+    def __init__(self, store: MatchStore) -> None:
+        self._store = store
+        self._db = store.db
 
+    async def open_matches(self, user_id: int) -> list[Match]:
+        """By urgency, and then by deadline."""
+        matches = await self._store.of_user(user_id, (*OPEN, codec.INVITED))
+        return sorted(
+            matches, key=lambda m: (urgency(m, user_id), timing.deadline(m) or math.inf, m.id)
+        )
 
-async def past_matches(
-    db: Database, user_id: int, limit: int, offset: int = 0, *, since: float = 0
-) -> list[Match]:
-    """Latest first. Lobbies and matches that were called off in the first round are left out."""
-    async with db.read() as conn:
-        rows = await history_rows.of_user(conn, user_id, since, limit, offset)
-    return readable(rows, replay=False)
+    async def past_matches(
+        self, user_id: int, limit: int, offset: int = 0, *, since: float = 0
+    ) -> list[Match]:
+        """Latest first. Without lobbies, and matches that were called off in the first round."""
+        async with self._db.read() as conn:
+            rows = await history_rows.of_user(conn, user_id, since, limit, offset)
+        return readable(rows, replay=False)
 
-
-async def count_past_matches(db: Database, user_id: int, *, since: float = 0) -> int:
-    async with db.read() as conn:
-        return await history_rows.count_of_user(conn, user_id, since)
+    async def count_past_matches(self, user_id: int, *, since: float = 0) -> int:
+        return int((await self._db.fetch(history_rows.count_of_user(user_id, since)))[0]["count"])

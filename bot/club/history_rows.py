@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, RowMapping, exists, func, select
+from sqlalchemy import ColumnElement, RowMapping, bindparam, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.tables import matches, participants
+from bot.storage.hot_statement import HotStatement, Query
 
 FINISHED = "finished"
 CLOSED = "closed"
@@ -31,9 +32,8 @@ async def of_user(
     return (await conn.execute(query)).mappings().all()
 
 
-async def count_of_user(conn: AsyncConnection, user_id: int, since: float) -> int:
-    query = select(func.count()).select_from(participants).where(*_in_history_of(user_id, since))
-    return (await conn.execute(query)).scalar_one()
+def count_of_user(user_id: int, since: float) -> Query:
+    return _COUNT({"user_id": user_id, "since": since})
 
 
 async def finished_after(conn: AsyncConnection, match_id: int, limit: int) -> Sequence[RowMapping]:
@@ -41,14 +41,21 @@ async def finished_after(conn: AsyncConnection, match_id: int, limit: int) -> Se
     return (await conn.execute(query.order_by(matches.c.id).limit(limit))).mappings().all()
 
 
-def _in_history_of(user_id: int, since: float) -> tuple[ColumnElement[bool], ...]:
+def _in_history_of(user_id: object, since: object) -> tuple[ColumnElement[bool], ...]:
     """Every match with a result, and those that were closed after a full round or more."""
     had_a_round = exists().where(
         matches.c.id == participants.c.match_id, matches.c.plies >= participants.c.players
     )
     return (
         participants.c.user_id == user_id,
-        participants.c.status.in_((FINISHED, CLOSED)),
+        (participants.c.status == FINISHED) | (participants.c.status == CLOSED),
         participants.c.ended_at > since,
         (participants.c.status == FINISHED) | had_a_round,
     )
+
+
+_COUNT = HotStatement(
+    select(func.count().label("count"))
+    .select_from(participants)
+    .where(*_in_history_of(bindparam("user_id"), bindparam("since")))
+)

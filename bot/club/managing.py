@@ -62,6 +62,13 @@ class Managing:
         self._chores = chores
         chores.register(Chore.MONTH, self._turn_the_month)
 
+    async def season_to_end(self, club_id: int) -> int:
+        async with self._db.read() as conn:
+            number = await season_rows.current(conn, club_id)
+            if not await season_rows.has_results(conn, club_id, number):
+                raise Refused(ClubRefusal.EMPTY_SEASON)
+        return number
+
     async def start_season(self, who: Manager, number: int) -> None:
         async with self._db.write() as conn:
             if await season_rows.current(conn, who.club_id) != number - 1:
@@ -131,14 +138,13 @@ class Managing:
             "champion_role_id": (Chore.CROWN, 0, now),
         }
         async with self._db.write() as conn:
-            before = await self._preferences.change_server(
+            before = await self._preferences.change_server_in(
                 conn, who.club_id, **{name: value}, managers_language=language
             )
             if getattr(before, name) != value:
                 await self._list(conn, who, ActKind.SETTING, [name, value])
                 if name in follows:
                     await self._db.run(conn, self._chores.owing(who.club_id, *follows[name]))
-        self._preferences.drop_cached(who.club_id)
 
     async def look_at_role(self, club_id: int) -> None:
         """A manager may just have granted the permission that handing it out lacked."""

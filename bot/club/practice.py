@@ -57,10 +57,6 @@ async def progress(db: Database, user_id: int, game: str) -> Progress:
     return Progress(game, row["rating"], row["games"], best)
 
 
-async def even_level(db: Database, user_id: int, game: str) -> Level:
-    return (await progress(db, user_id, game)).even_level
-
-
 def newcomer(game: str) -> Skill:
     rating = ladder.rating(game, FIRST_LEVEL)
     return Skill(rating, _FIRST_DOUBT, rating)

@@ -57,8 +57,3 @@ async def load(db: Database, digest: str) -> Report | None:
         return Report(record, Review.from_json(stored["review"]), notes)
     except (ValueError, TypeError, LookupError, AttributeError):
         return None
-
-
-async def record_of(db: Database, digest: str) -> Record | None:
-    row = await coach_rows.review(db, digest)
-    return read_record(row["record"]) if row else None

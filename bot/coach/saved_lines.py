@@ -5,7 +5,7 @@ from bot.coach.refusals import CoachRefusal
 from bot.coach.reports import digest_of
 from bot.refusals import Refused
 from bot.storage.database import Database
-from bot.times import DAY
+from bot.times import DAY, Now
 from engine.errors import Refusal, SetupError
 from engine.record import MAX_RECORD_LENGTH, Record, read_record
 
@@ -19,15 +19,21 @@ def key_of(record: Record) -> str:
     return digest_of(record)[:_KEY_LENGTH]
 
 
-async def save(db: Database, record: Record, now: float) -> str:
-    if len(str(record)) > MAX_RECORD_LENGTH:
-        raise SetupError(Refusal.RECORD_TOO_LONG, limit=MAX_RECORD_LENGTH)
-    key = key_of(record)
-    await coach_rows.save_line(db, key, str(record), now, seconds=KEPT_DAYS * DAY, most=MOST_KEPT)
-    return key
+class SavedLines:
+    def __init__(self, db: Database, now: Now) -> None:
+        self._db = db
+        self._now = now
 
+    async def save(self, record: Record) -> str:
+        if len(str(record)) > MAX_RECORD_LENGTH:
+            raise SetupError(Refusal.RECORD_TOO_LONG, limit=MAX_RECORD_LENGTH)
+        key = key_of(record)
+        await coach_rows.save_line(
+            self._db, key, str(record), self._now(), seconds=KEPT_DAYS * DAY, most=MOST_KEPT
+        )
+        return key
 
-async def load(db: Database, key: str) -> Record:
-    if (text := await coach_rows.line(db, key)) is None:
-        raise Refused(CoachRefusal.LINE_EXPIRED, days=KEPT_DAYS)
-    return read_record(text)
+    async def load(self, key: str) -> Record:
+        if (text := await coach_rows.line(self._db, key)) is None:
+            raise Refused(CoachRefusal.LINE_EXPIRED, days=KEPT_DAYS)
+        return read_record(text)

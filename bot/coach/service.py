@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from bot.coach import fair_play, reports
+from bot.coach import coach_rows, fair_play, reports
 from bot.coach.refusals import CoachRefusal
 from bot.coach.reports import Report
 from bot.i18n import N_
@@ -25,7 +25,7 @@ from engine.coach import advice, puzzles, review
 from engine.coach.reasons import Reason
 from engine.coach.review import REVIEW_SECONDS, Job, Mistake, Note
 from engine.game import Move, Setup, State
-from engine.record import Record
+from engine.record import Record, read_record
 from engine.search.levels import Analysis, Level, Line, SearchOptions
 from engine.search.player import analyse, best_lines, choose_move
 
@@ -149,6 +149,10 @@ class Coach:
         if report := await reports.load(self._store.db, digest):
             await self._check_may_study(user_id, report.record)
         return report
+
+    async def reviewed_record(self, digest: str) -> Record | None:
+        row = await coach_rows.review(self._store.db, digest)
+        return read_record(row["record"]) if row else None
 
     async def review(
         self, user_id: int, record: Record, progress: Progress, inherited: int = 0

@@ -157,5 +157,8 @@ async def test_an_analysis_is_dropped_after_a_while(any_database_url, club, monk
     monkeypatch.setattr(saved_lines, "MOST_KEPT", 2)
     db, now = club.env.bot.services.db, club.env.bot.services.now()
     records = [read_record(f"korridor 2: {move}") for move in ("d1", "e2", "f1")]
-    keys = [await saved_lines.save(db, record, now + n) for n, record in enumerate(records, 1)]
+    keys = [
+        await saved_lines.SavedLines(db, lambda n=n: now + n).save(record)
+        for n, record in enumerate(records, 1)
+    ]
     assert [bool(await coach_rows.line(db, key)) for key in keys] == [False, True, True]

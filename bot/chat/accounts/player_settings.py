@@ -8,11 +8,8 @@ _SEEN_ON_BOARDS = {"marks", "projected", "text_board", "display_name"}
 
 async def save_choice(ctx: Context, field: str, value: object) -> None:
     services = ctx.services
-    # Another process may have changed another field since this one was cached.
-    services.preferences.drop_cached(ctx.user_id)
-    before = await services.preferences.of_player(ctx.user_id)
+    before = await services.preferences.change_player(ctx.user_id, **{field: value})
     ctx.preferences = before.model_copy(update={field: value})
-    await services.preferences.save(ctx.user_id, ctx.preferences)
     if ctx.preferences == before or field not in (*_SEEN_ON_BOARDS, "language"):
         return
     for match in await services.store.of_user(ctx.user_id, [Status.PLAYING]):

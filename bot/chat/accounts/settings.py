@@ -123,9 +123,7 @@ async def set_for_player(ctx: Context, field: str, switch: str) -> None:
 async def set_for_server(ctx: Context, field: str, switch: str) -> None:
     guild_id, preferences = manager(ctx).club_id, ctx.services.preferences
     value = _value(ctx, _SERVER, field, switch)
-    async with ctx.services.db.write() as conn:
-        await preferences.change_server(conn, guild_id, **{field: value})
-    preferences.drop_cached(guild_id)
+    await preferences.change_server(guild_id, **{field: value})
     await server_settings(ctx)
 
 

@@ -6,7 +6,6 @@ import discord
 
 from bot.chat.club.members import Members
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.club import chore_rows, season_rows, standings
 from bot.club.pools import Pool
 from bot.club.standings import Rung
 from bot.scheduler.service import TryLater
@@ -20,9 +19,9 @@ async def final_tables(members: Members, guild_id: int, season: int) -> dict[str
     tables = {}
     for game in GAMES:
         pool = Pool(guild_id, season, game)
-        if not await members.call_the_roll(pool):
+        if not await members.check(pool):
             raise TryLater("Discord did not say who is still a member")
-        if rungs := await standings.best(members.db, pool, _PLACES):
+        if rungs := await members.services.standings.best(pool, _PLACES):
             tables[game] = rungs
     return tables
 
@@ -32,10 +31,9 @@ def champions(rungs: Sequence[Rung]) -> list[Rung]:
 
 
 async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> None:
-    db = members.db
-    async with db.read() as conn:
-        last_season = await season_rows.current(conn, guild.id) - 1
-        holders = await chore_rows.holders(conn, guild.id)
+    honours = members.services.honours
+    last_season = await members.services.standings.season(guild.id) - 1
+    holders = await honours.holders(guild.id)
     due = set()
     if role_id and last_season and guild.get_role(role_id):
         for rungs in (await final_tables(members, guild.id, last_season)).values():
@@ -46,8 +44,7 @@ async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> 
         try:
             if (user_id, role) in due:
                 # Noted first, so that a crash cannot leave a role that is never taken back.
-                async with db.write() as conn:
-                    await chore_rows.add_holder(db, conn, **key)
+                await honours.add_holder(**key)
                 await (await guild.fetch_member(user_id)).add_roles(discord.Object(role))
                 continue
             await (await guild.fetch_member(user_id)).remove_roles(discord.Object(role))
@@ -56,7 +53,6 @@ async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> 
         except DISCORD_FAILURES as error:
             trouble = error
             continue
-        async with db.write() as conn:
-            await chore_rows.remove_holder(conn, **key)
+        await honours.remove_holder(**key)
     if trouble:
         raise TryLater(trouble)

@@ -13,7 +13,7 @@ from bot.chat.common.layout import Button, Divider, Menu, Part, Screen, Style, a
 from bot.chat.common.paging import Page
 from bot.chat.common.routes import route
 from bot.chat.common.sharing import share
-from bot.club import pools, season_rows, standings
+from bot.club import pools
 from bot.club.pools import Pool
 from bot.club.standings import Rung
 from bot.i18n import N_, _
@@ -71,7 +71,7 @@ async def standings_page(ctx: Context, game: str, season: int, number: int) -> N
     ]
     post = Button(_("Post"), address("post-standings", game, season, page.number), emoji="📣")
     parts = await _table(ctx, pool, rungs)
-    mine = await standings.in_pool(ctx.services.db, pool, ctx.user_id)
+    mine = await ctx.services.standings.in_pool(pool, ctx.user_id)
     if mine and mine.user_id not in (rung.user_id for rung in rungs):
         parts += [Divider(), await leaderboard_text.table(preferences, [mine])]
     parts += [page.buttons("standings", game, str(season)), [*tabs, post] if rungs else tabs]
@@ -94,8 +94,7 @@ async def post_standings(ctx: Context, game: str, season: int, number: int) -> N
 async def _running_season(ctx: Context) -> int:
     if ctx.club_id is None:
         raise outdated_button()
-    async with ctx.services.db.read() as conn:
-        return await season_rows.current(conn, ctx.club_id)
+    return await ctx.services.standings.season(ctx.club_id)
 
 
 async def _pool(ctx: Context, game: str, season: int) -> Pool:
@@ -106,26 +105,25 @@ async def _pool(ctx: Context, game: str, season: int) -> Pool:
 
 
 async def _page(ctx: Context, pool: Pool, number: int) -> tuple[Page, list[Rung]]:
-    db = ctx.services.db
-    page = Page.nearest(number, await standings.size(db, pool), _ON_A_PAGE)
+    standings = ctx.services.standings
+    page = Page.nearest(number, await standings.size(pool), _ON_A_PAGE)
     if pool.club_id != pools.EVERYONE:
-        await ctx.interaction.client.members.call_the_roll(pool, page.offset)
-        page = Page.nearest(number, await standings.size(db, pool), _ON_A_PAGE)
-    return page, await standings.best(db, pool, page.size, page.offset)
+        await ctx.interaction.client.members.check(pool, page.offset)
+        page = Page.nearest(number, await standings.size(pool), _ON_A_PAGE)
+    return page, await standings.best(pool, page.size, page.offset)
 
 
 async def _busiest_game(ctx: Context, guild_id: int | None) -> str:
-    db = ctx.services.db
+    standings = ctx.services.standings
     sizes = {
-        game: await standings.size(db, await standings.current_pool(db, guild_id, game))
-        for game in GAMES
+        game: await standings.size(await standings.current_pool(guild_id, game)) for game in GAMES
     }
     return max(sizes, key=sizes.__getitem__)
 
 
 async def _own_ratings(ctx: Context, game: str | None) -> None:
     """A direct message has no leaderboard, so it gets the caller's place on each server's."""
-    rungs = await standings.of_user(ctx.services.db, ctx.user_id, None)
+    rungs = await ctx.services.standings.of_user(ctx.user_id, None)
     lines = [
         leaderboard_text.line(
             r, f"**{wording.game_title(r.game)}** · {leaderboard_text.pool_name(ctx, r.pool)}"
@@ -139,8 +137,7 @@ async def _own_ratings(ctx: Context, game: str | None) -> None:
 
 
 async def _table(ctx: Context, pool: Pool, rungs: list[Rung]) -> list[Part]:
-    async with ctx.services.db.read() as conn:
-        ends = await season_rows.ends(conn, pool.club_id)
+    ends = await ctx.services.standings.season_ends(pool.club_id)
     heading = ["### " + _("{game} leaderboard").format(game=wording.game_title(pool.game))]
     empty = _(_UNRATED)
     if pool.club_id == pools.EVERYONE:

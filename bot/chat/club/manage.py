@@ -15,11 +15,8 @@ from bot.chat.common.layout import Button, Card, Divider, Menu, Screen, Style, a
 from bot.chat.common.names import server_name
 from bot.chat.common.paging import Page
 from bot.chat.common.routes import route
-from bot.club import season_rows
 from bot.club.managing import Act, ActKind, next_month
-from bot.club.refusals import ClubRefusal
 from bot.i18n import N_, _
-from bot.refusals import Refused
 from bot.scheduler.service import TryLater
 
 _ACTS_ON_A_PAGE = 5
@@ -42,8 +39,7 @@ async def show_home(ctx: Context, done: str = "") -> None:
     guild, services = server_of(ctx), ctx.services
     services.preferences.drop_cached(guild.id)
     chosen = await services.preferences.of_server(guild.id)
-    async with services.db.read() as conn:
-        number = await season_rows.current(conn, guild.id)
+    number = await services.standings.season(guild.id)
     season = f"**{leaderboard_text.season_name(number)}**"
     if chosen.monthly_seasons:
         when = wording.timestamp(next_month(services.now()))
@@ -79,11 +75,8 @@ async def show_home(ctx: Context, done: str = "") -> None:
 
 @route("ask-season")
 async def ask_season(ctx: Context) -> None:
-    guild_id, db = manager(ctx).club_id, ctx.services.db
-    async with db.read() as conn:
-        number = await season_rows.current(conn, guild_id)
-        if not await season_rows.has_results(conn, guild_id, number):
-            raise Refused(ClubRefusal.EMPTY_SEASON)
+    guild_id = manager(ctx).club_id
+    number = await ctx.services.managing.season_to_end(guild_id)
     await ask_first(
         ctx,
         _("End season {number} and start the next?").format(number=number),

@@ -14,7 +14,6 @@ from bot.chat.common.layout import Among, Button, Chooser, Menu, Part, Screen, S
 from bot.chat.common.routes import route
 from bot.chat.matches.past_matches import match_number
 from bot.chat.matches.screens import scorecard
-from bot.club import standings
 from bot.i18n import _
 from bot.matches.model import Match
 from bot.matches.names import with_display_names
@@ -88,7 +87,7 @@ async def choose_player(ctx: Context) -> None:
 async def show_player(ctx: Context) -> None:
     guild_id, user_id = manager(ctx).club_id, _user_id("".join(ctx.chosen[:1]))
     is_barred = user_id in await ctx.services.managing.barred(guild_id)
-    rungs = await standings.of_user(ctx.services.db, user_id, guild_id)
+    rungs = await ctx.services.standings.of_user(user_id, guild_id)
     lines = [leaderboard_text.line(rung, wording.game_title(rung.game)) for rung in rungs]
     if is_barred:
         lines = [_("Barred from rated play: {players}").format(players=person(user_id))]

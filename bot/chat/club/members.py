@@ -7,26 +7,27 @@ from functools import partial
 import discord
 
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.club import membership
 from bot.club.pools import Pool
 from bot.matches.limits import Allowance
-from bot.storage.database import Database
+from bot.services import Services
 from bot.times import MINUTE
 
 _PATIENCE_SECONDS = 1.5
 
 
 class Members:
-    def __init__(self, client: discord.Client, db: Database) -> None:
+    def __init__(self, client: discord.Client, services: Services) -> None:
         self._client = client
-        self.db = db
+        self.services = services
         # A shard may send 120 requests a minute, and the clocks need some of them.
         self._for_a_shard = Allowance(40, MINUTE)
         self._for_a_server = Allowance(20, MINUTE)
 
-    async def call_the_roll(self, pool: Pool, offset: int = 0) -> bool:
+    async def check(self, pool: Pool, offset: int = 0) -> bool:
         """False if Discord could not be asked. The table then stays as it was last found."""
-        return await membership.call(self.db, pool, offset, partial(self._ask, pool.club_id))
+        return await self.services.standings.check_members(
+            pool, offset, partial(self._ask, pool.club_id)
+        )
 
     async def _ask(self, guild_id: int, user_ids: Sequence[int]) -> dict[int, str] | None:
         guild = self._client.get_guild(guild_id)

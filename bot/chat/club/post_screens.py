@@ -9,7 +9,6 @@ from bot.chat.common import wording
 from bot.chat.common.layout import Button, Card, Divider, Part, Screen, Style, address
 from bot.chat.common.pictures import board_picture
 from bot.chat.matches.screens import common, scorecard
-from bot.club import sharers
 from bot.club.ratings import OPPONENTS_NEEDED
 from bot.club.standings import Rung
 from bot.coach.streaks import date_of
@@ -84,7 +83,7 @@ async def puzzles(services: Services, guild_id: int, day: int) -> Screen:
 
 
 async def _solvers(services: Services, guild_id: int, day: int, game: str) -> str:
-    found = await sharers.of_day(services.db, guild_id, day, game)
+    found = await services.honours.sharers(guild_id, day, game)
     names = [
         await leaderboard_text.name_of(services.preferences, each.user_id, each.name)
         + ("" if each.misses else " 🎯")

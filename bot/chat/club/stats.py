@@ -14,7 +14,6 @@ from bot.chat.common.layout import Button, Divider, Part, Picture, Screen, addre
 from bot.chat.common.names import server_name, shown_name
 from bot.chat.common.pictures import draw_slowly
 from bot.chat.common.routes import route
-from bot.club import stats
 from bot.club.stats import PlayerFigures, ServerFigures, Share, Tally
 from bot.i18n import N_, _, ngettext
 from bot.matches.codec import DRAW, LOSS, WIN
@@ -54,7 +53,7 @@ async def own_stats(ctx: Context) -> None:
 @route("server-stats")
 async def server_stats(ctx: Context) -> None:
     guild_id = _server_of(ctx)
-    games = await stats.of_server(ctx.services.db, guild_id)
+    games = await ctx.services.stats.of_server(guild_id)
     parts: list[Part] = [f"### {server_name(ctx, guild_id)}"]
     for game in GAMES:
         if game in games:
@@ -71,7 +70,7 @@ def _server_of(ctx: Context) -> int:
 
 async def _player_stats(ctx: Context, player: Player) -> None:
     user_id, guild_id = player.user_id or 0, ctx.club_id
-    games = await stats.of_player(ctx.services.db, user_id, guild_id)
+    games = await ctx.services.stats.of_player(user_id, guild_id)
     scope = server_name(ctx, guild_id) if guild_id else _("All servers and direct messages")
     key = f" · {_('won–drawn–lost')}" if games else ""
     parts: list[Part] = [f"### {await shown_name(ctx, player)}\n-# {scope}{key}"]
@@ -106,7 +105,7 @@ def _player_section(game: str, figures: PlayerFigures) -> str:
 
 
 async def _rivals(ctx: Context, user_id: int) -> list[Part]:
-    rivals = await stats.rivals(ctx.services.db, user_id, ctx.club_id)
+    rivals = await ctx.services.stats.rivals(user_id, ctx.club_id)
     # Whoever looks at another player's results wants to see their own record against them.
     rivals.sort(key=lambda rival: rival[0].user_id != ctx.user_id)
     rows = [(tally, await shown_name(ctx, rival)) for rival, tally in rivals[:_RIVALS_SHOWN]]

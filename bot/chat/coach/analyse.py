@@ -17,7 +17,7 @@ from bot.chat.common.records import FILE_OPTION, brought_record, offering_correc
 from bot.chat.common.routes import route
 from bot.chat.matches.games.base import PLAY
 from bot.chat.matches.past_matches import chosen_match, suggest_matches, visible_match
-from bot.coach import reports, saved_lines
+from bot.coach import saved_lines
 from bot.coach.service import Errand
 from bot.i18n import N_, _
 from engine.record import Record
@@ -58,7 +58,7 @@ async def analyse_command(
 
 @route("analyse-line")
 async def open_line(ctx: Context, key: str) -> None:
-    await _open(ctx, await saved_lines.load(ctx.services.db, key))
+    await _open(ctx, await ctx.services.saved_lines.load(key))
 
 
 @route("analyse-match")
@@ -68,7 +68,7 @@ async def open_match_at(ctx: Context, match_id: int, ply: int) -> None:
 
 @route("analyse-review")
 async def open_review_at(ctx: Context, digest: str, ply: int) -> None:
-    if (record := await reports.record_of(ctx.services.db, digest)) is None:
+    if (record := await ctx.services.coach.reviewed_record(digest)) is None:
         raise outdated_button()
     await _open(ctx, record, ply)
 
@@ -86,7 +86,7 @@ async def pick(ctx: Context, home: str, key: str, ply: int, step: str) -> None:
     if step.startswith(PLAY):
         place = place.then(parts.tapped_move(place.state, step.removeprefix(PLAY)))
         screen = await _board(ctx, place)
-        await saved_lines.save(ctx.services.db, place.line, ctx.services.now())
+        await ctx.services.saved_lines.save(place.line)
     else:
         screen = await analysis_screen.picker_screen(place, step, _view(ctx, place))
     await ctx.show_privately(screen)
@@ -105,7 +105,7 @@ async def explain(ctx: Context, home: str, key: str, ply: int, move: str, index:
 
 @route("analyse-home")
 async def back_to_the_game(ctx: Context, home: str, key: str, ply: int) -> None:
-    place, game = await _place(ctx, home, key, ply), await saved_lines.load(ctx.services.db, home)
+    place, game = await _place(ctx, home, key, ply), await ctx.services.saved_lines.load(home)
     back = replace(place, line=game, ply=_shared_moves(game, place.record))
     await ctx.show_privately(await _board(ctx, back))
 
@@ -132,12 +132,12 @@ async def _open(ctx: Context, record: Record, ply: int | None = None) -> None:
     if ply is not None and ply > len(record.moves):
         raise outdated_button()
     place = Place(saved_lines.key_of(record), record, len(record.moves) if ply is None else ply)
-    await saved_lines.save(ctx.services.db, record, ctx.services.now())
+    await ctx.services.saved_lines.save(record)
     await ctx.tell(await _board(ctx, place))
 
 
 async def _place(ctx: Context, home: str, key: str, ply: int) -> Place:
-    line = await saved_lines.load(ctx.services.db, key)
+    line = await ctx.services.saved_lines.load(key)
     if ply > len(line.moves):
         raise outdated_button()
     return Place(home, line, ply)
@@ -146,7 +146,7 @@ async def _place(ctx: Context, home: str, key: str, ply: int) -> Place:
 async def _board(ctx: Context, place: Place) -> Screen:
     async with thinking(ctx, Errand.ANALYSIS):
         best = await ctx.services.coach.best_moves(ctx.user_id, place.record)
-    game = await saved_lines.load(ctx.services.db, place.home)
+    game = await ctx.services.saved_lines.load(place.home)
     branched = _shared_moves(game, place.line) < len(game.moves)
     return await analysis_screen.board_screen(
         place, best, _view(ctx, place), branched=branched, site=ctx.services.settings.public_url

@@ -13,7 +13,7 @@ from bot.chat.common.names import shown_name
 from bot.chat.common.routes import route
 from bot.chat.common.sharing import share
 from bot.chat.matches.games.base import PLAY
-from bot.club import sharers
+from bot.club.honours import Sharer
 from bot.coach.attempts import Attempt
 from bot.coach.service import Errand
 from bot.coach.wording import DIFFICULTY_NAMES
@@ -116,9 +116,9 @@ async def share_result(ctx: Context, puzzle_id: str, day: int) -> None:
     async with ctx.services.puzzles.sharing(ctx.user_id, attempt) as standing:
         await share(ctx, lambda: puzzle_screens.shared_screen(attempt, name, standing))
     if ctx.club_id:
-        sharer = sharers.Sharer(ctx.user_id, ctx.player.name, standing.misses)
+        sharer = Sharer(ctx.user_id, ctx.player.name, standing.misses)
         game, now = attempt.puzzle.game, ctx.services.now()
-        await sharers.note(ctx.services.db, ctx.club_id, attempt.day, game, sharer, now)
+        await ctx.services.honours.note_sharer(ctx.club_id, attempt.day, game, sharer, now)
 
 
 def _read(ctx: Context, puzzle_id: str, day: int, line: str = "") -> Attempt:

@@ -16,7 +16,7 @@ from bot.chat.common.records import FILE_OPTION, brought_record, offering_correc
 from bot.chat.common.routes import route
 from bot.chat.matches.games.base import PLAY
 from bot.chat.matches.past_matches import chosen_match, suggest_matches, visible_match
-from bot.coach import reports, saved_lines
+from bot.coach import reports
 from bot.coach.reports import Report
 from bot.coach.service import Errand
 from bot.coach.wording import percent
@@ -64,7 +64,7 @@ async def review_by_id(ctx: Context, match_id: int) -> None:
 
 @route("review-line")
 async def review_line(ctx: Context, key: str) -> None:
-    await _review(ctx, await saved_lines.load(ctx.services.db, key), None)
+    await _review(ctx, await ctx.services.saved_lines.load(key), None)
 
 
 @route("review-summary")
@@ -126,7 +126,7 @@ async def reveal(ctx: Context, digest: str, match_id: int, ply: int, index: int)
 
 @route("retry")
 async def try_from_here(ctx: Context, digest: str, ply: int) -> None:
-    record = await reports.record_of(ctx.services.db, digest)
+    record = await ctx.services.coach.reviewed_record(digest)
     if record is None or ply >= len(record.moves):
         raise outdated_button()
     await parts.play_on(ctx, record.until(ply))

@@ -12,7 +12,7 @@ from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Screen, build
 from bot.coach.service import Errand
 from bot.i18n import N_, _
-from bot.storage.database import StorageError
+from bot.storage.errors import StorageError
 from bot.wording.words import AI_IS_BUSY
 from bot.workers.ai_worker import WorkerError
 

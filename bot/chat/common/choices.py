@@ -6,7 +6,6 @@ from discord.app_commands import Choice
 from bot.chat.common import wording
 from bot.chat.common.context import Context
 from bot.clocks.controls import clocks_for
-from bot.club import practice
 from bot.club.practice import EVEN
 from bot.i18n import N_
 from engine.record import MAX_RECORD_LENGTH
@@ -42,5 +41,5 @@ def clock_choices(game: str) -> list[Choice[str]]:
 
 async def chosen_level(ctx: Context, choice: str, game: str) -> Level:
     if choice == EVEN:
-        return await practice.even_level(ctx.services.db, ctx.user_id, game)
+        return await ctx.services.stats.even_level(ctx.user_id, game)
     return Level(choice)

@@ -30,8 +30,8 @@ from bot.matches.service import Caller
 from bot.places import NO_CLUB, Place
 from bot.refusals import Refused
 from bot.services import Services
-from bot.storage.database import StorageError
 from bot.storage.documents import NewerDocument
+from bot.storage.errors import StorageError
 from bot.wording.refusals import BEING_UPDATED
 from engine.errors import RefusalError
 

@@ -10,7 +10,6 @@ from bot.chat.common.context import Context
 from bot.chat.common.errors import Denied
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen, Style, address
-from bot.coach import saved_lines
 from bot.i18n import N_, _
 from engine.errors import RecordMoveError, Refusal, RefusalError, SetupError
 from engine.game import Setup
@@ -43,7 +42,7 @@ async def offering_corrections(ctx: Context, route: str) -> AsyncIterator[None]:
             meant = read_record(str(refusal.details.get("record", "")))
         if meant is None:
             raise
-        key = await saved_lines.save(ctx.services.db, meant, ctx.services.now())
+        key = await ctx.services.saved_lines.save(meant)
         button = Button(_("Use that record"), address(route, key), Style.primary)
         await ctx.tell(Screen([wording.refusal(refusal), [button]]))
 

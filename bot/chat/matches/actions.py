@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 import discord
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.boards.model import Board, Reach
+from bot.boards.store import NewBoard
 from bot.chat.boards.notices import called_by_first_post
 from bot.chat.boards.token_renewal import wake
 from bot.chat.common import wording
@@ -110,17 +110,11 @@ def is_on_board(ctx: Context, board: Board) -> bool:
 
 async def open_here(ctx: Context, request: Request, *, thread: bool = False) -> None:
     """Open a match, and answer with its board."""
-    services, made = ctx.services, []
-
-    async def add_board(conn: AsyncConnection, match: Match) -> None:
-        board = ctx.new_board(wants_thread=thread)
-        made.append(await services.boards.add(conn, match, board, leased=True))
-
+    new = NewBoard(ctx.services.boards, ctx.new_board(wants_thread=thread))
     await ctx.sign_in()
-    match = await services.matches.open(ctx.caller, request, add_board)
-    # With none made, an overlapping process got the same command and opened the match first.
-    board = made[0] if made else (await boards_here(ctx, match.id))[0]
-    if made or board.message_id is None:
+    match = await ctx.services.matches.open(ctx.caller, request, new)
+    board = new.added or (await boards_here(ctx, match.id))[0]
+    if new.added or board.message_id is None:
         await post_board(ctx, board, match)
 
 

@@ -4,7 +4,6 @@ from bot.chat.accounts.player_settings import save_choice
 from bot.chat.common.context import Context
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.chat.common.routes import route
-from bot.club import history
 from bot.i18n import _
 from bot.matches.model import Match
 from engine.registry import WALLGO
@@ -13,13 +12,15 @@ _REGULAR_AFTER_MATCHES = 3
 
 
 async def offer_once(ctx: Context, match: Match) -> None:
-    """After their first move in a match, so that no other move pays for the question."""
-    chosen, played = ctx.preferences, len(match.moves) - len(match.options.opening)
-    if chosen.faster_board_offered or not chosen.marks or match.setup.game != WALLGO.name:
+    """In a match's first two rounds, so that no other move pays for the question."""
+    if len(match.moves) - len(match.options.opening) > 2 * len(match.players):
         return
-    if played > 2 * len(match.players) or match.turn is None:
+    chosen = ctx.preferences
+    if chosen.faster_board_offered or not chosen.marks:
         return
-    if await history.count_past_matches(ctx.services.db, ctx.user_id) < _REGULAR_AFTER_MATCHES:
+    if match.setup.game != WALLGO.name or match.turn is None:
+        return
+    if await ctx.services.history.count_past_matches(ctx.user_id) < _REGULAR_AFTER_MATCHES:
         return
     await save_choice(ctx, "faster_board_offered", True)
     question = _(

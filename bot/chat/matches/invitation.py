@@ -5,9 +5,9 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.boards.model import Reach
+from bot.boards.store import NewBoard
 from bot.chat.common.context import Context, serve
 from bot.chat.common.errors import Denied
 from bot.chat.common.permissions import check_can_play
@@ -33,20 +33,19 @@ async def accept_command(
         if not (await services.preferences.of_server(ctx.club_id)).plays_anywhere:
             raise Refused(SeekReason.SERVER_KEEPS_OUT)
         place = replace(ctx.new_board(), user_id=ctx.user_id, language=ctx.language)
-        made = []
 
-        async def add_board(conn: AsyncConnection, match: Match) -> None:
+        def check(match: Match) -> None:
             clock = match.options.clock
             if place.reach is not Reach.CHANNEL and clock and not clock.is_live:
                 raise Refused(SeekReason.LIVE_ONLY)
-            made.append(await services.boards.add(conn, match, place, leased=True))
 
+        new = NewBoard(services.boards, place, check)
         match = await services.matches.use_invitation(
-            ctx.caller, code or await _addressed_to_caller(ctx), add_board
+            ctx.caller, code or await _addressed_to_caller(ctx), new
         )
         await ctx.sign_in()
-        if made:
-            await post_board(ctx, made[-1], match)
+        if new.added:
+            await post_board(ctx, new.added, match)
 
 
 async def _addressed_to_caller(ctx: Context) -> str:

@@ -14,8 +14,7 @@ from bot.chat.common.pictures import board_picture
 from bot.chat.common.routes import route
 from bot.chat.matches.screens import summary
 from bot.chat.matches.screens.common import pictured_state, top_side
-from bot.club import history
-from bot.club.history import Urgency
+from bot.club.history import LISTED_AFTER_THE_END, Urgency, urgency
 from bot.i18n import N_, _, ngettext
 from bot.matches import timing
 from bot.matches.model import Match
@@ -44,10 +43,10 @@ async def games_command(interaction: discord.Interaction[Any]) -> None:
 
 @route("games")
 async def games_page(ctx: Context, number: int) -> None:
-    db, store = ctx.services.db, ctx.services.store
-    since = store.now() - history.LISTED_AFTER_THE_END
-    still_open = await history.open_matches(store, ctx.user_id)
-    count = len(still_open) + await history.count_past_matches(db, ctx.user_id, since=since)
+    history = ctx.services.history
+    since = ctx.services.now() - LISTED_AFTER_THE_END
+    still_open = await history.open_matches(ctx.user_id)
+    count = len(still_open) + await history.count_past_matches(ctx.user_id, since=since)
     if not count:
         raise NothingYet(_("You have no open match."))
     await ctx.defer()
@@ -55,7 +54,7 @@ async def games_page(ctx: Context, number: int) -> None:
     matches = still_open[page.offset : page.offset + page.size]
     if (room := page.size - len(matches)) and count > len(still_open):
         offset = max(0, page.offset - len(still_open))
-        matches += await history.past_matches(db, ctx.user_id, room, offset, since=since)
+        matches += await history.past_matches(ctx.user_id, room, offset, since=since)
     to_move = sum(match.is_turn_of(ctx.user_id) for match in still_open)
     facts = _("Open: {open} · Your turn: {to_move}").format(open=len(still_open), to_move=to_move)
     cards = [await _game_card(ctx, match) for match in matches]
@@ -70,11 +69,11 @@ async def history_command(interaction: discord.Interaction[Any]) -> None:
 
 @route("history")
 async def history_page(ctx: Context, number: int) -> None:
-    count = await history.count_past_matches(ctx.services.db, ctx.user_id)
+    count = await ctx.services.history.count_past_matches(ctx.user_id)
     if not count:
         raise NothingYet(_("You have not finished a match yet."))
     page = Page.nearest(number, count, _HISTORY_ON_A_PAGE)
-    matches = await history.past_matches(ctx.services.db, ctx.user_id, page.size, page.offset)
+    matches = await ctx.services.history.past_matches(ctx.user_id, page.size, page.offset)
     facts = ngettext("{count} match", "{count} matches", count).format(count=count)
     cards = [await _history_card(ctx, match) for match in matches]
     await _show_list(ctx, f"### {_('Your history')}\n-# {facts}", cards, page.buttons("history"))
@@ -105,7 +104,7 @@ async def _game_card(ctx: Context, match: Match) -> Card:
 def _state(match: Match, user_id: int) -> str:
     if match.ended_at is not None:
         return summary.own_result(match, user_id)
-    icon, words = _STATES[history.urgency(match, user_id)]
+    icon, words = _STATES[urgency(match, user_id)]
     return f"{icon} " + _(words).format(player=wording.name(match.player(match.turn or 1)))
 
 

@@ -25,14 +25,13 @@ from bot.chat.matches.actions import (
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.games.base import PLAY, UnknownStep
 from bot.chat.matches.screens.match import match_screen
-from bot.club import history
 from bot.i18n import N_, _, speaking
 from bot.matches import reminders, turns
 from bot.matches.limits import MAX_MOVE_LENGTH
 from bot.matches.model import Match
 from bot.matches.reasons import Reason
 from bot.refusals import Outdated, Refused
-from bot.storage.database import StorageError
+from bot.storage.errors import StorageError
 from engine.errors import RefusalError
 from engine.game import Move
 from engine.text import normalise_move
@@ -137,7 +136,7 @@ async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:
 
 async def _next_game(ctx: Context, played: Match) -> list[Button]:
     """A link to the waiting match with the least time left, on its copy if that is right here."""
-    for match in await history.open_matches(ctx.services.store, ctx.user_id):
+    for match in await ctx.services.history.open_matches(ctx.user_id):
         if match.id == played.id or not match.is_turn_of(ctx.user_id):
             continue
         boards = [b for b in await ctx.services.boards.of_match(match.id) if b.lets_move(match)]

@@ -13,12 +13,11 @@ from bot.chat.common import wording
 from bot.chat.common.context import Context
 from bot.chat.common.errors import Denied, NothingYet
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.club.history import past_matches
 from bot.i18n import _, language_of, speaking
 from bot.matches.model import Match
 from bot.matches.names import with_display_names
 from bot.services import Services
-from bot.storage.database import StorageError
+from bot.storage.errors import StorageError
 
 # A bare number, or the `#12` in a suggestion or a caption that was pasted whole.
 _NUMBER = re.compile(r"(?:\A\s*(?=[0-9]+\s*\Z)|#\s*)([0-9]{1,15})(?![0-9])")
@@ -74,7 +73,7 @@ async def suggest_matches(interaction: discord.Interaction[Any], typed: str) -> 
 
 
 async def _recently_played(services: Services, user_id: int) -> list[Match]:
-    recent = await past_matches(services.db, user_id, _RECENT)
+    recent = await services.history.past_matches(user_id, _RECENT)
     return [match for match in recent if len(match.moves) > len(match.options.opening)]
 
 

@@ -33,7 +33,6 @@ from bot.chat.matches.actions import (
 from bot.chat.matches.screens.board import position_text
 from bot.chat.matches.screens.common import pictured_state, top_side
 from bot.chat.matches.screens.scorecard import result_card
-from bot.club import history
 from bot.i18n import N_, _
 from bot.matches import codec, turns
 from bot.matches.model import Match, Status
@@ -184,5 +183,5 @@ async def _matches_on_record(ctx: Context) -> list[Match]:
         played[:1]
         or [match for match in await seen_here(ctx) if match.turn]
         or await running_nearest(ctx)
-        or await history.past_matches(ctx.services.db, ctx.user_id, 1)
+        or await ctx.services.history.past_matches(ctx.user_id, 1)
     )

@@ -7,9 +7,9 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.boards.model import Board, Reach
+from bot.boards.store import NewBoard
 from bot.chat.common import wording
 from bot.chat.common.choices import CLOCK_CHOICES, GAME_CHOICES
 from bot.chat.common.context import Context, serve
@@ -96,15 +96,11 @@ async def _look(ctx: Context, game: str | None, clock: str | None, anywhere: boo
 async def _seek(ctx: Context, find: Callable[[Alongside], Awaitable[Found]]) -> None:
     await check_can_play(ctx)
     place = replace(ctx.new_board(), user_id=ctx.user_id, language=ctx.language)
-    made = []
-
-    async def add_board(conn: AsyncConnection, seek: Match) -> None:
-        made.append(await ctx.services.boards.add(conn, seek, place, leased=True))
-
+    new = NewBoard(ctx.services.boards, place)
     await ctx.sign_in()
-    found = await find(add_board)
-    is_waiting = found.match.status is Status.LOBBY and made
-    await _show(ctx, found.match, made[0] if is_waiting else found.board)
+    found = await find(new)
+    is_waiting = found.match.status is Status.LOBBY and new.added
+    await _show(ctx, found.match, new.added if is_waiting else found.board)
 
 
 async def _show(ctx: Context, match: Match, board: Board | None) -> None:

@@ -24,7 +24,7 @@ async def hello(call: Call) -> Json:
         }
         await call.services.sign_ins.note_visit(visitor.browser)
         call.set_cookie(call.request.cookies[COOKIE])
-    return await catalogue(call.services.db, visitor.account.id if visitor else 0) | {
+    return await catalogue(call.services.stats, visitor.account.id if visitor else 0) | {
         "me": me,
         "guests": site.guests,
         "address": site.public_url,

@@ -3,9 +3,8 @@
 import hashlib
 from dataclasses import dataclass
 
-from bot.accounts import sign_in_rows
 from bot.accounts.identities import Account
-from bot.accounts.sign_ins import Browser, digest_of, new_secret
+from bot.accounts.sign_ins import Browser
 from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches.model import Match
 from bot.matches.reasons import Reason
@@ -42,26 +41,21 @@ class Visitor:
 class Visitors:
     def __init__(self, services: Services) -> None:
         self._services = services
-        self._db = services.db
+        self._sign_ins = services.sign_ins
 
     async def find(self, digest: str | None) -> Visitor | None:
-        browser = await self._services.sign_ins.browser(digest) if digest else None
+        browser = await self._sign_ins.browser(digest) if digest else None
         if browser is None:
             return None
-        async with self._db.read() as conn:
-            return Visitor(
-                browser, tuple(await sign_in_rows.companions_of(conn, browser.account.id))
-            )
+        return Visitor(browser, tuple(await self._sign_ins.companions(browser.account.id)))
 
     async def spare_companion(self, visitor: Visitor, match: Match, name: str) -> Account:
         """One with no seat in the match. They are used again, so an account has at most three."""
-        async with self._db.read() as conn:
-            known = await sign_in_rows.companions_of(conn, visitor.account.id)
+        known = await self._sign_ins.companions(visitor.account.id)
         if spare := next((guest for guest in known if not match.seat_of(guest)), None):
             return Account(spare, name)
         guest = await self._services.accounts.new_guest("")
-        async with self._db.write() as conn:
-            await sign_in_rows.add_companion(conn, guest.id, visitor.account.id)
+        await self._sign_ins.add_companion(visitor.account.id, guest.id)
         return Account(guest.id, name)
 
     async def visible_match(self, visitor: Visitor | None, match_id: int, key: str | None) -> Match:
@@ -72,40 +66,26 @@ class Visitors:
             if refused.reason is not Reason.NO_SUCH_MATCH:
                 raise
         else:
-            if (visitor and visitor.seats(match)) or await self._key(visitor, match_id, key):
+            plays = visitor and visitor.seats(match)
+            if plays or await self._sign_ins.may_see(match_id, key, _id_of(visitor)):
                 return match
         raise Refused(WebRefusal.NO_ACCESS)
 
     async def new_key(self, user_id: int, match_id: int) -> str:
-        key = new_secret()
-        async with self._db.write() as conn:
-            if await sign_in_rows.count_keys(conn, match_id, user_id) >= limits.KEYS_PER_PLAYER:
-                raise Refused(WebRefusal.TOO_MANY_KEYS, limit=limits.KEYS_PER_PLAYER)
-            await sign_in_rows.add_key(
-                self._db, conn, match_id=match_id, digest=digest_of(key), user_id=user_id
-            )
-        return key
-
-    async def is_key(self, match_id: int, key: str) -> bool:
-        return await self._key(None, match_id, key) is not None
+        if key := await self._sign_ins.new_key(user_id, match_id, limits.KEYS_PER_PLAYER):
+            return key
+        raise Refused(WebRefusal.TOO_MANY_KEYS, limit=limits.KEYS_PER_PLAYER)
 
     async def admit(self, user_id: int, match_id: int) -> None:
         """For someone who saw the match's board in Discord."""
-        async with self._db.read() as conn:
-            known = await sign_in_rows.key(conn, match_id, None, user_id)
-        if not known:
+        if not await self._sign_ins.may_see(match_id, None, user_id):
             await self.new_key(user_id, match_id)
 
     async def admit_to_sequel(self, visitor: Visitor | None, match: Match, key: str | None) -> None:
         """What let an onlooker see a match lets them see the rematch."""
-        if match.sequel_id and (row := await self._key(visitor, match.id, key)):
-            async with self._db.write() as conn:
-                await sign_in_rows.add_key(self._db, conn, **row | {"match_id": match.sequel_id})
+        if match.sequel_id:
+            await self._sign_ins.extend_key(match.id, key, _id_of(visitor), match.sequel_id)
 
-    async def _key(
-        self, visitor: Visitor | None, match_id: int, key: str | None
-    ) -> dict[str, object] | None:
-        digest, user_id = digest_of(key) if key else None, visitor.account.id if visitor else None
-        async with self._db.read() as conn:
-            row = await sign_in_rows.key(conn, match_id, digest, user_id)
-        return dict(row) if row else None
+
+def _id_of(visitor: Visitor | None) -> int | None:
+    return visitor.account.id if visitor else None

@@ -85,7 +85,7 @@ async def new_key(call: Call) -> Json:
     if not visitor.seats(match):
         raise Refused(Reason.ONLY_WATCHING)
     known = call.read(messages.WithKey).key
-    if known and await call.visitors.is_key(match.id, known):
+    if known and await call.services.sign_ins.may_see(match.id, known, None):
         return {"key": known}
     return {"key": await call.visitors.new_key(visitor.account.id, match.id)}
 

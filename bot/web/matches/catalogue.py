@@ -1,10 +1,9 @@
 """What a new game can be, for the page's forms. It all comes from the registry."""
 
 from bot.clocks.controls import clocks_for
-from bot.club import practice
+from bot.club.stats import Stats
 from bot.i18n import _
 from bot.matches import phrases
-from bot.storage.database import Database
 from bot.web.common.positions import Json, position_view
 from bot.wording import words
 from engine.record import read_record
@@ -19,7 +18,7 @@ _SAMPLES = {
 """What the home page shows of each game."""
 
 
-async def catalogue(db: Database, user_id: int) -> Json:
+async def catalogue(stats: Stats, user_id: int) -> Json:
     return {
         "games": [
             {
@@ -31,7 +30,7 @@ async def catalogue(db: Database, user_id: int) -> Json:
                     {"word": switch.word, "label": _(switch.when_on), "usual": switch.usual_for}
                     for switch in game.switches
                 ],
-                "evenLevel": (await practice.even_level(db, user_id, game.name)).value,
+                "evenLevel": (await stats.even_level(user_id, game.name)).value,
                 "clocks": [(name, words.clock(c)) for name, c in clocks_for(game.name).items()],
                 "sample": position_view(read_record(_SAMPLES[game.name]).final_state()),
             }

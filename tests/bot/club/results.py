@@ -1,6 +1,5 @@
 """Short matches of Korridor, played through the match service."""
 
-from bot.club import standings
 from bot.matches import lobby
 from bot.matches.parts.options import First, Options
 from bot.matches.requests import Request
@@ -31,8 +30,8 @@ async def beat(house, winner, loser, club_id=SERVER):
 
 
 async def table(house, club_id=SERVER):
-    db = house.services.db
-    return await standings.best(db, await standings.current_pool(db, club_id, "korridor"), 100)
+    standings = house.services.standings
+    return await standings.best(await standings.current_pool(club_id, "korridor"), 100)
 
 
 def person(number):

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from bot.club import skill, stats
+from bot.club import skill
 from bot.club.eligibility import NO_SHOW_SECONDS
 from bot.club.managing import Manager
 from bot.club.refusals import ClubRefusal
@@ -111,10 +111,10 @@ async def test_a_pasted_record_counts_in_no_figure(house):
     match = await begin(house, ANN, BOB, "e3 e7", record=read_record("korridor 2: e2 e8"))
     assert (await house.matches.resign(BOB, match.id)).result.winners == {1}
 
-    db = house.services.db
-    assert await stats.of_player(db, ANN.user_id, SERVER) == {} and await table(house) == []
-    assert await stats.rivals(db, ANN.user_id, SERVER) == []
-    assert not (await stats.of_server(db, SERVER))["korridor"].by_seat
+    stats = house.services.stats
+    assert await stats.of_player(ANN.user_id, SERVER) == {} and await table(house) == []
+    assert await stats.rivals(ANN.user_id, SERVER) == []
+    assert not (await stats.of_server(SERVER))["korridor"].by_seat
 
 
 async def test_a_guest_is_never_rated_and_a_bar_reaches_a_running_match(house):

@@ -1,6 +1,5 @@
 """Ratings that the release stored keep their values, and can be worked out again."""
 
-from bot.club import standings
 from bot.club.managing import Manager
 from bot.club.pools import Pool
 from tests.bot.club.results import beat, person, table
@@ -22,7 +21,7 @@ async def test_old_results_are_season_one_and_can_be_voided(any_database_url):
 
         now = [(r.user_id, r.rating, r.games) for r in await table(house, guild_id)]
         assert now == [(ann.user_id, 1138, 1), (bob.user_id, 927, 1)]
-        other = await standings.best(house.services.db, Pool(guild_id, 1, "wallgo"), 5)
+        other = await house.services.standings.best(Pool(guild_id, 1, "wallgo"), 5)
         assert [(r.name, r.rating) for r in other] == [("bob", 1138), ("ann", 927)]
     finally:
         await house.services.close()

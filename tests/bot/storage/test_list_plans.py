@@ -4,7 +4,7 @@ import re
 
 from sqlalchemy import Engine, event
 
-from bot.club import eligibility_rows, history, pools, rating_rows, standings, stats
+from bot.club import eligibility_rows, history_rows, pools, rating_rows
 from bot.forgetting import forget_rows
 from bot.services import Services
 from bot.settings import Settings
@@ -17,21 +17,21 @@ WIDE_READ = re.compile(r"SCAN (matches|participants|rat|own|other)|participants_
 
 async def test_a_players_queries_go_through_their_own_index(database_url):
     db = await Database.open(database_url)
-    asked = []
+    services, asked = Services(Settings(), db, lambda: 0), []
 
     def note(_conn, _cursor, statement, parameters, *_rest):
         asked.append((statement, parameters))
 
     event.listen(Engine, "before_cursor_execute", note)
     try:
-        await history.open_matches(Services(Settings(), db, lambda: 0).store, USER)
-        await history.past_matches(db, USER, 5, since=1)
-        await history.count_past_matches(db, USER, since=1)
-        await standings.size(db, POOL)
-        await standings.best(db, POOL, 10, 0)
-        await stats.of_player(db, USER, GUILD)
-        await stats.rivals(db, USER, GUILD)
+        await services.history.open_matches(USER)
+        await services.history.past_matches(USER, 5, since=1)
+        await services.standings.size(POOL)
+        await services.standings.best(POOL, 10, 0)
+        await services.stats.of_player(USER, GUILD)
+        await services.stats.rivals(USER, GUILD)
         async with db.read() as conn:
+            await history_rows.count_of_user(USER, 1).rows(conn)
             await rating_rows.latest_ratings(conn, POOL, USER, 10)
             await rating_rows.count_opponents(conn, POOL, USER, 3)
             await eligibility_rows.among(conn, [USER, 3], "wallgo", ["playing"], 0)
