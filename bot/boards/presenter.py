@@ -120,11 +120,13 @@ class Presenter:
         """Returns the revision that it owes. Should this be lost, it is only shown once more."""
         names = ("shown", "settled", "position", "deadline", "worked_at", "trouble")
         values, rows = {name: getattr(board, name) for name in names}, list[Row]()
-        queries = board_rows.settling(match.id, board.id, values, rows.extend)
+        # In the order in which a move takes these rows, or the two could wait for each other.
+        queries = []
         if is_seen and board.worked_at:
             queries.append(self._store.seeing(match, board.worked_at))
             if is_out_of_date(board, as_seen(match, board.worked_at)):
                 queries.append(self._store.looking(match, board.worked_at))
+        queries += board_rows.settling(match.id, board.id, values, rows.extend)
         await self._store.db.commit(*queries, durable=False)
         return max((row["owed"] for row in rows), default=0)
 

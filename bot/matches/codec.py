@@ -38,7 +38,7 @@ def match_values(match: Match, ahead: float = 0) -> dict[str, Any]:
         "revision": match.revision,
         "game": match.setup.game,
         "source": match.origin.source,
-        "ticking": timing.is_live(match) and match.turn is not None and not match.clock.stop,
+        "ticking": timing.is_ticking(match),
         "turn_started_at": stored.clock.began_at,
         "ended_at": match.ended_at,
         "seeking": match.origin.created_at if is_seeking else None,

@@ -2,7 +2,19 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import RowMapping, bindparam, delete, func, insert, select, text, update
+from sqlalchemy import (
+    Double,
+    Integer,
+    RowMapping,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    select,
+    text,
+    update,
+)
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.tables import matches, participants
@@ -15,9 +27,15 @@ _UPDATE = HotStatement(
     .where(matches.c.id == bindparam("match"), matches.c.revision == bindparam("expected"))
     .returning(matches.c.id)
 )
+_POSITION = bindparam("position", type_=Integer)
+_IS_NEW = matches.c.seen_position < _POSITION
 _SEE = HotStatement(
     update(matches)
-    .where(matches.c.id == bindparam("match"), matches.c.seen_position < bindparam("position"))
+    .where(matches.c.id == bindparam("match"))
+    .values(
+        seen_position=case((_IS_NEW, _POSITION), else_=matches.c.seen_position),
+        seen_at=case((_IS_NEW, bindparam("at", type_=Double)), else_=matches.c.seen_at),
+    )
     .returning(matches.c.id)
 )
 # As text, since SQLite uses a partial index only for the very words of its condition.
@@ -105,7 +123,7 @@ async def hold(conn: AsyncConnection, match_id: int, revision: int) -> bool:
 
 def seeing(match_id: int, position: int, at: float) -> Query:
     """Only the first sight of a position counts."""
-    return _SEE({"match": match_id, "position": position, "seen_position": position, "seen_at": at})
+    return _SEE({"match": match_id, "position": position, "at": at})
 
 
 async def set_participants(conn: AsyncConnection, match_id: int, rows: Sequence[Values]) -> None:

@@ -236,7 +236,7 @@ class MatchStore:
             yield from follower(old, new, quietly)
 
     def _publish(self, match: Match) -> None:
-        if match.turn and timing.is_live(match) and not match.clock.stop:
+        if timing.is_ticking(match):
             self._heartbeat.quicken()
         self.changes.publish(Changed(match.id, match.revision, match))
 

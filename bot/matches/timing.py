@@ -19,6 +19,13 @@ def is_live(match: Match) -> bool:
     return match.options.clock is not None and match.options.clock.is_live
 
 
+def is_ticking(match: Match) -> bool:
+    """Whether a second counts just now, so that an outage has to be noticed within one."""
+    clock = match.clock
+    is_stopped = any(stop.span.until > max(clock.as_of, clock.began_at) for stop in clock.stops)
+    return is_live(match) and match.turn is not None and not is_stopped
+
+
 def invitation_lifetime(match: Match) -> int:
     """Short with a live clock, or a late Accept would start it on someone who has gone."""
     clock = match.options.clock

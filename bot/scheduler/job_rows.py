@@ -9,12 +9,14 @@ from sqlalchemy import (
     Double,
     Select,
     Text,
+    Update,
     bindparam,
     case,
     delete,
     literal,
     select,
     true,
+    tuple_,
     update,
 )
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -94,7 +96,7 @@ def earliest(kinds: Collection[str], share: Share) -> HotStatement:
 def claiming(share: Share, most: int) -> HotStatement:
     due = (jobs.c.kind == KIND, jobs.c.due_at <= _AT)
     first = select(jobs.c.key).where(*due, _may_do(share)).order_by(jobs.c.due_at).limit(most)
-    taken = update(jobs).where(*due, jobs.c.key.in_(first.correlate(None)))
+    taken = update(jobs).where(*due, jobs.c.key.in_(_unlocked(first)))
     leased = taken.values(due_at=_UNTIL, leased_until=_UNTIL, claim=_CLAIM, owed_at=None)
     return HotStatement(leased.returning(jobs.c.key, jobs.c.scope, jobs.c.waited))
 
@@ -102,14 +104,24 @@ def claiming(share: Share, most: int) -> HotStatement:
 async def bring_forward(
     conn: AsyncConnection, kinds: Collection[str], now: float, before: float
 ) -> None:
-    soon = update(jobs).where(jobs.c.kind.in_(kinds), jobs.c.due_at.between(now, before))
+    soon = _each(jobs.c.kind.in_(kinds), jobs.c.due_at.between(now, before))
     await conn.execute(soon.values(due_at=_later(jobs.c.leased_until, literal(now)), owed_at=now))
 
 
 async def end_waits(conn: AsyncConnection, now: float) -> None:
     """End every lease, and every pause before another try."""
-    waiting = update(jobs).where((jobs.c.leased_until > 0) | (jobs.c.waited > 0))
+    waiting = _each((jobs.c.leased_until > 0) | (jobs.c.waited > 0))
     await conn.execute(waiting.values(due_at=now, leased_until=0))
+
+
+def _each(*conditions: ColumnElement[bool]) -> Update:
+    found = _unlocked(select(jobs.c.kind, jobs.c.key).where(*conditions))
+    return update(jobs).where(tuple_(jobs.c.kind, jobs.c.key).in_(found))
+
+
+def _unlocked(found: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+    """Waiting for a row that a move is writing, while holding others, could be a deadlock."""
+    return found.correlate(None).with_for_update(skip_locked=True)
 
 
 def _may_do(share: Share) -> ColumnElement[bool]:

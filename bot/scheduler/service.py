@@ -24,6 +24,8 @@ LONGEST_PAUSE = 10 * MINUTE
 _BATCH = 20
 """Few enough that taps get their turn at the database while a backlog is worked off."""
 _BATCH_SECONDS = 2
+_LOCKED_SECONDS = 0.2
+"""A job that is due but cannot be claimed is being written by another transaction."""
 _FAR_AHEAD = 1e12
 
 _earliest = lru_cache(maxsize=8)(job_rows.earliest)
@@ -151,7 +153,7 @@ class Scheduler:
                 await asyncio.wait(tasks, timeout=_BATCH_SECONDS)
         finally:
             self._draining.remove(kind)
-        self.alarm.ring_in(0)
+        self.alarm.ring_in(0 if tasks else _LOCKED_SECONDS)
 
     async def _claim(self, kind: Kind) -> list[asyncio.Task[None]]:
         now, claim, rows = self._now(), secrets.randbits(62), list[Row]()
@@ -172,9 +174,7 @@ class Scheduler:
             again, waited = await self._attempt(kind, job)
         finally:
             latest = self._claims.pop((kind, job.key))
-        if (
-            latest != claim
-        ):  # It was claimed anew meanwhile, for work that this run may have missed.
+        if latest != claim:  # Claimed anew meanwhile, for work that this run may have missed.
             again = self._now()
         claimed = _named(kind, job.key) | {"by_claim": latest}
         if again is not None or not await self._db.commit(job_rows.FINISH(claimed), durable=False):

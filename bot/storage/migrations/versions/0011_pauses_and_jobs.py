@@ -116,7 +116,8 @@ def _move_open_matches() -> None:
             details = _with_its_clock(row, boards[row.id])
         except (ValueError, LookupError, TypeError, AttributeError):
             continue
-        is_running = row.status == "playing" and row.stopped_at is None
+        is_stopped = row.stopped_at is not None or details.get("adjourned")
+        is_running = row.status == "playing" and not is_stopped
         values = {
             "details": json.dumps(details, ensure_ascii=False, separators=(",", ":")),
             "source": details.get("origin"),
@@ -134,11 +135,8 @@ def _with_its_clock(row: Any, boards: list[Any]) -> dict[str, Any]:
         ways[str(user_id)] = next(own, _TOUCH_BOARD)
     clock = {"began_at": row.turn_started_at, "stopped_at": row.stopped_at, "ways": ways}
     is_shown = not boards or any(b.position == details.get("position") for b in boards)
-    return (
-        details
-        | clock
-        | {"shown_at": row.turn_started_at if is_shown or row.status == "lobby" else None}
-    )
+    has_run = is_shown or row.status == "lobby" or row.stopped_at is not None
+    return details | clock | {"shown_at": row.turn_started_at if has_run else None}
 
 
 def _move_owed_work() -> None:
