@@ -3,6 +3,7 @@
 import random
 from copy import copy
 
+from bot.boards.delivery import Delivery
 from bot.boards.model import Board
 from bot.boards.store import BoardStore
 from bot.matches import lobby, turns
@@ -44,7 +45,8 @@ async def begin(store, guild_id, channel_id, game, seats, moves=0, seed=0):
 def unheard(store):
     """The same store with no listeners, so that no board is drawn and no AI moves."""
     quiet = copy(store)
-    quiet.changes, quiet.followers = Changes(), []
+    quiet.changes = Changes()
+    quiet.followers = [f for f in store.followers if not isinstance(f.__self__, Delivery)]
     return quiet
 
 

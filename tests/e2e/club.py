@@ -120,8 +120,8 @@ class Club:
     def pinged(self, message):
         return self.env.backend.get_message(message.channel.id, message.id).mention_user_ids
 
-    def deadline(self):
-        return int(re.search(r"<t:(\d+):R>", self.text())[1]) - self.env.now().timestamp()
+    def deadline(self, message=None):
+        return int(re.search(r"<t:(\d+):R>", self.text(message))[1]) - self.env.now().timestamp()
 
     def hold_the_ai(self):
         """Make every AI of this bot think until the returned event is set."""

@@ -62,7 +62,7 @@ async def club(request, simcord_env, world, monkeypatch):
     if not request.node.get_closest_marker("own_worker"):
         request.getfixturevalue("shared_worker")
     # On a busy machine answers would be deferred at random. The tests of that set their own limits.
-    monkeypatch.setattr(context, "_DEFER_AFTER_SECONDS", 60)
+    monkeypatch.setattr(context, "_DEFER_AFTER_SECONDS", 600)
     monkeypatch.setattr(context, "_LATEST_UPLOAD_SECONDS", 60)
     simcord_env.settle_timeout = 200
     yield Club(simcord_env)

@@ -1,13 +1,14 @@
 """The sixteen levels, as a player climbs them."""
 
-from tests.e2e.archive import end
+from bot.matches import turns
+from bot.matches.parts.seats import Departure
 
 
 async def ai_resigns(club, match_id):
     """After a move each, so that the match has a result."""
     store = club.env.bot.services.store
     await club.play("e2")
-    await end(store, await store.load(match_id), 2)
+    await store.change(match_id, lambda m, now: turns.depart(m, 2, Departure.RESIGNED, now))
     await club.env.advance_time(10)
 
 

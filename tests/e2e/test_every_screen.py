@@ -88,11 +88,9 @@ def with_all_the_talk(match):
         with suppress(Refused):
             match = offers.propose(match, player.user_id, kind, 0)
     seats, phrase = match.setup.seats, max(phrases.PHRASES, key=lambda p: len(phrases.PHRASES[p]))
-    return replace(
-        match,
-        answers=tuple(Answer(OfferKind.TAKEBACK, s, Verdict.DECLINED, 1) for s in seats),
-        said=tuple(Said(s, phrase, match.position, bool(match.result)) for s in seats),
-    )
+    answers = tuple(Answer(OfferKind.TAKEBACK, s, Verdict.DECLINED, 1) for s in seats)
+    said = tuple(Said(s, phrase, match.position, bool(match.result)) for s in seats)
+    return match.with_offers(answers=answers).with_feed(said=said)
 
 
 def screens_of(setup):

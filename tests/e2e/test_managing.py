@@ -3,11 +3,11 @@
 import discord
 import pytest
 
-from bot.boards.tables import boards
 from bot.club.managing import next_month
 from bot.coach import streaks
 from bot.coach.streaks import date_of, day_of
 from bot.devtools.simulation import interactions
+from bot.scheduler.tables import jobs
 from bot.times import DAY, HOUR
 from engine.coach import puzzles
 from tests.e2e.archive import finished
@@ -46,7 +46,7 @@ async def beats(club, winner, *losers):
     played = [await finished(club, "korridor", winner, loser) for loser in losers]
     # Drawing their scorecards would take most of the test's time.
     async with club.env.bot.services.db.write() as conn:
-        await conn.execute(boards.update().values(due_at=None))
+        await conn.execute(jobs.delete().where(jobs.c.kind == "board"))
     return played
 
 

@@ -5,6 +5,7 @@ from random import Random
 
 from sqlalchemy import update
 
+from bot.boards import board_rows
 from bot.boards.tables import boards
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.host import Host, until
@@ -82,7 +83,9 @@ async def test_each_process_does_the_owed_work_of_its_own_shards_only(postgres_u
 
         db = await Database.open(postgres_url)
         async with db.write() as conn:
-            await conn.execute(update(boards).values(shown=0, due_at=0))
+            await conn.execute(update(boards).values(shown=0))
+            for match_id in (1, 2):
+                await db.run(conn, board_rows.owing_jobs(match_id, 0, None))
         edits = discord.requests["channels"]
         assert await until(lambda: discord.requests["channels"] > edits)
         await bots[1].stop()

@@ -111,9 +111,9 @@ async def test_a_match_goes_on_elsewhere_when_one_channel_is_deleted(club, elsew
     await first.slash(gone, "move", move="e2")
     await second.slash(stays, "move", move="e8")
     club.env.backend.delete_channel(gone.id)
-    await club.env.advance_time(600)
+    await club.env.advance_time(400)
     assert "stopped" in club.text(club.boards(stays)[-1])
-    assert "You need not wait" in club.text(club.boards(stays)[-1])
+    assert "has lost their board" in club.text(club.boards(stays)[-1])
     new = gone.guild.create_text_channel("new")
     assert "waits for your move" in club.text(await first.slash(new, "play"))
     preferences = club.env.bot.services.preferences

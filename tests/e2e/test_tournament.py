@@ -11,9 +11,9 @@ from bot.chat.tournaments import announcements
 from bot.chat.tournaments.screens import tournament_screen
 from bot.club.managing import Manager
 from bot.devtools.simulation import interactions
+from bot.scheduler.service import LEASE_SECONDS
 from bot.times import DAY
 from bot.tournaments.model import Format, Notice, NoticeKind, Stage
-from bot.tournaments.tournament_rows import LEASE_SECONDS
 from tests.bot.tournaments.fields import by_seed, decided, paired, started
 from tests.e2e.evening import Evening
 from tests.e2e.test_forget import forget, tables_that_hold

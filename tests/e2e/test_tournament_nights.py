@@ -11,10 +11,11 @@ from sqlalchemy import select
 from bot.boards.tables import boards
 from bot.devtools.simulation.host import until
 from bot.matches.tables import matches
+from bot.services import Services
+from bot.settings import Settings
 from bot.storage.database import Database
 from bot.tournaments import entries
 from bot.tournaments.rounds import BREAK_SECONDS
-from bot.tournaments.store import TournamentStore
 from tests.e2e.evening import Evening
 
 
@@ -132,7 +133,7 @@ async def test_64_tables_open_within_the_rate_limits_and_no_clock_runs_before_it
 
     posted_at, db = {}, await Database.open(live.host.database_url)
     live.discord.watchers.append(note_post)
-    await TournamentStore(db, live.clock.now).change(1, everyone_joins)
+    await Services(Settings(), db, live.clock.now).tournaments.store.change(1, everyone_joins)
     await evening.tap(live.ann, "Start")
     tables = await evening.tables(64)
     assert Counter(person for table in tables for person in table.people) == Counter(evening.people)

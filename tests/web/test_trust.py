@@ -19,7 +19,6 @@ from bot.web.common import limits
 from bot.web.common.site import Site
 from bot.web.matches import sockets
 
-PUBLIC = "http://127.0.0.1:9"
 """Never dialled. It stands for the address of a proxy in front of the server."""
 
 
@@ -137,7 +136,7 @@ async def test_health_fails_with_the_database(served):
 
 async def test_guests_are_off_where_the_host_has_not_let_them_in(served):
     ann = await served.guest("ann")
-    await served.restart(Site(PUBLIC, guests=False))
+    await served.restart(Site(served.address, guests=False))
     assert (await served.client().request("guest", name="bob"))[0] == 403
     assert (await ann.request("matches", id=1, game="wallgo", ai="easy"))[0] == 403
     assert await (await served.member(1, "cat")).open("wallgo")
@@ -146,7 +145,7 @@ async def test_guests_are_off_where_the_host_has_not_let_them_in(served):
 async def test_limits_on_guests_count_by_the_address_that_our_proxy_saw(served, monkeypatch):
     monkeypatch.setattr(limits, "NEW_GUESTS_PER_HOUR", 2)
     monkeypatch.setattr(limits, "GUEST_MATCHES_PER_HOUR", 3)
-    await served.restart(Site(PUBLIC, guests=True))
+    await served.restart(Site(served.address, guests=True))
     clients = [served.client() for _ in range(4)]
     for client, chain in zip(clients, ["a", "a", "b, a", "b"], strict=True):
         client.headers["X-Forwarded-For"] = chain.replace("a", "192.0.2.1").replace(

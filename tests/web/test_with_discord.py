@@ -1,7 +1,5 @@
 """The real bot's process, serving the simulated Discord and the touch board at once."""
 
-import asyncio
-
 import pytest
 from discord import Permissions
 from playwright.async_api import expect
@@ -11,6 +9,7 @@ from bot.devtools.simulation import interactions
 from bot.devtools.simulation.web_client import WebClient, http_session
 from tests.e2e.conftest import live  # noqa: F401
 from tests.web.browsing import Finger, button, moves_shown
+from tests.web.relay import Relay
 
 
 @pytest.fixture
@@ -18,40 +17,9 @@ def clock_speed():
     return 1
 
 
-class Relay:
-    """The network between a phone and the bot. It can lose what the bot sends, and be cut."""
-
-    def __init__(self, port):
-        self.port, self.loses_answers, self._writers = port, False, []
-
-    async def serve(self, from_phone, to_phone):
-        try:
-            from_bot, to_bot = await asyncio.open_connection("127.0.0.1", self.port)
-        except OSError:
-            to_phone.close()
-            return
-        self._writers += [to_phone, to_bot]
-        await asyncio.gather(self._pass(from_phone, to_bot), self._pass(from_bot, to_phone, True))
-
-    def cut(self):
-        while self._writers:
-            self._writers.pop().transport.abort()
-        self.loses_answers = False
-
-    async def _pass(self, reader, writer, is_answer=False):
-        try:
-            while data := await reader.read(2**16):
-                if not (is_answer and self.loses_answers):
-                    writer.write(data)
-        except OSError:
-            pass
-        writer.close()
-
-
 async def test_a_finger_plays_against_discords_buttons(live, browser):  # noqa: F811
     relay = Relay(free_port())
-    listener = await asyncio.start_server(relay.serve, "127.0.0.1", 0)
-    address = f"http://127.0.0.1:{listener.sockets[0].getsockname()[1]}"
+    address = await relay.start()
     settings = {"PUBLIC_URL": address, "PORT": str(relay.port)}
     await live.start(**settings)
     await live.challenge("korridor", clock="5m")
@@ -104,8 +72,7 @@ async def test_a_finger_plays_against_discords_buttons(live, browser):  # noqa: 
     await page.wait_for_url("**/m/2")
     await live.tap(live.ann, "Yes, forget me", await live.slash(live.ann, "forget"))
     await expect(page.get_by_text("you need its link")).to_be_visible()
-    relay.cut()
-    listener.close()
+    relay.close()
 
 
 async def test_the_activitys_command_survives_and_the_button_launches_it(live):  # noqa: F811
