@@ -31,7 +31,7 @@ def resolves(page, link):
 def test_every_relative_link_and_anchor_resolves():
     links = [
         (page, link)
-        for page in (ROOT / "README.md", *DOCS.glob("*.md"))
+        for page in (*ROOT.glob("*.md"), *DOCS.glob("*.md"))
         for link in re.findall(r"\]\(([^):]+)\)", prose_of(page))
     ]
     assert links
