@@ -2,7 +2,7 @@
 
 import argparse
 
-from bot.commands.lifetime import run_to_end
+from bot.commands.lifetime import command
 from bot.settings import load_settings
 from bot.storage.address import Address
 from bot.storage.backup import copy_database
@@ -15,13 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
-    return run_to_end(_main(args.source, args.target))
-
-
-async def _main(source_text: str | None, target_text: str) -> int:
-    source = _address(source_text) if source_text else Address.parse(load_settings().database_url)
-    target = _address(target_text)
+@command
+async def run(args: argparse.Namespace) -> int:
+    source = _address(args.source) if args.source else Address.parse(load_settings().database_url)
+    target = _address(args.target)
     copied = await copy_database(source, target)
     print(f"Copied {source} to {target}: {copied['matches']} matches, {sum(copied.values())} rows.")
     return 0

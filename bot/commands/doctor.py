@@ -3,13 +3,13 @@
 import argparse
 import os
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable
 from functools import partial
 
 import psutil
 
 from bot.commands.findings import FAIL, Finding, ok
-from bot.commands.lifetime import fail, run_to_end
+from bot.commands.lifetime import command
 from bot.settings import (
     Settings,
     SettingsError,
@@ -138,16 +138,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def run(args: argparse.Namespace) -> int:
-    if args.check == "discord":
-        return run_to_end(_main({"discord": partial(_discord, args.channel)}))
-    if args.channel is not None:
-        return fail(SettingsError("--channel goes with `wallgo doctor discord`."))
+@command
+async def run(args: argparse.Namespace) -> int:
     checks = CHECKS | ({"ai": _portable_ai} if args.portable else {})
-    return run_to_end(_main({args.check: checks[args.check]} if args.check else checks))
-
-
-async def _main(checks: Mapping[str, Check]) -> int:
+    if args.check == "discord":
+        checks = {"discord": partial(_discord, args.channel)}
+    elif args.channel is not None:
+        raise SettingsError("--channel goes with `wallgo doctor discord`.")
+    elif args.check:
+        checks = {args.check: checks[args.check]}
     status = 0
     for name, check in checks.items():
         try:

@@ -1,5 +1,6 @@
 """What the hosting commands share: one clear line when they cannot start, and a prompt stop."""
 
+import argparse
 import asyncio
 import gc
 import logging
@@ -12,7 +13,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from bot.settings import SettingsError
+from bot.settings import HIGHEST_PORT, SettingsError
 from bot.storage.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,13 @@ def run_to_end(
         return fail(error)
 
 
+def command(
+    main: Callable[[argparse.Namespace], Coroutine[Any, Any, int]],
+) -> Callable[[argparse.Namespace], int]:
+    """Makes a module's `run` of a coroutine function."""
+    return lambda args: run_to_end(main(args))
+
+
 def quick_loop() -> asyncio.AbstractEventLoop:
     """Not for the demo: simcord reads the standard loop's timers."""
     if sys.platform == "win32":
@@ -49,6 +57,11 @@ def settle_memory() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(*GC_THRESHOLDS)
+
+
+def check_port(port: int | None) -> None:
+    if port is not None and not 0 <= port <= HIGHEST_PORT:
+        raise SettingsError(f"The port must be at most {HIGHEST_PORT}, and not negative.")
 
 
 def offer_in_browser(address: str) -> None:

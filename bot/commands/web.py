@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 
 from bot.commands.lifetime import (
+    check_port,
     offer_in_browser,
     quick_loop,
     run_to_end,
@@ -17,7 +18,7 @@ from bot.commands.lifetime import (
 from bot.logs import configure_logging
 from bot.refusals import Refused
 from bot.services import Services
-from bot.settings import HIGHEST_PORT, SettingsError, check_disk_is_kept, load_settings
+from bot.settings import check_disk_is_kept, load_settings
 from bot.web.common.refusals import WebRefusal
 from bot.web.common.site import Site
 from bot.web.server import WebServer
@@ -36,8 +37,7 @@ async def serve(
     port: int | None = None, *, open_browser: bool = True, with_demo: bool = False
 ) -> int:
     settings = load_settings()
-    if port is not None and not 0 <= port <= HIGHEST_PORT:
-        raise SettingsError(f"The port must be at most {HIGHEST_PORT}, and not negative.")
+    check_port(port)
     check_disk_is_kept(settings)
     configure_logging(settings)
     async with AsyncExitStack() as stack:

@@ -1,7 +1,7 @@
 """Commands whose modules are imported only when they are called, as most of them are heavy."""
 
 import argparse
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
 from typing import Any
 
@@ -28,10 +28,11 @@ def add_subcommands(
     required: bool = True,
     *,
     listed: bool = True,
-) -> None:
+) -> Callable[..., argparse.ArgumentParser]:
     """Parsing then leaves the chosen module's `run` in `args.run`.
 
-    Unless they are `listed`, the caller writes the help that names them.
+    Unless they are `listed`, the caller writes the help that names them. Returns `add_parser`,
+    for a command that needs no module of its own.
     """
     subparsers = parser.add_subparsers(
         required=required,
@@ -42,3 +43,4 @@ def add_subcommands(
     )
     for name, (module_name, summary) in commands.items():
         subparsers.add_parser(name, help=summary, description=summary).module_name = module_name
+    return subparsers.add_parser

@@ -1,6 +1,6 @@
 """Whole games between strangers, against the real bot in processes of its own."""
 
-from bot.devtools.bench.web_run import free_port
+from bot.devtools.bench.web_load import free_port
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.host import until
 from bot.devtools.simulation.web_client import WebClient, http_session

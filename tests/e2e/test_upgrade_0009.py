@@ -8,7 +8,7 @@ import discord
 import pytest
 
 from bot.cli import main
-from bot.devtools.bench.web_run import free_port
+from bot.devtools.bench.web_load import free_port
 from bot.devtools.simulation.web_client import WebClient, http_session
 from tests.e2e.club import OPENINGS
 from tests.e2e.released_0009 import OldClub, OldEvening, load_dump

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from bot.devtools.bench.web_run import first_load_bytes
+from bot.devtools.bench.web_load import first_load_bytes
 from bot.i18n import LANGUAGES, _, speaking
 from tests.web.browsing import DESKTOP, SMALL_PHONE, button, square
 

@@ -20,6 +20,10 @@ _PROBE_SECONDS = 3
 """What Discord allows for the answer to a tap. Anything slower is of no use to a player."""
 
 
+def shard_scope(shard_id: int, shard_count: int | None) -> str:
+    return scopes.of_share(shard_id, shard_count or 1, _SHARD_STEP)
+
+
 class Connection:
     def __init__(
         self, client: discord.AutoShardedClient, services: Services, limits: RequestLimits
@@ -40,7 +44,7 @@ class Connection:
         self._share()
 
     def _scope(self, shard_id: int) -> str:
-        return scopes.of_share(shard_id, self._client.shard_count or 1, _SHARD_STEP)
+        return shard_scope(shard_id, self._client.shard_count)
 
     def _share(self) -> None:
         connected, count = tuple(sorted(self._connected)), self._client.shard_count or 1

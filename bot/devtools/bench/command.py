@@ -1,8 +1,20 @@
-"""`wallgo bench`: picks a benchmark. With none named, it measures the search."""
+"""`wallgo bench`: picks a benchmark. With none named, it measures the search.
+
+The options of those that run the bot stand here, since their modules need the simulated Discord.
+"""
 
 import argparse
+import math
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
 
+from bot.commands.lifetime import command
+from bot.devtools.simulation import require_simulator
+from bot.settings import MAX_AI_WORKERS
 from engine.tools import bench as search
+from engine.tools.arguments import whole_number
 from engine.tools.subcommands import add_subcommands
 
 BENCHMARKS = {
@@ -10,18 +22,101 @@ BENCHMARKS = {
     "review": ("engine.tools.bench_review", "how often the review names a planted blunder"),
     "reasons": ("engine.tools.bench_reasons", "the share of hints and solutions with a reason"),
     "picture": ("bot.devtools.bench.picture", "the time and size of the board pictures"),
-    "buttons": ("bot.devtools.bench.buttons", "the pictures and taps that a move costs"),
-    "load": ("bot.devtools.bench.load", "the bot's answers while many matches are played"),
-    "crowd": ("bot.devtools.bench.crowd", "the AI's answers while many people want it"),
-    "web": ("bot.devtools.bench.web", "the touch board with many open pages"),
-    "scale": ("bot.devtools.bench.scale", "the database with many stored matches"),
-    "restart": ("bot.devtools.bench.restart", "the clocks and boards after an hour's downtime"),
 }
+_LEVELS = ("easy", "normal", "hard")
+_count, _count_or_none = whole_number(1, 10**9), whole_number(0, 10**9)
+
+run = search.run
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     search.add_arguments(parser)
-    add_subcommands(parser, BENCHMARKS, "benchmark", required=False)
+    add_parser = add_subcommands(parser, BENCHMARKS, "benchmark", required=False)
+
+    def benchmark(name: str, summary: str, module: str = "") -> argparse.ArgumentParser:
+        own = add_parser(name, help=summary, description=summary)
+        own.set_defaults(run=command(partial(_measure, module or name)))
+        return own
+
+    buttons = benchmark("buttons", "the pictures and taps that a move costs")
+    _option(buttons, "--games", whole_number(1, 200), 4, "games for each line")
+    _option(buttons, "--level", str, "normal", "the level whose moves the people tap", _LEVELS)
+
+    load = benchmark("load", "the bot's answers while many matches are played")
+    _many_matches(load, "live matches")
+    _steady_rate(load, 100, "taps")
+    load.add_argument("--cold", action="store_true", help="compile the AI during the run")
+    load.add_argument(
+        "--steady", action="store_true", help="taps reach the bot as they were made, not in bunches"
+    )
+    load.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a setting for the bot, such as PUBLIC_URL or AI_WORKERS",
+    )
+
+    crowd = benchmark("crowd", "the AI's answers while many people want it")
+    _option(crowd, "--people", _count, 20, "people who play Challenger")
+    _option(crowd, "--reply", _positive, 8, "seconds that they take a move")
+    _option(crowd, "--reviews", _count_or_none, 3, "reviews asked for at once")
+    _option(crowd, "--duration", _positive, 120, "seconds to run at least")
+    _option(crowd, "--alone", _count, 6, "moves for the baseline")
+    _option(crowd, "--workers", whole_number(1, MAX_AI_WORKERS), 1, "as in AI_WORKERS")
+
+    web = benchmark("web", "the touch board with many open pages", "web_load")
+    _many_matches(web, "live matches, each with two sockets")
+    _steady_rate(web, 50, "moves")
+    _option(web, "--fast", _positive, 12, "seconds of the quick game whose edits are counted")
+
+    scale = benchmark("scale", "the database with many stored matches")
+    _many_matches(scale, "live matches in the small database; the large has ten times as many")
+    _option(scale, "--finished", _count_or_none, 10**6, "finished matches in the large database")
+    _option(scale, "--rounds", _count, 500, "times to measure each request")
+
+    restart = benchmark("restart", "the clocks and boards after an hour's downtime")
+    _many_matches(restart, "live matches")
 
 
-run = search.run
+async def _measure(module: str, args: argparse.Namespace) -> int:
+    if module != "crowd":
+        require_simulator()
+    return int(await import_module(f"{__package__}.{module}").measure(args))
+
+
+def _option(
+    parser: argparse.ArgumentParser,
+    name: str,
+    read: Callable[[str], object],
+    default: object,
+    meaning: str,
+    choices: tuple[str, ...] | None = None,
+) -> None:
+    text = f"{meaning} (default: {default})"
+    parser.add_argument(name, type=read, default=default, choices=choices, help=text)
+
+
+def _many_matches(parser: argparse.ArgumentParser, meaning: str) -> None:
+    _option(parser, "--matches", _count, 1000, meaning)
+    parser.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
+
+
+def _steady_rate(parser: argparse.ArgumentParser, rate: int, what: str) -> None:
+    _option(parser, "--rate", _positive, rate, f"{what} a second")
+    _option(parser, "--duration", _positive, 60, "in seconds")
+    meaning = "a checkout of another commit, whose bot gets the same load first"
+    parser.add_argument("--against", type=_checkout, metavar="FOLDER", help=meaning)
+
+
+def _positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"give a number above 0, not {text!r}")
+    return float(text)
+
+
+def _checkout(name: str) -> Path:
+    folder = Path(name).expanduser().resolve()
+    if not any(folder.glob("bot/**/simulation/redirected.py")):
+        raise argparse.ArgumentTypeError(f"{folder} is not a checkout of this project")
+    return folder

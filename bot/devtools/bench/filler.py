@@ -36,6 +36,7 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
     random, now = Random(1), time.time()
     running = [_running(game, random, now) for game in GAMES for _ in range(TEMPLATES)]
     ended = [turns.resign(match, random.choice((1, 2)), now) for match in running]
+    owe = jobs.insert().values(kind=deadlines.LOOK.name, due_at=now + DAY, leased_until=0, waited=0)
     async with db.read() as conn:
         next_id = (await conn.scalar(select(func.max(match_tables.matches.c.id))) or 0) + 1
     for templates, count in ((ended, finished), (running, live)):
@@ -57,15 +58,7 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
                 await conn.execute(match_tables.participants.insert(), participants)
                 await conn.execute(boards.insert(), list(map(_board_row, matches)))
                 if templates is running:
-                    due = {
-                        "kind": deadlines.LOOK.name,
-                        "due_at": now + DAY,
-                        "leased_until": 0,
-                        "waited": 0,
-                    }
-                    await conn.execute(
-                        jobs.insert().values(due), [{"key": str(m["id"])} for m in matches]
-                    )
+                    await conn.execute(owe, [{"key": str(m["id"])} for m in matches])
     async with db.write() as conn:
         await conn.execute(ratings.insert(), _rating_rows(servers, random))
         if conn.dialect.name == "postgresql":
@@ -83,11 +76,7 @@ def _running(game: str, random: Random, now: float) -> Match:
 
 
 def _board_row(match: dict[str, Any]) -> dict[str, Any]:
-    place = {
-        "match_id": match["id"],
-        "club_id": match["club_id"],
-        "place_id": match["club_id"],
-    }
+    place = {"match_id": match["id"], "club_id": match["club_id"], "place_id": match["club_id"]}
     counts = dict.fromkeys(
         ("shown", "wanted", "owed", "settled", "position", "told", "news_tries"), 1
     )

@@ -1,13 +1,11 @@
 """`wallgo demo`: the same bot in a simulated Discord, played in the browser."""
 
 import argparse
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from bot.commands.lifetime import offer_in_browser, run_to_end, until_stopped
+from bot.commands.lifetime import check_port, offer_in_browser, run_to_end, until_stopped
 from bot.devtools.simulation import require_simulator, simulated_settings
+from bot.devtools.simulation.scratch import scratch_database
 from bot.logs import configure_logging
-from bot.settings import HIGHEST_PORT, SettingsError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,15 +19,12 @@ def run(args: argparse.Namespace) -> int:
 
 async def serve(port: int = 0, *, open_browser: bool = True) -> int:
     require_simulator()
-    if not 0 <= port <= HIGHEST_PORT:
-        raise SettingsError(f"The port must be at most {HIGHEST_PORT}, and not negative.")
+    check_port(port)
     from bot.devtools.demo.preview import demo_page
 
     # The demo's games stay out of the real database.
-    with TemporaryDirectory(prefix="wallgo-demo-") as folder:
-        settings = simulated_settings(
-            f"sqlite:///{Path(folder) / 'demo.db'}", sweep_seconds=1, warm_up=True
-        )
+    with scratch_database() as (url, _server):
+        settings = simulated_settings(url, sweep_seconds=1, warm_up=True)
         configure_logging(settings)
         async with demo_page(settings, port) as page:
             print(f"Play at {page.url}\nCtrl-C stops the demo and forgets its games.", flush=True)

@@ -11,7 +11,7 @@ from bot.chat.matches.games.base import PLAY, Looks, UnknownStep
 from bot.chat.matches.games.korridor_picker import fences_beside
 from bot.chat.matches.screens.board import Viewing, board_screen
 from bot.clocks.controls import CLOCKS
-from bot.devtools.bench.buttons_run import steps_to
+from bot.devtools.bench.buttons import steps_to
 from bot.matches import deadlines, lobby
 from bot.matches.model import Status
 from bot.matches.parts.offers import Offer, OfferKind, Offers

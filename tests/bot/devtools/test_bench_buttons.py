@@ -1,4 +1,4 @@
-from bot.devtools.bench.buttons_run import count_games
+from bot.devtools.bench.buttons import count_games
 from engine.search.levels import Level
 
 

@@ -28,7 +28,7 @@ def test_a_folder_without_a_bot_is_no_baseline(capsys, tmp_path):
 def test_scale(capsys):
     assert main(["bench", "scale", "--matches", "10", "--finished", "200", "--rounds", "3"]) == 0
     timed = re.findall(r"^(\S+) .* ms .* ms", capsys.readouterr().out, re.MULTILINE)
-    assert timed == ["tap", "/games", "/leaderboard", "sweep"]
+    assert timed == ["tap", "/games", "/leaderboard", "heartbeat", "job"]
 
 
 def test_crowd(capsys):
@@ -52,4 +52,5 @@ def test_web(capsys):
 def test_restart(capsys):
     assert main(["bench", "restart", "--matches", "3"]) == 0
     printed = capsys.readouterr().out
-    assert "3 of 3 boards" in printed and float(re.findall(r"least (\S+) s", printed)[0]) > 250
+    least, most = map(float, re.search(r"least (\S+) s, most (\S+) s", printed).groups())
+    assert "3 of 3 boards" in printed and 250 < least <= most <= 281

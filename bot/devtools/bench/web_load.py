@@ -1,7 +1,7 @@
-"""The touch board under load, in a real bot process against the loopback Discord."""
+"""`wallgo bench web`: the touch board's speed, its first load, and its edits in Discord."""
 
+import argparse
 import asyncio
-import gc
 import itertools
 import json
 import re
@@ -10,16 +10,26 @@ import subprocess
 import sys
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import median
 from typing import Any
 
 import aiohttp
 import psutil
 
 from bot.clocks.controls import CLOCKS
-from bot.devtools.bench.midgame import RECORDS_IN_STOCK, random_record
+from bot.devtools.bench.midgame import PATIENCE_SECONDS, RECORDS_IN_STOCK, random_record
+from bot.devtools.bench.under_load import (
+    MEGABYTE,
+    Measured,
+    compare,
+    no_collections,
+    percentiles,
+    rush,
+    spread,
+)
 from bot.devtools.simulation import interactions, simulated_settings
 from bot.devtools.simulation.host import Host, module_in, until
 from bot.devtools.simulation.loopback import LoopbackDiscord
@@ -29,30 +39,17 @@ from bot.matches import lobby
 from bot.matches.parts.options import Options
 from bot.matches.parts.seats import Player
 from bot.services import Services
+from bot.settings import SettingsError
+from bot.web.common.limits import SOCKETS
 from bot.web.server import allow_many_sockets
 from engine.registry import GAMES, make_setup
 
 FAST_MOVES_A_SECOND = 5
 _CONNECTING_AT_ONCE = 50
 _PINGS_A_MOVE = 0.2
-_PATIENCE_SECONDS = 60
 
 Table = list[Socket]
 """One for each seat."""
-
-
-@dataclass(slots=True)
-class Report:
-    first_load_bytes: int = 0
-    move_seconds: list[float] = field(default_factory=list)
-    ping_seconds: list[float] = field(default_factory=list)
-    """Round trips that do no work, in the same run: what the machine itself adds."""
-    failed: int = 0
-    cpu_seconds: float = 0
-    memory_bytes: int = 0
-    fast_moves: int = 0
-    edited_at: list[float] = field(default_factory=list)
-    log: list[str] = field(default_factory=list)
 
 
 def free_port() -> int:
@@ -60,43 +57,49 @@ def free_port() -> int:
         return int(listener.getsockname()[1])
 
 
-async def run_web_load(
-    url: str,
-    checkout: Path | None,
-    *,
-    matches: int,
-    rate: float,
-    seconds: float,
-    fast_seconds: float,
-) -> Report:
+async def measure(args: argparse.Namespace) -> int:
+    if args.matches > SOCKETS // 2:
+        raise SettingsError(f"The server has sockets for {SOCKETS // 2} matches.")
     allow_many_sockets()
-    report, address = Report(), f"http://127.0.0.1:{free_port()}"
+    return await compare(args, _run)
+
+
+async def _run(args: argparse.Namespace, url: str, checkout: Path | None) -> Measured:
+    address = f"http://127.0.0.1:{free_port()}"
     async with (
         LoopbackDiscord(pace=10) as discord,
         Host(discord, url, checkout, PUBLIC_URL=address, WARM_UP="false") as host,
         http_session() as http,
     ):
-        seated = await (
-            _store_by(checkout, url, matches) if checkout else _store_matches(url, matches)
-        )
+        store = partial(_store_by, checkout) if checkout else _store_matches
+        seated = await store(url, args.matches)
         bot = psutil.Process((await host.start()).process.pid)
-        report.first_load_bytes = await first_load_bytes(http, address)
-        await _play_fast(report, discord, http, address, fast_seconds)
+        first_load = await first_load_bytes(http, address)
+        fast_moves, edited_at = await _play_fast(discord, http, address, args.fast)
         tables: list[Table] = []
-        for first in range(0, matches, _CONNECTING_AT_ONCE):
+        for first in range(0, args.matches, _CONNECTING_AT_ONCE):
             batch = seated[first : first + _CONNECTING_AT_ONCE]
             tables += await asyncio.gather(*(_sit_down(http, address, *each) for each in batch))
-        # Or this process's own collections would count as the bot's slowness.
-        gc.collect()
-        gc.disable()
-        try:
-            before = sum(bot.cpu_times()[:2])
-            await _play(report, tables, rate, seconds)
-            report.cpu_seconds = sum(bot.cpu_times()[:2]) - before
-        finally:
-            gc.enable()
-        report.memory_bytes, report.log = bot.memory_info().rss, host.log
-    return report
+        with no_collections():
+            used = sum(bot.cpu_times()[:2])
+            moves, pings, failed = await _play(tables, args.rate, args.duration)
+            used, memory = sum(bot.cpu_times()[:2]) - used, bot.memory_info().rss
+    gap = min(later - earlier for earlier, later in itertools.pairwise(edited_at))
+    lines = [
+        f"{args.matches} matches, {2 * args.matches} sockets, {len(moves)} moves in "
+        f"{args.duration:g} s, {failed} failed",
+        f"from sending a move to the opponent's socket: {spread(moves)}",
+        f"a bare round trip in the same run: {spread(pings)}",
+        f"a move's median is {median(moves) / median(pings):.1f} round trips",
+        f"processor time a move: {1000 * used / len(moves):.1f} ms; "
+        f"memory: {memory / MEGABYTE:.0f} MB",
+        f"first load: {first_load / 1000:.1f} KB",
+        f"a fast game: {fast_moves} moves, {len(edited_at)} edits of its Discord board, "
+        f"at least {gap:.2f} s apart",
+        *(line for line in host.log if " ERROR " in line),
+    ]
+    figures = {"processor time a move": used / len(moves), **percentiles(moves), "memory": memory}
+    return Measured(lines, figures, failed=failed > 0)
 
 
 async def first_load_bytes(http: aiohttp.ClientSession, address: str) -> int:
@@ -151,7 +154,7 @@ async def _store_matches(url: str, count: int) -> list[tuple[int, list[str]]]:
 async def _store_by(checkout: Path, url: str, count: int) -> list[tuple[int, list[str]]]:
     """The other commit's benchmark stores them, since only it knows its own tables."""
     script = (
-        f"import asyncio, json, {module_in(checkout, 'web_run', 'web_load')} as bench\n"
+        f"import asyncio, json, {module_in(checkout, 'web_load')} as bench\n"
         f"print(json.dumps(asyncio.run(bench._store_matches({url!r}, {count}))))"
     )
     printed = await asyncio.to_thread(
@@ -166,32 +169,33 @@ async def _sit_down(
     return [await WebClient(http, address, secret).watch(match_id) for secret in secrets]
 
 
-async def _play(report: Report, tables: list[Table], rate: float, seconds: float) -> None:
-    """Moves come at random moments, and do not wait for those before them."""
-    random, idle, due = Random(1), list(tables), time.perf_counter()
+async def _play(
+    tables: list[Table], rate: float, seconds: float
+) -> tuple[list[float], list[float], int]:
+    """The times of the moves and of pings, which show what the machine adds, and the failures."""
+    random, idle, moves, pings, failed = Random(1), list(tables), [], [], []
 
     async def move(table: Table) -> None:
         try:
-            report.move_seconds.append(await _move(table, random))
+            moves.append(await _move(table, random))
         except (TimeoutError, ConnectionError):
-            report.failed += 1
+            failed.append(table)
         if table[0].view["status"] == "playing":
             idle.append(table)
 
     async def ping(page: Socket) -> None:
         sent = time.perf_counter()
         await page.ask("ping")
-        report.ping_seconds.append(time.perf_counter() - sent)
+        pings.append(time.perf_counter() - sent)
 
     async with asyncio.TaskGroup() as tasks:
-        for _move_number in range(round(rate * seconds)):
-            due += random.expovariate(rate)
-            await asyncio.sleep(due - time.perf_counter())
+        async for _arrival in rush(rate, seconds, random):
             if idle:
                 tasks.create_task(move(idle.pop(0)))
-            if random.random() < _PINGS_A_MOVE or not report.ping_seconds:
+            if random.random() < _PINGS_A_MOVE or not pings:
                 await asyncio.sleep(random.random() / rate / 2)
                 tasks.create_task(ping(random.choice(tables)[0]))
+    return moves, pings, len(failed)
 
 
 async def _move(table: Table, random: Random) -> float:
@@ -206,13 +210,9 @@ async def _move(table: Table, random: Random) -> float:
 
 
 async def _play_fast(
-    report: Report,
-    discord: LoopbackDiscord,
-    http: aiohttp.ClientSession,
-    address: str,
-    seconds: float,
-) -> None:
-    """A match that began in a channel, with both of its players on the touch board."""
+    discord: LoopbackDiscord, http: aiohttp.ClientSession, address: str, seconds: float
+) -> tuple[int, list[float]]:
+    """A match from a channel, played on the touch board: its moves, and its board's edits."""
     env, guild = discord.env, discord.env.create_guild()
     channel = guild.create_text_channel("games")
     people = [guild.add_member(env.create_user(name)) for name in ("ann", "bob")]
@@ -224,13 +224,13 @@ async def _play_fast(
 
         await until(targets)
         sent = interactions.tap(env, person, channel.history()[0], targets()[0])
-        await discord.timing(sent, _PATIENCE_SECONDS)
+        await discord.timing(sent, PATIENCE_SECONDS)
         return sent
 
-    discord.answer_seconds = _PATIENCE_SECONDS
+    discord.answer_seconds = PATIENCE_SECONDS
     interactions.slash(env, people[0], channel, "korridor", opponent=people[1])
     await press(people[1], "Accept")
-    table = []
+    table, moves, edited_at = [], 0, []
     for person in people:
         [link] = interactions.links(env, (await press(person, "Touch board")).response)
         client = WebClient(http, address)
@@ -239,14 +239,15 @@ async def _play_fast(
 
     def note_edit(event: str, _payload: Mapping[str, Any]) -> None:
         if event == "MESSAGE_UPDATE":
-            report.edited_at.append(time.perf_counter())
+            edited_at.append(time.perf_counter())
 
     discord.watchers.append(note_edit)
     random, end = Random(1), time.perf_counter() + seconds
     while time.perf_counter() < end and table[0].view["status"] == "playing":
         await asyncio.sleep(max(0, 1 / FAST_MOVES_A_SECOND - await _move(table, random)))
-        report.fast_moves += 1
-    await until(lambda: len(report.edited_at) > 1)
+        moves += 1
+    await until(lambda: len(edited_at) > 1)
     discord.watchers.remove(note_edit)
     for page in table:
         await page.raw.close()
+    return moves, edited_at
