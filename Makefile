@@ -41,7 +41,7 @@ postgres:
 
 # After a change to any text that players read. PART names the folder for new ones.
 messages: $(INSTALLED)
-	$(BIN)/python -m bot.locales.update $(PART)
+	$(BIN)/python -m bot.devtools.messages $(PART)
 
 # After a change to pyproject.toml. With UPGRADE=1, every pin moves to its newest release.
 requirements: $(INSTALLED)

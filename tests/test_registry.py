@@ -10,8 +10,8 @@ import pytest
 from bot.chat.discovery import all_commands
 from bot.chat.matches.games import INTERFACES
 from bot.coach.lessons import COURSES
+from bot.devtools.messages import read_part
 from bot.i18n import ENGLISH, LANGUAGES, LOCALES
-from bot.locales.update import read_part
 from bot.matches import codec, lobby
 from bot.matches.parts.options import Options
 from bot.matches.parts.seats import Player

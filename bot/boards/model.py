@@ -59,7 +59,7 @@ class Board:
     """The serial of the latest news that was taken up here."""
     news_tries: int = 0
     notices: str = ""
-    """The messages that its news went out in, until they are spent. See `bot.boards.notices`."""
+    """The messages that its news went out in, until they are spent. See `bot.boards.sent_news`."""
     deadline: float | None = None
     """The one that it counts down to."""
     worked_at: float | None = None

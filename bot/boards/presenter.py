@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from bot.boards import board_rows, notices
+from bot.boards import board_rows, sent_news
 from bot.boards.access import Access, as_seen
 from bot.boards.model import Board, Trouble
 from bot.boards.store import BoardStore
@@ -60,7 +60,7 @@ class Presenter:
             if board.wants_thread and match.turn:
                 board = await self._move_into_thread(board, match)
                 board, match, is_seen = await self._show(board, match, self.surface.show)
-            for message_id in await notices.take_spent(self._store.db, board, match):
+            for message_id in await sent_news.take_spent(self._store.db, board, match):
                 await self.surface.remove(board, message_id)
             if board.place.parent_id and match.has_just_ended:
                 await self.surface.sign_off(board, match)
@@ -169,7 +169,7 @@ class Presenter:
                 if not reminders.is_spent(news, match.position, match) and (
                     message_id := await self.surface.announce(board, match, news)
                 ):
-                    await notices.keep(self._store.db, board, match, news, message_id)
+                    await sent_news.keep(self._store.db, board, match, news, message_id)
             except BoardBarred:
                 raise
             except BoardFailed as failure:

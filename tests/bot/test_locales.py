@@ -6,8 +6,8 @@ from string import Formatter
 import pytest
 
 from bot.chat.discovery import all_commands
+from bot.devtools.messages import forms, read_catalogue, source_messages
 from bot.i18n import ENGLISH, LANGUAGES, _, language_of, speaking
-from bot.locales.update import forms, read_catalogue, source_messages
 
 translated = pytest.mark.parametrize("language", sorted(LANGUAGES.keys() - {ENGLISH}))
 

@@ -16,8 +16,8 @@ from bot.boards.surface import (
     BoardUnusable,
 )
 from bot.chat.boards import members, thread_links
+from bot.chat.boards.announcer import Announcer, called_by_first_post, nonce
 from bot.chat.boards.direct_boards import DirectBoards
-from bot.chat.boards.notices import Announcer, called_by_first_post, nonce
 from bot.chat.boards.token_boards import TokenBoards
 from bot.chat.common import failures, wording
 from bot.chat.common.attachments import Attachments

@@ -5,7 +5,7 @@ from contextlib import suppress
 import discord
 
 from bot.boards.model import Board
-from bot.chat.boards.notices import nonce
+from bot.chat.boards.announcer import nonce
 from bot.chat.common import failures, wording
 from bot.chat.common.failures import DISCORD_FAILURES, code_of
 from bot.chat.common.layout import Screen, build

@@ -6,7 +6,7 @@ from contextlib import suppress
 import discord
 
 from bot.accounts.preferences import ServerPreferences
-from bot.chat.boards.notices import nonce
+from bot.chat.boards.announcer import nonce
 from bot.chat.club import post_screens
 from bot.chat.club.champions import crown, final_tables
 from bot.chat.club.members import Members

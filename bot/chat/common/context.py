@@ -15,8 +15,8 @@ from bot.accounts.names import cleaned
 from bot.accounts.preferences import PlayerPreferences
 from bot.background import logged
 from bot.boards.model import Board, Reach
+from bot.chat.boards.announcer import pinging
 from bot.chat.boards.channel_boards import ChannelBoards
-from bot.chat.boards.notices import pinging
 from bot.chat.boards.token_boards import TOKEN_SECONDS, reach_of
 from bot.chat.common import wording
 from bot.chat.common.errors import Denied, NothingYet

@@ -8,7 +8,7 @@ import discord
 
 from bot.boards.model import Board, Reach
 from bot.boards.store import NewBoard
-from bot.chat.boards.notices import called_by_first_post
+from bot.chat.boards.announcer import called_by_first_post
 from bot.chat.boards.token_renewal import wake
 from bot.chat.common import wording
 from bot.chat.common.context import Context, outdated_button

@@ -7,8 +7,8 @@ import discord
 
 from bot.boards.model import Board
 from bot.boards.surface import BoardBarred
+from bot.chat.boards.announcer import nonce, pinging
 from bot.chat.boards.channel_boards import NEEDS_NEW_MESSAGE, ChannelBoards
-from bot.chat.boards.notices import nonce, pinging
 from bot.chat.common.failures import DISCORD_FAILURES, code_of
 from bot.chat.common.layout import build
 from bot.chat.common.permissions import channels_instead
