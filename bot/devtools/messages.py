@@ -13,9 +13,13 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 from bot.i18n import ENGLISH, LANGUAGES, LOCALES
-from bot.locales.lower_layers import messages_of_the_lower_layers
 from bot.version import VERSION
 from bot.web.common.page_texts import page_messages
+from engine.coach.games import explainer
+from engine.coach.reasons import Common
+from engine.errors import Refusal
+from engine.registry import GAMES
+from rendering.seats import SEAT_STYLES
 
 TRANSLATED = sorted(LANGUAGES.keys() - {ENGLISH})
 
@@ -25,7 +29,7 @@ _HEADER = "# The messages of wallgo. This catalogue is model-translated: correct
 
 def source_messages() -> Catalog:
     template = Catalog(project="wallgo", fuzzy=False)
-    for message in (*_marked_messages(), *messages_of_the_lower_layers(), *page_messages()):
+    for message in (*_marked_messages(), *_messages_of_the_lower_layers(), *page_messages()):
         template.add(message)
     return template
 
@@ -76,6 +80,15 @@ def _marked_messages() -> Iterator[str | tuple[str, ...]]:
                 texts = tuple(str(arg.value) for arg in call.args if isinstance(arg, ast.Constant))
                 if texts:
                     yield texts if len(texts) > 1 else texts[0]
+
+
+def _messages_of_the_lower_layers() -> Iterator[str]:
+    """The engine and the pictures know no language but English, so the bot translates these."""
+    yield from (reason.value for reason in Refusal)
+    yield from (text for game in GAMES.values() for text in game.texts())
+    yield from (kind.value for kind in Common)
+    yield from (kind.value for game in GAMES for kind in explainer(game).KINDS)
+    yield from (style.name for style in SEAT_STYLES)
 
 
 def _update(language: str, template: Catalog, folder: str) -> None:
