@@ -37,6 +37,7 @@ from bot.matches.parts.seats import Player
 from bot.matches.tables import matches
 from bot.places import Place
 from bot.refusals import Refused
+from bot.scheduler.tables import jobs
 from engine.registry import all_setups
 from engine.search.levels import Level
 from rendering.rule_pictures import rule_pictures
@@ -176,6 +177,7 @@ async def test_every_command_and_whatever_it_leads_to(club, shared_worker, monke
         await services.preferences.save(person.id, PlayerPreferences(language=language))
     first = await archive.finished(club, "korridor", rival, people[2])
     async with services.db.write() as conn:
+        await conn.execute(jobs.delete())
         # SQLite numbers new matches on from the highest.
         await conn.execute(matches.update().where(matches.c.id == first.id).values(id=LARGE_ID))
 

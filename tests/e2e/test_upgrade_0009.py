@@ -10,6 +10,8 @@ import pytest
 from bot.cli import main
 from bot.devtools.bench.web_load import free_port
 from bot.devtools.simulation.web_client import WebClient, http_session
+from bot.matches import match_rows, results
+from bot.matches.parts.result import MatchEnding
 from tests.e2e.club import OPENINGS
 from tests.e2e.released_0009 import OldClub, OldEvening, load_dump
 
@@ -258,6 +260,10 @@ async def test_each_slow_clock_has_what_it_had_and_runs_out(club):
         assert club.deadline() == pytest.approx(ends[name], abs=SLACK), name
     # With no clock, a match is abandoned after three days. This one began with the others.
     ends["off"] = ends["1d"] + 48 * HOUR
+    # Three days of a live clock's heartbeats would take too long.
+    store = club.env.bot.services.store
+    while live := await store.db.fetch(match_rows.ANY_TICKING({})):
+        await store.change(live[0]["id"], lambda m, now: results.close(m, MatchEnding.ABORTED, now))
 
     checks = [(left - 60, name, False) for name, left in ends.items()]
     checks += [(left + 7 * HOUR, name, True) for name, left in ends.items()]
