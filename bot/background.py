@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
-from bot.storage.documents import NewerDocument
+from bot.storage.documents import DocumentError
 from bot.storage.errors import StorageError
 from bot.times import Now
 from bot.workers.ai_worker import WorkerError
@@ -90,7 +90,7 @@ class Alarm:
 async def logged(what: str, work: Awaitable[object]) -> None:
     try:
         await work
-    except (StorageError, WorkerError, NewerDocument) as error:
+    except (StorageError, WorkerError, DocumentError) as error:
         log.warning("%s failed: %s", what, error)
     except Exception:
         log.exception("%s failed", what)

@@ -1,17 +1,22 @@
-"""Players' and servers' settings. Stored as JSON by name: a new field needs a default."""
+"""Players' and servers' settings."""
 
+import logging
+import math
 import time
 from enum import StrEnum
 from typing import TypeVar
 
 from cachetools import LRUCache
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.tables import preferences
-from bot.clocks.controls import StoredClock
+from bot.clocks.controls import TimeControl
 from bot.storage import key_values
 from bot.storage.database import Database
+from bot.storage.documents import Document, DocumentError, Format, renamed
+
+log = logging.getLogger(__name__)
 
 # Taps read these all the time. A change made in another process shows after this long.
 _FRESH_SECONDS = 60
@@ -19,7 +24,9 @@ _OWNERS_REMEMBERED = 20_000
 
 
 class Notices(StrEnum):
-    CHANNEL = "channel"
+    """Where a player who is away hears that it is their turn."""
+
+    AT_THE_BOARD = "board"
     DIRECT = "direct"
     OFF = "off"
 
@@ -29,27 +36,51 @@ class PlayerPreferences(BaseModel, frozen=True):
     projected: bool = True
     display_name: str | None = None
     language: str | None = None
-    notices: Notices = Notices.CHANNEL
+    notices: Notices = Notices.AT_THE_BOARD
     text_board: bool = False
     faster_board_offered: bool = False
 
 
 class ServerPreferences(BaseModel, frozen=True):
     rules: str | None = None
-    clock: StoredClock = None
+    clock: TimeControl | None = None
     threads: bool = False
     seek_role_id: int | None = None
     plays_anywhere: bool = True
     language: str | None = None
-    channels: tuple[int, ...] = ()
+    places: tuple[int, ...] = ()
     """Those in which games may start, with their threads. Empty allows all."""
-    results_channel_id: int | None = None
-    puzzle_channel_id: int | None = None
+    results_place_id: int | None = None
+    puzzle_place_id: int | None = None
     champion_role_id: int | None = None
     monthly_seasons: bool = False
     managers_language: str | None = None
     """Of the manager who last changed any of these. The bot's own posts fall back on it."""
 
+
+PLACE_FIELDS = {
+    "channels": "places",
+    "results_channel_id": "results_place_id",
+    "puzzle_channel_id": "puzzle_place_id",
+}
+"""By their names in version 1."""
+
+
+def _player_without_channel(old: Document) -> Document:
+    return old | {"notices": "board"} if old.get("notices") == "channel" else old
+
+
+def _server_with_places(old: Document) -> Document:
+    """Version 1 may also have a clock as its seconds for each move."""
+    if isinstance(old.get("clock"), int):
+        old["clock"] = {"seconds": old["clock"]}
+    return renamed(old, **PLACE_FIELDS)
+
+
+FORMATS: dict[type[BaseModel], Format] = {
+    PlayerPreferences: Format("a player's settings", _player_without_channel),
+    ServerPreferences: Format("a server's settings", _server_with_places),
+}
 
 P = TypeVar("P", PlayerPreferences, ServerPreferences)
 _PLAYER_DEFAULTS = PlayerPreferences()
@@ -59,17 +90,20 @@ _SERVER_DEFAULTS = ServerPreferences()
 class Preferences:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._cache: LRUCache[int, tuple[BaseModel, float]] = LRUCache(_OWNERS_REMEMBERED)
+        self._cache: LRUCache[int, tuple[BaseModel | None, float]] = LRUCache(_OWNERS_REMEMBERED)
+        """With the time of reading. None for what could not be read."""
 
-    async def of_player(self, user_id: int | None) -> PlayerPreferences:
-        return await self._get(user_id, _PLAYER_DEFAULTS)
+    async def of_player(self, user_id: int | None, *, strict: bool = False) -> PlayerPreferences:
+        """Unless `strict`, defaults stand in for what cannot be read, so that games go on."""
+        return await self._get(user_id, _PLAYER_DEFAULTS, strict)
 
-    async def of_server(self, club_id: int | None) -> ServerPreferences:
-        return await self._get(club_id, _SERVER_DEFAULTS)
+    async def of_server(self, club_id: int | None, *, strict: bool = True) -> ServerPreferences:
+        """Mostly `strict`: the defaults would allow what its managers may have forbidden."""
+        return await self._get(club_id, _SERVER_DEFAULTS, strict)
 
-    async def save(self, owner_id: int, chosen: PlayerPreferences | ServerPreferences) -> None:
-        await key_values.put(self._db, preferences, owner_id, chosen.model_dump_json())
-        self.drop_cached(owner_id)
+    async def save(self, owner_id: int, chosen: P) -> None:
+        async with self._db.write() as conn:
+            await self._change(conn, owner_id, chosen, dict(chosen))
 
     async def change_player(self, user_id: int, **changes: object) -> PlayerPreferences:
         """Like the two that follow, it returns what they were, and leaves the other fields."""
@@ -91,25 +125,33 @@ class Preferences:
     async def _change(
         self, conn: AsyncConnection, owner_id: int, defaults: P, changes: dict[str, object]
     ) -> P:
-        before = _read(await key_values.hold(self._db, conn, preferences, owner_id, "{}"), defaults)
-        after = before.model_copy(update=changes).model_dump_json()
+        stored = await key_values.hold(self._db, conn, preferences, owner_id, "{}")
+        before = _read(stored, defaults, owner_id)
+        fields = before.model_copy(update=changes).model_dump_json().encode()
+        after = FORMATS[type(before)].write(fields)
         await key_values.put_in(self._db, conn, preferences, owner_id, after)
         self._db.after_commit(conn, lambda: self.drop_cached(owner_id))
         return before
 
-    async def _get(self, owner_id: int | None, defaults: P) -> P:
+    async def _get(self, owner_id: int | None, defaults: P, strict: bool) -> P:
         if owner_id is None:
             return defaults
-        cached, read_at = self._cache.get(owner_id) or (None, 0.0)
-        if isinstance(cached, type(defaults)) and time.monotonic() - read_at < _FRESH_SECONDS:
-            return cached
-        chosen = _read(await key_values.get(self._db, preferences, owner_id), defaults)
+        cached, read_at = self._cache.get(owner_id) or (None, -math.inf)
+        if time.monotonic() - read_at < _FRESH_SECONDS:
+            if isinstance(cached, type(defaults)):
+                return cached
+            if cached is None and not strict:
+                return defaults
+        stored, chosen = await key_values.get(self._db, preferences, owner_id), None
+        try:
+            chosen = _read(stored, defaults, owner_id) if stored else defaults
+        except DocumentError as error:
+            if strict:
+                raise
+            log.warning("%s", error)
         self._cache[owner_id] = (chosen, time.monotonic())
-        return chosen
+        return chosen or defaults
 
 
-def _read(stored: str | None, defaults: P) -> P:
-    try:
-        return defaults.model_validate_json(stored) if stored else defaults
-    except ValidationError:
-        return defaults
+def _read(stored: str, like: P, owner_id: int) -> P:
+    return FORMATS[type(like)].load(stored, like.model_validate, f"id {owner_id}")

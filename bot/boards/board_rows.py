@@ -97,8 +97,8 @@ _ONE = update(boards).where(boards.c.id == bindparam("board")).returning(boards.
 _TELL = HotStatement(_ONE.where(boards.c.told == bindparam("was")))
 # These two are worked out in SQL, so that neither undoes the other.
 _LINE = bindparam("line", type_=Text)
-_ADD_NOTICE = HotStatement(_ONE.values(notices=boards.c.notices + _LINE))
-_DROP_NOTICE = HotStatement(_ONE.values(notices=func.replace(boards.c.notices, _LINE, "")))
+_ADD_SENT_NEWS = HotStatement(_ONE.values(sent_news=boards.c.sent_news + _LINE))
+_DROP_SENT_NEWS = HotStatement(_ONE.values(sent_news=func.replace(boards.c.sent_news, _LINE, "")))
 
 
 def key_of(match_id: int, board_id: int) -> str:
@@ -180,12 +180,12 @@ def telling(board_id: int, told: int, serial: int) -> Query:
     return _TELL({"board": board_id, "was": told, "told": serial})
 
 
-def adding_notice(board_id: int, line: str) -> Query:
-    return _ADD_NOTICE({"board": board_id, "line": f"{line}\n"})
+def adding_sent_news(board_id: int, line: str) -> Query:
+    return _ADD_SENT_NEWS({"board": board_id, "line": f"{line}\n"})
 
 
-def dropping_notice(board_id: int, line: str) -> Query:
-    return _DROP_NOTICE({"board": board_id, "line": f"{line}\n"})
+def dropping_sent_news(board_id: int, line: str) -> Query:
+    return _DROP_SENT_NEWS({"board": board_id, "line": f"{line}\n"})
 
 
 async def save(conn: AsyncConnection, board_id: int, **values: Any) -> None:

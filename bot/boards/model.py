@@ -58,7 +58,7 @@ class Board:
     told: int = -1
     """The serial of the latest news that was taken up here."""
     news_tries: int = 0
-    notices: str = ""
+    sent_news: str = ""
     """The messages that its news went out in, until they are spent. See `bot.boards.sent_news`."""
     deadline: float | None = None
     """The one that it counts down to."""

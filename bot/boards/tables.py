@@ -32,7 +32,7 @@ boards = Table(
     Column("token", Text),
     Column("token_until", Double),
     Column("token_message_id", BigInteger),
-    Column("notices", Text, nullable=False, server_default=text("''")),
+    Column("sent_news", Text, nullable=False, server_default=text("''")),
     Index("boards_by_match", "match_id"),
     Index("boards_by_place", "place_id", "match_id"),
     partial_index("boards_by_user", "user_id", where="user_id IS NOT NULL"),

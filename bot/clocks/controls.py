@@ -1,9 +1,6 @@
 """The clocks on offer."""
 
 from dataclasses import dataclass
-from typing import Annotated
-
-from pydantic import BeforeValidator
 
 from bot.times import DAY, HOUR, MINUTE
 from engine.registry import GAMES
@@ -39,12 +36,6 @@ CLOCKS: dict[str, TimeControl | None] = {
     "2d": TimeControl(2 * DAY),
 }
 """By the name that commands and buttons use."""
-
-StoredClock = Annotated[
-    TimeControl | None,
-    BeforeValidator(lambda kept: TimeControl(kept) if isinstance(kept, int) else kept),
-]
-"""Revision 0002 stored a clock as its seconds for each move."""
 
 
 def clocks_for(game: str) -> dict[str, TimeControl | None]:

@@ -3,16 +3,16 @@
 A front end answers for the caller's being a manager. An act that arrives twice is done once.
 """
 
-import json
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.accounts.preferences import Preferences
+from bot.accounts.preferences import PLACE_FIELDS, Preferences
 from bot.club import manager_rows, pools, rating_rows, recount, season_rows, standing_rows
 from bot.club.chores import Chore, Chores
 from bot.club.refusals import ClubRefusal
@@ -24,6 +24,7 @@ from bot.matches.parts.result import Unrated
 from bot.matches.reasons import Reason
 from bot.matches.store import MatchStore, Overtaken, readable
 from bot.refusals import Refused
+from bot.storage.documents import Document, Format
 from engine.registry import GAMES
 
 
@@ -52,6 +53,24 @@ class Act:
     """Either is None once that person has been forgotten."""
     detail: Any
     """A season's or a match's number, or a setting's name and its new value."""
+
+
+def _setting_with_places(old: Document) -> Document:
+    match old["value"]:
+        case [name, value]:
+            return {"value": [PLACE_FIELDS.get(name, name), value]}
+    return old
+
+
+ACT_FORMAT = Format("a manager's act", _setting_with_places)
+
+
+def _act(row: RowMapping) -> Act:
+    def build(detail: Document) -> Act:
+        kind = ActKind(row["kind"])
+        return Act(kind, row["at"], row["manager_id"], row["user_id"], detail["value"])
+
+    return ACT_FORMAT.load(row["detail"], build, f"number {row['id']}")
 
 
 class Managing:
@@ -134,7 +153,7 @@ class Managing:
         now = self._store.now()
         follows = {
             "monthly_seasons": (Chore.MONTH, 0, next_month(now)),
-            "puzzle_channel_id": (Chore.PUZZLE, day_of(now), now),
+            "puzzle_place_id": (Chore.PUZZLE, day_of(now), now),
             "champion_role_id": (Chore.CROWN, 0, now),
         }
         async with self._db.write() as conn:
@@ -157,11 +176,7 @@ class Managing:
     async def acts(self, club_id: int, limit: int, offset: int = 0) -> list[Act]:
         """Latest first."""
         async with self._db.read() as conn:
-            rows = await manager_rows.latest(conn, club_id, limit, offset)
-        return [
-            Act(ActKind(r["kind"]), r["at"], r["manager_id"], r["user_id"], json.loads(r["detail"]))
-            for r in rows
-        ]
+            return list(map(_act, await manager_rows.latest(conn, club_id, limit, offset)))
 
     async def rated_matches(self, club_id: int, user_id: int | None, limit: int) -> list[Match]:
         async with self._db.read() as conn:
@@ -204,7 +219,7 @@ class Managing:
             manager_id=who.user_id,
             kind=kind,
             user_id=user_id,
-            detail=json.dumps(detail),
+            detail=ACT_FORMAT.dump({"value": detail}),
         )
 
 

@@ -21,7 +21,7 @@ class Ratings:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    async def set_terms(self, conn: AsyncConnection, match: Match) -> Match:
+    async def decide_stakes(self, conn: AsyncConnection, match: Match) -> Match:
         return await eligibility.settle(conn, match)
 
     async def count_result(self, conn: AsyncConnection, match: Match) -> Match:

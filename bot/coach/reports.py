@@ -1,18 +1,30 @@
 """A review with the coach's notes on its mistakes, stored under a digest of its record."""
 
 import hashlib
-import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from bot.coach import coach_rows
 from bot.storage.database import Database
+from bot.storage.documents import Document, Format, UnreadableDocument
 from engine.coach.reason_codec import from_plain, to_plain
 from engine.coach.review import Note, Review
 from engine.record import Record, read_record
 from engine.registry import start
 
+log = logging.getLogger(__name__)
+
 _DIGEST_LENGTH = 32
+
+
+def _with_notes(old: Document) -> Document:
+    """Version 1 may have reasons in place of notes. Notes are written anew when asked for."""
+    return {"review": old["review"], "notes": old.get("notes", {})}
+
+
+FORMAT = Format("a review", _with_notes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,25 +47,30 @@ def digest_of(record: Record, inherited: int = 0) -> str:
 
 async def save(db: Database, report: Report) -> None:
     notes = {
-        ply: [list(map(str, note.punishment)), to_plain(note.reason)]
+        str(ply): [list(map(str, note.punishment)), to_plain(note.reason)]
         for ply, note in report.notes.items()
     }
-    text = json.dumps({"review": report.review.to_json(), "notes": notes})
+    text = FORMAT.dump({"review": report.review.to_json(), "notes": notes})
     await coach_rows.save_review(db, report.digest, str(report.record), text)
 
 
 async def load(db: Database, digest: str) -> Report | None:
-    """None also for a review that this version cannot read, which is then made again."""
+    """None also for a damaged one. It follows from its record, and so is simply made again."""
     row = await coach_rows.review(db, digest)
     if row is None:
         return None
     try:
-        record, stored = read_record(row["record"]), json.loads(row["review"])
-        read = start(record.setup).parse_move
-        notes = {
-            int(ply): Note(tuple(map(read, line)), from_plain(record.setup, reason))
-            for ply, (line, reason) in stored.get("notes", {}).items()
-        }
-        return Report(record, Review.from_json(stored["review"]), notes)
-    except (ValueError, TypeError, LookupError, AttributeError):
+        return FORMAT.load(row["review"], partial(_report, row["record"]), digest)
+    except UnreadableDocument as error:
+        log.warning("%s", error)
         return None
+
+
+def _report(text: str, stored: Document) -> Report:
+    record = read_record(text)
+    read = start(record.setup).parse_move
+    notes = {
+        int(ply): Note(tuple(map(read, line)), from_plain(record.setup, reason))
+        for ply, (line, reason) in stored["notes"].items()
+    }
+    return Report(record, Review.from_json(stored["review"]), notes)

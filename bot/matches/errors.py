@@ -1,4 +1,7 @@
-class UnreadableMatch(Exception):
+from bot.storage.documents import UnreadableDocument
+
+
+class UnreadableMatch(UnreadableDocument):
     """A stored match that cannot be decoded or replayed. It is left untouched."""
 
     def __init__(self, match_id: int) -> None:

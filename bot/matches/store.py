@@ -45,7 +45,7 @@ ENDED = (Status.FINISHED, Status.CLOSED)
 class Scorer(Protocol):
     """Ratings, which are written in the transaction of the change that causes them."""
 
-    async def set_terms(self, conn: AsyncConnection, match: Match) -> Match:
+    async def decide_stakes(self, conn: AsyncConnection, match: Match) -> Match:
         """For a lobby at each change, and for a match as it starts."""
 
     async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
@@ -161,7 +161,7 @@ class MatchStore:
     ) -> Match:
         """Like `update`, it writes in the caller's transaction, and publishes once that commits."""
         await _check_room(conn, None, match)
-        match = await self._scorer.set_terms(conn, match)
+        match = await self._scorer.decide_stakes(conn, match)
         values = codec.match_values(match, self._heartbeat.ahead) | {"cause": cause}
         match_id = await match_rows.add(self.db, conn, values)
         if match_id is None:
@@ -190,7 +190,7 @@ class MatchStore:
         if new.result and not old.result:
             new = await self._scorer.count_result(conn, new)
         elif old.status is Status.LOBBY:
-            new = await self._scorer.set_terms(conn, new)
+            new = await self._scorer.decide_stakes(conn, new)
         # First, since a restart frees its players' places before the next match takes them.
         if (rows := codec.participant_values(new)) != codec.participant_values(old):
             await match_rows.set_participants(conn, new.id, rows)

@@ -22,7 +22,7 @@ Blocked = Collection[frozenset[int]]
 """Pairs of people of whom one has blocked the other."""
 
 
-def terms(seek: Match) -> Seek:
+def seek_of(seek: Match) -> Seek:
     assert seek.seek
     return seek.seek
 
@@ -43,14 +43,14 @@ def competes(seek: Match, other: Match) -> bool:
 
 def may_meet(seek: Match, other: Match, blocked: Blocked) -> bool:
     people = frozenset({seeker(seek), seeker(other)})
-    free = terms(seek).partner_id is None and terms(other).partner_id is None
+    free = seek_of(seek).partner_id is None and seek_of(other).partner_id is None
     in_reach = not set(_queues(seek)).isdisjoint(_queues(other))
     return free and in_reach and len(people) == 2 and people not in blocked
 
 
 def nearest(seek: Match, others: Iterable[Match], blocked: Blocked, now: float) -> Match | None:
     def gap(other: Match) -> int:
-        return abs(terms(seek).rating - terms(other).rating)
+        return abs(seek_of(seek).rating - seek_of(other).rating)
 
     def reach(other: Match) -> float:
         waited = now - min(seek.origin.created_at, other.origin.created_at)
@@ -76,9 +76,9 @@ def pairs(seeks: Collection[Match], blocked: Blocked, now: float) -> list[tuple[
 
 
 def is_ready(seek: Match, now: float) -> bool:
-    if terms(seek).partner_id is not None:
-        return terms(seek).confirm_by is None
-    return not is_live(seek) or now - terms(seek).present_at <= CONFIRM_AFTER
+    if seek_of(seek).partner_id is not None:
+        return seek_of(seek).confirm_by is None
+    return not is_live(seek) or now - seek_of(seek).present_at <= CONFIRM_AFTER
 
 
 def hold(seek: Match, partner: Match, now: float) -> Match:
@@ -95,21 +95,23 @@ def confirm(seek: Match, now: float) -> Match:
 
 def release(seek: Match, partner: Match | None, now: float) -> Match:
     """Close a seek that was not confirmed in time, and free one whose partner has gone."""
-    held = terms(seek)
+    held = seek_of(seek)
     if held.confirm_by is not None and held.confirm_by <= now:
         return results.close(seek, MatchEnding.EXPIRED, now)
-    if held.partner_id is None or (partner and terms(partner).partner_id == seek.id):
+    if held.partner_id is None or (partner and seek_of(partner).partner_id == seek.id):
         return seek
     return _with(seek, partner_id=None, confirm_by=None)
 
 
 def match_of(seek: Match, other: Match, now: float) -> Match:
     """Two who both look anywhere play in the pool of everyone, even from the same server."""
-    across = terms(seek).anywhere and terms(other).anywhere
+    across = seek_of(seek).anywhere and seek_of(other).anywhere
     players = [_seated(each, across) for each in (seek, other)]
     draft = lobby.draft(None if across else seek.club_id, seek.options, players, now, Source.SEEK)
     match = lobby.start(draft, now)
-    away = [seeker(each) for each in (seek, other) if now - terms(each).present_at > CONFIRM_AFTER]
+    away = [
+        seeker(each) for each in (seek, other) if now - seek_of(each).present_at > CONFIRM_AFTER
+    ]
     first_is_away = not is_live(seek) and any(map(match.is_turn_of, away))
     return reminders.with_notice(match, now) if first_is_away else match
 
@@ -121,7 +123,7 @@ def spend(seek: Match, match: Match, now: float) -> Match:
 def _seated(seek: Match, among_strangers: bool) -> Player:
     """A nickname would tell a stranger about the server that it is from."""
     player = seek.players[0]
-    return player.named(terms(seek).public_name) if among_strangers else player
+    return player.named(seek_of(seek).public_name) if among_strangers else player
 
 
 def _wish(seek: Match) -> object:
@@ -129,9 +131,9 @@ def _wish(seek: Match) -> object:
 
 
 def _queues(seek: Match) -> list[object]:
-    places = ["anywhere"] * terms(seek).anywhere + [str(seek.club_id)] * bool(seek.club_id)
+    places = ["anywhere"] * seek_of(seek).anywhere + [str(seek.club_id)] * bool(seek.club_id)
     return [(_wish(seek), place) for place in places]
 
 
 def _with(seek: Match, **changes: float | None) -> Match:
-    return seek.with_seek(replace(terms(seek), **changes))  # type: ignore[arg-type]
+    return seek.with_seek(replace(seek_of(seek), **changes))  # type: ignore[arg-type]

@@ -81,7 +81,7 @@ class Seeks:
         if rules.seeker(taken) == who.user_id:
             raise Refused(SeekReason.YOUR_OWN)
         blocked = await self._blocks.among([who.user_id, rules.seeker(taken)])
-        if blocked or rules.terms(taken).partner_id is not None:
+        if blocked or rules.seek_of(taken).partner_id is not None:
             raise Refused(SeekReason.TAKEN)
         return await self._open(who, _wish_of(taken), alongside, seek_id)
 
@@ -174,15 +174,15 @@ class Seeks:
         usual = None if server.clock and not anywhere else USUAL_CLOCK
         options = Options(game, 2, clock=requests.chosen_clock(wish.clock or usual, game, server))
         rating = await self._rating_of(None if anywhere else wish.club_id, game, who.user_id)
-        terms = Seek(anywhere, rating, await self._public_name(who), present_at=now)
+        wanted = Seek(anywhere, rating, await self._public_name(who), present_at=now)
         draft = lobby.draft(wish.club_id, options, [who.player], now, Source.SEEK)
         if wish.live_only and not rules.is_live(draft):
             raise Refused(SeekReason.LIVE_ONLY)
-        return draft.with_seek(terms)
+        return draft.with_seek(wanted)
 
     async def _public_name(self, who: Caller) -> str:
         account = await self._accounts.get(who.user_id)
-        chosen = (await self._preferences.of_player(who.user_id)).display_name
+        chosen = (await self._preferences.of_player(who.user_id, strict=True)).display_name
         return chosen or (account.name if account else who.name)
 
     async def _rating_of(self, club_id: int | None, game: str, user_id: int) -> int:
@@ -196,11 +196,11 @@ class Seeks:
             game, clock = seek.options.game, clock_name(seek.options.clock)
             same_server = wish.club_id is not None and seek.club_id == wish.club_id
             if (
-                (same_server or (wish.anywhere and rules.terms(seek).anywhere))
+                (same_server or (wish.anywhere and rules.seek_of(seek).anywhere))
                 and wish.game in (None, game)
                 and (wish.clock == clock or (wish.clock is None and rules.is_live(seek)))
                 and rules.seeker(seek) != who.user_id
-                and rules.terms(seek).partner_id is None
+                and rules.seek_of(seek).partner_id is None
                 and not await self._blocks.among([who.user_id, rules.seeker(seek)])
             ):
                 return replace(wish, game=game, clock=clock)
@@ -230,12 +230,14 @@ class Seeks:
         """Let go of those who did not confirm, and of servers that have since closed their door."""
         by_id = {seek.id: seek for seek in waiting}
         # Those who were called come first, so that their partners are freed in the same pass.
-        for seek in sorted(waiting, key=lambda seek: rules.terms(seek).confirm_by is None):
-            now, terms = self._store.now(), rules.terms(seek)
-            tidied = rules.release(seek, by_id.get(terms.partner_id or 0), now)
+        for seek in sorted(waiting, key=lambda seek: rules.seek_of(seek).confirm_by is None):
+            now, wanted = self._store.now(), rules.seek_of(seek)
+            tidied = rules.release(seek, by_id.get(wanted.partner_id or 0), now)
             if (
-                terms.anywhere
-                and not (await self._preferences.of_server(seek.club_id)).plays_anywhere
+                wanted.anywhere
+                and not (
+                    await self._preferences.of_server(seek.club_id, strict=False)
+                ).plays_anywhere
             ):
                 tidied = cancel(seek, now)
             if tidied is not seek:
@@ -248,7 +250,7 @@ class Seeks:
         return list(by_id.values())
 
     def _ready_partner(self, seek: Match, waiting: Sequence[Match]) -> Match | None:
-        partner_id, now = rules.terms(seek).partner_id, self._store.now()
+        partner_id, now = rules.seek_of(seek).partner_id, self._store.now()
         if partner_id is None or not rules.is_ready(seek, now):
             return None
         return next((o for o in waiting if o.id == partner_id and rules.is_ready(o, now)), None)
@@ -265,7 +267,7 @@ class Seeks:
                 return found
 
         def call(seek: Match, _now: float) -> Match:
-            return seek.with_seek(replace(rules.terms(seek), called_role_id=role_id))
+            return seek.with_seek(replace(rules.seek_of(seek), called_role_id=role_id))
 
         return Found(await self._store.change(found.match.id, call))
 

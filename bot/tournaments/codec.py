@@ -1,16 +1,24 @@
 """A tournament to and from its rows. Who is who stands in `entrants` alone, to be forgotten."""
 
-import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.storage.documents import Document, Format, renamed
 from bot.tournaments.model import Tournament
 
 _ORGANISER = 0
 """Their number among the entrants. To play, they join like anyone else."""
 
+
+def _with_places(old: Document) -> Document:
+    rounds = [[renamed(t, channel_id="place_id") for t in ts] for ts in old.get("rounds", [])]
+    new = renamed(old, notices="announcements", notice_count="announcement_count")
+    return new | {"rounds": rounds}
+
+
+FORMAT = Format("a tournament", _with_places)
 _ADAPTER = TypeAdapter(Tournament)
 _WRITTEN = ("club_id", "place_id", "revision", "ended_at")
 _READ = (*_WRITTEN, "id", "message_id", "shown")
@@ -24,7 +32,7 @@ def values(tournament: Tournament) -> dict[str, Any]:
     details = _ADAPTER.dump_json(tournament, exclude=_NOT_IN_DETAILS, exclude_defaults=True)
     return {name: getattr(tournament, name) for name in _WRITTEN} | {
         "time_zone": tournament.plan.time_zone,
-        "details": details.decode(),
+        "details": FORMAT.write(details),
     }
 
 
@@ -37,7 +45,11 @@ def people(tournament: Tournament) -> dict[int, tuple[int, str]]:
 
 def read(row: Row, entrant_rows: Iterable[Row]) -> Tournament:
     known = {r["number"]: {"user_id": r["user_id"], "name": r["name"]} for r in entrant_rows}
-    fields = json.loads(row["details"]) | {name: row[name] for name in _READ}
-    fields["organiser_id"] = known.get(_ORGANISER, {}).get("user_id")
-    fields["entrants"] = [e | known.get(e["number"], {}) for e in fields.get("entrants", [])]
-    return _ADAPTER.validate_python(fields)
+
+    def build(fields: Document) -> Tournament:
+        fields |= {name: row[name] for name in _READ}
+        fields["organiser_id"] = known.get(_ORGANISER, {}).get("user_id")
+        fields["entrants"] = [e | known.get(e["number"], {}) for e in fields.get("entrants", [])]
+        return _ADAPTER.validate_python(fields)
+
+    return FORMAT.load(row["details"], build, f"number {row['id']}")

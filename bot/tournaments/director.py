@@ -21,7 +21,7 @@ from bot.matches.timing import ABANDONED_AFTER
 from bot.scheduler.service import LEASE_SECONDS, Job, Kind, Scheduler, TryLater
 from bot.storage.hot_statement import Query
 from bot.tournaments import games, pairing, rounds, tournament_rows
-from bot.tournaments.model import CallOff, Notice, Stage, Tournament
+from bot.tournaments.model import Announcement, CallOff, Stage, Tournament
 from bot.tournaments.opening import TableOpener
 from bot.tournaments.store import ATTEND, TournamentStore
 from bot.tournaments.venue import Venue
@@ -142,9 +142,11 @@ class Director:
             await self.note_shown(tournament, await venue.show(tournament))
 
     async def _announce(self, tournament: Tournament, venue: Venue) -> None:
-        def strike_off(sent: Notice, stored: Tournament, _now: float) -> Tournament:
-            return replace(stored, notices=tuple(n for n in stored.notices if n != sent))
+        def strike_off(sent: Announcement, stored: Tournament, _now: float) -> Tournament:
+            return replace(
+                stored, announcements=tuple(n for n in stored.announcements if n != sent)
+            )
 
-        for notice in tournament.notices:
-            await venue.announce(tournament, notice)
-            await self._store.change(tournament.id, partial(strike_off, notice), quietly=True)
+        for announcement in tournament.announcements:
+            await venue.announce(tournament, announcement)
+            await self._store.change(tournament.id, partial(strike_off, announcement), quietly=True)

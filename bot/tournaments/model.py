@@ -1,7 +1,4 @@
-"""A tournament, from sign-up to winner, as an immutable value.
-
-These fields are stored as JSON by name: a new one needs a default, and none may be renamed.
-"""
+"""A tournament, from sign-up to winner, as an immutable value. See `codec.FORMAT`."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -10,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from bot.matches.parts.options import Options
+from bot.places import Place
 
 FEWEST_PLAYERS = 3
 MOST_PLAYERS = 128
@@ -48,7 +46,7 @@ class Presence(StrEnum):
     REMOVED = "removed"
 
 
-class NoticeKind(StrEnum):
+class AnnouncementKind(StrEnum):
     STARTS_SOON = "starts_soon"
     ROUND = "round"
     PAUSED = "paused"
@@ -113,7 +111,7 @@ class Table:
     is_replay: bool = False
     """A knockout's second game, after a first that sent nobody through."""
     match_id: int | None = None
-    channel_id: int | None = None
+    place_id: int | None = None
     is_live: bool = False
     """Its match has been opened, and the end of that match has not been read."""
     is_called: bool = False
@@ -135,10 +133,10 @@ Round = tuple[Table, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Notice:
+class Announcement:
     """Something to announce in a message of its own."""
 
-    kind: NoticeKind
+    kind: AnnouncementKind
     serial: int
     round: int = 0
     table: int = 0
@@ -167,9 +165,9 @@ class Tournament:
     next_round_at: float | None = None
     """Set between rounds."""
     paused_until: float | None = None
-    notices: tuple[Notice, ...] = ()
+    announcements: tuple[Announcement, ...] = ()
     """Those not yet sent, oldest first."""
-    notice_count: int = 0
+    announcement_count: int = 0
     is_reminded: bool = False
     empty_weeks: int = 0
     """How many weeks in a row before this one were called off."""
@@ -178,6 +176,10 @@ class Tournament:
     """Fingerprints of the latest taps that changed it."""
     created_at: float
     ended_at: float | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.club_id, self.place_id)
 
     @cached_property
     def by_number(self) -> dict[int, Entrant]:
@@ -221,6 +223,12 @@ class Tournament:
         rounds = tuple(tuple(new if t is table else t for t in tables) for tables in self.rounds)
         return replace(self, rounds=rounds)
 
-    def with_notice(self, kind: NoticeKind, round_number: int = 0, table: int = 0) -> Self:
-        notice = Notice(kind, self.notice_count, round_number, table)
-        return replace(self, notices=(*self.notices, notice), notice_count=notice.serial + 1)
+    def with_announcement(
+        self, kind: AnnouncementKind, round_number: int = 0, table: int = 0
+    ) -> Self:
+        announcement = Announcement(kind, self.announcement_count, round_number, table)
+        return replace(
+            self,
+            announcements=(*self.announcements, announcement),
+            announcement_count=announcement.serial + 1,
+        )

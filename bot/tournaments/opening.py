@@ -33,24 +33,24 @@ class TableOpener:
         """A table that fails holds up no other. The first failure is raised at the end."""
         if tournament.stage is not Stage.RUNNING:
             return
-        # One at a time in the channel, or every call would queue behind all the boards.
-        channel = asyncio.Lock()
+        # One at a time in its own place, or every call would queue behind all the boards.
+        at_home = asyncio.Lock()
         owed = [table for table in tournament.tables if table.ranks is None and not table.is_called]
-        work = (self._open(tournament, table, venue, channel) for table in owed)
+        work = (self._open(tournament, table, venue, at_home) for table in owed)
         for failure in filter(None, await asyncio.gather(*work, return_exceptions=True)):
             raise failure
 
     async def _open(
-        self, tournament: Tournament, table: Table, venue: Venue, channel: asyncio.Lock
+        self, tournament: Tournament, table: Table, venue: Venue, at_home: asyncio.Lock
     ) -> None:
-        place = table.channel_id
+        place = table.place_id
         if table.match_id is None:
             async with self._slots:
                 place = await venue.thread_for(tournament, table) or tournament.place_id
                 if place != tournament.place_id:
                     await self._seat_and_call(tournament, table, place, venue)
                     return
-        async with channel if place == tournament.place_id else nullcontext():
+        async with at_home if place == tournament.place_id else nullcontext():
             await self._seat_and_call(tournament, table, place or tournament.place_id, venue)
 
     async def _seat_and_call(
@@ -88,14 +88,11 @@ class TableOpener:
             if not all(stored.by_number[seated].is_in for seated in table.seats):
                 return None
             match = await self._matches.insert(conn, games.draft(stored, table, self._store.now()))
-            board = Board(
-                place=Place(
-                    stored.club_id, place, None if place == stored.place_id else stored.place_id
-                ),
-                language=stored.language,
-            )
+            branch = Place(stored.club_id, place, stored.place_id)
+            where = stored.place if place == stored.place_id else branch
+            board = Board(place=where, language=stored.language)
             board = await self._boards.add(conn, match, board, leased=True)
-            seated = stored.with_table(table, match_id=match.id, channel_id=place, is_live=True)
+            seated = stored.with_table(table, match_id=match.id, place_id=place, is_live=True)
             await self._store.save(conn, stored, seated)
         if presenter := self._delivery.presenter:
             with self._delivery.answering(board):

@@ -11,9 +11,9 @@ from bot.tournaments import entries, pairing, rounds, standings
 from bot.tournaments.model import (
     FEWEST_PLAYERS,
     UNPLACED,
+    AnnouncementKind,
     CallOff,
     Format,
-    NoticeKind,
     Presence,
     Stage,
     Table,
@@ -77,7 +77,7 @@ def pause(tournament: Tournament, now: float) -> Tournament:
     _check_running(tournament)
     longest = LONGEST_LIVE_PAUSE if tournament.plan.is_live else LONGEST_SLOW_PAUSE
     paused = replace(tournament, paused_until=now + longest)
-    return paused if tournament.paused_until else paused.with_notice(NoticeKind.PAUSED)
+    return paused if tournament.paused_until else paused.with_announcement(AnnouncementKind.PAUSED)
 
 
 def resume(tournament: Tournament, now: float) -> Tournament:
@@ -99,7 +99,9 @@ def remove(tournament: Tournament, who: Official, number: int) -> Tournament:
     # Their match may go on for its rating, and the round need not wait for that.
     ranks = tuple(1 if tournament.by_number[seated].is_in else UNPLACED for seated in table.seats)
     forfeited = tournament.with_table(table, ranks=ranks, is_forfeit=True)
-    return forfeited.with_notice(NoticeKind.CORRECTED, len(tournament.rounds), table.number)
+    return forfeited.with_announcement(
+        AnnouncementKind.CORRECTED, len(tournament.rounds), table.number
+    )
 
 
 def possible_results(tournament: Tournament, table: Table) -> list[tuple[int, ...]]:
@@ -149,13 +151,13 @@ def correct(
     for entrant in (tournament.by_number[seated] for seated in table.seats):
         if entrant.presence is Presence.ABSENT and ranks[entrant.number] == 1:
             corrected = corrected.with_entrant(entrant, presence=Presence.IN)
-    corrected = corrected.with_notice(NoticeKind.CORRECTED, round_number, number)
+    corrected = corrected.with_announcement(AnnouncementKind.CORRECTED, round_number, number)
     if tournament.stage is not Stage.FINISHED:
         return corrected
     if tournament.plan.format is Format.KNOCKOUT and pairing.has_another_round(corrected):
         raise Refused(Reason.OVER)
     same = standings.winners(corrected) == standings.winners(tournament)
-    return corrected if same else corrected.with_notice(NoticeKind.FINISHED)
+    return corrected if same else corrected.with_announcement(AnnouncementKind.FINISHED)
 
 
 def cancel(tournament: Tournament, for_good: bool, now: float) -> Tournament:

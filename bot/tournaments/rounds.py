@@ -9,8 +9,8 @@ from bot.tournaments import bracket, pairing, start_times
 from bot.tournaments.model import (
     FEWEST_PLAYERS,
     UNPLACED,
+    AnnouncementKind,
     CallOff,
-    NoticeKind,
     Round,
     Stage,
     Table,
@@ -53,7 +53,7 @@ def keep_time(tournament: Tournament, ratings: Mapping[int, float], now: float) 
     if now < starts_at:
         if _reminder_time(tournament, starts_at) > now:
             return tournament
-        return replace(tournament, is_reminded=True).with_notice(NoticeKind.STARTS_SOON)
+        return replace(tournament, is_reminded=True).with_announcement(AnnouncementKind.STARTS_SOON)
     if len(tournament.present) < FEWEST_PLAYERS:
         waited = now >= starts_at + WAIT_FOR_PLAYERS
         return call_off(tournament, CallOff.TOO_FEW, now) if waited else tournament
@@ -86,7 +86,7 @@ def begin_round(tournament: Tournament, tables: Round, now: float) -> Tournament
         return _finish(tournament, now)
     rounds = (*tournament.rounds, tables)
     begun = replace(tournament, rounds=rounds, next_round_at=None)
-    return settled(begun.with_notice(NoticeKind.ROUND, len(rounds)), now)
+    return settled(begun.with_announcement(AnnouncementKind.ROUND, len(rounds)), now)
 
 
 def with_result(
@@ -128,7 +128,7 @@ def call_off(tournament: Tournament, why: CallOff, now: float) -> Tournament:
     if tournament.ended_at is not None:
         return tournament
     ended = _ended(tournament, Stage.CALLED_OFF, now)
-    return replace(ended, call_off=why).with_notice(NoticeKind.CALLED_OFF)
+    return replace(ended, call_off=why).with_announcement(AnnouncementKind.CALLED_OFF)
 
 
 def next_week(tournament: Tournament) -> Tournament | None:
@@ -162,7 +162,7 @@ def _reminder_time(tournament: Tournament, starts_at: float) -> float:
 def _finish(tournament: Tournament, now: float) -> Tournament:
     if not tournament.rounds:
         return call_off(tournament, CallOff.TOO_FEW, now)
-    return _ended(tournament, Stage.FINISHED, now).with_notice(NoticeKind.FINISHED)
+    return _ended(tournament, Stage.FINISHED, now).with_announcement(AnnouncementKind.FINISHED)
 
 
 def _ended(tournament: Tournament, stage: Stage, now: float) -> Tournament:

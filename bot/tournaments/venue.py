@@ -7,14 +7,14 @@ from typing import Protocol
 
 from bot.boards.model import Board
 from bot.matches.model import Match
-from bot.tournaments.model import Notice, Table, Tournament
+from bot.tournaments.model import Announcement, Table, Tournament
 
 
 class Venue(Protocol):
     async def show(self, tournament: Tournament) -> int:
         """Bring its message up to date. Returns that message, which is new if it had to be."""
 
-    async def announce(self, tournament: Tournament, notice: Notice) -> None: ...
+    async def announce(self, tournament: Tournament, announcement: Announcement) -> None: ...
 
     async def thread_for(self, tournament: Tournament, table: Table) -> int | None:
         """The table's thread, made if need be. None if the game has to be in the channel."""

@@ -7,6 +7,7 @@ A child that turns out to be compiling is left to finish, and a spare one serves
 
 import asyncio
 import logging
+import pickle
 import threading
 import time
 from collections import deque
@@ -18,7 +19,7 @@ from typing import Any, TypeVar
 
 from bot.workers.job_queue import Job, JobQueue
 from bot.workers.process import Child, ChildLostError, Patience
-from bot.workers.wire import Reply, encode
+from bot.workers.wire import Reply
 from engine.game import Setup
 from engine.registry import all_setups
 from engine.search.player import kernel_family, warm_up
@@ -191,7 +192,7 @@ class AiWorker:
             if kind is Reply.RESULT:
                 if runner.child is None:
                     return self._put_back(job)
-                started, call = time.perf_counter(), encode((job.function, job.arguments))
+                started, call = time.perf_counter(), pickle.dumps((job.function, job.arguments))
                 kind, value = self._call(runner, call, _own_kernels(job))
                 with self._changed:
                     if not runner.compiling:
@@ -233,7 +234,7 @@ class AiWorker:
         family, started = kernel_family(setup), time.perf_counter()
         if family in runner.loaded:
             return Reply.RESULT, None
-        call = encode((self._load_kernels, (setup,)))
+        call = pickle.dumps((self._load_kernels, (setup,)))
         kind, value = self._call(runner, call, family, loads_kernels=True)
         if kind is Reply.RESULT:
             with self._changed:
@@ -253,7 +254,7 @@ class AiWorker:
 
         async def ask() -> tuple[Reply, Any]:
             if runner.child is None:
-                runner.child = await Child.start("ai", self.patience, lambda: self._closed)
+                runner.child = await Child.start(self.patience, lambda: self._closed)
             return await runner.child.call(
                 call,
                 loads_kernels=loads_kernels,

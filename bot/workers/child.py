@@ -21,7 +21,7 @@ FRAMES_REPORTED = 4
 
 def main() -> None:
     _live_by_the_parent()
-    if sys.argv[1] == "ai" and sys.platform != "win32":
+    if sys.platform != "win32":
         os.nice(NICENESS)
     # Where SciPy is installed, numba would load it: 12 MB that no kernel uses.
     sys.modules["scipy"] = None  # type: ignore[assignment]

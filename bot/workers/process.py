@@ -5,6 +5,7 @@ Calls are written without waiting for earlier answers, so a busy child never sta
 
 import asyncio
 import os
+import pickle
 import sys
 import time
 from collections import deque
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple, Self, cast
 
 import psutil
 
-from bot.workers.wire import Reply, Role, encode, take_replies
+from bot.workers.wire import Reply, take_replies
 
 POLL_SECONDS = 0.05
 # Idle BLAS threads and spare malloc arenas only cost memory here.
@@ -56,14 +57,12 @@ class Child(asyncio.SubprocessProtocol):
         self._await_next_answer()
 
     @classmethod
-    async def start(
-        cls, role: Role, patience: Patience, give_up: Callable[[], bool] = lambda: False
-    ) -> Self:
+    async def start(cls, patience: Patience, give_up: Callable[[], bool] = lambda: False) -> Self:
         """`give_up` is asked all through each call."""
         try:
             _process, child = await asyncio.get_running_loop().subprocess_exec(
                 lambda: cls(patience, give_up),
-                *(sys.executable, "-P", "-m", "bot.workers.child", role),
+                *(sys.executable, "-P", "-m", "bot.workers.child"),
                 env={**LEAN_ENVIRONMENT, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
                 stderr=None,
             )
@@ -86,7 +85,7 @@ class Child(asyncio.SubprocessProtocol):
             self._await_next_answer()
         answer: asyncio.Future[tuple[Reply, Any]] = self._loop.create_future()
         self._calls.append(_Call(answer, loads_kernels, on_compile))
-        self._requests.write(encode((call, loads_kernels, yielding)))
+        self._requests.write(pickle.dumps((call, loads_kernels, yielding)))
         if not self._is_watched:
             self._is_watched = True
             self._loop.call_later(POLL_SECONDS, self._watch)

@@ -4,9 +4,7 @@ import io
 import pickle
 from collections.abc import Iterator
 from enum import Enum, auto
-from typing import Any, Literal
-
-Role = Literal["ai"]
+from typing import Any
 
 _LENGTH_BYTES = 4
 
@@ -18,10 +16,6 @@ class Reply(Enum):
     """Sent once, ahead of the answer, by a call that did not find its kernels in the cache."""
     UNSAVED = auto()
     """Sent ahead of the answer, by a process that could not put its kernels in the cache."""
-
-
-def encode(message: object) -> bytes:
-    return pickle.dumps(message)
 
 
 def encode_reply(kind: Reply, value: object) -> bytes:

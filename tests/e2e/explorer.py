@@ -17,7 +17,7 @@ LAST = (
     "forget",
 )
 # These would take the explorer to another language or shut it out.
-NEVER = ("set:language", "set-server:language", "choose-setting:channels")
+NEVER = ("set:language", "set-server:language", "choose-setting:places")
 BUTTONS_OF_A_ROUTE = 2
 """On one message. Each setting counts as a route of its own."""
 MOST_TRIES = 4

@@ -66,7 +66,7 @@ async def test_a_season_ends_by_hand_and_the_next_with_the_month(club, world, bo
     screen = await save(club, boss, "champion_role_id", crown)
     assert "Manage Roles" in club.text(screen)
     world.grant(club.guild, manage_roles=True)
-    screen = await save(club, boss, "results_channel_id", hall)
+    screen = await save(club, boss, "results_place_id", hall)
     assert "nothing to close" in club.text(await club.tap(boss, "New season", screen))
     await beats(club, ann, bob, cat, dan)
 
@@ -158,10 +158,10 @@ async def test_games_start_in_their_channels_and_results_reach_theirs(club, boss
     hidden = discord.PermissionOverwrite(view_channel=False)
     shut = guild.create_role("shut out")
     staff = guild.create_text_channel("staff", overwrites={shut: hidden})
-    await save(club, boss, "results_channel_id", hall)
-    await choose(club, boss, "channels", hall)
+    await save(club, boss, "results_place_id", hall)
+    await choose(club, boss, "places", hall)
     assert not (await ann.slash(talk, "wallgo")).ephemeral, "nothing changes before Save"
-    await save(club, boss, "channels", club.channel, staff)
+    await save(club, boss, "places", club.channel, staff)
 
     for command in ("wallgo", "korridor", "play"):
         refused = await ann.slash(talk, command)
@@ -193,7 +193,7 @@ async def test_a_manager_cannot_win_a_role_that_they_could_not_hand_out(club, bo
 
 async def test_the_daily_puzzle_is_posted_once_a_day_with_those_who_shared(club, boss):
     corner, services = club.guild.create_text_channel("puzzles"), club.env.bot.services
-    await save(club, boss, "puzzle_channel_id", corner)
+    await save(club, boss, "puzzle_place_id", corner)
     [first] = club.boards(corner)
     assert len(first.attachments) == 2 and "yesterday" not in club.text(first)
     assert "to move and win" in club.text(await club.tap(club.ann, "Solve Korridor", first))

@@ -13,7 +13,7 @@ from bot.club.managing import Manager
 from bot.devtools.simulation import interactions
 from bot.scheduler.service import LEASE_SECONDS
 from bot.times import DAY
-from bot.tournaments.model import Format, Notice, NoticeKind, Stage
+from bot.tournaments.model import Announcement, AnnouncementKind, Format, Stage
 from tests.bot.tournaments.fields import by_seed, decided, paired, started
 from tests.e2e.evening import Evening
 from tests.e2e.test_forget import forget, tables_that_hold
@@ -114,7 +114,7 @@ async def test_without_threads_the_boards_are_in_the_channel_and_a_lost_message_
     assert "tournament #2" in club.text() and "Every week" in club.text()
 
     following = club.board
-    await set_up(club, channels=(club.guild.create_text_channel("elsewhere").id,))
+    await set_up(club, places=(club.guild.create_text_channel("elsewhere").id,))
     await club.restart(downtime=7 * DAY)
     await club.env.advance_time(5)
     assert "may no longer start in this channel" in club.text(following)
@@ -129,7 +129,7 @@ async def test_in_a_thread_of_an_allowed_category_a_final_is_played_out_and_its_
         ChannelHandle(club.env, guild, backend.create_thread(parent.id, "cup", ann.id))
         for parent in (arena, club.channel)
     )
-    await set_up(club, channels=(games.id,), results_channel_id=hall.id)
+    await set_up(club, places=(games.id,), results_place_id=hall.id)
     for place in (outside, club.channel):
         assert f"only in <#{games.id}>" in club.text(await ann.slash(place, "tournament"))
     [zone] = await ann.autocomplete(inside, "tournament", "timezone", "new y")
@@ -156,7 +156,7 @@ async def test_long_lists_have_pages(club):
     store = club.env.bot.services.tournaments.store
     field = decided(paired(started(30)), by_seed)
     here = {"club_id": club.guild.id, "place_id": club.channel.id, "organiser_id": club.ann.id}
-    await store.create(replace(field, **here, notices=(), paused_until=2**32), None)
+    await store.create(replace(field, **here, announcements=(), paused_until=2**32), None)
     await club.env.advance_time(LEASE_SECONDS + 5)
     standings = await club.tap(club.ann, "Standings")
     await club.tap(club.ann, "Next", standings)
@@ -196,11 +196,13 @@ async def test_every_message_of_128_long_names_fits_in_discord(club):
         while field.stage is Stage.RUNNING:
             field = paired(field)
             for table in field.tables:
-                field = field.with_table(table, channel_id=2**62 + 1)
+                field = field.with_table(table, place_id=2**62 + 1)
             stages.append(replace(field, paused_until=2**32))
             field = decided(field, by_seed)
         for stage in (*stages[:2], *stages[-4:], field):
             view, _files = build(await tournament_screen(preferences, stage))
             assert view.content_length() <= 4000
-            for notice in (Notice(kind, 0, len(stage.rounds) or 1, 1) for kind in NoticeKind):
+            for notice in (
+                Announcement(kind, 0, len(stage.rounds) or 1, 1) for kind in AnnouncementKind
+            ):
                 assert all(len(said.text) <= 2000 for said in announcements.messages(stage, notice))

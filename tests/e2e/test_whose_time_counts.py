@@ -99,7 +99,7 @@ async def test_a_player_who_is_shut_out_is_told_and_goes_on_elsewhere(club):
 
 @pytest.mark.parametrize("is_told", [True, False])
 async def test_whoever_shuts_out_their_opponent_wins_only_if_that_one_was_told(club, is_told):
-    notices = Notices.CHANNEL if is_told else Notices.OFF
+    notices = Notices.AT_THE_BOARD if is_told else Notices.OFF
     await club.env.bot.services.preferences.save(club.ann.id, PlayerPreferences(notices=notices))
     await club.under_way("korridor", clock="90s")
     hide(club, club.ann)

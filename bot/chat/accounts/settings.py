@@ -44,7 +44,7 @@ def _languages() -> Choices:
 
 def _notices() -> Choices:
     labels = {
-        Notices.CHANNEL: _("Ping me in the channel"),
+        Notices.AT_THE_BOARD: _("Ping me in the channel"),
         Notices.DIRECT: _("Send me a direct message"),
         Notices.OFF: _("Do not tell me"),
     }

@@ -137,7 +137,7 @@ class ChannelBoards:
                     channel = self._client.get_partial_messageable(board.place.id)
                     await channel.send(text, nonce=nonce(board.id, "no thread"))
                 return None
-            view, _files = build(thread_links.signpost(match, board.message_id))
+            view, _files = build(thread_links.link_screen(match, board.message_id))
         with suppress(*DISCORD_FAILURES):
             await message.edit(view=view, attachments=[])
         return board.message_id
@@ -149,11 +149,11 @@ class ChannelBoards:
     async def sign_off(self, board: Board, match: Match) -> None:
         preferences = self._services.preferences
         with speaking(await board_language(preferences, board)):
-            screen = thread_links.signpost(
+            screen = thread_links.link_screen(
                 await with_display_names(preferences, match), board.place.id
             )
         self._services.background.spawn(
-            "a signpost", thread_links.put_up(self._client, board, screen)
+            "a link to a thread", thread_links.put_up(self._client, board, screen)
         )
 
     async def point_elsewhere(self, board: Board, match: Match) -> set[int]:

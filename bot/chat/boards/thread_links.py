@@ -14,7 +14,7 @@ from bot.i18n import _
 from bot.matches.model import Match
 
 
-def signpost(match: Match, thread_id: int) -> Screen:
+def link_screen(match: Match, thread_id: int) -> Screen:
     thread = f"<#{thread_id}>"
     if match.result is None:
         return Screen([_("This match is played in {thread}.").format(thread=thread)])
@@ -27,7 +27,7 @@ def signpost(match: Match, thread_id: int) -> Screen:
 
 
 async def put_up(client: discord.Client, board: Board, screen: Screen) -> None:
-    """A thread has the id of the message that it grew from. One with none gets no signpost."""
+    """A thread has the id of the message that it grew from. One with none gets no link to it."""
     parent = client.get_partial_messageable(board.place.parent_id or 0)
     view, _files = build(screen)
     with suppress(*DISCORD_FAILURES):

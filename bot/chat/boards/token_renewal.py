@@ -10,7 +10,7 @@ def would_hide(ctx: Context, board: Board) -> bool:
     return board.is_public and ctx.reach is Reach.PRIVATE_TOKEN
 
 
-async def wake(ctx: Context, board: Board) -> Board:
+async def renew_token(ctx: Context, board: Board) -> Board:
     services = ctx.services
     if board.token == ctx.interaction.token or (would_hide(ctx, board) and not ctx.tapped_a_board):
         return board

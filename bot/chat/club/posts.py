@@ -41,7 +41,7 @@ class Posts:
 
     async def _post_result(self, guild_id: int, match_id: int) -> None:
         services, server = self._services, await self._settings(guild_id)
-        channel = self._channel(guild_id, server.results_channel_id)
+        channel = self._channel(guild_id, server.results_place_id)
         match = await services.store.load(match_id)
         boards = [
             b for b in await services.boards.of_match(match_id) if b.place.club_id == guild_id
@@ -59,7 +59,7 @@ class Posts:
 
     async def _post_winner(self, guild_id: int, tournament_id: int) -> None:
         services, server = self._services, await self._settings(guild_id)
-        channel = self._channel(guild_id, server.results_channel_id)
+        channel = self._channel(guild_id, server.results_place_id)
         tournament = await services.tournaments.store.load(tournament_id)
         if channel is None or not await self._is_news_in(channel, tournament.place_id):
             return
@@ -74,7 +74,7 @@ class Posts:
 
     async def _post_final_tables(self, guild_id: int, season: int) -> None:
         server = await self._settings(guild_id)
-        if channel := self._channel(guild_id, server.results_channel_id):
+        if channel := self._channel(guild_id, server.results_place_id):
             tables = await final_tables(self._members, guild_id, season)
 
             async def screen() -> Screen:
@@ -84,12 +84,12 @@ class Posts:
 
     async def _post_puzzle(self, guild_id: int, day: int) -> None:
         services, server = self._services, await self._settings(guild_id)
-        if server.puzzle_channel_id is None:
+        if server.puzzle_place_id is None:
             return
         today = day_of(services.now())
         following = max(day + 1, today)
         await services.chores.add(guild_id, Chore.PUZZLE, following, following * DAY)
-        if day == today and (channel := self._channel(guild_id, server.puzzle_channel_id)):
+        if day == today and (channel := self._channel(guild_id, server.puzzle_place_id)):
 
             async def screen() -> Screen:
                 return await post_screens.puzzles(services, guild_id, day)

@@ -93,7 +93,7 @@ SETTINGS = {
         warning=_role_warning(seek_role.cannot_hand_out),
         check_role=_check_champions_role,
     ),
-    "results_channel_id": Setting(
+    "results_place_id": Setting(
         N_("Results channel"),
         N_(
             "It gets each season's final tables, and the result of each tournament and each match "
@@ -102,13 +102,13 @@ SETTINGS = {
         Among.TEXT_CHANNELS,
         warning=_channel_warning("view_channel", "send_messages"),
     ),
-    "puzzle_channel_id": Setting(
+    "puzzle_place_id": Setting(
         N_("Daily puzzle channel"),
         N_("It gets the daily puzzles at midnight UTC, with yesterday's solvers who shared."),
         Among.TEXT_CHANNELS,
         warning=_channel_warning("view_channel", "send_messages", "attach_files"),
     ),
-    "channels": Setting(
+    "places": Setting(
         N_("Channels for games"),
         N_("Games start only in these channels or categories, and in their threads."),
         Among.CHANNELS,

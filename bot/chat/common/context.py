@@ -24,15 +24,13 @@ from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Screen, build
 from bot.chat.help.welcome import nothing_yet
 from bot.i18n import _, language_of, speaking
-from bot.matches.errors import UnreadableMatch
 from bot.matches.parts.seats import Player
 from bot.matches.service import Caller
 from bot.places import NO_CLUB, Place
 from bot.refusals import Refused
 from bot.services import Services
-from bot.storage.documents import NewerDocument
 from bot.storage.errors import StorageError
-from bot.wording.refusals import BEING_UPDATED
+from bot.wording.refusals import failure
 from engine.errors import RefusalError
 
 log = logging.getLogger(__name__)
@@ -297,14 +295,4 @@ def _explain(error: Exception) -> str | Screen:
         return wording.refused(error)
     if isinstance(error, RefusalError):
         return wording.refusal(error)
-    if isinstance(error, StorageError):
-        log.error("%s", error)
-        return _("The database did not answer, so that was not saved. Please try again.")
-    if isinstance(error, NewerDocument):
-        log.warning("%s", error)
-        return _(BEING_UPDATED)
-    if isinstance(error, UnreadableMatch):
-        log.error("%s", error)
-        return _("This match cannot be read. It is kept as it is: please tell the bot's host.")
-    log.error("an interaction failed", exc_info=error)
-    return _("Something went wrong on our side. Please try again.")
+    return failure(error, "an interaction")

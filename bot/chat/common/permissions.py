@@ -87,7 +87,7 @@ def channels_instead(
 
 async def _check_channel_is_allowed(ctx: Context) -> None:
     guild, channel = ctx.interaction.guild, ctx.interaction.channel
-    listed = (await ctx.services.preferences.of_server(ctx.club_id)).channels
+    listed = (await ctx.services.preferences.of_server(ctx.club_id)).places
     here = channel or discord.Object(ctx.channel_id)
     if guild and (allowed := channels_instead(guild, here, listed)):
         text = _("In this server, games start only in {channels}.")

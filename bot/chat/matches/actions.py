@@ -9,7 +9,7 @@ import discord
 from bot.boards.model import Board, Reach
 from bot.boards.store import NewBoard
 from bot.chat.boards.announcer import called_by_first_post
-from bot.chat.boards.token_renewal import wake
+from bot.chat.boards.token_renewal import renew_token
 from bot.chat.common import wording
 from bot.chat.common.context import Context, outdated_button
 from bot.chat.common.errors import Denied
@@ -57,7 +57,7 @@ async def _boards_in_reach(
     board = max(here, key=lambda board: (is_on_board(ctx, board), board.serves(ctx.user_id)))
     others = [other for other in boards if other is not board]
     ctx.tapped_a_board = is_on_board(ctx, board)
-    return board if board.reach is Reach.CHANNEL else await wake(ctx, board), others
+    return board if board.reach is Reach.CHANNEL else await renew_token(ctx, board), others
 
 
 def is_here(ctx: Context, board: Board) -> bool:

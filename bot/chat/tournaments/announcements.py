@@ -12,10 +12,10 @@ from bot.matches.model import Match
 from bot.tournaments import bracket, entries, standings
 from bot.tournaments.model import (
     UNPLACED,
+    Announcement,
+    AnnouncementKind,
     Entrant,
     Format,
-    Notice,
-    NoticeKind,
     Presence,
     Table,
     Tournament,
@@ -31,23 +31,25 @@ class Message(NamedTuple):
     pinged: Sequence[int | None] = ()
 
 
-def messages(tournament: Tournament, notice: Notice) -> Iterator[Message]:
-    """None for a notice that events have overtaken."""
+def messages(tournament: Tournament, announcement: Announcement) -> Iterator[Message]:
+    """None for an announcement that events have overtaken."""
     title = _linked_title(tournament)
-    match notice.kind:
-        case NoticeKind.STARTS_SOON if not tournament.rounds and tournament.ended_at is None:
+    match announcement.kind:
+        case AnnouncementKind.STARTS_SOON if not tournament.rounds and tournament.ended_at is None:
             when = wording.timestamp(tournament.plan.starts_at or 0)
             text = _("{tournament} starts {when}.").format(tournament=title, when=when)
             yield from _pinging(f"⏰ {text}", "{players}", tournament.present)
-        case NoticeKind.ROUND if notice.round == len(tournament.rounds) and not tournament.ended_at:
+        case AnnouncementKind.ROUND if (
+            announcement.round == len(tournament.rounds) and not tournament.ended_at
+        ):
             yield from _round(tournament, title)
-        case NoticeKind.PAUSED if tournament.paused_until:
+        case AnnouncementKind.PAUSED if tournament.paused_until:
             yield Message(f"{title}\n{screens.paused(tournament.paused_until)}")
-        case NoticeKind.CORRECTED:
-            yield from _correction(tournament, notice, title)
-        case NoticeKind.FINISHED:
+        case AnnouncementKind.CORRECTED:
+            yield from _correction(tournament, announcement, title)
+        case AnnouncementKind.FINISHED:
             yield Message(podium(tournament))
-        case NoticeKind.CALLED_OFF if tournament.present:
+        case AnnouncementKind.CALLED_OFF if tournament.present:
             yield Message(f"{title}\n{screens.status(tournament)}{_going_on(*tournament.tables)}")
 
 
@@ -96,12 +98,14 @@ def _newly_absent(tournament: Tournament) -> list[Entrant]:
     return [entrant for entrant in missed if entrant.presence is Presence.ABSENT]
 
 
-def _correction(tournament: Tournament, notice: Notice, title: str) -> Iterator[Message]:
-    table = tournament.table(notice.round, notice.table)
+def _correction(
+    tournament: Tournament, announcement: Announcement, title: str
+) -> Iterator[Message]:
+    table = tournament.table(announcement.round, announcement.table)
     if table and table.ranks:
         names = [words.name(tournament.by_number[number]) for number in table.seats]
         text = _("The organiser has set a result: {result}")
-        facts = [words.round_name(tournament, notice.round), words.table_name(table), title]
+        facts = [words.round_name(tournament, announcement.round), words.table_name(table), title]
         result = words.result(names, table.ranks)
         yield Message(f"✏️ {text.format(result=result)}{_going_on(table)}\n-# {' · '.join(facts)}")
 

@@ -18,9 +18,8 @@ from bot.chat.tournaments.screens import tournament_screen
 from bot.club.chores import Chore
 from bot.i18n import speaking
 from bot.matches.model import Match
-from bot.places import Place
 from bot.services import Services
-from bot.tournaments.model import Notice, NoticeKind, Table, Tournament
+from bot.tournaments.model import Announcement, AnnouncementKind, Table, Tournament
 
 
 class ChannelVenue:
@@ -56,18 +55,18 @@ class ChannelVenue:
                 await old.delete()
         return sent.id
 
-    async def announce(self, tournament: Tournament, notice: Notice) -> None:
+    async def announce(self, tournament: Tournament, announcement: Announcement) -> None:
         named = await words.with_display_names(self._preferences, tournament)
         with speaking(await words.language(self._preferences, tournament)):
-            messages = list(announcements.messages(named, notice))
+            messages = list(announcements.messages(named, announcement))
         for index, message in enumerate(messages):
-            facts = ("tournament", tournament.id, tournament.created_at, notice.serial, index)
+            facts = ("tournament", tournament.id, tournament.created_at, announcement.serial, index)
             await self._send(_place(tournament), message, nonce(*facts))
-        if notice.kind is NoticeKind.FINISHED:
+        if announcement.kind is AnnouncementKind.FINISHED:
             await self._services.chores.add(tournament.club_id, Chore.TOURNAMENT, tournament.id)
 
     async def is_allowed(self, tournament: Tournament) -> bool:
-        listed = (await self._preferences.of_server(tournament.club_id)).channels
+        listed = (await self._preferences.of_server(tournament.club_id)).places
         if listed and (guild := self._client.get_guild(tournament.club_id)):
             with suppress(*DISCORD_FAILURES):
                 # An archived thread is not in the cache.
@@ -111,4 +110,4 @@ class ChannelVenue:
 
 
 def _place(tournament: Tournament) -> Board:
-    return Board(place=Place(tournament.club_id, tournament.place_id))
+    return Board(place=tournament.place)

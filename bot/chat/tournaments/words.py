@@ -50,7 +50,9 @@ async def with_display_names(preferences: Preferences, tournament: Tournament) -
 
 
 async def language(preferences: Preferences, tournament: Tournament) -> str | None:
-    return (await preferences.of_server(tournament.club_id)).language or tournament.language
+    return (
+        await preferences.of_server(tournament.club_id, strict=False)
+    ).language or tournament.language
 
 
 def plain_title(tournament: Tournament) -> str:
@@ -103,9 +105,9 @@ def table_name(table: Table) -> str:
 
 def table_link(tournament: Tournament, table: Table) -> str:
     """A board in the channel moves, so only a thread is linked."""
-    if table.channel_id in (None, tournament.place_id):
+    if table.place_id in (None, tournament.place_id):
         return table_name(table)
-    return f"[{table_name(table)}]({link(tournament, table.channel_id)})"
+    return f"[{table_name(table)}]({link(tournament, table.place_id)})"
 
 
 def scaled(tournament: Tournament, points: float) -> float:

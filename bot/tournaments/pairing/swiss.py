@@ -44,8 +44,8 @@ def _costs(history: History, players: list[int]) -> Costs:
         else:
             gap = points[one] - points[other]
             clash = min(abs(claims[one]), abs(claims[other])) * (claims[one] * claims[other] > 0)
-            apart = low - high - (0 if gap else level[points[one]] // 2)
-            counts = (int(clash >= MUST), gap**2, round(2 * clash), apart**2)
+            seed_gap = low - high - (0 if gap else level[points[one]] // 2)
+            counts = (int(clash >= MUST), gap**2, round(2 * clash), seed_gap**2)
         costs[one, other] = sum(count * _STEP**power for power, count in enumerate(counts[::-1]))
     return costs
 

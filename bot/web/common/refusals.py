@@ -1,13 +1,11 @@
 """Why the server refuses a request, and the words for any error on the page."""
 
-import logging
 from enum import Enum
 
 from pydantic import ValidationError
 
 from bot.coach.refusals import CoachRefusal
-from bot.i18n import N_, _
-from bot.matches.errors import UnreadableMatch
+from bot.i18n import N_
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from bot.storage.documents import NewerDocument
@@ -15,8 +13,6 @@ from bot.storage.errors import StorageError
 from bot.wording import refusals
 from bot.workers.ai_worker import WorkerError
 from engine.errors import RefusalError
-
-log = logging.getLogger(__name__)
 
 
 class WebRefusal(Enum):
@@ -77,15 +73,5 @@ def explain(error: Exception) -> tuple[int, str]:
         return _STATUSES.get(error.reason, _CONFLICT), words.replace("`", "")
     if isinstance(error, RefusalError):
         return _CONFLICT, refusals.refusal(error)
-    if isinstance(error, StorageError):
-        log.error("%s", error)
-        return 503, _("The database did not answer, so that was not saved. Please try again.")
-    if isinstance(error, NewerDocument):
-        log.warning("%s", error)
-        return 503, _(refusals.BEING_UPDATED)
-    if isinstance(error, UnreadableMatch):
-        log.error("%s", error)
-        return 500, _("This match cannot be read. It is kept as it is: please tell the bot's host.")
-    log.error("a request from the touch board failed", exc_info=error)
-    status = 503 if isinstance(error, WorkerError) else 500
-    return status, _("Something went wrong on our side. Please try again.")
+    status = 503 if isinstance(error, StorageError | NewerDocument | WorkerError) else 500
+    return status, refusals.failure(error, "a request from the touch board")

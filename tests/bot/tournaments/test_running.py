@@ -13,7 +13,7 @@ from bot.matches.service import Caller
 from bot.refusals import Refused
 from bot.times import DAY, MINUTE
 from bot.tournaments import entries, standings
-from bot.tournaments.model import CallOff, Format, NoticeKind, Presence, Stage
+from bot.tournaments.model import AnnouncementKind, CallOff, Format, Presence, Stage
 from bot.tournaments.organising import Official
 from bot.tournaments.service import Request
 from tests.bot.club.results import beat, person
@@ -31,15 +31,15 @@ class Hall:
     def __init__(self, house):
         self.house, self.service = house, house.services.tournaments
         self.service.director.attach(self)
-        self.notices, self.calls, self.broken, self.id = [], [], None, 1
+        self.announcements, self.calls, self.broken, self.id = [], [], None, 1
 
     async def show(self, tournament):
         if self.broken:
             raise self.broken
         return 1
 
-    async def announce(self, tournament, notice):
-        self.notices.append(notice.kind)
+    async def announce(self, tournament, announcement):
+        self.announcements.append(announcement.kind)
 
     async def thread_for(self, tournament, table):
         return 100 + table.number
@@ -246,7 +246,7 @@ async def test_it_goes_on_without_its_organiser(hall):
 async def test_a_weekly_tournament_starts_by_itself_comes_again_and_stops_when_nobody_comes(hall):
     first = await hall.open(3, begin=False, start="1h", weekly=True, rounds=1)
     await hall.skip(50 * MINUTE)
-    assert hall.notices == [NoticeKind.STARTS_SOON]
+    assert hall.announcements == [AnnouncementKind.STARTS_SOON]
     await hall.skip(10 * MINUTE)
     await hall.finish_round()
     for week in (1, 2, 3):

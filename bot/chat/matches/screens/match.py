@@ -27,7 +27,9 @@ async def match_screen(services: Services, board: Board, match: Match, step: str
     match = await with_display_names(preferences, match)
     with speaking(await board_language(preferences, board)):
         if match.seek:
-            return seek_screen(board, match, match.seek, await preferences.of_server(match.club_id))
+            return seek_screen(
+                board, match, match.seek, await preferences.of_server(match.club_id, strict=False)
+            )
         if match.started_at is None:
             return with_invitation(lobby_screen(match), board, match)
         if match.result:
@@ -78,7 +80,7 @@ def _sleep_note(board: Board, match: Match) -> str:
 
 async def board_language(preferences: Preferences, board: Board) -> str | None:
     if board.user_id is None:
-        chosen = (await preferences.of_server(board.place.club_id)).language
+        chosen = (await preferences.of_server(board.place.club_id, strict=False)).language
     else:
         chosen = (await preferences.of_player(board.user_id)).language
     return chosen or board.language

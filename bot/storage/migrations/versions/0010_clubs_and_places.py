@@ -1,4 +1,4 @@
-"""Discord's servers and channels become clubs and places."""
+"""Discord's servers and channels become clubs and places, and a board's notices its sent news."""
 
 from alembic import op
 
@@ -22,6 +22,7 @@ def upgrade() -> None:
         op.execute(f"ALTER TABLE {table} RENAME COLUMN guild_id TO club_id")
     for table in ("boards", "tournaments"):
         op.execute(f"ALTER TABLE {table} RENAME COLUMN channel_id TO place_id")
+    op.execute("ALTER TABLE boards RENAME COLUMN notices TO sent_news")
     for table, old, new, second in _INDEXES:
         op.drop_index(f"{table}_by_{old}", table)
         op.create_index(f"{table}_by_{new}", table, [f"{new}_id", second])
