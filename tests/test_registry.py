@@ -7,7 +7,7 @@ from importlib.resources import files
 
 import pytest
 
-from bot.chat.discovery import all_commands
+from bot.chat.command_tree import all_commands
 from bot.chat.matches.games import INTERFACES
 from bot.coach.lessons import COURSES
 from bot.devtools.messages import read_part

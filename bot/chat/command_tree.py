@@ -3,14 +3,17 @@
 import hashlib
 import json
 import logging
+import pkgutil
 from collections.abc import Mapping
+from importlib import import_module
 from typing import Any
 
 import discord
 from discord import app_commands
 
+from bot import chat
+from bot.chat.common.commands import COMMANDS
 from bot.chat.common.context import within_allowance
-from bot.chat.discovery import all_commands
 from bot.i18n import ENGLISH, _, language_of, speaking
 from bot.services import Services
 
@@ -34,6 +37,13 @@ class CatalogueTranslator(app_commands.Translator):
             return None
         with speaking(language):
             return _(string.message)
+
+
+def all_commands() -> list[app_commands.Command[Any, ..., None]]:
+    """Imports every feature's folder, which also registers its buttons' routes."""
+    for found in pkgutil.walk_packages(chat.__path__, f"{chat.__name__}."):
+        import_module(found.name)
+    return [COMMANDS[name] for name in sorted(COMMANDS)]
 
 
 def allows_user_installs(client: discord.Client) -> bool:

@@ -5,7 +5,7 @@ from string import Formatter
 
 import pytest
 
-from bot.chat.discovery import all_commands
+from bot.chat.command_tree import all_commands
 from bot.devtools.messages import forms, read_catalogue, source_messages
 from bot.i18n import ENGLISH, LANGUAGES, _, language_of, speaking
 

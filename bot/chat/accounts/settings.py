@@ -2,23 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
-import discord
-from discord import app_commands, ui
 from pydantic import BaseModel
 
 from bot.accounts.names import LONGEST_NAME, clean_name, cleaned
 from bot.accounts.preferences import Notices
-from bot.chat.accounts.player_settings import save_choice
 from bot.chat.club.managers import manager, manages_server
 from bot.chat.common import wording
-from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, outdated_button
+from bot.chat.common.dialogs import ask_for_text
 from bot.chat.common.layout import Button, Card, Divider, Menu, Part, Screen, Style, address
 from bot.chat.common.names import server_name
 from bot.chat.common.routes import route
 from bot.clocks.controls import CLOCKS
 from bot.i18n import LANGUAGES, N_, _, speaking
+from bot.matches.model import Status
 
 Choices = Mapping[str, tuple[object, str]]
 """By the value that a menu sends: what is stored, and its label."""
@@ -69,6 +68,7 @@ _PLAYER: Form = {
     "notices": Pick(N_("Turn notices, when you are away"), _notices),
     "language": Pick(N_("Language of private replies"), _languages),
 }
+_SEEN_ON_BOARDS = {"marks", "projected", "text_board", "display_name"}
 _SERVER: Form = {
     "threads": Switch(N_("Threads"), N_("Each new match opens its own thread")),
     "rules": Pick(N_("Default Wall Go rules"), _rules),
@@ -77,12 +77,7 @@ _SERVER: Form = {
 }
 
 
-@app_commands.command(name="settings", description=N_("Change your settings, or this server's"))
-async def settings_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        await player_settings(ctx)
-
-
+@command("settings", N_("Change your settings, or this server's"))
 @route("settings")
 async def player_settings(ctx: Context) -> None:
     chosen = ctx.preferences.display_name or ctx.player.name
@@ -129,23 +124,30 @@ async def set_for_server(ctx: Context, field: str, switch: str) -> None:
 
 @route("ask-name")
 async def ask_name(ctx: Context) -> None:
-    entry: ui.TextInput[Any] = ui.TextInput(
-        custom_id="name",
-        default=ctx.preferences.display_name,
-        required=False,
-        max_length=LONGEST_NAME,
-    )
-    hint = _("Leave it empty to use your Discord name.")
-    modal = ui.Modal(title=_("Your settings"), custom_id=address("set-name"))
-    modal.add_item(ui.Label(text=_("Display name"), description=hint, component=entry))
-    # A stopped modal is not kept in memory. Its answer is routed by the `custom_id` instead.
-    modal.stop()
-    await ctx.interaction.response.send_modal(modal)
+    title, label, name = _("Your settings"), _("Display name"), ctx.preferences.display_name
+    note = _("Leave it empty to use your Discord name.")
+    entry = {"custom_id": "name", "default": name, "required": False, "max_length": LONGEST_NAME}
+    await ask_for_text(ctx, "set-name", title, label, note, **entry)
 
 
 @route("set-name")
 async def set_name(ctx: Context) -> None:
     await _change_player(ctx, "display_name", clean_name(ctx.typed))
+
+
+async def save_choice(ctx: Context, field: str, value: object) -> None:
+    """One of the caller's settings. The boards that show it are drawn again."""
+    services = ctx.services
+    before = await services.preferences.change_player(ctx.user_id, **{field: value})
+    ctx.preferences = before.model_copy(update={field: value})
+    if ctx.preferences == before or field not in (*_SEEN_ON_BOARDS, "language"):
+        return
+    for match in await services.store.of_user(ctx.user_id, [Status.PLAYING]):
+        for board in await services.boards.of_match(match.id):
+            is_own = board.user_id == ctx.user_id
+            shows = is_own or (field in _SEEN_ON_BOARDS and board.user_id is None)
+            if shows and match.is_turn_of(ctx.user_id):
+                await services.delivery.redraw(board)
 
 
 async def _change_player(ctx: Context, field: str, value: object) -> None:

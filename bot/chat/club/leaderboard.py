@@ -1,14 +1,10 @@
 """`/leaderboard`. In its buttons, season 0 is the table of everyone on this bot."""
 
-from typing import Any
-
-import discord
-from discord import app_commands
-
 from bot.chat.club import leaderboard_text
 from bot.chat.common import wording
-from bot.chat.common.choices import GAME_CHOICES
-from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.choices import GAME
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, outdated_button
 from bot.chat.common.layout import Button, Divider, Menu, Part, Screen, Style, address
 from bot.chat.common.paging import Page
 from bot.chat.common.routes import route
@@ -26,19 +22,21 @@ _KEY = N_("place · rating · won/played")
 _UNRATED = N_("No rating yet. Matches between people in a server are rated.")
 
 
-@app_commands.command(name="leaderboard", description=N_("The best-rated players of this server"))
-@app_commands.describe(game=N_("Which game"), everyone=N_("Show everyone on this bot instead"))
-@app_commands.choices(game=GAME_CHOICES)
+@command(
+    "leaderboard",
+    N_("The best-rated players of this server"),
+    game=GAME,
+    everyone=N_("Show everyone on this bot instead"),
+)
 async def leaderboard_command(
-    interaction: discord.Interaction[Any], game: str | None = None, everyone: bool = False
+    ctx: Context, game: str | None = None, everyone: bool = False
 ) -> None:
-    async with serve(interaction) as ctx:
-        if everyone:
-            await standings_page(ctx, game or await _busiest_game(ctx, None), _EVERYONE, 0)
-        elif ctx.club_id is None:
-            await _own_ratings(ctx, game)
-        else:
-            await leaderboard_page(ctx, game or await _busiest_game(ctx, ctx.club_id), 0)
+    if everyone:
+        await standings_page(ctx, game or await _busiest_game(ctx, None), _EVERYONE, 0)
+    elif ctx.club_id is None:
+        await _own_ratings(ctx, game)
+    else:
+        await leaderboard_page(ctx, game or await _busiest_game(ctx, ctx.club_id), 0)
 
 
 @route("leaderboard")

@@ -1,8 +1,5 @@
 """`/manage`: the managers' screen, seasons, and the list of what they have done."""
 
-from typing import Any
-
-import discord
 from discord import app_commands
 
 from bot.chat.club import leaderboard_text
@@ -10,7 +7,8 @@ from bot.chat.club.champions import champions, final_tables
 from bot.chat.club.managers import ask_first, back, manager, person, server_of
 from bot.chat.club.settings import SETTINGS
 from bot.chat.common import wording
-from bot.chat.common.context import Context, serve
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context
 from bot.chat.common.layout import Button, Card, Divider, Menu, Screen, Style, address
 from bot.chat.common.names import server_name
 from bot.chat.common.paging import Page
@@ -130,12 +128,11 @@ def _act_text(act: Act) -> str:
     )
 
 
-@app_commands.command(name="manage", description=N_("Seasons, ratings and channels of this server"))
+@command("manage", N_("Seasons, ratings and channels of this server"))
 @app_commands.guild_only()
 @app_commands.default_permissions(manage_guild=True)
-async def manage_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        await show_home(ctx)
-        guild_id = manager(ctx).club_id
-        if (await ctx.services.preferences.of_server(guild_id)).champion_role_id:
-            await ctx.services.managing.look_at_role(guild_id)
+async def manage_command(ctx: Context) -> None:
+    await show_home(ctx)
+    guild_id = manager(ctx).club_id
+    if (await ctx.services.preferences.of_server(guild_id)).champion_role_id:
+        await ctx.services.managing.look_at_role(guild_id)

@@ -1,16 +1,22 @@
 """From the managers' screen: voiding a match, and resetting or barring a player."""
 
-from typing import Any
-
-from discord import ui
-
 from bot.chat.club import leaderboard_text
 from bot.chat.club.manage import show_home
 from bot.chat.club.managers import ask_first, back, is_id, manager, person
 from bot.chat.common import wording
-from bot.chat.common.context import Context, outdated_button
-from bot.chat.common.errors import Denied
-from bot.chat.common.layout import Among, Button, Chooser, Menu, Part, Screen, Style, address
+from bot.chat.common.context import Context, Denied, outdated_button
+from bot.chat.common.dialogs import ask_for_text
+from bot.chat.common.layout import (
+    MOST_CHOICES,
+    Among,
+    Button,
+    Chooser,
+    Menu,
+    Part,
+    Screen,
+    Style,
+    address,
+)
 from bot.chat.common.routes import route
 from bot.chat.matches.past_matches import match_number
 from bot.chat.matches.screens import scorecard
@@ -18,7 +24,6 @@ from bot.i18n import _
 from bot.matches.model import Match
 from bot.matches.names import with_display_names
 
-_IN_A_MENU = 25
 _LONGEST_PASTE = 200
 
 
@@ -35,11 +40,8 @@ async def choose_match(ctx: Context) -> None:
 @route("ask-match-number")
 async def ask_match_number(ctx: Context) -> None:
     manager(ctx)
-    entry: ui.TextInput[Any] = ui.TextInput(custom_id="match", max_length=_LONGEST_PASTE)
-    modal = ui.Modal(title=_("Void a match"), custom_id=address("ask-void"))
-    modal.add_item(ui.Label(text=_("The number on its board"), component=entry))
-    modal.stop()
-    await ctx.interaction.response.send_modal(modal)
+    title, label = _("Void a match"), _("The number on its board")
+    await ask_for_text(ctx, "ask-void", title, label, custom_id="match", max_length=_LONGEST_PASTE)
 
 
 @route("ask-void")
@@ -48,7 +50,7 @@ async def ask_void(ctx: Context) -> None:
     if number is None:
         raise Denied(_("Give the number of a match, such as `12`."))
     match = await ctx.services.managing.voidable(guild_id, number)
-    match = await with_display_names(ctx.services.preferences, match)
+    match = await ctx.named(match)
     assert match.result
     await ask_first(
         ctx,
@@ -73,7 +75,7 @@ async def void(ctx: Context, match_id: int) -> None:
 @route("manage-players")
 async def choose_player(ctx: Context) -> None:
     barred = await ctx.services.managing.barred(manager(ctx).club_id)
-    names = [*map(person, barred[:_IN_A_MENU]), *(["…"] if barred[_IN_A_MENU:] else [])]
+    names = [*map(person, barred[:MOST_CHOICES]), *(["…"] if barred[MOST_CHOICES:] else [])]
     parts: list[Part] = [
         f"### {_('Reset or bar')}",
         Chooser(address("manage-player"), _("Choose a member"), Among.MEMBERS),
@@ -157,7 +159,7 @@ def _user_id(text: str) -> int:
 
 async def _match_menu(ctx: Context, user_id: int | None) -> Part:
     services = ctx.services
-    found = await services.managing.rated_matches(manager(ctx).club_id, user_id, _IN_A_MENU)
+    found = await services.managing.rated_matches(manager(ctx).club_id, user_id, MOST_CHOICES)
     labels = {str(m.id): _label(await with_display_names(services.preferences, m)) for m in found}
     return Menu(address("ask-void"), _("Void a match"), labels) if labels else ""
 

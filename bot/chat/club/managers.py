@@ -2,9 +2,9 @@
 
 import discord
 
-from bot.chat.common.context import Context
-from bot.chat.common.errors import Denied
-from bot.chat.common.layout import Button, Part, Screen, Style, address
+from bot.chat.common.context import Context, Denied
+from bot.chat.common.dialogs import confirm
+from bot.chat.common.layout import Button, Part, address
 from bot.club.managing import Manager
 from bot.i18n import _
 
@@ -38,8 +38,7 @@ def back() -> Button:
 
 
 async def ask_first(ctx: Context, question: str, *about: Part, yes: Button) -> None:
-    cancel = Button(_("Cancel"), address("manage"), Style.secondary)
-    await ctx.show_privately(Screen([f"### {question}", *about, [yes, cancel]]))
+    await confirm(ctx, f"### {question}", *about, yes=yes, otherwise=address("manage"))
 
 
 def person(user_id: int | None) -> str:

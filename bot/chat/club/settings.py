@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.chat.common.errors import Denied
+from bot.chat.common.context import Denied
 from bot.chat.common.layout import Among
 from bot.chat.common.permissions import NAMES
 from bot.chat.seeks import seek_role

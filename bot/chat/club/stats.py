@@ -1,15 +1,13 @@
 """`/stats`, of a player and of the server."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import discord
-from discord import app_commands
 
 from bot.chat.club.leaderboard_text import pool_name
 from bot.chat.common import wording
-from bot.chat.common.context import Context, serve
-from bot.chat.common.errors import Denied
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, Denied
 from bot.chat.common.layout import Button, Divider, Part, Picture, Screen, address
 from bot.chat.common.names import server_name, shown_name
 from bot.chat.common.pictures import draw_slowly
@@ -28,21 +26,22 @@ _PADDING = "\N{NO-BREAK SPACE}"
 _NOTHING_YET = N_("No finished match yet.")
 
 
-@app_commands.command(name="stats", description=N_("Results of a player, or of this server"))
-@app_commands.describe(
-    player=N_("Whose results (yours unless you choose)"), server=N_("Show the whole server instead")
+@command(
+    "stats",
+    N_("Results of a player, or of this server"),
+    player=N_("Whose results (yours unless you choose)"),
+    server=N_("Show the whole server instead"),
 )
 async def stats_command(
-    interaction: discord.Interaction[Any], player: discord.User | None = None, server: bool = False
+    ctx: Context, player: discord.User | None = None, server: bool = False
 ) -> None:
-    async with serve(interaction) as ctx:
-        if server:
-            await server_stats(ctx)
-        elif player is None or player.id == ctx.user_id:
-            await own_stats(ctx)
-        else:
-            _server_of(ctx)
-            await _player_stats(ctx, Player.person(player.id, player.display_name))
+    if server:
+        await server_stats(ctx)
+    elif player is None or player.id == ctx.user_id:
+        await own_stats(ctx)
+    else:
+        _server_of(ctx)
+        await _player_stats(ctx, Player.person(player.id, player.display_name))
 
 
 @route("own-stats")

@@ -1,17 +1,15 @@
 """`/analyse`: a private board on which one player moves for every side."""
 
 from dataclasses import replace
-from typing import Any
 
 import discord
-from discord import app_commands
 
 from bot.chat.coach import analysis_screen, parts
 from bot.chat.coach.analysis_screen import Place
 from bot.chat.coach.waiting import thinking
-from bot.chat.common.choices import GAME_CHOICES, RecordText
-from bot.chat.common.context import Context, outdated_button, serve
-from bot.chat.common.errors import Denied
+from bot.chat.common.choices import GAME_OF_A_RECORD, RecordText
+from bot.chat.common.commands import Option, command
+from bot.chat.common.context import Context, Denied, outdated_button
 from bot.chat.common.layout import Button, Screen
 from bot.chat.common.records import FILE_OPTION, brought_record, offering_corrections
 from bot.chat.common.routes import route
@@ -27,25 +25,22 @@ _LONGEST_RECORD_SHOWN = 2800
 """A message holds 4,000 characters."""
 
 
-@app_commands.command(
-    name="analyse", description=N_("Study any position: move for every side, see the best moves")
-)
-@app_commands.describe(
+@command(
+    "analyse",
+    N_("Study any position: move for every side, see the best moves"),
     record=N_("A game record or a position (the usual start unless you give one)"),
     file=FILE_OPTION,
-    match=N_("A past match to study instead"),
-    game=N_("Which game, if the record does not say"),
+    match=Option(N_("A past match to study instead"), suggest=suggest_matches),
+    game=GAME_OF_A_RECORD,
 )
-@app_commands.autocomplete(match=suggest_matches)
-@app_commands.choices(game=GAME_CHOICES)
 async def analyse_command(
-    interaction: discord.Interaction[Any],
+    ctx: Context,
     record: RecordText | None = None,
     file: discord.Attachment | None = None,
     match: str | None = None,
     game: str | None = None,
 ) -> None:
-    async with serve(interaction) as ctx, offering_corrections(ctx, "analyse-line"):
+    async with offering_corrections(ctx, "analyse-line"):
         if match and (record or file):
             raise Denied(_("Give either a match or a record, not both."))
         if match:

@@ -1,16 +1,12 @@
 """`/hint` and the board's Hint button."""
 
 from contextlib import suppress
-from typing import Any
-
-import discord
-from discord import app_commands
 
 from bot.chat.coach import parts
 from bot.chat.coach.steps import stepper
 from bot.chat.coach.waiting import at_work, thinking
-from bot.chat.common.context import Context, serve
-from bot.chat.common.errors import NothingYet
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, NothingYet
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.chat.common.routes import route
@@ -31,22 +27,14 @@ from engine.coach.evidence import frames_of
 from engine.coach.reasons import Reason
 
 
-@app_commands.command(
-    name="hint", description=N_("See the best move in your game against the AI, and why")
-)
-async def hint_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        matches = await running_here(ctx)
-        if not matches:
-            raise NothingYet(_("You have no game against the AI in this channel."))
-        against_ai = [match for match in matches if not fair_play.is_between_people(match)]
-        await with_one_of(
-            ctx,
-            # With none to choose from, any of the others earns the refusal that says why.
-            against_ai or matches[:1],
-            lambda match: give_hint(ctx, match.id),
-            lambda match: address("hint", match.id),
-        )
+@command("hint", N_("See the best move in your game against the AI, and why"))
+async def hint_command(ctx: Context) -> None:
+    matches = await running_here(ctx)
+    if not matches:
+        raise NothingYet(_("You have no game against the AI in this channel."))
+    against_ai = [match for match in matches if not fair_play.is_between_people(match)]
+    # With none to choose from, any of the others earns the refusal that says why.
+    await with_one_of(ctx, "hint", against_ai or matches[:1])
 
 
 @route("hint")

@@ -1,14 +1,10 @@
 """`/puzzle`: one a day for everyone, and more by difficulty."""
 
-from typing import Any
-
-import discord
-from discord import app_commands
-
 from bot.chat.coach import parts, puzzle_screens
 from bot.chat.coach.waiting import thinking
-from bot.chat.common.choices import GAME_CHOICES
-from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.choices import GAME
+from bot.chat.common.commands import Option, command
+from bot.chat.common.context import Context, outdated_button
 from bot.chat.common.names import shown_name
 from bot.chat.common.routes import route
 from bot.chat.common.sharing import share
@@ -22,27 +18,22 @@ from engine.coach.puzzles import Difficulty, Result, Verdict
 from engine.registry import DEFAULT_GAME
 
 
-@app_commands.command(
-    name="puzzle", description=N_("Solve today's puzzle: find the one winning move")
-)
-@app_commands.describe(
-    game=N_("Which game"), difficulty=N_("A practice puzzle of this difficulty, instead of today's")
-)
-@app_commands.choices(
-    game=GAME_CHOICES,
-    difficulty=[
-        app_commands.Choice(name=name, value=difficulty.value)
-        for difficulty, name in DIFFICULTY_NAMES.items()
-    ],
+@command(
+    "puzzle",
+    N_("Solve today's puzzle: find the one winning move"),
+    game=GAME,
+    difficulty=Option(
+        N_("A practice puzzle of this difficulty, instead of today's"),
+        {difficulty.value: name for difficulty, name in DIFFICULTY_NAMES.items()},
+    ),
 )
 async def puzzle_command(
-    interaction: discord.Interaction[Any], game: str = DEFAULT_GAME, difficulty: str | None = None
+    ctx: Context, game: str = DEFAULT_GAME, difficulty: str | None = None
 ) -> None:
-    async with serve(interaction) as ctx:
-        if difficulty:
-            await practise(ctx, game, Difficulty(difficulty), "")
-        else:
-            await open_daily(ctx, game)
+    if difficulty:
+        await practise(ctx, game, Difficulty(difficulty), "")
+    else:
+        await open_daily(ctx, game)
 
 
 @route("daily")

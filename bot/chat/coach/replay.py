@@ -3,16 +3,12 @@
 import math
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
-
-import discord
-from discord import app_commands
 
 from bot.chat.coach import parts
 from bot.chat.common import wording
-from bot.chat.common.context import Context, outdated_button, serve
-from bot.chat.common.errors import Denied
-from bot.chat.common.layout import Button, Menu, Picture, Screen, address
+from bot.chat.common.commands import Option, command
+from bot.chat.common.context import Context, Denied, outdated_button
+from bot.chat.common.layout import MOST_CHOICES, Button, Menu, Picture, Screen, address
 from bot.chat.common.pictures import alt_text, draw_slowly
 from bot.chat.common.routes import route
 from bot.chat.common.sharing import share
@@ -24,22 +20,18 @@ from bot.coach import reports
 from bot.coach.wording import GRADE_NAMES, percent
 from bot.i18n import N_, _
 from bot.matches.model import Match
-from bot.matches.names import with_display_names
 from bot.refusals import Refused
 from rendering.animation import render_replay
 from rendering.marks import Marks
 
-_MOST_STOPS = 25
 
-
-@app_commands.command(
-    name="replay", description=N_("Step through a past match, or post it as a GIF")
+@command(
+    "replay",
+    N_("Step through a past match, or post it as a GIF"),
+    match=Option(N_("The match's number (your latest unless you choose)"), suggest=suggest_matches),
 )
-@app_commands.describe(match=N_("The match's number (your latest unless you choose)"))
-@app_commands.autocomplete(match=suggest_matches)
-async def replay_command(interaction: discord.Interaction[Any], match: str | None = None) -> None:
-    async with serve(interaction) as ctx:
-        await ctx.tell(await _step_screen(ctx, await chosen_match(ctx, match), 0))
+async def replay_command(ctx: Context, match: str | None = None) -> None:
+    await ctx.tell(await _step_screen(ctx, await chosen_match(ctx, match), 0))
 
 
 @route("replay")
@@ -70,7 +62,7 @@ async def play_on(ctx: Context, match_id: int, ply: int) -> None:
 
 @route("post-replay")
 async def post_replay(ctx: Context, match_id: int) -> None:
-    match = await with_display_names(ctx.services.preferences, await visible_match(ctx, match_id))
+    match = await ctx.named(await visible_match(ctx, match_id))
     if ctx.interaction.guild_id and not ctx.interaction.app_permissions.attach_files:
         raise Denied(_("To post it here I need the Attach Files permission."))
 
@@ -89,7 +81,7 @@ async def post_replay(ctx: Context, match_id: int) -> None:
 
 
 async def _step_screen(ctx: Context, match: Match, ply: int) -> Screen:
-    match = await with_display_names(ctx.services.preferences, match)
+    match = await ctx.named(match)
     then, last = replace(match, moves=match.moves[:ply]), len(match.moves)
     interface, projected = INTERFACES[match.setup.game], ctx.preferences.projected and ply < last
     state = then.state
@@ -155,7 +147,7 @@ async def _evaluation(ctx: Context, match: Match, ply: int) -> str | None:
 
 def _stops(match: Match) -> Menu:
     last = len(match.moves)
-    stride = math.ceil(last / _MOST_STOPS)
+    stride = math.ceil(last / MOST_CHOICES)
     stops = [*range(stride, last, stride), last]
     choices = {str(ply): f"{ply}. {match.moves[ply - 1]}" for ply in stops}
     return Menu(address("replay-jump", match.id), _("Go to a move"), choices)

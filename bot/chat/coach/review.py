@@ -1,17 +1,14 @@
 """`/review`, the scorecard's Review button, and the pages of a review."""
 
-from typing import Any
-
 import discord
-from discord import app_commands
 
 from bot.chat.coach import parts, review_screen
 from bot.chat.coach.review_screen import PASTED, Reviewed, progress_text, summary_screen
 from bot.chat.coach.waiting import at_work, thinking
 from bot.chat.common import wording
-from bot.chat.common.choices import GAME_CHOICES, RecordText
-from bot.chat.common.context import Context, outdated_button, serve
-from bot.chat.common.errors import Denied
+from bot.chat.common.choices import GAME_OF_A_RECORD, RecordText
+from bot.chat.common.commands import Option, command
+from bot.chat.common.context import Context, Denied, outdated_button
 from bot.chat.common.records import FILE_OPTION, brought_record, offering_corrections
 from bot.chat.common.routes import route
 from bot.chat.matches.games.base import PLAY
@@ -22,31 +19,29 @@ from bot.coach.service import Errand
 from bot.coach.wording import percent
 from bot.i18n import N_, _
 from bot.matches.model import Match
-from bot.matches.names import with_display_names
 from engine.coach.review import Mistake, Note
 from engine.record import Record
 from engine.registry import make_setup
 
 
-@app_commands.command(
-    name="review", description=N_("See where a game was won and lost, and the better moves")
-)
-@app_commands.describe(
-    match=N_("The match to review (your latest unless you choose)"),
+@command(
+    "review",
+    N_("See where a game was won and lost, and the better moves"),
+    match=Option(
+        N_("The match to review (your latest unless you choose)"), suggest=suggest_matches
+    ),
     record=N_("Review this pasted game record instead"),
     file=FILE_OPTION,
-    game=N_("Which game, if the record does not say"),
+    game=GAME_OF_A_RECORD,
 )
-@app_commands.autocomplete(match=suggest_matches)
-@app_commands.choices(game=GAME_CHOICES)
 async def review_command(
-    interaction: discord.Interaction[Any],
+    ctx: Context,
     match: str | None = None,
     record: RecordText | None = None,
     file: discord.Attachment | None = None,
     game: str | None = None,
 ) -> None:
-    async with serve(interaction) as ctx, offering_corrections(ctx, "review-line"):
+    async with offering_corrections(ctx, "review-line"):
         if match and (record or file):
             raise Denied(_("Give either a match or a record, not both."))
         if brought := await brought_record(record, file, make_setup(game) if game else None):
@@ -155,7 +150,7 @@ async def _named(ctx: Context, report: Report, match: Match | None) -> Reviewed:
         return Reviewed(
             report, PASTED, wording.game_title(setup.game), names, parts.View.of(ctx, setup)
         )
-    match = await with_display_names(ctx.services.preferences, match)
+    match = await ctx.named(match)
     names = [wording.seated_name(match, seat) for seat in setup.seats]
     view = parts.View.of(ctx, setup, match.seat_of(ctx.user_id))
     return Reviewed(report, match.id, wording.title(match), names, view)

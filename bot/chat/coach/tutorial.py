@@ -1,15 +1,12 @@
 """`/tutorial`: a private lesson, played with the buttons of a real match."""
 
 from dataclasses import replace
-from typing import Any
-
-import discord
-from discord import app_commands
 
 from bot.chat.coach import parts
 from bot.chat.common import wording
-from bot.chat.common.choices import GAME_CHOICES
-from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.choices import GAME
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, outdated_button
 from bot.chat.common.layout import Button, Part, Screen, Style, address
 from bot.chat.common.routes import route
 from bot.chat.matches.games.base import PLAY, Looks
@@ -27,12 +24,9 @@ from rendering.marks import Marks
 _LOOKS = Looks(marks=True, projected=False)
 
 
-@app_commands.command(name="tutorial", description=N_("Learn a game by playing, in two minutes"))
-@app_commands.describe(game=N_("Which game"))
-@app_commands.choices(game=GAME_CHOICES)
-async def tutorial_command(interaction: discord.Interaction[Any], game: str = DEFAULT_GAME) -> None:
-    async with serve(interaction) as ctx:
-        await teach(ctx, game, COURSES[game].lessons[0].name, "")
+@command("tutorial", N_("Learn a game by playing, in two minutes"), game=GAME)
+async def tutorial_command(ctx: Context, game: str = DEFAULT_GAME) -> None:
+    await teach(ctx, game, COURSES[game].lessons[0].name, "")
 
 
 @route("lesson")

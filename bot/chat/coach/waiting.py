@@ -6,8 +6,7 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
-from bot.chat.common.context import Context
-from bot.chat.common.errors import Denied
+from bot.chat.common.context import Context, Denied
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Screen, build
 from bot.coach.service import Errand

@@ -19,11 +19,12 @@ from bot.chat.boards.announcer import pinging
 from bot.chat.boards.channel_boards import ChannelBoards
 from bot.chat.boards.token_boards import TOKEN_SECONDS, reach_of
 from bot.chat.common import wording
-from bot.chat.common.errors import Denied, NothingYet
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Screen, build
 from bot.chat.help.welcome import nothing_yet
 from bot.i18n import _, language_of, speaking
+from bot.matches.model import Match
+from bot.matches.names import with_display_names
 from bot.matches.parts.seats import Player
 from bot.matches.service import Caller
 from bot.places import NO_CLUB, Place
@@ -41,6 +42,14 @@ _DEFER_AFTER_SECONDS = 2.0
 """Discord wants a first answer within 3 seconds, whatever we are waiting for."""
 _LATEST_UPLOAD_SECONDS = 1.0
 _LARGEST_QUICK_UPLOAD_BYTES = 250_000
+
+
+class Denied(Exception):
+    """A refusal that only Discord's users meet, so it is worded where it is raised."""
+
+
+class NothingYet(Denied):
+    """The caller has no match for this, so the answer offers ways to start one."""
 
 
 def outdated_button() -> Denied:
@@ -148,6 +157,13 @@ class Context:
         )
         is_shared = board.is_public and not board.in_bots_dm
         return board if is_shared else replace(board, user_id=self.user_id)
+
+    async def load_preferences(self) -> None:
+        with suppress(StorageError):
+            self.preferences = await self.services.preferences.of_player(self.user_id)
+
+    async def named(self, match: Match) -> Match:
+        return await with_display_names(self.services.preferences, match)
 
     async def sign_in(self) -> None:
         """For someone who takes a seat."""
@@ -257,8 +273,7 @@ async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]
     # Left to go on after a shutdown, it would meet a closed database and a closed connection.
     answered.add_done_callback(lambda _done: answered.cancelled() and handler and handler.cancel())
     try:
-        with suppress(StorageError):
-            ctx.preferences = await ctx.services.preferences.of_player(ctx.user_id)
+        await ctx.load_preferences()
         with speaking(ctx.language):
             try:
                 yield ctx

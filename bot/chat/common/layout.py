@@ -19,9 +19,10 @@ BUTTONS_IN_A_ROW = 4
 TWIN_MARK = "~"
 """Pads a `custom_id` that occurs twice in one message, which Discord forbids."""
 MOST_COMPONENTS = 40
+MOST_CHOICES = 25
+"""In a menu, or among suggestions."""
 _LONGEST_LABEL = 80
 _LONGEST_ALT_TEXT = 1024
-_MOST_CHOSEN = 25
 _emoji = lru_cache(discord.PartialEmoji.from_str)
 
 
@@ -213,7 +214,7 @@ class _Builder:
         options: dict[str, Any] = {
             "custom_id": self._unique(chooser.target),
             "placeholder": chooser.placeholder,
-            "max_values": _MOST_CHOSEN if chooser.several else 1,
+            "max_values": MOST_CHOICES if chooser.several else 1,
             "default_values": list(map(discord.Object, chooser.chosen)),
         }
         if chooser.among is Among.MEMBERS:

@@ -6,8 +6,7 @@ from contextlib import suppress
 import discord
 
 from bot.chat.common import wording
-from bot.chat.common.context import Context
-from bot.chat.common.errors import Denied
+from bot.chat.common.context import Context, Denied
 from bot.chat.common.failures import DISCORD_FAILURES, UNKNOWN_MEMBER, code_of
 from bot.i18n import N_, _
 from bot.matches.parts.seats import Player

@@ -6,8 +6,7 @@ from contextlib import asynccontextmanager, suppress
 import discord
 
 from bot.chat.common import wording
-from bot.chat.common.context import Context
-from bot.chat.common.errors import Denied
+from bot.chat.common.context import Context, Denied
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.i18n import N_, _

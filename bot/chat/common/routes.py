@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import discord
 
-from bot.chat.common.context import outdated_button, serve, within_allowance
+from bot.chat.common.context import Context, outdated_button, serve, within_allowance
 from bot.chat.common.layout import TWIN_MARK
 
 Handler = Callable[..., Awaitable[None]]
@@ -45,13 +45,17 @@ def parse(custom_id: str) -> tuple[Handler, list[Any]]:
         raise outdated_button() from None
 
 
+def follow(ctx: Context, custom_id: str) -> Awaitable[None]:
+    handler, arguments = parse(custom_id)
+    return handler(ctx, *arguments)
+
+
 async def dispatch(interaction: discord.Interaction[Any]) -> None:
     if not await within_allowance(interaction):
         return
     async with serve(interaction) as ctx:
         data: Any = interaction.data or {}
-        handler, arguments = parse(str(data.get("custom_id", "")))
-        await handler(ctx, *arguments)
+        await follow(ctx, str(data.get("custom_id", "")))
     # An interaction is part of a cycle, and would hold every button until a full collection.
     interaction.message = None
 

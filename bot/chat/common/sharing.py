@@ -4,8 +4,7 @@ import hashlib
 from collections.abc import Awaitable, Callable
 
 from bot.boards.model import Reach
-from bot.chat.common.context import Context
-from bot.chat.common.errors import Denied
+from bot.chat.common.context import Context, Denied
 from bot.chat.common.layout import Screen
 from bot.i18n import _, speaking
 from bot.matches.limits import POSTS_PER_HOUR

@@ -1,11 +1,7 @@
 """`/help`: first the ways into a game, and only then the list of commands."""
 
-from typing import Any
-
-import discord
-from discord import app_commands
-
-from bot.chat.common.context import Context, serve
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context
 from bot.chat.common.layout import Button, Divider, Part, Screen, address
 from bot.chat.common.routes import route
 from bot.chat.help.welcome import ways_to_play
@@ -21,12 +17,7 @@ _SECTIONS = {
 }
 
 
-@app_commands.command(name="help", description=N_("What this bot does, and its version"))
-async def help_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        await first_page(ctx)
-
-
+@command("help", N_("What this bot does, and its version"))
 @route("help")
 async def first_page(ctx: Context) -> None:
     welcome = _(

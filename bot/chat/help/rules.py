@@ -1,13 +1,9 @@
 """`/rules`."""
 
-from typing import Any
-
-import discord
-from discord import app_commands
-
 from bot.chat.common import wording
-from bot.chat.common.choices import GAME_CHOICES
-from bot.chat.common.context import Context, outdated_button, serve
+from bot.chat.common.choices import GAME
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, outdated_button
 from bot.chat.common.layout import Button, Picture, Screen, Style, address, in_rows
 from bot.chat.common.pictures import draw_slowly
 from bot.chat.common.routes import route
@@ -18,13 +14,10 @@ from engine.registry import WALLGO
 from rendering.rule_pictures import rule_pictures
 
 
-@app_commands.command(name="rules", description=N_("Read the rules, with pictures"))
-@app_commands.describe(game=N_("Which game"))
-@app_commands.choices(game=GAME_CHOICES)
-async def rules_command(interaction: discord.Interaction[Any], game: str | None = None) -> None:
-    async with serve(interaction) as ctx:
-        playing = [match.setup.game for match in await running_here(ctx)]
-        await rules_page(ctx, game or next(iter(playing), WALLGO.name), 0)
+@command("rules", N_("Read the rules, with pictures"), game=GAME)
+async def rules_command(ctx: Context, game: str | None = None) -> None:
+    playing = [match.setup.game for match in await running_here(ctx)]
+    await rules_page(ctx, game or next(iter(playing), WALLGO.name), 0)
 
 
 @route("rules")

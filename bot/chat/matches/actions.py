@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import TypeVarTuple
 
 import discord
 
@@ -11,20 +12,20 @@ from bot.boards.store import NewBoard
 from bot.chat.boards.announcer import called_by_first_post
 from bot.chat.boards.token_renewal import renew_token
 from bot.chat.common import wording
-from bot.chat.common.context import Context, outdated_button
-from bot.chat.common.errors import Denied
+from bot.chat.common.context import Context, Denied, outdated_button
 from bot.chat.common.failures import ALREADY_ANSWERED, DISCORD_FAILURES, code_of
-from bot.chat.common.layout import Button, Screen
+from bot.chat.common.layout import Button, Screen, address
+from bot.chat.common.routes import follow
 from bot.i18n import _
 from bot.matches.model import Match, Status
-from bot.matches.names import with_display_names
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.refusals import Outdated, Refused
 
-_MOST_CHOICES = 15
+_MOST_OFFERED = 15
 
-Action = Callable[[Caller, int], Awaitable[Match]]
+Args = TypeVarTuple("Args")
+Action = Callable[[Caller, int, *Args], Awaitable[Match]]
 """A call on the match service, given who asks and for which match."""
 
 
@@ -127,26 +128,30 @@ async def post_board(ctx: Context, board: Board, match: Match) -> None:
 
 
 async def act(
-    ctx: Context, match_id: int, action: Action, done: Callable[[Match], str] | None = None
+    ctx: Context,
+    match_id: int,
+    action: Action[*Args],
+    *args: *Args,
+    done: Callable[[Match], str] | None = None,
 ) -> None:
     """Commit a change and show it. Away from the board, the caller is told `done`."""
-    match = await commit(ctx, match_id, action)
+    match = await commit(ctx, match_id, action, *args)
     if match and not ctx.tapped_a_board:
         with suppress(*DISCORD_FAILURES):
             await ctx.show_privately(done(match) if done else _("Done."))
 
 
 async def commit(
-    ctx: Context, match_id: int, action: Action, *, anywhere: bool = False
+    ctx: Context, match_id: int, action: Action[*Args], *args: *Args, anywhere: bool = False
 ) -> Match | None:
     """A tap on the board gets the new board as its answer. None if the caller came too late."""
     delivery, replies = ctx.services.delivery, ctx.services.quick_replies
     board, others = await _boards_in_reach(ctx, match_id, anywhere)
     try:
         if board is None:
-            return await action(ctx.caller, match_id)
+            return await action(ctx.caller, match_id, *args)
         with delivery.answering(board):
-            match = await action(ctx.caller, match_id)
+            match = await action(ctx.caller, match_id, *args)
             shown = await replies.after(match)
             if ctx.tapped_a_board:
                 anew = ctx.surface.is_buried(board, shown)
@@ -215,18 +220,16 @@ async def lead_to_board(ctx: Context, match_id: int, outdated: Outdated) -> None
 
 async def with_one_of(
     ctx: Context,
+    route: str,
     matches: Sequence[Match],
-    action: Callable[[Match], Awaitable[None]],
-    target: Callable[[Match], str],
+    more: Callable[[Match], Sequence[object]] = lambda _match: (),
 ) -> None:
-    """Act on the only match, or ask which: `target` gives the button that does so for each."""
+    """Take that route for the only match, or ask which. `more` are its arguments after the id."""
     if not matches:
         raise Denied(_("You have no running match in this channel. `/games` lists all of yours."))
-    if len(matches) == 1:
-        await action(matches[0])
-        return
-    rows = []
-    for match in matches[-_MOST_CHOICES:]:
-        named = await with_display_names(ctx.services.preferences, match)
-        rows.append([Button(wording.versus(named), target(match))])
-    await ctx.tell(Screen([_("Which match do you mean?"), *rows]))
+    targets = [(m, address(route, m.id, *more(m))) for m in matches[-_MOST_OFFERED:]]
+    if len(targets) == 1:
+        await follow(ctx, targets[0][1])
+    else:
+        rows = [[Button(wording.versus(await ctx.named(m)), target)] for m, target in targets]
+        await ctx.tell(Screen([_("Which match do you mean?"), *rows]))

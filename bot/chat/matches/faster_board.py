@@ -1,6 +1,6 @@
 """The one offer, to a regular player, of the board without legal-move marks."""
 
-from bot.chat.accounts.player_settings import save_choice
+from bot.chat.accounts.settings import save_choice
 from bot.chat.common.context import Context
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.chat.common.routes import route

@@ -1,15 +1,13 @@
 """`/accept`: taking a seat from anywhere, with the code that a friend has sent."""
 
 from dataclasses import replace
-from typing import Any
 
-import discord
 from discord import app_commands
 
 from bot.boards.model import Reach
 from bot.boards.store import NewBoard
-from bot.chat.common.context import Context, serve
-from bot.chat.common.errors import Denied
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, Denied
 from bot.chat.common.permissions import check_can_play
 from bot.chat.matches.actions import post_board
 from bot.i18n import N_, _
@@ -21,31 +19,28 @@ from bot.seeks.reasons import SeekReason
 _LONGEST_PASTE = 500
 
 
-@app_commands.command(name="accept", description=N_("Accept a friend's invitation"))
-@app_commands.describe(code=N_("The code that your friend sent"))
+@command("accept", N_("Accept a friend's invitation"), code=N_("The code that your friend sent"))
 async def accept_command(
-    interaction: discord.Interaction[Any],
-    code: app_commands.Range[str, 1, _LONGEST_PASTE] | None = None,
+    ctx: Context, code: app_commands.Range[str, 1, _LONGEST_PASTE] | None = None
 ) -> None:
-    async with serve(interaction) as ctx:
-        services = ctx.services
-        await check_can_play(ctx)
-        if not (await services.preferences.of_server(ctx.club_id)).plays_anywhere:
-            raise Refused(SeekReason.SERVER_KEEPS_OUT)
-        place = replace(ctx.new_board(), user_id=ctx.user_id, language=ctx.language)
+    services = ctx.services
+    await check_can_play(ctx)
+    if not (await services.preferences.of_server(ctx.club_id)).plays_anywhere:
+        raise Refused(SeekReason.SERVER_KEEPS_OUT)
+    place = replace(ctx.new_board(), user_id=ctx.user_id, language=ctx.language)
 
-        def check(match: Match) -> None:
-            clock = match.options.clock
-            if place.reach is not Reach.CHANNEL and clock and not clock.is_live:
-                raise Refused(SeekReason.LIVE_ONLY)
+    def check(match: Match) -> None:
+        clock = match.options.clock
+        if place.reach is not Reach.CHANNEL and clock and not clock.is_live:
+            raise Refused(SeekReason.LIVE_ONLY)
 
-        new = NewBoard(services.boards, place, check)
-        match = await services.matches.use_invitation(
-            ctx.caller, code or await _addressed_to_caller(ctx), new
-        )
-        await ctx.sign_in()
-        if new.added:
-            await post_board(ctx, new.added, match)
+    new = NewBoard(services.boards, place, check)
+    match = await services.matches.use_invitation(
+        ctx.caller, code or await _addressed_to_caller(ctx), new
+    )
+    await ctx.sign_in()
+    if new.added:
+        await post_board(ctx, new.added, match)
 
 
 async def _addressed_to_caller(ctx: Context) -> str:

@@ -1,4 +1,4 @@
-"""The buttons and menus of challenges and lobbies."""
+"""The buttons and menus of challenges and lobbies, and the scorecard's for the next level."""
 
 from functools import partial
 from typing import Any
@@ -39,11 +39,17 @@ async def start(ctx: Context, match_id: int) -> None:
     await act(ctx, match_id, ctx.services.matches.start)
 
 
+@route("climb")
+async def climb(ctx: Context, match_id: int) -> None:
+    await check_can_play(ctx)
+    await act(ctx, match_id, ctx.services.matches.climb)
+
+
 @route("add-ai")
 async def add_ai(ctx: Context, match_id: int) -> None:
     choice = ctx.choice_from({choice: choice for choice in (EVEN, *Level)})
     level = await chosen_level(ctx, choice, (await load_here(ctx, match_id)).setup.game)
-    await act(ctx, match_id, partial(ctx.services.matches.add_ai, level=level))
+    await act(ctx, match_id, ctx.services.matches.add_ai, level)
 
 
 @route("remove-ai")
@@ -54,7 +60,7 @@ async def remove_ai(ctx: Context, match_id: int) -> None:
 @route("ally")
 async def ally(ctx: Context, match_id: int) -> None:
     seats = {int(value) for value in ctx.chosen if value.isdecimal()}
-    await act(ctx, match_id, partial(ctx.services.matches.ally, seats=seats))
+    await act(ctx, match_id, ctx.services.matches.ally, seats)
 
 
 @route("clock")

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from bot.boards.model import Board, Trouble
 from bot.boards.surface import BoardFailed
@@ -15,7 +14,7 @@ from bot.matches.model import Match, Status
 
 @route("claim")
 async def claim(ctx: Context, match_id: int, win: int) -> None:
-    await act(ctx, match_id, partial(ctx.services.matches.claim, win=bool(win)))
+    await act(ctx, match_id, ctx.services.matches.claim, bool(win))
 
 
 async def stranded(ctx: Context) -> list[Match]:

@@ -1,13 +1,8 @@
 """`/games` and `/history`."""
 
-from typing import Any
-
-import discord
-from discord import app_commands
-
 from bot.chat.common import wording
-from bot.chat.common.context import Context, serve
-from bot.chat.common.errors import NothingYet
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, NothingYet
 from bot.chat.common.layout import Button, Card, Divider, Part, Screen, address
 from bot.chat.common.paging import Page
 from bot.chat.common.pictures import board_picture
@@ -18,7 +13,6 @@ from bot.club.history import LISTED_AFTER_THE_END, Urgency, urgency
 from bot.i18n import N_, _, ngettext
 from bot.matches import timing
 from bot.matches.model import Match
-from bot.matches.names import with_display_names
 from rendering.board import MIN_SIZE
 from rendering.marks import Marks
 
@@ -35,14 +29,9 @@ _STATES = {
 }
 
 
-@app_commands.command(name="games", description=N_("List your matches, your turn first"))
-async def games_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        await games_page(ctx, 0)
-
-
+@command("games", N_("List your matches, your turn first"))
 @route("games")
-async def games_page(ctx: Context, number: int) -> None:
+async def games_page(ctx: Context, number: int = 0) -> None:
     history = ctx.services.history
     since = ctx.services.now() - LISTED_AFTER_THE_END
     still_open = await history.open_matches(ctx.user_id)
@@ -61,14 +50,9 @@ async def games_page(ctx: Context, number: int) -> None:
     await _show_list(ctx, f"### {_('Your matches')}\n-# {facts}", cards, page.buttons("games"))
 
 
-@app_commands.command(name="history", description=N_("List your past matches"))
-async def history_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        await history_page(ctx, 0)
-
-
+@command("history", N_("List your past matches"))
 @route("history")
-async def history_page(ctx: Context, number: int) -> None:
+async def history_page(ctx: Context, number: int = 0) -> None:
     count = await ctx.services.history.count_past_matches(ctx.user_id)
     if not count:
         raise NothingYet(_("You have not finished a match yet."))
@@ -87,7 +71,7 @@ async def _show_list(ctx: Context, heading: str, cards: list[Card], paging: list
 
 
 async def _game_card(ctx: Context, match: Match) -> Card:
-    match = await with_display_names(ctx.services.preferences, match)
+    match = await ctx.named(match)
     link = wording.title(match)
     if board := await ctx.services.boards.best_for(match.id, ctx.user_id):
         link = f"[{link}]({wording.board_link(board)})"
@@ -117,7 +101,7 @@ def _when(match: Match) -> list[str]:
 
 
 async def _history_card(ctx: Context, match: Match) -> Card:
-    match = await with_display_names(ctx.services.preferences, match)
+    match = await ctx.named(match)
     moves = len(match.moves)
     facts = [
         wording.title(match),

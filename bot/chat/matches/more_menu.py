@@ -1,14 +1,10 @@
 """The More menu: offers, aborting, resigning, and a moderator's ending of a match."""
 
 import re
-from functools import partial
-from typing import Any
 
-import discord
-from discord import app_commands
-
-from bot.chat.common.context import Context, outdated_button, serve
-from bot.chat.common.errors import Denied
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, Denied, outdated_button
+from bot.chat.common.dialogs import confirm
 from bot.chat.common.layout import Button, Screen, Style, address, in_rows
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.routes import route
@@ -54,11 +50,11 @@ async def more(ctx: Context, match_id: int) -> None:
 
 @route("ask-restart")
 async def ask_restart(ctx: Context, match_id: int, position: int) -> None:
-    confirm = Button(
+    yes = Button(
         _("Restart"), address("offer", match_id, OfferKind.RESTART, position), Style.danger
     )
     price = cost(await load_here(ctx, match_id), OfferKind.RESTART)
-    await _ask(ctx, f"{_('Drop this game and start again?')} {price}".rstrip(), confirm)
+    await confirm(ctx, f"{_('Drop this game and start again?')} {price}".rstrip(), yes=yes)
 
 
 @route("offer")
@@ -70,16 +66,12 @@ async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> 
         waits = any(offer.kind is kind for offer in match.offers.open)
         return _("Asked. The others answer on the board.") if waits else _("Done.")
 
-    await act(
-        ctx, match_id, partial(ctx.services.matches.offer, kind=kind, position=position), done
-    )
+    await act(ctx, match_id, ctx.services.matches.offer, kind, position, done=done)
 
 
 @route("answer")
 async def answer(ctx: Context, match_id: int, serial: int, agrees: int) -> None:
-    await act(
-        ctx, match_id, partial(ctx.services.matches.answer, serial=serial, agrees=bool(agrees))
-    )
+    await act(ctx, match_id, ctx.services.matches.answer, serial, bool(agrees))
 
 
 @route("answer-chosen")
@@ -104,36 +96,25 @@ async def abort(ctx: Context, match_id: int) -> None:
 @route("ask-resign")
 async def ask_resign(ctx: Context, match_id: int) -> None:
     turns.seat_in_play(await load_here(ctx, match_id), ctx.user_id)
-    confirm = Button(_("Yes, resign"), address("resign", match_id), Style.danger)
-    await _ask(ctx, _("Resign this match? It counts as a loss."), confirm)
+    yes = Button(_("Yes, resign"), address("resign", match_id), Style.danger)
+    await confirm(ctx, _("Resign this match? It counts as a loss."), yes=yes)
 
 
 @route("resign")
 async def resign(ctx: Context, match_id: int) -> None:
-    await act(
-        ctx,
-        match_id,
-        ctx.services.matches.resign,
-        lambda _m: _("You resigned."),
-    )
+    await act(ctx, match_id, ctx.services.matches.resign, done=lambda _m: _("You resigned."))
 
 
-@app_commands.command(name="resign", description=N_("Resign your match in this channel, at once"))
-async def resign_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        await with_one_of(
-            ctx,
-            await running_here(ctx),
-            lambda match: resign(ctx, match.id),
-            lambda match: address("resign", match.id),
-        )
+@command("resign", N_("Resign your match in this channel, at once"))
+async def resign_command(ctx: Context) -> None:
+    await with_one_of(ctx, "resign", await running_here(ctx))
 
 
 @route("ask-end")
 async def ask_end(ctx: Context, match_id: int) -> None:
     _check_moderator(ctx)
-    confirm = Button(_("Yes, end it"), address("end", match_id), Style.danger)
-    await _ask(ctx, _("End this match for everyone? Nobody wins or loses."), confirm)
+    yes = Button(_("Yes, end it"), address("end", match_id), Style.danger)
+    await confirm(ctx, _("End this match for everyone? Nobody wins or loses."), yes=yes)
 
 
 @route("end")
@@ -144,22 +125,11 @@ async def end(ctx: Context, match_id: int) -> None:
     await act(ctx, match_id, ctx.services.matches.end_as_moderator)
 
 
-@route("never-mind")
-async def never_mind(ctx: Context) -> None:
-    await ctx.show_privately(_("Nothing was changed."))
-
-
 def _offer_address(match: Match, kind: OfferKind) -> str:
     # With nobody to ask for consent, one slip of the thumb would drop the game.
     if kind is OfferKind.RESTART and len(match.seats.people) == 1:
         return address("ask-restart", match.id, match.position)
     return address("offer", match.id, kind, match.position)
-
-
-async def _ask(ctx: Context, question: str, confirm: Button) -> None:
-    await ctx.show_privately(
-        Screen([question, [confirm, Button(_("Cancel"), address("never-mind"))]])
-    )
 
 
 def _is_moderator(ctx: Context) -> bool:

@@ -1,17 +1,12 @@
 """Making a move, by buttons or by `/move`."""
 
 from contextlib import suppress
-from functools import partial
-from typing import Any
-
-import discord
-from discord import app_commands
 
 from bot.chat.common import wording
-from bot.chat.common.context import Context, outdated_button, serve
-from bot.chat.common.errors import Denied, NothingYet
+from bot.chat.common.commands import Option, command
+from bot.chat.common.context import Context, Denied, NothingYet, outdated_button
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.chat.common.layout import Button, Screen, address
+from bot.chat.common.layout import MOST_CHOICES, Button, Screen
 from bot.chat.common.routes import route
 from bot.chat.matches import faster_board
 from bot.chat.matches.actions import (
@@ -25,7 +20,7 @@ from bot.chat.matches.actions import (
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.games.base import PLAY, UnknownStep
 from bot.chat.matches.screens.match import match_screen
-from bot.i18n import N_, _, speaking
+from bot.i18n import N_, _
 from bot.matches import reminders, turns
 from bot.matches.limits import MAX_MOVE_LENGTH
 from bot.matches.model import Match
@@ -35,8 +30,6 @@ from bot.storage.errors import StorageError
 from engine.errors import RefusalError
 from engine.game import Move
 from engine.text import normalise_move
-
-_MOST_SUGGESTIONS = 25
 
 
 @route("pick")
@@ -63,59 +56,44 @@ async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
         raise outdated_button() from None
 
 
-@app_commands.command(name="move", description=N_("Type your move, such as b2c3n or e3h"))
-@app_commands.describe(move=N_("The move; start typing to see the legal ones"))
-async def move_command(interaction: discord.Interaction[Any], move: str | None = None) -> None:
-    async with serve(interaction) as ctx:
-        matches = await running_nearest(ctx)
-        waiting = [match for match in matches if match.is_turn_of(ctx.user_id)]
-        if not matches:
-            raise NothingYet(_("You have no open match."))
-        if not waiting:
-            raise Denied(_("It is not your turn."))
-        if move is None:
-            raise Denied(_usage(waiting[0]))
-        if len(move) > MAX_MOVE_LENGTH:
-            raise Refused(Reason.MOVE_TOO_LONG, limit=MAX_MOVE_LENGTH)
-        moves = _readings(waiting, move)
-        await with_one_of(
-            ctx,
-            [match for match in waiting if match.id in moves],
-            lambda match: _play(ctx, match.id, match.position, str(moves[match.id])),
-            lambda match: address("pick", match.id, match.position, f"{PLAY}{moves[match.id]}"),
-        )
-
-
-@move_command.autocomplete("move")
-async def suggest_moves(
-    interaction: discord.Interaction[Any], typed: str
-) -> list[app_commands.Choice[str]]:
-    ctx = Context(interaction)
+async def _suggest_moves(ctx: Context, typed: str) -> dict[str, str]:
     start = "".join(filter(str.isalnum, normalise_move(typed[:MAX_MOVE_LENGTH])))
-    suggestions: dict[str, str] = {}
-    with suppress(StorageError):
-        ctx.preferences = await ctx.services.preferences.of_player(ctx.user_id)
-        for match in await running_nearest(ctx):
-            if not match.is_turn_of(ctx.user_id):
-                continue
-            state, meant = match.state, None
-            with suppress(RefusalError):
-                meant = state.parse_move(typed[:MAX_MOVE_LENGTH])
-            fitting = [m for m in state.legal_moves() if m == meant or str(m).startswith(start)]
-            with speaking(ctx.language):
-                for move in sorted(fitting, key=lambda m: (m != meant, len(str(m))))[
-                    :_MOST_SUGGESTIONS
-                ]:
-                    suggestions[str(move)] = (
-                        f"{move} · {INTERFACES[match.setup.game].describe_move(move)}"
-                    )
-    choices = [app_commands.Choice(name=name, value=move) for move, name in suggestions.items()]
-    return choices[:_MOST_SUGGESTIONS]
+    suggestions = {}
+    for match in await running_nearest(ctx):
+        if not match.is_turn_of(ctx.user_id):
+            continue
+        state, meant = match.state, None
+        with suppress(RefusalError):
+            meant = state.parse_move(typed[:MAX_MOVE_LENGTH])
+        fitting = [m for m in state.legal_moves() if m == meant or str(m).startswith(start)]
+        for move in sorted(fitting, key=lambda m: (m != meant, len(str(m))))[:MOST_CHOICES]:
+            suggestions[str(move)] = f"{move} · {INTERFACES[match.setup.game].describe_move(move)}"
+    return suggestions
+
+
+@command(
+    "move",
+    N_("Type your move, such as b2c3n or e3h"),
+    move=Option(N_("The move; start typing to see the legal ones"), suggest=_suggest_moves),
+)
+async def move_command(ctx: Context, move: str | None = None) -> None:
+    matches = await running_nearest(ctx)
+    waiting = [match for match in matches if match.is_turn_of(ctx.user_id)]
+    if not matches:
+        raise NothingYet(_("You have no open match."))
+    if not waiting:
+        raise Denied(_("It is not your turn."))
+    if move is None:
+        raise Denied(_usage(waiting[0]))
+    if len(move) > MAX_MOVE_LENGTH:
+        raise Refused(Reason.MOVE_TOO_LONG, limit=MAX_MOVE_LENGTH)
+    moves = _readings(waiting, move)
+    fitting = [match for match in waiting if match.id in moves]
+    await with_one_of(ctx, "pick", fitting, lambda m: (m.position, f"{PLAY}{moves[m.id]}"))
 
 
 async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:
-    play = partial(ctx.services.matches.move, position=position, text=move)
-    match = await commit(ctx, match_id, play, anywhere=True)
+    match = await commit(ctx, match_id, ctx.services.matches.move, position, move, anywhere=True)
     if match is None:
         return
     # The move is made, so nothing that goes wrong from here on may say otherwise.

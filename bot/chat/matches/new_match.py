@@ -7,38 +7,33 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from discord.app_commands import Choice
 
-from bot.chat.common.choices import AI_CHOICES, RecordText, chosen_level, clock_choices
-from bot.chat.common.context import Context, name_of, serve
-from bot.chat.common.errors import Denied
+from bot.chat.common import wording
+from bot.chat.common.choices import CLOCK, CLOCK_NAMES, RecordText, chosen_level
+from bot.chat.common.commands import Option, command
+from bot.chat.common.context import Context, Denied, name_of
 from bot.chat.common.permissions import check_can_be_challenged, check_can_play
 from bot.chat.common.records import FILE_OPTION, brought_record
 from bot.chat.matches.actions import open_here
+from bot.clocks.controls import clocks_for
+from bot.club.practice import EVEN
 from bot.i18n import N_, _
 from bot.matches.parts.options import First
 from bot.matches.parts.seats import Player
 from bot.matches.requests import Request
 from engine.entry import Game
 from engine.registry import GAMES, make_setup
+from engine.search.levels import LEVELS
 
-_DESCRIPTIONS = {
-    "opponent": N_("The person to challenge"),
-    "ai": N_("Play the AI at this level, in every other seat"),
-    "players": N_("The number of seats"),
-    "first": N_("When you move (random unless you choose)"),
-    "clock": N_("The time for each move, or for the whole game"),
-    "thread": N_("Play in a new thread"),
-    "record": N_("Start from this pasted game record or position"),
-    "file": FILE_OPTION,
+_LEVELS = {
+    EVEN: N_("An even game, at my level"),
+    **{level.value: name for level, name in wording.LEVEL_NAMES.items()},
+    **{str(level.number): str(level.number) for level in LEVELS},
 }
-_CHOICES = {
-    "ai": AI_CHOICES,
-    "first": [
-        Choice(name=N_("Me first"), value=First.ME.value),
-        Choice(name=N_("Me last"), value=First.LAST.value),
-        Choice(name=N_("Random start"), value=First.RANDOM.value),
-    ],
+_FIRST = {
+    First.ME.value: N_("Me first"),
+    First.LAST.value: N_("Me last"),
+    First.RANDOM.value: N_("Random start"),
 }
 
 
@@ -59,67 +54,63 @@ class Command:
     file: discord.Attachment | None = None
 
 
-def _command_for(game: Game) -> app_commands.Command[Any, ..., None]:
+def _add_command(game: Game) -> None:
     """With the options that every game has, and the game's own among them."""
-    own = {"rules": game.rule_sets_help} if game.rule_sets else {}
-    own |= {switch.word: switch.help for switch in game.switches}
-    kinds = {
-        "opponent": discord.User,
-        "ai": str,
-        "players": app_commands.Range[int, min(game.player_counts), max(game.player_counts)],
-        "first": str,
-        **{name: str if name == "rules" else bool for name in own},
-        "clock": str,
-        "thread": bool,
-        "record": RecordText,
-        "file": discord.Attachment,
+    seats = app_commands.Range[int, min(game.player_counts), max(game.player_counts)]
+    clocks = {name: label for name, label in CLOCK_NAMES.items() if name in clocks_for(game.name)}
+    options: dict[str, tuple[object, str | Option]] = {
+        "opponent": (discord.User, N_("The person to challenge")),
+        "ai": (str, Option(N_("Play the AI at this level, in every other seat"), _LEVELS)),
+        "players": (seats, N_("The number of seats")),
+        "first": (str, Option(N_("When you move (random unless you choose)"), _FIRST)),
+        **({"rules": (str, Option(game.rule_sets_help, game.rule_sets))} if game.rule_sets else {}),
+        **{switch.word: (bool, switch.help) for switch in game.switches},
+        "clock": (str, Option(CLOCK.description, clocks)),
+        "thread": (bool, N_("Play in a new thread")),
+        "record": (RecordText, N_("Start from this pasted game record or position")),
+        "file": (discord.Attachment, FILE_OPTION),
     }
-    choices = {**_CHOICES, "clock": clock_choices(game.name)}
-    if game.rule_sets:
-        choices["rules"] = [Choice(name=name, value=word) for word, name in game.rule_sets.items()]
 
-    @app_commands.describe(**_DESCRIPTIONS, **own)
-    @app_commands.choices(**choices)
     @app_commands.rename(record="from")
-    async def play(interaction: discord.Interaction[Any], **options: Any) -> None:
-        given = {switch.word: options.pop(switch.word) for switch in game.switches}
+    async def play(ctx: Context, **chosen: Any) -> None:
+        given = {switch.word: chosen.pop(switch.word) for switch in game.switches}
         switches = {word: is_on for word, is_on in given.items() if is_on is not None}
-        async with serve(interaction) as ctx:
-            await open_match(ctx, Command(game.name, **options, switches=switches))
+        await open_match(ctx, Command(game.name, **chosen, switches=switches))
 
-    # discord.py reads a command's options from its callback's signature.
     parameters = [
         Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-        for name, kind in kinds.items()
+        for name, (kind, _option) in options.items()
     ]
-    first = Parameter("interaction", Parameter.POSITIONAL_ONLY)
-    vars(play)["__signature__"] = Signature([first, *parameters])
-    return app_commands.Command(name=game.name, description=game.invitation, callback=play)
+    vars(play)["__signature__"] = Signature(
+        [Parameter("ctx", Parameter.POSITIONAL_ONLY), *parameters]
+    )
+    command(game.name, game.invitation, **{name: it for name, (_kind, it) in options.items()})(play)
 
 
-COMMANDS = [_command_for(game) for game in GAMES.values()]
+for _game in GAMES.values():
+    _add_command(_game)
 
 
-async def open_match(ctx: Context, command: Command) -> None:
+async def open_match(ctx: Context, asked: Command) -> None:
     guild_id = ctx.club_id
     server = await ctx.services.preferences.of_server(guild_id)
     can_have_thread = guild_id is not None and isinstance(
         ctx.interaction.channel, discord.TextChannel
     )
-    thread = can_have_thread and (server.threads if command.thread is None else command.thread)
+    thread = can_have_thread and (server.threads if asked.thread is None else asked.thread)
     await check_can_play(ctx, new_thread=thread)
-    usual = make_setup(command.game, command.players or 2, command.rules, command.switches)
+    usual = make_setup(asked.game, asked.players or 2, asked.rules, asked.switches)
     request = Request(
-        game=command.game,
+        game=asked.game,
         club_id=guild_id,
-        opponent=await _invitee(ctx, command.opponent) if command.opponent else None,
-        ai=await chosen_level(ctx, command.ai, command.game) if command.ai else None,
-        players=command.players,
-        first=First(command.first or First.RANDOM),
-        clock=command.clock,
-        rules=command.rules,
-        switches=command.switches,
-        record=await brought_record(command.record, command.file, usual),
+        opponent=await _invitee(ctx, asked.opponent) if asked.opponent else None,
+        ai=await chosen_level(ctx, asked.ai, asked.game) if asked.ai else None,
+        players=asked.players,
+        first=First(asked.first or First.RANDOM),
+        clock=asked.clock,
+        rules=asked.rules,
+        switches=asked.switches,
+        record=await brought_record(asked.record, asked.file, usual),
         by_code=guild_id is None,
     )
     await open_here(ctx, request, thread=thread)

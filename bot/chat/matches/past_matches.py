@@ -6,30 +6,24 @@ from contextlib import suppress
 from typing import Any
 
 import discord
-from discord.app_commands import Choice
 
 from bot.boards.model import Board, Reach
 from bot.chat.common import wording
-from bot.chat.common.context import Context
-from bot.chat.common.errors import Denied, NothingYet
+from bot.chat.common.context import Context, Denied, NothingYet
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.i18n import _, language_of, speaking
+from bot.chat.common.layout import MOST_CHOICES
+from bot.i18n import _
 from bot.matches.model import Match
-from bot.matches.names import with_display_names
-from bot.services import Services
-from bot.storage.errors import StorageError
 
 # A bare number, or the `#12` in a suggestion or a caption that was pasted whole.
 _NUMBER = re.compile(r"(?:\A\s*(?=[0-9]+\s*\Z)|#\s*)([0-9]{1,15})(?![0-9])")
 _RECENT = 100
-_MOST_SUGGESTIONS = 25
-_LONGEST_SUGGESTION = 100
 
 
 async def chosen_match(ctx: Context, text: str | None) -> Match:
     """The ended match that `text` names, or else the caller's latest. Raises Denied."""
     if text is None or not text.strip():
-        if recent := await _recently_played(ctx.services, ctx.user_id):
+        if recent := await _recently_played(ctx):
             return await ctx.services.store.load(recent[0].id)
         raise NothingYet(_("You have not finished a match yet."))
     if (number := match_number(text)) is not None:
@@ -55,25 +49,20 @@ async def visible_match(ctx: Context, match_id: int) -> Match:
     return match
 
 
-async def suggest_matches(interaction: discord.Interaction[Any], typed: str) -> list[Choice[str]]:
+async def suggest_matches(ctx: Context, typed: str) -> dict[str, str]:
     """The caller's latest matches whose number, game or players hold every word typed."""
-    services: Services = interaction.client.services
-    words = unicodedata.normalize("NFKC", typed).casefold().split()
-    found: list[Choice[str]] = []
-    with suppress(StorageError):
-        chosen = await services.preferences.of_player(interaction.user.id)
-        with speaking(chosen.language or language_of(interaction.locale)):
-            for match in await _recently_played(services, interaction.user.id):
-                label = wording.versus(await with_display_names(services.preferences, match))
-                if all(word in label.casefold() for word in words):
-                    found.append(Choice(name=label[:_LONGEST_SUGGESTION], value=str(match.id)))
-                if len(found) == _MOST_SUGGESTIONS:
-                    break
+    words, found = unicodedata.normalize("NFKC", typed).casefold().split(), {}
+    for match in await _recently_played(ctx):
+        label = wording.versus(await ctx.named(match))
+        if all(word in label.casefold() for word in words):
+            found[str(match.id)] = label
+        if len(found) == MOST_CHOICES:
+            break
     return found
 
 
-async def _recently_played(services: Services, user_id: int) -> list[Match]:
-    recent = await services.history.past_matches(user_id, _RECENT)
+async def _recently_played(ctx: Context) -> list[Match]:
+    recent = await ctx.services.history.past_matches(ctx.user_id, _RECENT)
     return [match for match in recent if len(match.moves) > len(match.options.opening)]
 
 

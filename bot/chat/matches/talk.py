@@ -1,19 +1,16 @@
 """Set phrases between players who share no channel, and blocking a player."""
 
-from functools import partial
-from typing import Any
-
 import discord
-from discord import app_commands
 
 from bot.chat.common import wording
-from bot.chat.common.context import Context, serve
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context
+from bot.chat.common.dialogs import confirm
 from bot.chat.common.layout import Button, Card, Screen, Style, address, in_rows
 from bot.chat.common.paging import Page
 from bot.chat.common.routes import route
 from bot.chat.matches.actions import act, load_here
 from bot.i18n import N_, _
-from bot.matches.names import with_display_names
 from bot.matches.parts.seats import Player
 from bot.matches.phrases import PHRASES
 from bot.matches.reasons import Reason
@@ -24,7 +21,7 @@ _BLOCKS_ON_A_PAGE = 8
 
 @route("talk")
 async def talk(ctx: Context, match_id: int) -> None:
-    match = await with_display_names(ctx.services.preferences, await load_here(ctx, match_id))
+    match = await ctx.named(await load_here(ctx, match_id))
     own = match.seat_of(ctx.user_id)
     if own is None:
         raise Refused(Reason.ONLY_WATCHING)
@@ -44,9 +41,7 @@ async def talk(ctx: Context, match_id: int) -> None:
 
 @route("say")
 async def say(ctx: Context, match_id: int, phrase: str) -> None:
-    await act(
-        ctx, match_id, partial(ctx.services.matches.say, phrase=phrase), lambda _m: _("Sent.")
-    )
+    await act(ctx, match_id, ctx.services.matches.say, phrase, done=lambda _m: _("Sent."))
 
 
 @route("ask-block")
@@ -55,9 +50,8 @@ async def ask_block(ctx: Context, match_id: int, seat: int) -> None:
         "Block this player? You will not be paired again, and neither can challenge the other "
         "or send phrases. A match under way goes on."
     )
-    confirm = Button(_("Block"), address("block", match_id, seat), Style.danger)
-    await ctx.show_privately(
-        Screen([question, [confirm, Button(_("Cancel"), address("never-mind"))]])
+    await confirm(
+        ctx, question, yes=Button(_("Block"), address("block", match_id, seat), Style.danger)
     )
 
 
@@ -67,16 +61,14 @@ async def block(ctx: Context, match_id: int, seat: int) -> None:
     await blocked_page(ctx, 0)
 
 
-@app_commands.command(name="block", description=N_("Block a player, or see whom you have blocked"))
-@app_commands.describe(player=N_("The person to block"))
-async def block_command(
-    interaction: discord.Interaction[Any], player: discord.User | None = None
-) -> None:
-    async with serve(interaction) as ctx:
-        if player:
-            blocked = Player.person(None if player.bot else player.id, player.display_name)
-            await ctx.services.blocks.add(ctx.user_id, blocked.user_id, blocked.name)
-        await blocked_page(ctx, 0)
+@command(
+    "block", N_("Block a player, or see whom you have blocked"), player=N_("The person to block")
+)
+async def block_command(ctx: Context, player: discord.User | None = None) -> None:
+    if player:
+        blocked = Player.person(None if player.bot else player.id, player.display_name)
+        await ctx.services.blocks.add(ctx.user_id, blocked.user_id, blocked.name)
+    await blocked_page(ctx, 0)
 
 
 @route("unblock")

@@ -4,8 +4,7 @@ from contextlib import suppress
 
 from bot.accounts.identities import Account
 from bot.accounts.sign_ins import LINK_SECONDS
-from bot.chat.common.context import Context
-from bot.chat.common.errors import Denied
+from bot.chat.common.context import Context, Denied
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen
 from bot.chat.common.routes import route

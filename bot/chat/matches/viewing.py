@@ -2,17 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
-
-import discord
-from discord import app_commands
 
 from bot.boards.model import Board
 from bot.chat.boards.token_renewal import would_hide
 from bot.chat.common import wording
-from bot.chat.common.context import Context, outdated_button, serve
-from bot.chat.common.errors import NothingYet
-from bot.chat.common.layout import Button, Part, Screen, address
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, NothingYet, outdated_button
+from bot.chat.common.layout import Button, Part, Screen
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.pictures import board_picture
 from bot.chat.common.routes import route
@@ -36,7 +32,6 @@ from bot.chat.matches.screens.scorecard import result_card
 from bot.i18n import N_, _
 from bot.matches import codec, turns
 from bot.matches.model import Match, Status
-from bot.matches.names import with_display_names
 from bot.matches.store import ENDED
 from bot.refusals import Outdated
 from rendering.marks import Marks
@@ -45,26 +40,23 @@ _ZOOM_SIZE = 1600
 _ENDED_TO_SEARCH = 25
 
 
-@app_commands.command(name="board", description=N_("Bring the board to the bottom of the channel"))
-@app_commands.describe(text=N_("Give the position in words instead, for a screen reader"))
-async def board_command(interaction: discord.Interaction[Any], text: bool = False) -> None:
-    async with serve(interaction) as ctx:
-        here = await seen_here(ctx)
-        if not any(match.seat_of(ctx.user_id) for match in here):
-            here += await lost_boards.stranded(ctx)
-        matches = here or await _elsewhere(ctx)
-        running = [match for match in matches if match.status is Status.PLAYING] or matches
-        if not running:
-            raise NothingYet(_("No match is running in this channel."))
-        name, show = ("board", bring_down) if here else ("find-board", find_board)
-        if text:
-            name, show = "text-board", send_text_board
-        await with_one_of(
-            ctx,
-            [match for match in running if match.seat_of(ctx.user_id)] or running,
-            lambda match: show(ctx, match.id),
-            lambda match: address(name, match.id),
-        )
+@command(
+    "board",
+    N_("Bring the board to the bottom of the channel"),
+    text=N_("Give the position in words instead, for a screen reader"),
+)
+async def board_command(ctx: Context, text: bool = False) -> None:
+    here = await seen_here(ctx)
+    if not any(match.seat_of(ctx.user_id) for match in here):
+        here += await lost_boards.stranded(ctx)
+    matches = here or await _elsewhere(ctx)
+    running = [match for match in matches if match.status is Status.PLAYING] or matches
+    if not running:
+        raise NothingYet(_("No match is running in this channel."))
+    own = [match for match in running if match.seat_of(ctx.user_id)]
+    await with_one_of(
+        ctx, "text-board" if text else "board" if here else "find-board", own or running
+    )
 
 
 async def _elsewhere(ctx: Context) -> list[Match]:
@@ -91,7 +83,7 @@ async def find_board(ctx: Context, match_id: int) -> None:
 
 async def _show_the_way(ctx: Context, match: Match, board: Board | None) -> None:
     link = [Button(_("Go to the board"), wording.board_link(board))] if board else []
-    named = await with_display_names(ctx.services.preferences, match)
+    named = await ctx.named(match)
     picture = await board_picture(pictured_state(match), _own_view(ctx, match))
     parts: list[Part] = [wording.as_text(wording.versus(named)), picture, link]
     await ctx.show_privately(Screen(parts, framed=False))
@@ -126,20 +118,12 @@ async def bring_down(ctx: Context, match_id: int) -> None:
         await lead_to_board(ctx, match_id, outdated)
 
 
-@app_commands.command(
-    name="record", description=N_("Show the record of your current or latest match")
-)
-async def record_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        matches = await _matches_on_record(ctx)
-        if not matches:
-            raise NothingYet(_("You have not finished a match yet."))
-        await with_one_of(
-            ctx,
-            matches,
-            lambda match: send_record(ctx, match.id),
-            lambda match: address("record", match.id),
-        )
+@command("record", N_("Show the record of your current or latest match"))
+async def record_command(ctx: Context) -> None:
+    matches = await _matches_on_record(ctx)
+    if not matches:
+        raise NothingYet(_("You have not finished a match yet."))
+    await with_one_of(ctx, "record", matches)
 
 
 @route("record")
@@ -158,7 +142,7 @@ async def zoom(ctx: Context, match_id: int) -> None:
 @route("text-board")
 async def send_text_board(ctx: Context, match_id: int) -> None:
     match = await load_here(ctx, match_id, anywhere=True)
-    named = await with_display_names(ctx.services.preferences, match)
+    named = await ctx.named(match)
     await ctx.tell(Screen([position_text(named)], framed=False))
 
 
@@ -168,7 +152,7 @@ async def share_result(ctx: Context, match_id: int) -> None:
     match = await ctx.services.store.load(match_id)
     if match.result is None or not match.result.ranks:
         raise outdated_button()
-    named = await with_display_names(ctx.services.preferences, match)
+    named = await ctx.named(match)
     await share(ctx, partial(result_card, named, match.result, top_side(match, board.user_id)))
 
 

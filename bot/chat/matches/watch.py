@@ -1,13 +1,8 @@
 """`/watch`: the matches under way that the caller may see."""
 
-from typing import Any
-
-import discord
-from discord import app_commands
-
 from bot.chat.common import wording
-from bot.chat.common.context import Context, serve
-from bot.chat.common.errors import NothingYet
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context, NothingYet
 from bot.chat.common.layout import Button, Card, Divider, Part, Screen, address
 from bot.chat.common.paging import Page
 from bot.chat.common.pictures import board_picture
@@ -17,7 +12,6 @@ from bot.chat.matches.screens import summary
 from bot.chat.matches.screens.common import pictured_state
 from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match
-from bot.matches.names import with_display_names
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from bot.wording.endings import ending_text
@@ -27,14 +21,9 @@ _ON_A_PAGE = 5
 _MOST_LISTED = 50
 
 
-@app_commands.command(name="watch", description=N_("List the matches under way"))
-async def watch_command(interaction: discord.Interaction[Any]) -> None:
-    async with serve(interaction) as ctx:
-        await watch_page(ctx, 0)
-
-
+@command("watch", N_("List the matches under way"))
 @route("watchable")
-async def watch_page(ctx: Context, number: int) -> None:
+async def watch_page(ctx: Context, number: int = 0) -> None:
     links = await _links_in_this_server(ctx)
     matches = [match for match, _link in links.values()]
     for match in await ctx.services.store.running_among_strangers(_MOST_LISTED):
@@ -84,7 +73,7 @@ async def _may_follow(ctx: Context, match: Match) -> bool:
 
 
 async def _caption(ctx: Context, match: Match) -> str:
-    match = await with_display_names(ctx.services.preferences, match)
+    match = await ctx.named(match)
     moves = ngettext("{count} move", "{count} moves", len(match.moves))
     facts = [
         wording.title(match),

@@ -3,16 +3,13 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
-
-import discord
-from discord import app_commands
 
 from bot.boards.model import Board, Reach
 from bot.boards.store import NewBoard
 from bot.chat.common import wording
-from bot.chat.common.choices import CLOCK_CHOICES, GAME_CHOICES
-from bot.chat.common.context import Context, serve
+from bot.chat.common.choices import CLOCK, GAME
+from bot.chat.common.commands import command
+from bot.chat.common.context import Context
 from bot.chat.common.layout import Button, Screen
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.routes import route
@@ -26,26 +23,24 @@ from bot.seeks.meeting import Found
 from bot.seeks.service import Wish
 
 
-@app_commands.command(name="play", description=N_("Find an opponent"))
-@app_commands.describe(
-    game=N_("Which game"),
-    clock=N_("The time for each move, or for the whole game"),
+@command(
+    "play",
+    N_("Find an opponent"),
+    game=GAME,
+    clock=CLOCK,
     anywhere=N_("Look on every server, and not only here"),
 )
-@app_commands.choices(game=GAME_CHOICES, clock=CLOCK_CHOICES)
 async def play_command(
-    interaction: discord.Interaction[Any],
-    game: str | None = None,
-    clock: str | None = None,
-    anywhere: bool = False,
+    ctx: Context, game: str | None = None, clock: str | None = None, anywhere: bool = False
 ) -> None:
-    async with serve(interaction) as ctx:
-        await _look(ctx, game, clock, anywhere)
+    live_only = ctx.reach is not Reach.CHANNEL
+    wish = Wish(game=game, clock=clock, club_id=ctx.club_id, anywhere=anywhere, live_only=live_only)
+    await _seek(ctx, partial(ctx.services.seeks.open, ctx.caller, wish))
 
 
 @route("play")
 async def play_button(ctx: Context, anywhere: int) -> None:
-    await _look(ctx, None, None, bool(anywhere))
+    await play_command(ctx, anywhere=bool(anywhere))
 
 
 @route("take-seek")
@@ -80,17 +75,6 @@ async def play_meanwhile(ctx: Context, seek_id: int) -> None:
     """With no clock, since the player will leave this game when a person comes."""
     game = (await load_here(ctx, seek_id)).setup.game
     await open_match(ctx, Command(game, ai=EVEN, clock="off", thread=False))
-
-
-async def _look(ctx: Context, game: str | None, clock: str | None, anywhere: bool) -> None:
-    wish = Wish(
-        game=game,
-        clock=clock,
-        club_id=ctx.club_id,
-        anywhere=anywhere,
-        live_only=ctx.reach is not Reach.CHANNEL,
-    )
-    await _seek(ctx, partial(ctx.services.seeks.open, ctx.caller, wish))
 
 
 async def _seek(ctx: Context, find: Callable[[Alongside], Awaitable[Found]]) -> None:

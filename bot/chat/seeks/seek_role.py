@@ -2,13 +2,37 @@
 
 import discord
 
-from bot.chat.common.errors import Denied
+from bot.chat.common.context import Context, Denied
+from bot.chat.common.routes import route
 from bot.i18n import N_, _
 
 CANNOT_HAND_OUT = N_(
     "To hand out that role, I need the Manage Roles permission, and my own role must "
     "stand above it."
 )
+
+
+@route("seek-role")
+async def toggle(ctx: Context) -> None:
+    """One button takes the role, and gives it back."""
+    guild, member = ctx.interaction.guild, ctx.interaction.user
+    role_id = (await ctx.services.preferences.of_server(ctx.club_id)).seek_role_id
+    role = guild.get_role(role_id) if guild and role_id else None
+    if role is None or not isinstance(member, discord.Member):
+        raise Denied(_("This server has no role for seeks."))
+    # It may have been given powers since it was chosen.
+    check_is_harmless(role)
+    try:
+        if member.get_role(role.id):
+            await member.remove_roles(role)
+            await ctx.tell(_("You will not be pinged for games any more."))
+        else:
+            await member.add_roles(role)
+            await ctx.tell(
+                _("You will be pinged when someone looks for a game, at most twice an hour.")
+            )
+    except discord.Forbidden:
+        raise Denied(_(CANNOT_HAND_OUT)) from None
 
 
 def is_harmless(role: discord.Role) -> bool:

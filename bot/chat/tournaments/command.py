@@ -1,17 +1,15 @@
 """`/tournament`, and the buttons that its players press."""
 
 from functools import partial
-from typing import Any
 
-import discord
 from discord import app_commands
-from discord.app_commands import Choice
 
 from bot.accounts.names import LONGEST_NAME, cleaned
 from bot.chat.common import wording
-from bot.chat.common.choices import CLOCK_CHOICES, GAME_CHOICES
-from bot.chat.common.context import Context, outdated_button, serve
-from bot.chat.common.errors import Denied
+from bot.chat.common.choices import CLOCK_NAMES, GAME
+from bot.chat.common.commands import Option, command
+from bot.chat.common.context import Context, Denied, outdated_button
+from bot.chat.common.dialogs import confirm
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.routes import route
@@ -23,37 +21,39 @@ from bot.tournaments.model import MOST_SWISS_ROUNDS, Format, Stage, Tournament
 from bot.tournaments.service import Request
 from engine.registry import WALLGO
 
-_MOST_SUGGESTIONS = 25
 _ShortText = app_commands.Range[str, 1, 60]
 
 
-@app_commands.command(
-    name="tournament", description=N_("Hold a tournament for 3 to 128 people in this channel")
-)
-@app_commands.describe(
-    game=N_("The game (Wall Go unless you choose)"),
-    format=N_("How players are paired (Swiss unless you choose)"),
-    clock=N_("The clock of every game (5 minutes plus 3 seconds unless you choose)"),
-    seats=N_("The players at a table of Wall Go"),
+async def _suggest_zones(_ctx: Context, typed: str) -> dict[str, str]:
+    return {zone: zone.replace("_", " ") for zone in start_times.zones_like(typed)}
+
+
+@command(
+    "tournament",
+    N_("Hold a tournament for 3 to 128 people in this channel"),
+    game=Option(N_("The game (Wall Go unless you choose)"), GAME.choices),
+    format=Option(
+        N_("How players are paired (Swiss unless you choose)"),
+        {kind.value: name for kind, name in words.FORMAT_NAMES.items()},
+    ),
+    clock=Option(
+        N_("The clock of every game (5 minutes plus 3 seconds unless you choose)"), CLOCK_NAMES
+    ),
+    seats=Option(N_("The players at a table of Wall Go"), words.SEAT_CHOICES),
     rounds=N_("The number of rounds of a Swiss"),
     start=N_("When it starts by itself, such as 30m, 20:00 or Fri 8pm"),
-    timezone=N_("The time zone of that start, such as Seoul or UTC+9"),
+    timezone=Option(
+        N_("The time zone of that start, such as Seoul or UTC+9"), suggest=_suggest_zones
+    ),
     weekly=N_("Hold it again every week at that time"),
     name=N_("What the tournament is called"),
-    rules=N_("The rules of the TV show, or the free rules of the web version"),
-)
-@app_commands.choices(
-    game=GAME_CHOICES,
-    format=[Choice(name=name, value=kind.value) for kind, name in words.FORMAT_NAMES.items()],
-    clock=CLOCK_CHOICES,
-    rules=[Choice(name=name, value=key) for key, name in wording.RULE_SET_NAMES.items()],
-)
-@app_commands.choices(
-    seats=[Choice(name=name, value=seats) for seats, name in words.SEAT_CHOICES.items()],
+    rules=Option(
+        N_("The rules of the TV show, or the free rules of the web version"), wording.RULE_SET_NAMES
+    ),
 )
 @app_commands.guild_only()
 async def tournament_command(
-    interaction: discord.Interaction[Any],
+    ctx: Context,
     game: str = WALLGO.name,
     format: str = Format.SWISS.value,
     clock: str | None = None,
@@ -65,33 +65,26 @@ async def tournament_command(
     name: app_commands.Range[str, 1, LONGEST_NAME] | None = None,
     rules: str | None = None,
 ) -> None:
-    async with serve(interaction) as ctx:
-        if interaction.guild_id is None:
-            raise Denied(_("Tournaments are held in a server."))
-        await check_can_play(ctx)
-        request = Request(
-            game=game,
-            club_id=interaction.guild_id,
-            place_id=ctx.channel_id,
-            language=ctx.public_language,
-            format=Format(format),
-            clock=clock,
-            rules=rules,
-            seats=seats,
-            rounds=rounds,
-            title=cleaned(name or "") or None,
-            start=start,
-            time_zone=timezone,
-            weekly=weekly,
-        )
-        if opened := await ctx.services.tournaments.open(ctx.caller, request):
-            await _post(ctx, opened)
-
-
-@tournament_command.autocomplete("timezone")
-async def suggest_zones(_interaction: discord.Interaction[Any], typed: str) -> list[Choice[str]]:
-    zones = start_times.zones_like(typed)[:_MOST_SUGGESTIONS]
-    return [Choice(name=zone.replace("_", " "), value=zone) for zone in zones]
+    if ctx.interaction.guild_id is None:
+        raise Denied(_("Tournaments are held in a server."))
+    await check_can_play(ctx)
+    request = Request(
+        game=game,
+        club_id=ctx.interaction.guild_id,
+        place_id=ctx.channel_id,
+        language=ctx.public_language,
+        format=Format(format),
+        clock=clock,
+        rules=rules,
+        seats=seats,
+        rounds=rounds,
+        title=cleaned(name or "") or None,
+        start=start,
+        time_zone=timezone,
+        weekly=weekly,
+    )
+    if opened := await ctx.services.tournaments.open(ctx.caller, request):
+        await _post(ctx, opened)
 
 
 async def _post(ctx: Context, tournament: Tournament) -> None:
@@ -128,11 +121,8 @@ async def leave(ctx: Context, tournament_id: int) -> None:
         lines.append(_("You keep your points, and can join again before the last round."))
     else:
         lines.append(_("You cannot join again."))
-    answers = [
-        Button(_("Yes, leave"), address("tournament-withdraw", tournament_id), Style.danger),
-        Button(_("Cancel"), address("never-mind")),
-    ]
-    await ctx.tell(Screen(["\n".join(lines), answers]))
+    yes = Button(_("Yes, leave"), address("tournament-withdraw", tournament_id), Style.danger)
+    await confirm(ctx, "\n".join(lines), yes=yes)
 
 
 @route("tournament-withdraw")

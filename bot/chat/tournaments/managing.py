@@ -1,7 +1,7 @@
 """A tournament's Manage menu: pausing, removing a player, setting a result and cancelling."""
 
 from bot.chat.common.context import Context, outdated_button
-from bot.chat.common.layout import Button, Menu, Part, Screen, Style, address
+from bot.chat.common.layout import MOST_CHOICES, Button, Menu, Part, Screen, Style, address
 from bot.chat.common.paging import Page
 from bot.chat.common.routes import route
 from bot.chat.tournaments import screens, words
@@ -10,7 +10,6 @@ from bot.i18n import _
 from bot.tournaments import entries, organising
 from bot.tournaments.model import Stage, Table, Tournament
 
-_CHOICES_IN_A_MENU = 25
 _NAME_IN_A_CHOICE = 15
 
 
@@ -155,7 +154,7 @@ def _back(tournament: Tournament) -> Button:
 async def _show_menu(
     ctx: Context, tournament: Tournament, menu: Menu, own_route: str, number: int
 ) -> None:
-    page = Page.nearest(number, len(menu.choices), _CHOICES_IN_A_MENU)
+    page = Page.nearest(number, len(menu.choices), MOST_CHOICES)
     choices = dict(list(menu.choices.items())[page.offset : page.offset + page.size])
     parts: list[Part] = [f"### {words.title(tournament)}"]
     if choices:

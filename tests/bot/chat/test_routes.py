@@ -4,9 +4,9 @@ import random
 
 import pytest
 
+from bot.chat.command_tree import all_commands
 from bot.chat.common import routes
-from bot.chat.common.errors import Denied
-from bot.chat.discovery import all_commands
+from bot.chat.common.context import Denied
 
 # One id of each released route. Lines are added here, and never changed.
 POSTED = """
