@@ -99,7 +99,7 @@ class Services:
         self.managing = Managing(store, preferences, self.chores)
         self.seeks = Seeks(store, boards, preferences, self.accounts, self.blocks, scheduler, sweep)
         self.tournaments = TournamentService(store, boards, delivery, preferences, scheduler)
-        self.forgetting = Forgetting(store, self.tournaments.store, preferences)
+        self.forgetting = Forgetting(store, self.tournaments.store, preferences, self.sign_ins)
 
         scheduler.register(deadlines.LOOK, self.timekeeper.look)
         heartbeat.after_outage.append(scheduler.catch_up)

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterable
 from enum import Enum
 
-from bot.accounts import block_rows
+from sqlalchemy import select
+
+from bot.accounts.tables import blocks
 from bot.i18n import N_
 from bot.refusals import Refused
 from bot.storage.database import Database
@@ -25,21 +27,25 @@ class Blocks:
             raise Refused(BlockRefusal.CANNOT_BLOCK)
         if len(await self.of_user(user_id)) >= MAX_BLOCKS:
             raise Refused(BlockRefusal.TOO_MANY_BLOCKS, limit=MAX_BLOCKS)
+        new = self._db.insert(blocks).values(user_id=user_id, blocked_id=blocked_id, name=name)
         async with self._db.write() as conn:
-            await block_rows.add(self._db, conn, user_id, blocked_id, name)
+            await conn.execute(new.on_conflict_do_nothing())
 
     async def remove(self, user_id: int, block_id: int) -> None:
         async with self._db.write() as conn:
-            await block_rows.remove(conn, user_id, block_id)
+            await conn.execute(blocks.delete().filter_by(id=block_id, user_id=user_id))
 
     async def of_user(self, user_id: int) -> dict[int, str]:
         """The names by the blocks' ids, latest first."""
+        query = select(blocks).filter_by(user_id=user_id).order_by(blocks.c.id.desc())
         async with self._db.read() as conn:
-            return await block_rows.of_user(conn, user_id)
+            return {row.id: row.name for row in await conn.execute(query)}
 
     async def among(self, user_ids: Collection[int]) -> set[frozenset[int]]:
+        pair, people = blocks.c["user_id", "blocked_id"], set(user_ids)
+        query = select(*pair).where(*(column.in_(people) for column in pair))
         async with self._db.read() as conn:
-            return set(map(frozenset, await block_rows.among(conn, set(user_ids))))
+            return set(map(frozenset, await conn.execute(query)))
 
     async def between(self, user_id: int, others: Iterable[int | None]) -> bool:
         pairs = await self.among([user_id, *filter(None, others)])

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy import RowMapping
 
-from bot.accounts import sign_in_rows
 from bot.accounts.preferences import Preferences
+from bot.accounts.sign_ins import SignIns
 from bot.forgetting import forget_rows
 from bot.matches import codec, lobby, results, turns
 from bot.matches.errors import UnreadableMatch
@@ -22,19 +22,22 @@ _BATCH = 25
 
 class Forgetting:
     def __init__(
-        self, store: MatchStore, tournaments: TournamentStore, preferences: Preferences
+        self,
+        store: MatchStore,
+        tournaments: TournamentStore,
+        preferences: Preferences,
+        sign_ins: SignIns,
     ) -> None:
         self._store = store
         self._tournaments = tournaments
         self._preferences = preferences
+        self._sign_ins = sign_ins
 
     async def forget(self, user_id: int) -> None:
         """If this is cut short, calling it again finishes the work."""
         store, db = self._store, self._store.db
-        async with db.read() as conn:
-            companions = await sign_in_rows.companions_of(conn, user_id)
         # The names of those who shared their device were typed by them.
-        for guest_id in companions:
+        for guest_id in await self._sign_ins.companions(user_id):
             await self.forget(guest_id)
         # First, so that no round seats them again.
         await self._tournaments.withdraw(user_id)
