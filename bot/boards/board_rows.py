@@ -116,7 +116,7 @@ def of_match(match_id: int) -> Query:
 async def of_open_matches(
     conn: AsyncConnection, *, place_id: int | None = None, club_id: int | None = None
 ) -> Sequence[RowMapping]:
-    """Those in a channel and its threads, or else in a server."""
+    """Those in a place and its branches, or else in a club."""
     here = (boards.c.place_id == place_id) | (boards.c.parent_id == place_id)
     still_open = select(matches.c.id).where(matches.c.ended_at.is_(None))
     query = select(boards).where(

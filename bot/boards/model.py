@@ -25,7 +25,8 @@ class Trouble(StrEnum):
 class Reach(StrEnum):
     """How the bot gets at a board."""
 
-    CHANNEL = "channel"
+    FULL = "channel"
+    """It can post and edit there at any time."""
     TOKEN = "token"
     """Only through the latest interaction there, as where a player carried the commands."""
     PRIVATE_TOKEN = "private_token"
@@ -64,7 +65,7 @@ class Board:
     """The one that it counts down to."""
     worked_at: float | None = None
     trouble: Trouble | None = None
-    reach: Reach = Reach.CHANNEL
+    reach: Reach = Reach.FULL
     token: str | None = field(default=None, repr=False)
     token_until: float | None = None
     token_message_id: int | None = None
@@ -75,15 +76,15 @@ class Board:
         return self.reach is not Reach.PRIVATE_TOKEN
 
     def is_seen_by(self, user_id: int) -> bool:
-        """Of someone who is in its channel."""
+        """Of someone who is in its place."""
         return self.is_public or self.serves(user_id)
 
     @property
     def in_bots_dm(self) -> bool:
-        return self.place.club_id is None and self.reach is Reach.CHANNEL
+        return self.place.club_id is None and self.reach is Reach.FULL
 
     def can_be_reached(self, now: float) -> bool:
-        return self.reach is Reach.CHANNEL or now < (self.token_until or 0)
+        return self.reach is Reach.FULL or now < (self.token_until or 0)
 
     def afresh(self) -> "Board":
         """A board that is yet to be posted, in the same place."""

@@ -77,7 +77,7 @@ class BoardStore:
     async def open_boards(
         self, *, place_id: int | None = None, club_id: int | None = None
     ) -> list[Board]:
-        """The boards of open matches in a channel and its threads, or else in a server."""
+        """The boards of open matches in a place and its branches, or else in a club."""
         async with self._db.read() as conn:
             rows = await board_rows.of_open_matches(conn, place_id=place_id, club_id=club_id)
         return _boards(rows)

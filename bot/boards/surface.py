@@ -32,7 +32,7 @@ class BoardBarred(BoardUnusable):
 
 
 class BoardGone(BoardBarred):
-    """The channel no longer exists, or the bot has left its server."""
+    """The place no longer exists, or the bot has left its club."""
 
 
 class Surface(Protocol):
@@ -49,7 +49,7 @@ class Surface(Protocol):
         """Returns the message, if it is one beside the board that `remove` can take away."""
 
     async def sign_off(self, board: Board, match: Match) -> None:
-        """Give the result in the channel above the board's thread, if that can be done."""
+        """Give the result in the place that the board's branched from, if that can be done."""
 
     async def check(self, board: Board) -> None:
         """Raise unless a player can use the board."""

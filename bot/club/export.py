@@ -37,7 +37,7 @@ async def finished_matches(db: Database) -> AsyncIterator[Entry | UnreadableMatc
 
 
 def _entry(match: Match, result: Result) -> Entry:
-    """It names no person, server or channel, so an export can be shared."""
+    """It names no person, club or place, so an export can be shared."""
     clock = match.options.clock
     return {
         "id": match.id,

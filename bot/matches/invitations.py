@@ -1,4 +1,4 @@
-"""A code that seats whoever brings it, for friends who share no channel with the bot."""
+"""A code that seats whoever brings it, for friends who share no place with the bot."""
 
 import re
 import secrets

@@ -85,7 +85,7 @@ def _in_order(*seeks: Match) -> list[Match]:
 
 
 def _places(boards: Sequence[Board]) -> list[Board]:
-    """Each player's own board where they asked, or one for both in a channel that they share."""
+    """Each player's own board where they asked, or one for both in a place that they share."""
     usable = [b.afresh() for b in boards if b.trouble is not Trouble.GONE and not b.is_copy]
     if len(usable) == 2 and usable[0].place.id == usable[1].place.id and usable[0].is_public:
         return [replace(usable[0], user_id=None)]

@@ -76,7 +76,7 @@ class Seeks:
         return await self._open(who, wish, alongside, None)
 
     async def take(self, who: Caller, seek_id: int, alongside: Alongside | None = None) -> Found:
-        """Answer a seek that was seen in a channel, whatever the two ratings are."""
+        """Answer a seek that was seen in a place, whatever the two ratings are."""
         taken = await self._still_open(seek_id)
         if rules.seeker(taken) == who.user_id:
             raise Refused(SeekReason.YOUR_OWN)

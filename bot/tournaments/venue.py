@@ -17,10 +17,10 @@ class Venue(Protocol):
     async def announce(self, tournament: Tournament, announcement: Announcement) -> None: ...
 
     async def thread_for(self, tournament: Tournament, table: Table) -> int | None:
-        """The table's thread, made if need be. None if the game has to be in the channel."""
+        """The table's thread, made if need be. None if the game has to be in the tournament's place."""
 
     async def call(self, tournament: Tournament, table: Table, match: Match, board: Board) -> None:
         """Tell the table's players where their board is."""
 
     async def is_allowed(self, tournament: Tournament) -> bool:
-        """Whether the server still lets games start in its channel."""
+        """Whether the club still lets games start in its place."""

@@ -81,7 +81,7 @@ class Announcer:
             return None
         with speaking(language):
             text = news_text(board, await with_display_names(self._preferences, match), news)
-        if board.reach is not Reach.CHANNEL:
+        if board.reach is not Reach.FULL:
             await self._tokens.say(board, text, pinging(user_id))
             return None
         sent = await self._client.get_partial_messageable(board.place.id).send(

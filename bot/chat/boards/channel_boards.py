@@ -75,7 +75,7 @@ class ChannelBoards:
     async def show(self, board: Board, match: Match) -> int:
         self._check_what_is_known(board)
         screen = await self.screen(board, match)
-        if board.reach is not Reach.CHANNEL:
+        if board.reach is not Reach.FULL:
             return await self._tokens.show(board, screen, called_by_first_post(board, match))
         try:
             return await self._show(board, match, screen)
@@ -115,7 +115,7 @@ class ChannelBoards:
             with suppress(*DISCORD_FAILURES):
                 await self._message(board, message_id).delete()
 
-        if board.reach is not Reach.CHANNEL:
+        if board.reach is not Reach.FULL:
             self._services.background.spawn("an old board", self._tokens.remove(board, message_id))
         elif message_id != board.place.id:
             self._services.background.spawn("an old board", delete())
@@ -160,7 +160,7 @@ class ChannelBoards:
         return await self._announcer.point_elsewhere(board, match)
 
     async def lets_in(self, board: Board, user_id: int) -> bool:
-        if board.reach is not Reach.CHANNEL:
+        if board.reach is not Reach.FULL:
             return True
         with self.reported(board):
             return await members.can_play_in(self._client, board.place, user_id)
@@ -171,7 +171,7 @@ class ChannelBoards:
         return None
 
     async def check(self, board: Board) -> None:
-        if board.reach is not Reach.CHANNEL:
+        if board.reach is not Reach.FULL:
             return  # Nothing can be asked about it, so what it last showed stands.
         self._check_what_is_known(board)
         with self.reported(board):

@@ -49,7 +49,7 @@ class DirectBoards:
     async def _post(self, copy: Board, match: Match) -> bool:
         services, now = self._services, self._services.now()
         try:
-            fresh = replace(copy, message_id=None, reach=Reach.CHANNEL)
+            fresh = replace(copy, message_id=None, reach=Reach.FULL)
             drawn = as_seen(match, now) if copy.serves_mover(match) else match
             message_id = await self._surface.show(fresh, drawn)
         except BoardFailed as failure:
@@ -61,7 +61,7 @@ class DirectBoards:
         await services.boards.owe(
             copy,
             message_id=message_id,
-            reach=Reach.CHANNEL,
+            reach=Reach.FULL,
             shown=match.revision,
             position=match.position,
             worked_at=now,

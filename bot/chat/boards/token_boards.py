@@ -20,9 +20,9 @@ _SPENT = (failures.TOKEN_EXPIRED, failures.TOO_MANY_FOLLOW_UPS)
 
 def reach_of(interaction: discord.Interaction[Any]) -> Reach:
     if interaction.guild_id is None:
-        return Reach.TOKEN if interaction.context.private_channel else Reach.CHANNEL
+        return Reach.TOKEN if interaction.context.private_channel else Reach.FULL
     if interaction.is_guild_integration() or interaction.client.get_guild(interaction.guild_id):
-        return Reach.CHANNEL
+        return Reach.FULL
     return Reach.TOKEN if interaction.permissions.use_external_apps else Reach.PRIVATE_TOKEN
 
 

@@ -99,7 +99,7 @@ class Context:
     @property
     def club_id(self) -> int | None:
         """This server, if the bot is in it. No other has ratings or settings."""
-        return self.interaction.guild_id if self.reach is Reach.CHANNEL else None
+        return self.interaction.guild_id if self.reach is Reach.FULL else None
 
     @property
     def token(self) -> dict[str, Any]:

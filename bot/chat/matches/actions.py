@@ -58,7 +58,7 @@ async def _boards_in_reach(
     board = max(here, key=lambda board: (is_on_board(ctx, board), board.serves(ctx.user_id)))
     others = [other for other in boards if other is not board]
     ctx.tapped_a_board = is_on_board(ctx, board)
-    return board if board.reach is Reach.CHANNEL else await renew_token(ctx, board), others
+    return board if board.reach is Reach.FULL else await renew_token(ctx, board), others
 
 
 def is_here(ctx: Context, board: Board) -> bool:
@@ -185,7 +185,7 @@ async def _post_board(ctx: Context, board: Board, match: Match, screen: Screen) 
     try:
         is_first = not ctx.interaction.response.is_done()
         message_id = await ctx.post(screen, called_by_first_post(board, match))
-        if board.reach is not Reach.CHANNEL:
+        if board.reach is not Reach.FULL:
             original = {"token_message_id": message_id} if is_first else {}
             await ctx.services.boards.save(board, **ctx.token | original)
         return message_id

@@ -31,7 +31,7 @@ async def accept_command(
 
     def check(match: Match) -> None:
         clock = match.options.clock
-        if place.reach is not Reach.CHANNEL and clock and not clock.is_live:
+        if place.reach is not Reach.FULL and clock and not clock.is_live:
             raise Refused(SeekReason.LIVE_ONLY)
 
     new = NewBoard(services.boards, place, check)

@@ -79,7 +79,7 @@ async def can_see(interaction: discord.Interaction[Any], board: Board) -> bool:
         return board.is_seen_by(member.id)
     if guild is None or guild.id != board.place.club_id or not isinstance(member, discord.Member):
         return False
-    if board.reach is not Reach.CHANNEL:
+    if board.reach is not Reach.FULL:
         return False
     with suppress(*DISCORD_FAILURES, discord.ClientException):
         # An archived thread is not in the cache.

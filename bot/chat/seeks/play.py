@@ -33,7 +33,7 @@ from bot.seeks.service import Wish
 async def play_command(
     ctx: Context, game: str | None = None, clock: str | None = None, anywhere: bool = False
 ) -> None:
-    live_only = ctx.reach is not Reach.CHANNEL
+    live_only = ctx.reach is not Reach.FULL
     wish = Wish(game=game, clock=clock, club_id=ctx.club_id, anywhere=anywhere, live_only=live_only)
     await _seek(ctx, partial(ctx.services.seeks.open, ctx.caller, wish))
 

@@ -73,7 +73,7 @@ async def _note(services: Services, board: Board, match: Match, seat: Seat) -> s
 def _sleep_note(board: Board, match: Match) -> str:
     clock = match.options.clock
     has_long_turns = clock is None or clock.seconds >= timing.IDLE_AFTER
-    if board.reach is Reach.CHANNEL or len(match.seats.people) < 2 or not has_long_turns:
+    if board.reach is Reach.FULL or len(match.seats.people) < 2 or not has_long_turns:
         return ""
     return "-# 💤 " + _("This board sleeps 15 minutes after the last tap. Any tap wakes it.")
 
