@@ -17,7 +17,7 @@ class Venue(Protocol):
     async def announce(self, tournament: Tournament, announcement: Announcement) -> None: ...
 
     async def thread_for(self, tournament: Tournament, table: Table) -> int | None:
-        """The table's thread, made if need be. None if the game has to be in the tournament's place."""
+        """The table's thread, made if need be. None to play in the tournament's own place."""
 
     async def call(self, tournament: Tournament, table: Table, match: Match, board: Board) -> None:
         """Tell the table's players where their board is."""
