@@ -5,6 +5,7 @@ import logging
 import math
 import time
 from collections.abc import Awaitable, Callable, Coroutine
+from contextvars import copy_context
 from typing import Any
 
 from bot.storage.documents import DocumentError
@@ -56,6 +57,8 @@ class Alarm:
         self._task: asyncio.Task[None] | None = None
         self._rings_at = math.inf
         self._is_started = self._is_running = False
+        self._context = copy_context()
+        """Or the job would speak the language of whoever rang last."""
 
     def start(self, seconds: float = 0) -> None:
         self._is_started = True
@@ -75,7 +78,7 @@ class Alarm:
         if not self._is_running:
             if self._task:
                 self._task.cancel()
-            self._task = self._background.spawn(self._what, self._ring(seconds))
+            self._task = self._context.run(self._background.spawn, self._what, self._ring(seconds))
 
     async def _ring(self, seconds: float) -> None:
         if seconds > 0:

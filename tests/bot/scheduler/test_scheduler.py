@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+from bot.i18n import _, speaking
 from bot.scheduler.service import LEASE_SECONDS, Kind, TryLater
 from bot.times import HOUR
 from tests.bot.house import House
@@ -116,3 +117,15 @@ async def test_a_backlog_of_one_kind_holds_up_no_other(house):
     await house.services.db.commit(house.services.scheduler.owing(other, 1))
     await done.wait()
     assert not stuck.is_set()
+
+
+async def test_a_job_does_not_speak_the_language_of_whoever_owed_it(house):
+    async def speak(_job):
+        spoken.append(_("Rated"))
+
+    spoken = []
+    listen(house, speak)
+    with speaking("es"):
+        await owe(house, 1)
+    await house.wait(1)
+    assert spoken == ["Rated"]
