@@ -8,6 +8,7 @@ from importlib.resources import files
 import pytest
 
 from bot.chat.command_tree import all_commands
+from bot.chat.help.rule_pages import RULES_PAGES
 from bot.chat.matches.games import INTERFACES
 from bot.coach.lessons import COURSES
 from bot.devtools.messages import read_part
@@ -60,8 +61,8 @@ def lacking(game):
             puzzles.by_id(puzzles.shipped(name)[0].id).game == name
         ),
         "a line in rendering.board.DRAWINGS": lambda: DRAWINGS[name],
-        "a picture for each page of its rules": lambda: (
-            {page.picture for page in INTERFACES[name].rules_pages()} <= set(rule_pictures(name))
+        "its rules in bot.chat.help.rule_pages, with a picture for each page": lambda: (
+            {page.picture for page in RULES_PAGES[name]()} <= set(rule_pictures(name))
         ),
         "a line in bot.wording.games.GAME_WORDS": lambda: GAME_WORDS[name],
         "a text board": lambda: text_board(game.start(Setup(name))),

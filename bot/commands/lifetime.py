@@ -32,7 +32,8 @@ def run_to_end(
         with asyncio.Runner(loop_factory=loop) as runner:
             return runner.run(main)
     except (SettingsError, StorageError) as error:
-        return fail(error)
+        print(error, file=sys.stderr)
+        return 1
 
 
 def command(
@@ -69,11 +70,6 @@ def offer_in_browser(address: str) -> None:
     screens = map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))
     if sys.stdout.isatty() and (sys.platform != "linux" or any(screens)):
         webbrowser.open(address)
-
-
-def fail(error: Exception) -> int:
-    print(error, file=sys.stderr)
-    return 1
 
 
 async def until_stopped(service: Coroutine[Any, Any, int]) -> int:

@@ -12,7 +12,7 @@ import discord
 from bot.app import create_bot, invite_url, user_install_url
 from bot.chat.command_tree import allows_user_installs
 from bot.commands import web
-from bot.commands.lifetime import fail, quick_loop, run_to_end, settle_memory, until_stopped
+from bot.commands.lifetime import quick_loop, run_to_end, settle_memory, until_stopped
 from bot.logs import configure_logging
 from bot.settings import (
     WHERE_FROM,
@@ -51,20 +51,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    try:
-        settings = load_settings()
-        if settings.discord_token is None and not args.or_demo:
-            raise SettingsError(token_missing())
-    except SettingsError as error:
-        return fail(error)
+    return run_to_end(until_stopped(_main(or_demo=args.or_demo)), quick_loop)
+
+
+async def _main(*, or_demo: bool) -> int:
+    settings = load_settings()
     if settings.discord_token is None:
+        if not or_demo:
+            raise SettingsError(token_missing())
         print(token_missing(), "Until then, this is the touch board alone.")
-        return run_to_end(until_stopped(web.serve(with_demo=True)), quick_loop)
-    token = settings.discord_token.get_secret_value()
-    return run_to_end(until_stopped(_main(settings, token)), quick_loop)
-
-
-async def _main(settings: Settings, token: str) -> int:
+        return await web.serve(with_demo=True)
     check_disk_is_kept(settings)
     configure_logging(settings)
     for sentence in misnamed_settings(settings):
@@ -74,7 +70,7 @@ async def _main(settings: Settings, token: str) -> int:
     # Before the login, so that a wrong address costs none.
     database = await Database.open(settings.database_url)
     await database.close()
-    await _stay_connected(settings, token)
+    await _stay_connected(settings, settings.discord_token.get_secret_value())
     return 0
 
 

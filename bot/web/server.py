@@ -3,14 +3,16 @@
 import asyncio
 import logging
 import os
+import pkgutil
 import sys
 from functools import partial
+from importlib import import_module
+from pathlib import Path
 
 import orjson
 from aiohttp import web
 from aiohttp.typedefs import Handler as HttpHandler
 
-from bot.accounts.sign_ins import digest_of
 from bot.clocks.scopes import WEB
 from bot.i18n import language_of, speaking
 from bot.refusals import Refused
@@ -19,11 +21,10 @@ from bot.settings import SettingsError
 from bot.web.accounts.visitors import Visitors
 from bot.web.common import limits
 from bot.web.common.assets import assets
-from bot.web.common.calls import Call, Handler
+from bot.web.common.calls import HANDLERS, Call, Handler
 from bot.web.common.positions import Json
 from bot.web.common.refusals import WebRefusal, explain
 from bot.web.common.site import COOKIE, Site
-from bot.web.discovery import all_handlers
 from bot.web.matches.actions import Actions
 from bot.web.matches.sockets import Sockets
 from bot.web.proxy import ProxyProbe
@@ -41,6 +42,13 @@ _OPEN_FILES = 10_000
 
 # aiohttp would log each malformed request, with its bytes, which may hold a cookie.
 _UNHEARD = logging.Logger("aiohttp.server", logging.CRITICAL)
+
+
+def all_handlers() -> dict[str, Handler]:
+    """What the page can ask for by POST, from every feature's folder."""
+    for found in pkgutil.walk_packages([str(Path(__file__).parent)], f"{__package__}."):
+        import_module(found.name)
+    return HANDLERS
 
 
 class WebServer:
@@ -135,8 +143,7 @@ class WebServer:
 
     async def _call(self, handler: Handler, request: web.Request) -> web.Response:
         self._check_origin(request)
-        secret = request.cookies.get(COOKIE)
-        visitor = await self._visitors.find(digest_of(secret) if secret else None)
+        visitor = await self._visitors.of(request.cookies.get(COOKIE))
         caller = visitor.account.id if visitor else self.site.address_of(request)
         if not self._allowances.posts.spend(caller):
             raise Refused(WebRefusal.TOO_FAST)

@@ -6,7 +6,7 @@ from bot.i18n import N_, _
 from bot.matches import timing
 from bot.matches.model import Match
 from bot.matches.parts.result import MatchEnding, Result
-from bot.matches.parts.seats import Departure
+from bot.matches.parts.seats import Departure, Player
 from bot.wording.words import Naming, plain_name
 from engine.game import Ending
 from engine.registry import GAMES
@@ -63,3 +63,14 @@ def headline(result: Result, winners: Sequence[str]) -> str:
     if len(result.winners) > 1:
         return _("{players} share the win!").format(players=names)
     return _("{player} wins!").format(player=names)
+
+
+def seat_notes(player: Player) -> list[str]:
+    notes = []
+    if player.departure:
+        notes.append(_(DEPARTURES[player.departure]))
+    elif player.handed_over:
+        notes.append(_("played by the AI"))
+    if player.allied:
+        notes.append(_("allied"))
+    return notes

@@ -7,7 +7,7 @@ import pytest
 
 from bot.matches.limits import Allowance
 from bot.web.common import limits
-from bot.web.discovery import all_handlers
+from bot.web.server import all_handlers
 
 ODD = [
     *(

@@ -34,7 +34,7 @@ from bot.services import Services
 BURIED_UNDER = 8
 """This many messages push a board off a phone's screen."""
 _REMEMBERED = 20_000
-NEEDS_NEW_MESSAGE = (
+_NEEDS_NEW_MESSAGE = (
     failures.UNKNOWN_MESSAGE,
     failures.TOO_MANY_OLD_EDITS,
     failures.THREAD_ARCHIVED,
@@ -89,17 +89,9 @@ class ChannelBoards:
         with self.reported(board):
             # A thread has the id of the message that it grew from, which stays outside it.
             has_board = board.message_id not in (None, board.place.id)
-            if board.message_id and has_board and not self.is_buried(board, match):
-                try:
-                    edit = channel.get_partial_message(board.message_id).edit
-                    await self.attachments.edit(board.message_id, screen, edit)
-                    return board.message_id
-                except (discord.HTTPException, discord.RateLimited) as error:
-                    # With a long wait, discord.py reports the cap on old edits without its code.
-                    if code_of(error) not in (None, *NEEDS_NEW_MESSAGE):
-                        raise
-                    if not _is_news(match):
-                        return board.message_id
+            stays = board.message_id and has_board and not self.is_buried(board, match)
+            if stays and (await self.edited(board, screen) or not _is_news(match)):
+                return board.message_id or 0
             view, files = build(screen)
             sent = await channel.send(
                 view=view,
@@ -109,6 +101,18 @@ class ChannelBoards:
             )
             self.attachments.sent(sent.id, screen)
             return sent.id
+
+    async def edited(self, board: Board, screen: Screen) -> bool:
+        """False if it takes a new message to show that."""
+        message = self._message(board, board.message_id or 0)
+        try:
+            await self.attachments.edit(message.id, screen, message.edit)
+        except (discord.HTTPException, discord.RateLimited) as error:
+            # With a long wait, discord.py reports the cap on old edits without its code.
+            if code_of(error) not in (None, *_NEEDS_NEW_MESSAGE):
+                raise
+            return False
+        return True
 
     async def remove(self, board: Board, message_id: int) -> None:
         async def delete() -> None:
@@ -131,7 +135,7 @@ class ChannelBoards:
                 await self._threads.start(message, wording.versus(named))
             except NoThread as cause:
                 text = _("{match} gets no thread, and is played here. {cause}").format(
-                    match=f"[{wording.title(match)}]({wording.board_link(board)})", cause=cause
+                    match=wording.linked_title(match, board), cause=cause
                 )
                 with suppress(*DISCORD_FAILURES):
                     channel = self._client.get_partial_messageable(board.place.id)

@@ -16,11 +16,16 @@ _POWERS = discord.Permissions(
 )
 
 
+async def find_channel(guild: discord.Guild, id_: int) -> discord.abc.GuildChannel | discord.Thread:
+    """An archived thread is not in the cache."""
+    return guild.get_channel_or_thread(id_) or await guild.fetch_channel(id_)
+
+
 async def can_play_in(client: discord.Client, place: Place, user_id: int) -> bool:
     guild = client.get_guild(place.club_id or 0)
     if guild is None:
         return True
-    channel = guild.get_channel_or_thread(place.id) or await guild.fetch_channel(place.id)
+    channel = await find_channel(guild, place.id)
     try:
         member = await guild.fetch_member(user_id)
         permissions = channel.permissions_for(member)

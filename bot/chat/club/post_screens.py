@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.accounts.preferences import Preferences
+from bot.boards.model import Board
 from bot.chat.club import leaderboard_text
 from bot.chat.club.champions import champions
 from bot.chat.common import wording
@@ -23,7 +24,7 @@ from rendering.board import SMALL_SIZE
 _SOLVERS_NAMED = 10
 
 
-def result(match: Match, link: str) -> Screen:
+def result(match: Match, board: Board) -> Screen:
     assert match.result
     ranks, ratings = match.result.ranks, match.result.ratings
     lines = [
@@ -35,7 +36,7 @@ def result(match: Match, link: str) -> Screen:
         change = f" · {wording.rating_change(*ratings[seat - 1])}" if ratings else ""
         lines.append(f"`{ranks[seat - 1]}` {wording.seated_name(match, seat)}{change}")
     replay = Button(_("Replay"), address("replay", match.id))
-    buttons = [Button(_("Go to the board"), link), *([replay] if match.moves else [])]
+    buttons = [*wording.way_to(board), *([replay] if match.moves else [])]
     return Screen(["\n".join(lines), buttons])
 
 

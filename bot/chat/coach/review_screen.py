@@ -11,7 +11,7 @@ from bot.chat.common.layout import Button, Menu, Part, Picture, Screen, Style, a
 from bot.chat.common.pictures import draw_slowly
 from bot.coach.reports import Report
 from bot.coach.wording import GRADE_NAMES, percent
-from bot.i18n import _, ngettext
+from bot.i18n import _
 from engine.coach.evidence import frames_of, punishment_of
 from engine.coach.review import Grade, Mistake, Note
 from engine.game import State
@@ -47,7 +47,7 @@ def progress_text(done: int, count: int) -> str:
 
 async def summary_screen(game: Reviewed) -> Screen:
     review, played = game.report.review, len(game.report.record.moves)
-    length = ngettext("{count} move", "{count} moves", played).format(count=played)
+    length = wording.move_count(played)
     legend = _("Each player's chance to win, move by move.")
     marked = [mistake.ply + 1 for mistake in review.mistakes]
     lines = [line for seat in review.setup.seats for line in _marks_of(game, seat)]

@@ -1,10 +1,11 @@
 """Lists that are longer than one message."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bot.chat.common.layout import Button, address
+from bot.chat.common.layout import Button, T, address
 from bot.i18n import _
 
 
@@ -24,6 +25,9 @@ class Page:
     @property
     def offset(self) -> int:
         return self.number * self.size
+
+    def of(self, items: Sequence[T]) -> list[T]:
+        return list(items[self.offset : self.offset + self.size])
 
     def buttons(self, *route: str) -> list[Button]:
         """Each calls the route with a page's number as its last argument."""

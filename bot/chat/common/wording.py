@@ -1,9 +1,12 @@
 """The shared wording, and what Discord adds to it: Markdown, emoji, timestamps and links."""
 
 import re
+from functools import lru_cache
 
 from bot.accounts.names import isolated
 from bot.boards.model import Board
+from bot.chat.common.layout import Button
+from bot.i18n import _, ngettext
 from bot.matches.model import Match
 from bot.matches.parts.seats import Player
 from bot.refusals import Refused
@@ -29,6 +32,7 @@ from rendering.seats import SEAT_STYLES
 _MARKUP = re.compile(r"([\\*_~`|\[\]<>:#/]|^[-+]|(?<=[0-9])\.(?= ))")
 
 
+@lru_cache(4096)
 def as_text(text: str) -> str:
     """Users' text, made safe to stand in Markdown: no formatting, links or mentions."""
     return isolated(_MARKUP.sub(r"\\\1", one_line(text)).replace("@", "@\u200b"))
@@ -46,6 +50,10 @@ def seated_name(match: Match, seat: Seat) -> str:
     return f"{emoji(seat)} {name(match.player(seat))}"
 
 
+def move_count(count: int) -> str:
+    return ngettext("{count} move", "{count} moves", count).format(count=count)
+
+
 def timestamp(moment: float, style: str = "R") -> str:
     """Discord shows this in each reader's own language and time zone."""
     return f"<t:{round(moment)}:{style}>"
@@ -54,6 +62,14 @@ def timestamp(moment: float, style: str = "R") -> str:
 def board_link(board: Board) -> str:
     link = f"https://discord.com/channels/{board.place.club_id or '@me'}/{board.place.id}"
     return f"{link}/{board.message_id}" if board.message_id else link
+
+
+def linked_title(match: Match, board: Board | None) -> str:
+    return f"[{title(match)}]({board_link(board)})" if board else title(match)
+
+
+def way_to(board: Board | None) -> list[Button]:
+    return [Button(_("Go to the board"), board_link(board))] if board else []
 
 
 def refused(error: Refused) -> str:

@@ -7,8 +7,8 @@ from bot.chat.common.context import Context, outdated_button
 from bot.chat.common.layout import Button, Picture, Screen, Style, address, in_rows
 from bot.chat.common.pictures import draw_slowly
 from bot.chat.common.routes import route
+from bot.chat.help.rule_pages import RULES_PAGES
 from bot.chat.matches.actions import running_here
-from bot.chat.matches.games import INTERFACES
 from bot.i18n import N_
 from engine.registry import WALLGO
 from rendering.rule_pictures import rule_pictures
@@ -22,7 +22,7 @@ async def rules_command(ctx: Context, game: str | None = None) -> None:
 
 @route("rules")
 async def rules_page(ctx: Context, game: str, number: int) -> None:
-    pages = INTERFACES[game].rules_pages() if game in INTERFACES else []
+    pages = RULES_PAGES[game]() if game in RULES_PAGES else []
     if number >= len(pages):
         raise outdated_button()
     page = pages[number]
@@ -37,17 +37,9 @@ async def rules_page(ctx: Context, game: str, number: int) -> None:
     ]
     other_games = [
         Button(wording.game_title(name), address("rules", name, 0))
-        for name in INTERFACES
+        for name in RULES_PAGES
         if name != game
     ]
     title = f"{wording.game_title(game)}: {page.title}"
-    await ctx.show_privately(
-        Screen(
-            [
-                f"### {title}\n{page.text}",
-                Picture(pictures[page.picture], title),
-                *in_rows(tabs),
-                other_games,
-            ]
-        )
-    )
+    text, picture = f"### {title}\n{page.text}", Picture(pictures[page.picture], title)
+    await ctx.show_privately(Screen([text, picture, *in_rows(tabs), other_games]))

@@ -214,8 +214,7 @@ async def lead_to_board(ctx: Context, match_id: int, outdated: Outdated) -> None
         with delivery.answering(board):
             match = await ctx.services.store.load(match_id)
             await delivery.answer(board, others, match, partial(answer_with_board, ctx, False))
-    link = Button(_("Go to the board"), wording.board_link(board))
-    await ctx.show_privately(Screen([wording.refused(outdated), [link]]))
+    await ctx.show_privately(Screen([wording.refused(outdated), wording.way_to(board)]))
 
 
 async def with_one_of(

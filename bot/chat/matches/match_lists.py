@@ -40,7 +40,7 @@ async def games_page(ctx: Context, number: int = 0) -> None:
         raise NothingYet(_("You have no open match."))
     await ctx.defer()
     page = Page.nearest(number, count, _GAMES_ON_A_PAGE)
-    matches = still_open[page.offset : page.offset + page.size]
+    matches = page.of(still_open)
     if (room := page.size - len(matches)) and count > len(still_open):
         offset = max(0, page.offset - len(still_open))
         matches += await history.past_matches(ctx.user_id, room, offset, since=since)
@@ -72,9 +72,7 @@ async def _show_list(ctx: Context, heading: str, cards: list[Card], paging: list
 
 async def _game_card(ctx: Context, match: Match) -> Card:
     match = await ctx.named(match)
-    link = wording.title(match)
-    if board := await ctx.services.boards.best_for(match.id, ctx.user_id):
-        link = f"[{link}]({wording.board_link(board)})"
+    link = wording.linked_title(match, await ctx.services.boards.best_for(match.id, ctx.user_id))
     if match.started_at is None:
         players = ", ".join(wording.as_text(wording.plain_name(p)) for p in match.players)
     else:
@@ -103,11 +101,11 @@ def _when(match: Match) -> list[str]:
 async def _history_card(ctx: Context, match: Match) -> Card:
     match = await ctx.named(match)
     moves = len(match.moves)
-    facts = [
+    facts = (
         wording.title(match),
-        ngettext("{count} move", "{count} moves", moves).format(count=moves),
+        wording.move_count(moves),
         wording.timestamp(match.ended_at or 0, "d"),
-    ]
+    )
     lines = [
         summary.own_result(match, ctx.user_id),
         summary.score_line(match, match.result.scores if match.result else ()),

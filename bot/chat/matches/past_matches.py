@@ -8,6 +8,7 @@ from typing import Any
 import discord
 
 from bot.boards.model import Board, Reach
+from bot.chat.boards.members import find_channel
 from bot.chat.common import wording
 from bot.chat.common.context import Context, Denied, NothingYet
 from bot.chat.common.failures import DISCORD_FAILURES
@@ -82,10 +83,7 @@ async def can_see(interaction: discord.Interaction[Any], board: Board) -> bool:
     if board.reach is not Reach.FULL:
         return False
     with suppress(*DISCORD_FAILURES, discord.ClientException):
-        # An archived thread is not in the cache.
-        channel = guild.get_channel_or_thread(board.place.id) or await guild.fetch_channel(
-            board.place.id
-        )
+        channel = await find_channel(guild, board.place.id)
         allowed = channel.permissions_for(member)
         is_private = isinstance(channel, discord.Thread) and channel.is_private()
         return allowed.view_channel and (allowed.manage_threads or not is_private)

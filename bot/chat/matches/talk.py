@@ -88,6 +88,6 @@ async def blocked_page(ctx: Context, number: int) -> None:
         Card(
             wording.name(Player.person(0, name)), Button(_("Unblock"), address("unblock", block_id))
         )
-        for block_id, name in blocked[page.offset : page.offset + page.size]
+        for block_id, name in page.of(blocked)
     ]
     await ctx.show_privately(Screen([f"### {_('Blocked')}", *cards, page.buttons("blocked")]))

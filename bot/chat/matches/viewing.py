@@ -8,7 +8,7 @@ from bot.chat.boards.token_renewal import would_hide
 from bot.chat.common import wording
 from bot.chat.common.commands import command
 from bot.chat.common.context import Context, NothingYet, outdated_button
-from bot.chat.common.layout import Button, Part, Screen
+from bot.chat.common.layout import Part, Screen
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.pictures import board_picture
 from bot.chat.common.routes import route
@@ -82,10 +82,9 @@ async def find_board(ctx: Context, match_id: int) -> None:
 
 
 async def _show_the_way(ctx: Context, match: Match, board: Board | None) -> None:
-    link = [Button(_("Go to the board"), wording.board_link(board))] if board else []
     named = await ctx.named(match)
     picture = await board_picture(pictured_state(match), _own_view(ctx, match))
-    parts: list[Part] = [wording.as_text(wording.versus(named)), picture, link]
+    parts: list[Part] = [wording.as_text(wording.versus(named)), picture, wording.way_to(board)]
     await ctx.show_privately(Screen(parts, framed=False))
 
 

@@ -10,7 +10,7 @@ from bot.chat.common.routes import route
 from bot.chat.matches.past_matches import can_see
 from bot.chat.matches.screens import summary
 from bot.chat.matches.screens.common import pictured_state
-from bot.i18n import N_, _, ngettext
+from bot.i18n import N_, _
 from bot.matches.model import Match
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
@@ -33,7 +33,7 @@ async def watch_page(ctx: Context, number: int = 0) -> None:
         raise NothingYet(_("No match is under way."))
     page = Page.nearest(number, len(matches), _ON_A_PAGE)
     cards: list[Part] = []
-    for match in matches[page.offset : page.offset + page.size]:
+    for match in page.of(matches):
         target = links[match.id][1] if match.id in links else address("watch", match.id)
         cards += [Divider(), Card(await _caption(ctx, match), Button(_("Watch"), target))]
     await ctx.show_privately(Screen([f"### {_('Under way')}", *cards, page.buttons("watchable")]))
@@ -74,11 +74,10 @@ async def _may_follow(ctx: Context, match: Match) -> bool:
 
 async def _caption(ctx: Context, match: Match) -> str:
     match = await ctx.named(match)
-    moves = ngettext("{count} move", "{count} moves", len(match.moves))
-    facts = [
+    facts = (
         wording.title(match),
         wording.clock(match.options.clock),
-        moves.format(count=len(match.moves)),
-    ]
+        wording.move_count(len(match.moves)),
+    )
     ending = f"\n{ending_text(match, match.result, wording.name)}" if match.result else ""
     return f"{summary.score_line(match, match.state.scores())}\n-# {' · '.join(facts)}{ending}"

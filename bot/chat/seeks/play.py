@@ -10,7 +10,7 @@ from bot.chat.common import wording
 from bot.chat.common.choices import CLOCK, GAME
 from bot.chat.common.commands import command
 from bot.chat.common.context import Context
-from bot.chat.common.layout import Button, Screen
+from bot.chat.common.layout import Screen
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.routes import route
 from bot.chat.matches.actions import act, load_here, post_board
@@ -93,5 +93,5 @@ async def _show(ctx: Context, match: Match, board: Board | None) -> None:
         return
     # Another process was quicker, and posts the board.
     theirs = await ctx.services.boards.best_for(match.id, ctx.user_id)
-    link = [Button(_("Go to the board"), wording.board_link(theirs))] if theirs else []
+    link = wording.way_to(theirs)
     await ctx.tell(Screen([_("An opponent was found.") if match.turn else _("Done."), link]))

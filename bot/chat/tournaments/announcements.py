@@ -57,7 +57,7 @@ def call(tournament: Tournament, table: Table, match: Match, board: Board) -> Me
     users = [match.player(seat).user_id for seat in match.seats.people]
     text = _("{players}, your game is ready: {board}").format(
         players=" ".join(f"<@{user_id}>" for user_id in users),
-        board=f"[{wording.title(match)}]({wording.board_link(board)})",
+        board=wording.linked_title(match, board),
     )
     if table.is_replay:
         text += "\n" + _("This is a replay. If it is drawn, the higher seed goes through.")

@@ -22,7 +22,7 @@ def page(tournament: Tournament, number: int) -> Page:
 
 async def parts(tournament: Tournament, shown: Page) -> list[Part]:
     """The latest round, with as many before it as fit on one page."""
-    here = tournament.tables[shown.offset : shown.offset + shown.size]
+    here = shown.of(tournament.tables)
     earlier = [tables for tables in tournament.rounds[:-1] if len(tables) <= shown.size]
     columns = [_column(tournament, tables, tables) for tables in earlier]
     columns.append(_column(tournament, tournament.tables, here))

@@ -149,8 +149,7 @@ async def my_table(ctx: Context, tournament_id: int) -> None:
     if not board:
         await ctx.tell(_("Your table is being set up. Your clock waits, and you will be pinged."))
         return
-    link = Button(_("Go to the board"), wording.board_link(board))
-    await ctx.tell(Screen([words.table_name(table), [link]]))
+    await ctx.tell(Screen([words.table_name(table), wording.way_to(board)]))
 
 
 @route("tournament-details")

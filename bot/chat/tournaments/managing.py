@@ -155,7 +155,7 @@ async def _show_menu(
     ctx: Context, tournament: Tournament, menu: Menu, own_route: str, number: int
 ) -> None:
     page = Page.nearest(number, len(menu.choices), MOST_CHOICES)
-    choices = dict(list(menu.choices.items())[page.offset : page.offset + page.size])
+    choices = dict(page.of(list(menu.choices.items())))
     parts: list[Part] = [f"### {words.title(tournament)}"]
     if choices:
         parts.append(Menu(menu.target, menu.placeholder, choices))

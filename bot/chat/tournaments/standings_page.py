@@ -32,7 +32,7 @@ async def parts(tournament: Tournament, shown: Page, *, tie_breaks: bool) -> lis
     everyone = standings.standings(tournament)
     places = {row.entrant.number: place for place, row in enumerate(everyone, 1)}
     medals = medalists(tournament)
-    here = everyone[shown.offset : shown.offset + shown.size]
+    here = shown.of(everyone)
     played = len(tournament.rounds)
     last = played if tournament.ended_at else tournament.last_round or played
     first = max(0, played - MOST_ROUNDS)

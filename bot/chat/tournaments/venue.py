@@ -8,8 +8,9 @@ import discord
 from bot.boards.model import Board
 from bot.boards.surface import BoardBarred
 from bot.chat.boards.announcer import nonce, pinging
-from bot.chat.boards.channel_boards import NEEDS_NEW_MESSAGE, ChannelBoards
-from bot.chat.common.failures import DISCORD_FAILURES, code_of
+from bot.chat.boards.channel_boards import ChannelBoards
+from bot.chat.boards.members import find_channel
+from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import build
 from bot.chat.common.permissions import channels_instead
 from bot.chat.common.threads import NoThread, Threads
@@ -37,19 +38,13 @@ class ChannelVenue:
         screen = await tournament_screen(self._preferences, tournament)
         channel = self._client.get_partial_messageable(tournament.place_id)
         old = channel.get_partial_message(tournament.message_id) if tournament.message_id else None
-        with self._boards.reported(_place(tournament)):
-            if old:
-                view, files = build(screen)
-                try:
-                    return (await old.edit(view=view, attachments=files)).id
-                except (discord.HTTPException, discord.RateLimited) as error:
-                    if code_of(error) not in (None, *NEEDS_NEW_MESSAGE):
-                        raise
-                    if tournament.call_off:
-                        return old.id
+        with self._boards.reported(place := _place(tournament)):
+            if old and (await self._boards.edited(place, screen) or tournament.call_off):
+                return old.id
             view, files = build(screen)
             facts = ("tournament", tournament.id, tournament.created_at, tournament.message_id)
             sent = await channel.send(view=view, files=files, nonce=nonce(*facts))
+            self._boards.attachments.sent(sent.id, screen)
         if old:
             with suppress(*DISCORD_FAILURES):
                 await old.delete()
@@ -69,9 +64,7 @@ class ChannelVenue:
         listed = (await self._preferences.of_server(tournament.club_id)).places
         if listed and (guild := self._client.get_guild(tournament.club_id)):
             with suppress(*DISCORD_FAILURES):
-                # An archived thread is not in the cache.
-                cached = guild.get_channel_or_thread(tournament.place_id)
-                channel = cached or await guild.fetch_channel(tournament.place_id)
+                channel = await find_channel(guild, tournament.place_id)
                 return not channels_instead(guild, channel, listed)
         return True
 
@@ -110,4 +103,4 @@ class ChannelVenue:
 
 
 def _place(tournament: Tournament) -> Board:
-    return Board(place=tournament.place)
+    return Board(place=tournament.place, message_id=tournament.message_id)

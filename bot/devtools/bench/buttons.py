@@ -13,7 +13,7 @@ from bot.app import create_bot
 from bot.chat.common.layout import address
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.games.base import PLAY
-from bot.chat.matches.games.korridor_picker import fences_beside
+from bot.chat.matches.games.korridor import fences_beside
 from bot.devtools.simulation import SETTLE_SECONDS, interactions, simulated_settings
 from bot.devtools.simulation.scratch import scratch_database
 from bot.matches.limits import Allowance

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 
 from bot.accounts.identities import Account
-from bot.accounts.sign_ins import Browser
+from bot.accounts.sign_ins import Browser, digest_of
 from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches.model import Match
 from bot.matches.reasons import Reason
@@ -43,9 +43,11 @@ class Visitors:
         self._services = services
         self._sign_ins = services.sign_ins
 
-    async def find(self, digest: str | None) -> Visitor | None:
-        browser = await self._sign_ins.browser(digest) if digest else None
-        if browser is None:
+    async def of(self, cookie: str | None) -> Visitor | None:
+        return await self.find(digest_of(cookie)) if cookie else None
+
+    async def find(self, digest: str) -> Visitor | None:
+        if (browser := await self._sign_ins.browser(digest)) is None:
             return None
         return Visitor(browser, tuple(await self._sign_ins.companions(browser.account.id)))
 

@@ -1,7 +1,8 @@
 """From a page's request to calls on the services, for a seat that the visitor plays."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import replace
 from typing import assert_never
 
 from bot.accounts.names import clean_name
@@ -47,26 +48,25 @@ class Actions:
         self._services = services
         self._matches = services.matches
         self._visitors = visitors
+        self._plain: dict[str, Callable[[Caller, int], Awaitable[object]]] = {
+            "abort": services.matches.abort,
+            "start": services.matches.start,
+            "remove-ai": services.matches.remove_ai,
+            "climb": services.matches.climb,
+            "confirm": services.seeks.confirm,
+        }
 
     async def open(self, visitor: Visitor, wish: messages.NewMatch) -> Match:
         switches = _known(wish.game, wish.switches)
         usual = make_setup(wish.game, wish.players or 2, wish.rules, switches)
         names = [clean_name(name) for name in wish.friends]
+        request = requests.Request(game=wish.game, ai=wish.ai, first=wish.first, clock=wish.clock)
         if wish.record.strip():
             record = read_record(wish.record, usual)
-            request = requests.Request(
-                game=record.setup.game,
-                ai=wish.ai,
-                first=wish.first,
-                clock=wish.clock,
-                record=record,
-            )
+            request = replace(request, game=record.setup.game, record=record)
         else:
-            request = requests.Request(
-                **wish.model_dump(include={"game", "ai", "first", "clock", "rules"}),
-                players=wish.players or (len(names) + 1 if names else None),
-                switches=switches,
-            )
+            players = wish.players or (len(names) + 1 if names else None)
+            request = replace(request, players=players, rules=wish.rules, switches=switches)
         host = visitor.caller(wish.id, name=visitor.account.name)
         match = await self._matches.open(host, request)
         for name in names[len(match.players) - 1 : lobby.capacity(match) - 1]:
@@ -109,15 +109,17 @@ class Actions:
                 await matches.resign(at(action.seat), match.id)
             case messages.AtSeat():
                 await self._leave(visitor, match, at(action.seat))
+            case messages.Plain(do="claim" | "close"):
+                await matches.claim(me, match.id, win=action.do == "claim")
+            case messages.Plain(do="join"):
+                await self._join(visitor.caller(action.id, name=visitor.account.name), match)
             case messages.Plain():
-                await self._perform_plain(visitor, match, action)
+                await self._plain[action.do](me, match.id)
             case messages.AddAi():
                 await matches.add_ai(me, match.id, action.level)
             case messages.AddFriend():
-                if (
-                    me.user_id
-                    != match.player(lobby.host(match) if match.seats.people else 1).user_id
-                ):
+                host = match.player(lobby.host(match) if match.seats.people else 1)
+                if me.user_id != host.user_id:
                     raise Refused(Reason.NOT_HOST)
                 await self._seat_friend(visitor, match, clean_name(action.name))
             case messages.Ally():
@@ -129,24 +131,6 @@ class Actions:
                 await matches.configure(me, match.id, clock=clock, switches=switches, **options)
             case _:
                 assert_never(action)
-
-    async def _perform_plain(self, visitor: Visitor, match: Match, action: messages.Plain) -> None:
-        matches, me = self._matches, visitor.caller(action.id)
-        match action.do:
-            case "abort":
-                await matches.abort(me, match.id)
-            case "claim" | "close":
-                await matches.claim(me, match.id, win=action.do == "claim")
-            case "start":
-                await matches.start(me, match.id)
-            case "remove-ai":
-                await matches.remove_ai(me, match.id)
-            case "climb":
-                await matches.climb(me, match.id)
-            case "confirm":
-                await self._services.seeks.confirm(me, match.id)
-            case "join":
-                await self._join(visitor.caller(action.id, name=visitor.account.name), match)
 
     async def _join(self, who: Caller, match: Match) -> None:
         if match.seat_of(who.user_id) and lobby.invitee(match):

@@ -12,7 +12,6 @@ import orjson
 from aiohttp import WSCloseCode, WSMsgType, web
 from pydantic import ValidationError
 
-from bot.accounts.sign_ins import digest_of
 from bot.background import logged
 from bot.i18n import language_of, speaking
 from bot.matches.parts.offers import OfferKind
@@ -70,8 +69,7 @@ class Sockets:
         self._counts: Counter[tuple[str, int]] = Counter()
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
-        secret = request.cookies.get(COOKIE)
-        visitor = await self._visitors.find(digest_of(secret) if secret else None)
+        visitor = await self._visitors.of(request.cookies.get(COOKIE))
         socket = web.WebSocketResponse(
             # Compression would hold some 300 KB for each socket.
             compress=False,

@@ -88,13 +88,7 @@ def _terms(match: Match) -> list[str]:
 
 
 def _player(match: Match, seat: Seat, present: bool, now: float) -> Json:
-    player, notes = match.player(seat), []
-    if player.departure:
-        notes.append(_(endings.DEPARTURES[player.departure]))
-    elif player.handed_over:
-        notes.append(_("played by the AI"))
-    if player.allied:
-        notes.append(_("allied"))
+    player = match.player(seat)
     return {
         "name": words.plain_name(player),
         "colour": words.colour(seat),
@@ -103,7 +97,7 @@ def _player(match: Match, seat: Seat, present: bool, now: float) -> Json:
         "allied": player.allied,
         "invited": player.invited,
         "present": present,
-        "notes": notes,
+        "notes": endings.seat_notes(player),
         "seconds": _seconds(match, seat, now),
     }
 

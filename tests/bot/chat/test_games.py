@@ -8,7 +8,7 @@ import pytest
 from bot.chat.common.layout import build
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.games.base import PLAY, Looks, UnknownStep
-from bot.chat.matches.games.korridor_picker import fences_beside
+from bot.chat.matches.games.korridor import fences_beside
 from bot.chat.matches.screens.board import Viewing, board_screen
 from bot.clocks.controls import CLOCKS
 from bot.devtools.bench.buttons import steps_to

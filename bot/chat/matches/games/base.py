@@ -57,14 +57,6 @@ class Prompt:
         ]
 
 
-@dataclass(frozen=True, slots=True)
-class RulesPage:
-    title: str
-    text: str
-    picture: str
-    """A key of `rendering.rule_pictures.rule_pictures`."""
-
-
 def plays(label: str, move: Move, emoji: str | None = None, style: Style = Style.success) -> Button:
     return Button(label, f"{PLAY}{move}", style, emoji)
 
@@ -96,6 +88,3 @@ class GameInterface(GameWords[S]):
     @abstractmethod
     def unpictured(self, state: S, seat: Seat, *, projected: bool) -> list[str]:
         """What the picture does not say about how the seat stands."""
-
-    @abstractmethod
-    def rules_pages(self) -> list[RulesPage]: ...

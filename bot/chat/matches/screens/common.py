@@ -6,7 +6,7 @@ from bot.chat.common import wording
 from bot.chat.matches.games import INTERFACES
 from bot.i18n import _
 from bot.matches.model import Match
-from bot.wording.endings import DEPARTURES
+from bot.wording.endings import seat_notes
 from engine.game import PASS, Seat, State
 from engine.grid import Side
 from rendering.view import top_for
@@ -22,14 +22,7 @@ def caption(match: Match) -> str:
 
 
 def seat_label(match: Match, seat: Seat) -> str:
-    player = match.player(seat)
-    notes = [wording.colour(seat)]
-    if player.departure:
-        notes.append(_(DEPARTURES[player.departure]))
-    elif player.handed_over:
-        notes.append(_("played by the AI"))
-    if player.allied:
-        notes.append(_("allied"))
+    notes = [wording.colour(seat), *seat_notes(match.player(seat))]
     return f"{wording.seated_name(match, seat)} ({', '.join(notes)})"
 
 

@@ -60,5 +60,5 @@ def turn_text(board: Board, match: Match, *, is_last: bool) -> str:
 
 
 def _facts(board: Board, match: Match, seat: Seat) -> dict[str, str]:
-    link = f"[{wording.title(match)}]({wording.board_link(board)})"
+    link = wording.linked_title(match, board)
     return {"player": f"<@{match.player(seat).user_id}>", "match": link}

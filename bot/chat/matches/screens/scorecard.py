@@ -17,7 +17,7 @@ from bot.chat.common.pictures import board_picture, draw_slowly, painter
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.screens import common
 from bot.chat.matches.screens.offers import with_offers
-from bot.i18n import _, ngettext
+from bot.i18n import _
 from bot.matches.model import Match
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.result import Result
@@ -66,7 +66,7 @@ def _summary(match: Match, result: Result, picture: Picture) -> list[Part]:
         match.setup.seats, key=lambda seat: result.ranks[seat - 1] if result.ranks else 0
     )
     played = len(match.moves)
-    length = ngettext("{count} move", "{count} moves", played).format(count=played)
+    length = wording.move_count(played)
     top = [
         f"{common.caption(match)} · {length}",
         f"## {headline(match, result)}",
