@@ -42,7 +42,8 @@ class BotProcess:
     def worker(self) -> psutil.Process | None:
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.NoSuchProcess):
-                if child.cmdline()[-1:] == ["ai"]:
+                # A checkout that also draws in a child names each child's role.
+                if child.cmdline()[-1:] in (["bot.workers.child"], ["ai"]):
                     return child
         return None
 

@@ -15,6 +15,7 @@ def test_load(capsys):
     assert main(["bench", "load", *sizes, "--against", CHECKOUT]) == 0
     printed = capsys.readouterr().out
     assert printed.count(" 0 unanswered") == printed.count("requests for a plain tap: 1.00") == 2
+    assert " 0 MB in the AI worker" not in printed, "or its time would count as the taps'"
     assert re.search(r"^processor time a tap: \d+\.\d\d$", printed, re.MULTILINE)
     assert "ERROR" not in printed
 
