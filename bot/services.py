@@ -121,7 +121,9 @@ class Services:
         sleep: Sleep = asyncio.sleep,
         is_busy: Callable[[], bool] = lambda: False,
     ) -> Self:
-        return cls(settings, await Database.open(settings.database_url), now, sleep, is_busy)
+        services = cls(settings, await Database.open(settings.database_url), now, sleep, is_busy)
+        await services.heartbeat.look_back()
+        return services
 
     async def start(self) -> None:
         await self.broadcast.start(self.changes.on_broadcast)

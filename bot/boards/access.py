@@ -39,10 +39,11 @@ class Access:
     async def start(self, match: Match, at: float) -> Match:
         """The person to move has been able to since then."""
         if match.clock.stop:
-            return await self._store.change(
-                match.id,
-                lambda stored, _now: as_seen(stored, at) if _same_turn(stored, match) else stored,
-            )
+
+            def start(stored: Match, now: float) -> Match:
+                return as_seen(stored, min(at, now)) if _same_turn(stored, match) else stored
+
+            return await self._store.change(match.id, start)
         if match.clock.seen_at is None:
             await self._store.db.commit(self._store.seeing(match, at), durable=False)
         return as_seen(match, at)

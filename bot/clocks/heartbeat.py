@@ -52,8 +52,7 @@ class Heartbeat:
         self._served_before: set[str] = set()
         self._is_live = False
         self._latest = self._counted_at = self._stalled_at = self._announced_ahead = 0.0
-        self.ahead = 0.0
-        """How far steady time is ahead of the host's clock."""
+        self._ahead = 0.0
         self.presence = Presence(db, self._process)
         self.probes = Probes(
             background, self.steady, self._has_stalled_since, lambda: self._alarm.ring_in(0)
@@ -64,11 +63,17 @@ class Heartbeat:
         """Called when deadlines have moved, with whether the host's clock was set back."""
 
     def steady(self) -> float:
-        now = self._background.now() + self.ahead
+        now = self._background.now() + self._ahead
         if now < self._latest:
-            self.ahead += self._latest - now
+            self._ahead += self._latest - now
         self._latest = max(now, self._latest)
         return self._latest
+
+    @property
+    def ahead(self) -> float:
+        """How far steady time is ahead of the host's clock, which may just have been set back."""
+        self.steady()
+        return self._ahead
 
     def poll_seconds(self) -> float:
         """How often to look for what other processes have written."""
@@ -76,12 +81,12 @@ class Heartbeat:
 
     def pauses(self, way: int | None, user_id: int | None, since: float) -> tuple[Span, ...]:
         """Those that touch a player from then on. Both are by the host's clock."""
-        now = self.steady()
-        found = list(self._outages.touching(way, user_id, Span(since + self.ahead, now)))
+        now, ahead = self.steady(), self._ahead
+        found = list(self._outages.touching(way, user_id, Span(since + ahead, now)))
         for scope, served in self.probes.served.items():
             if served.is_broken and scopes.carries(scope, way):
                 found.append(Span(served.worked_at))
-        return tuple(Span(p.since - self.ahead, p.until - self.ahead) for p in found)
+        return tuple(Span(p.since - ahead, p.until - ahead) for p in found)
 
     async def has_worked(self, way: int | None, since: float) -> bool:
         """Whether a probe of that way got through, and began no earlier than that."""
@@ -99,6 +104,10 @@ class Heartbeat:
         if not self._is_live:
             self._is_live, self._counted_at = True, self.steady()
             self._alarm.ring_in(0)
+
+    async def look_back(self) -> None:
+        """Learn the steady time and the pauses, since a move can come before the first beat."""
+        self._outages = await self._with_pauses(await self._read(), self._outages)
 
     async def start(self) -> None:
         await self.beat()
@@ -159,8 +168,9 @@ class Heartbeat:
         beats = await self._beats()
         if everything := beats.get(scopes.EVERYTHING):
             if not self._outages.beats:
-                self.ahead = self._announced_ahead = max(self.ahead, everything.ahead)
-            self.ahead += max(0.0, everything.beat_at - self.steady())
+                self._ahead = self._announced_ahead = max(self.ahead, everything.ahead)
+            behind = max(0.0, everything.beat_at - self.steady())
+            self._ahead += behind
         found = Outages(self.steady(), beats=beats)
         self.presence.others = [
             b.scope for b in found.processes(silent=False) if b.scope != self._process

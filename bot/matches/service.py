@@ -163,8 +163,11 @@ class MatchService:
 
         def change(match: Match, now: float) -> Match:
             turns.check_turn(match, who.user_id, position)
-            forgiven = match.clock.forgiven(match.turn or 1, at, thought)
-            return turns.play_own(match, position, text, now, way=who.way, at=at, forgiven=forgiven)
+            made_at = min(at, now)
+            forgiven = match.clock.forgiven(match.turn or 1, made_at, thought)
+            return turns.play_own(
+                match, position, text, now, way=who.way, at=made_at, forgiven=forgiven
+            )
 
         return await self.act(replace(who, at=at), match_id, change, thought=thought)
 
@@ -270,7 +273,8 @@ class MatchService:
             if who.cause in match.causes:
                 return match
             if match.is_turn_of(who.user_id):
-                is_late = timing.is_late(match, at, thought)
+                # It lies ahead if the host's clock has been set back since.
+                is_late = timing.is_late(match, min(at, now), thought)
             renamed = _renamed(match, who)
             changed = deadlines.time_is_up(renamed, now) if is_late else change(renamed, now)
             if changed is renamed:

@@ -203,6 +203,7 @@ class MatchStore:
 
     def seeing(self, match: Match, at: float) -> Query:
         """Notes that the person to move can see this position, which starts their clock."""
+        at = min(at, self.now())  # The host's clock may have been set back since.
         return match_rows.seeing(match.id, match.position, at + self._heartbeat.ahead)
 
     def looking(self, match: Match, at: float | None) -> Query:

@@ -18,6 +18,8 @@ from bot.matches.parts.seats import Departure
 from bot.matches.reasons import Reason
 from bot.matches.requests import Request
 from bot.refusals import Refused
+from bot.services import Services
+from bot.settings import Settings
 from bot.times import DAY, HOUR, MINUTE
 from engine.search.levels import Level
 from tests.bot.house import ANN, BOB, CAT, DAN, SERVER, House
@@ -142,6 +144,33 @@ async def test_a_clock_that_was_set_back_is_remembered_over_a_restart(ticking):
     again = await House(ticking.clock).open()
     again.match_id = ticking.match_id
     await loses_after(again, 20)
+
+
+async def test_a_move_is_charged_rightly_though_the_clock_is_set_back_as_it_comes(banked):
+    await banked.wait(10)
+    in_hand = replace(ANN, at=banked.time)
+    banked.time -= HOUR
+    assert (await move(banked, in_hand, "e3")).clock.banks[0] == pytest.approx(172, abs=0.01)
+    await banked.wait(10)
+    banked.time -= HOUR
+    assert (await move(banked, BOB, "e7")).clock.banks[1] == pytest.approx(172, abs=0.01)
+
+
+@pytest.mark.parametrize("set_back", [0, HOUR])
+async def test_a_move_that_comes_before_the_first_heartbeat_is_charged_rightly(banked, set_back):
+    banked.time -= set_back
+    await banked.sweep()
+    await banked.wait(10)
+    await banked.kill()
+    banked.time += 60
+    starting = await Services.open(Settings(), lambda: banked.time)
+    moved = await starting.matches.move(ANN, banked.match_id, 3, "e3")
+    await starting.close()
+    assert moved.clock.banks[0] == pytest.approx(172, abs=0.6)
+    again = await House(banked.clock).open()
+    again.match_id = banked.match_id
+    await again.wait(30)
+    assert await left(again) == pytest.approx(150, abs=0.6)
 
 
 async def test_stalls_of_a_second_are_not_charged_and_do_not_add_up(banked):
