@@ -1,4 +1,4 @@
-"""Whether the person to move has a way to. Only this stops their clock, and starts it again."""
+"""Stops the clock of a player who has no board to move on, and starts it when they have one."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -12,6 +12,7 @@ from bot.matches import claims, results
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import MatchEnding
 from bot.matches.store import MatchStore
+from bot.scheduler.service import LEASE_SECONDS
 from engine.game import Seat
 
 
@@ -45,7 +46,7 @@ class Access:
 
             return await self._store.change(match.id, start)
         if match.clock.seen_at is None:
-            await self._store.db.commit(self._store.seeing(match, at), durable=False)
+            await self._store.db.commit(self._store.marking_seen(match, at), durable=False)
         return as_seen(match, at)
 
     async def stop(self, match: Match, since: float, *, is_lost: bool = False) -> bool:
@@ -73,7 +74,12 @@ class Access:
         if any(board.lets_move(match) or not board.trouble for board in left):
             return
         is_lost = all(board.is_lost for board in left)
-        if await self.stop(match, since, is_lost=is_lost) and is_lost:
+        stop = match.clock.stop
+        # As when the process that stopped the clock was killed a moment later.
+        is_untold = (
+            stop and stop.claimants is None and self._store.now() >= stop.noticed_at + LEASE_SECONDS
+        )
+        if (await self.stop(match, since, is_lost=is_lost) or is_untold) and is_lost:
             await self._tell(match, [board for board in own if not board.is_copy])
 
     async def _tell(self, match: Match, own: Sequence[Board]) -> None:
@@ -85,18 +91,17 @@ class Access:
         told = set() if is_asleep else await self.surface.point_elsewhere(board, match)
         claimants: list[Seat] = []
         for seat in claims.opponents(match):
-            if match.mover.user_id in told or await self._is_beyond(board, match, seat):
+            if match.mover.user_id in told or await self._is_blameless(board, match, seat):
                 claimants.append(seat)
 
         def note(stored: Match, _now: float) -> Match:
             clock = stored.clock.claimable_by(tuple(claimants))
-            return (
-                replace(stored, clock=clock) if claimants and _same_turn(stored, match) else stored
-            )
+            return replace(stored, clock=clock) if _same_turn(stored, match) else stored
 
-        await self._store.change(match.id, note, quietly=True)
+        is_overdue = match.clock.stop is not None and match.clock.stop.is_overdue
+        await self._store.change(match.id, note, quietly=not is_overdue)
 
-    async def _is_beyond(self, board: Board, match: Match, seat: Seat) -> bool:
+    async def _is_blameless(self, board: Board, match: Match, seat: Seat) -> bool:
         """Whether the board's place was one player's alone, and not that seat's to take away."""
         opponent = match.player(seat)
         if not (self.surface and board.user_id and board.message_id and opponent.user_id):

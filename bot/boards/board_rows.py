@@ -63,7 +63,9 @@ _OWE_JOBS = job_rows.owing_each(
     ).where(*_OF_THE_MATCH)
 )
 _DROP_JOB = job_rows.dropping(
-    exists().where(boards.c.id == bindparam("board"), boards.c.settled >= boards.c.owed)
+    exists().where(
+        boards.c.id == bindparam("board"), boards.c.settled >= boards.c.owed, boards.c.shown >= 0
+    )
 )
 _KEPT = (
     *("club_id", "place_id", "parent_id", "user_id", "language", "is_copy"),
@@ -85,8 +87,12 @@ _COPY = HotStatement(
     )
     .returning(boards.c.id)
 )
+_IS_SPOILT_ANEW = (boards.c.shown < 0) & (boards.c.shown != bindparam("was", type_=Integer))
 _SETTLE = HotStatement(
-    update(boards).where(boards.c.id == bindparam("board")).returning(boards.c.owed)
+    update(boards)
+    .where(boards.c.id == bindparam("board"))
+    .values(shown=case((_IS_SPOILT_ANEW, boards.c.shown), else_=_REVISION))
+    .returning(boards.c.owed, boards.c.shown)
 )
 _WITH_MESSAGE = HotStatement(
     select(boards).where(
@@ -94,6 +100,7 @@ _WITH_MESSAGE = HotStatement(
     )
 )
 _ONE = update(boards).where(boards.c.id == bindparam("board")).returning(boards.c.id)
+_SPOIL = HotStatement(_ONE.values(shown=case((boards.c.shown < 0, boards.c.shown - 1), else_=-1)))
 _TELL = HotStatement(_ONE.where(boards.c.told == bindparam("was")))
 # These two are worked out in SQL, so that neither undoes the other.
 _LINE = bindparam("line", type_=Text)
@@ -173,6 +180,11 @@ def settling(match_id: int, board_id: int, values: Values, then: Then) -> list[Q
     """Records the work that was done. The board's job stays if a later revision brought more."""
     job = {"of_kind": SHOW.name, "of_key": key_of(match_id, board_id), "board": board_id}
     return [_SETTLE({"board": board_id, **values}, then), _DROP_JOB(job)]
+
+
+def spoiling(board_id: int) -> Query:
+    """Each call leaves a new mark, which a drawing that is already on its way does not clear."""
+    return _SPOIL({"board": board_id})
 
 
 def telling(board_id: int, told: int, serial: int) -> Query:

@@ -100,7 +100,7 @@ class Delivery:
     async def redraw(self, board: Board) -> None:
         """Draw it again though the match is the same, as after a change of settings."""
         if board.trouble is not Trouble.GONE:
-            await self._boards.owe(board, shown=0)
+            await self._boards.spoil(board)
 
     async def _do_job(self, job: Job) -> float | None:
         match_id, board_id = map(int, job.key.split(":"))

@@ -47,7 +47,7 @@ class Board:
     """One more way to move for a player who has a board already. It announces nothing."""
     wants_thread: bool = False
     shown: int = 0
-    """The revision that it shows, or 0 if that is unknown."""
+    """The revision that it shows, or 0 or less if that is unknown."""
     wanted: int = 1
     """The latest revision that changed what it should show."""
     owed: int = 1

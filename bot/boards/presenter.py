@@ -46,11 +46,11 @@ class Presenter:
     async def present(
         self, board: Board, others: Sequence[Board], match: Match, show: Show | None = None
     ) -> bool:
-        """False if the match has moved on meanwhile, so that there is more to do at once."""
+        """False if more has come up meanwhile, which is to be done at once."""
         if match.seek and match.result and (match.sequel_id or board.message_id is None):
             await self._clear_away(board)
             return True
-        is_seen = False
+        is_seen, was = False, board.shown
         try:
             if board.trouble is Trouble.BARRED and show is None:
                 with suppress(BoardMissing):
@@ -69,12 +69,12 @@ class Presenter:
             await self.failed(board, failure, board.worked_at or 0)
             return True
         board = replace(board, settled=match.revision if told_all else board.settled, trouble=None)
-        owed = await self._settle(board, match, is_seen)
+        is_done = await self._settle(board, was, match, is_seen)
         if match.mover and match.clock.seen_at is None and not board.serves_mover(match):
             theirs = [other for other in others if other.serves_mover(match)]
             if all(other.trouble for other in theirs):
                 await self._access.review(match.id, 0)
-        return owed <= match.revision
+        return is_done
 
     async def failed(self, board: Board, failure: BoardFailed, since: float) -> None:
         """Try again later, and stop the clock of a mover who has had no way to move since then."""
@@ -116,19 +116,20 @@ class Presenter:
         )
         return board, match, starts and (stop is not None or match.clock.seen_at is None)
 
-    async def _settle(self, board: Board, match: Match, is_seen: bool) -> int:
-        """Returns the revision that it owes. Should this be lost, it is only shown once more."""
-        names = ("shown", "settled", "position", "deadline", "worked_at", "trouble")
+    async def _settle(self, board: Board, was: int, match: Match, is_seen: bool) -> bool:
+        """Whether nothing is left to do. Should this be lost, it is only shown once more."""
+        names = ("settled", "position", "deadline", "worked_at", "trouble")
         values, rows = {name: getattr(board, name) for name in names}, list[Row]()
+        values |= {"was": was, "revision": board.shown}
         # In the order in which a move takes these rows, or the two could wait for each other.
         queries = []
         if is_seen and board.worked_at:
-            queries.append(self._store.seeing(match, board.worked_at))
+            queries.append(self._store.marking_seen(match, board.worked_at))
             if is_out_of_date(board, as_seen(match, board.worked_at)):
-                queries.append(self._store.looking(match, board.worked_at))
+                queries.append(self._store.owing_look(match, board.worked_at))
         queries += board_rows.settling(match.id, board.id, values, rows.extend)
         await self._store.db.commit(*queries, durable=False)
-        return max((row["owed"] for row in rows), default=0)
+        return all(row["owed"] <= match.revision and row["shown"] >= 0 for row in rows)
 
     async def _follow_message(self, board: Board, message_id: int) -> Board:
         """Of two that post the same board anew, the first to record it keeps its message."""

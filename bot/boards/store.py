@@ -52,6 +52,10 @@ class BoardStore:
             await self._db.run(conn, self._showing(board, leased=leased, anew=anew))
         return board
 
+    async def spoil(self, board: Board) -> None:
+        """Have it drawn again, even if it is being drawn just now."""
+        await self._db.commit(board_rows.spoiling(board.id), self._showing(board))
+
     async def save(self, board: Board, **values: Any) -> Board:
         async with self._db.write() as conn:
             await board_rows.save(conn, board.id, **_columns(values))

@@ -20,8 +20,8 @@ class Stop:
     until: float | None = None
     is_lost: bool = False
     """The board's place was gone, locked or hidden, through no fault of ours or Discord's."""
-    claimants: tuple[Seat, ...] = ()
-    """Those who may claim the win, should it last too long."""
+    claimants: tuple[Seat, ...] | None = None
+    """Who may claim the win, should it last too long. None until its player is being told."""
     is_overdue: bool = False
     """It has lasted too long."""
 

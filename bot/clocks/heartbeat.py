@@ -123,7 +123,7 @@ class Heartbeat:
             if self._outages.good_until >= now:
                 until = {"now": now, "expires_at": now + QUICK_SECONDS * bool(self.presence.others)}
                 await self._db.commit(beat_rows.beating(self._working())(until))
-                await self._bury(self._process, Span(now, now + COME_BACK_SECONDS))
+                await self._retire_process(self._process, Span(now, now + COME_BACK_SECONDS))
 
     async def beat(self) -> None:
         async with self._beating:
@@ -211,7 +211,9 @@ class Heartbeat:
                 has_begun_web or now - silent.beat_at > _WAIT_FOR_A_PROCESS
             ):
                 gaps[silent.scope] = Span(silent.beat_at, now + COME_BACK_SECONDS)
-                await self._bury(silent.scope, gaps[silent.scope], is_covered=scopes.WEB in gaps)
+                await self._retire_process(
+                    silent.scope, gaps[silent.scope], is_covered=scopes.WEB in gaps
+                )
         return max((gap.until - gap.since for gap in gaps.values()), default=0)
 
     async def _resume(self, gaps: dict[str, Span], beat: dict[str, float]) -> None:
@@ -227,7 +229,7 @@ class Heartbeat:
                     await beat_rows.close_pages(conn, scope, None if scopes.WEB in gaps else gap)
                     self.presence.start_over()
 
-    async def _bury(self, process: str, pause: Span, *, is_covered: bool = False) -> None:
+    async def _retire_process(self, process: str, pause: Span, *, is_covered: bool = False) -> None:
         async with self._db.write() as conn:
             await beat_rows.close_pages(conn, process, None if is_covered else pause)
             await beat_rows.remove(conn, process)

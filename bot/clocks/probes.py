@@ -12,7 +12,7 @@ Probe = Callable[[bool], Awaitable[bool]]
 
 
 @dataclass(slots=True)
-class Served:
+class ProbedScope:
     """One scope that this process serves."""
 
     probe: Probe | None
@@ -42,11 +42,11 @@ class Probes:
         self._now = now
         self._has_stalled_since = has_stalled_since
         self._on_change = on_change
-        self.served: dict[str, Served] = {}
+        self.served: dict[str, ProbedScope] = {}
 
     def serve(self, scope: str, probe: Probe | None = None, address: str | None = None) -> None:
         """It works from now on. With no probe, it does so for as long as this process does."""
-        self.served[scope] = Served(probe, address, self._now())
+        self.served[scope] = ProbedScope(probe, address, self._now())
         self._on_change()
 
     def broke(self, scope: str) -> None:
@@ -68,12 +68,12 @@ class Probes:
                 await asyncio.wait([self._ask_once(scope, served, thorough=True)])
         return served.sure_at >= moment and not served.is_broken
 
-    def _ask_once(self, scope: str, served: Served, thorough: bool) -> asyncio.Task[None]:
+    def _ask_once(self, scope: str, served: ProbedScope, thorough: bool) -> asyncio.Task[None]:
         if served.asking is None or served.asking.done():
             served.asking = self._background.spawn("a probe", self._ask(scope, served, thorough))
         return served.asking
 
-    async def _ask(self, scope: str, served: Served, thorough: bool) -> None:
+    async def _ask(self, scope: str, served: ProbedScope, thorough: bool) -> None:
         began = served.asked_at = self._now()
         if served.probe is None or await served.probe(thorough):
             served.reached = served.address

@@ -23,8 +23,11 @@ def longest_stop(match: Match) -> float:
 def patience_left(match: Match, now: float) -> float:
     """Of a match that is stopped for a lost board. It goes below 0 once the stop is too long."""
     assert match.turn and match.clock.stop
-    longest, since_noticed = longest_stop(match), match.clock.stopped_for(now)
-    return max(longest - match.clock.lost(match.turn, now), longest * _TO_ACT_ON_IT - since_noticed)
+    longest, clock = longest_stop(match), match.clock
+    left = longest - clock.lost(match.turn, now)
+    if clock.lost(match.turn, match.clock.stop.since) >= longest:
+        return left
+    return max(left, longest * _TO_ACT_ON_IT - clock.stopped_for(now))
 
 
 def opponents(match: Match) -> tuple[Seat, ...]:
@@ -50,7 +53,8 @@ def may_close(match: Match, seat: Seat | None) -> bool:
 
 
 def may_claim(match: Match, seat: Seat | None) -> bool:
-    return may_close(match, seat) and bool(match.clock.stop and seat in match.clock.stop.claimants)
+    stop = match.clock.stop
+    return may_close(match, seat) and stop is not None and seat in (stop.claimants or ())
 
 
 def claim(match: Match, user_id: int, now: float, *, win: bool) -> Match:

@@ -121,7 +121,7 @@ async def hold(conn: AsyncConnection, match_id: int, revision: int) -> bool:
     return bool(await replacing(match_id, revision, {"revision": revision}).rows(conn))
 
 
-def seeing(match_id: int, position: int, at: float) -> Query:
+def marking_seen(match_id: int, position: int, at: float) -> Query:
     """Only the first sight of a position counts."""
     return _SEE({"match": match_id, "position": position, "at": at})
 

@@ -264,10 +264,11 @@ class MatchService:
 
         From a player whose time was up, it is refused, and has the effect of the deadline.
         """
-        at, is_late = who.at or self._store.now(), False
+        at, is_late, is_in_doubt = who.at or self._store.now(), False, False
+        usual_way_worked: bool | None = None
 
         def once(match: Match, now: float) -> Match:
-            nonlocal is_late
+            nonlocal is_late, is_in_doubt
             is_late = False
             # Processes that overlap during a deploy each get every tap.
             if who.cause in match.causes:
@@ -275,6 +276,11 @@ class MatchService:
             if match.is_turn_of(who.user_id):
                 # It lies ahead if the host's clock has been set back since.
                 is_late = timing.is_late(match, min(at, now), thought)
+            # They may have come by another way because their usual one has just broken down.
+            if is_late and match.mover and who.way not in (None, match.mover.way):
+                if is_in_doubt := usual_way_worked is None:
+                    return match
+                is_late = bool(usual_way_worked)
             renamed = _renamed(match, who)
             changed = deadlines.time_is_up(renamed, now) if is_late else change(renamed, now)
             if changed is renamed:
@@ -286,6 +292,10 @@ class MatchService:
             return replace(changed, causes=(*match.causes, who.cause)[-_CAUSES_KEPT:])
 
         match = await self._store.change(match_id, once, alongside=alongside)
+        if is_in_doubt and match.mover:
+            over_at = timing.deadline(match) or at
+            usual_way_worked = await self._store.heartbeat.has_worked(match.mover.way, over_at)
+            match = await self._store.change(match_id, once, alongside=alongside)
         if is_late:
             raise Outdated(Reason.TOO_LATE)
         return match

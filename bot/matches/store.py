@@ -85,7 +85,7 @@ class MatchStore:
         self.changes = changes
         self.followers: list[Follower] = []
         """The same in every process, or what one of them commits is missed."""
-        self._heartbeat = heartbeat
+        self.heartbeat = heartbeat
         self._scheduler = scheduler
         self._scorer = scorer
 
@@ -93,11 +93,11 @@ class MatchStore:
         rows = await self.db.fetch(match_rows.by_id(match_id))
         if not rows:
             raise Refused(Reason.NO_SUCH_MATCH)
-        return self._timed(codec.read_match(rows[0]), self._heartbeat.ahead)
+        return self._timed(codec.read_match(rows[0]), self.heartbeat.ahead)
 
     def read(self, rows: Iterable[RowMapping]) -> list[Match]:
         """`readable`, with clocks that know their pauses."""
-        return [self._timed(match, self._heartbeat.ahead) for match in readable(rows)]
+        return [self._timed(match, self.heartbeat.ahead) for match in readable(rows)]
 
     async def of_user(
         self, user_id: int, statuses: Collection[str], *, limit: int | None = None
@@ -140,7 +140,7 @@ class MatchStore:
             new = change(old, self.now())
             if new is old:
                 return old
-            if alongside is None and _plays_on(old, new):
+            if alongside is None and _needs_no_reads(old, new):
                 new = self._timed(replace(new, revision=old.revision + 1))
                 if await self.db.commit(*self._writes(old, new, quietly)):
                     return new
@@ -162,7 +162,7 @@ class MatchStore:
         """Like `update`, it writes in the caller's transaction, and publishes once that commits."""
         await _check_room(conn, None, match)
         match = await self._scorer.decide_stakes(conn, match)
-        values = codec.match_values(match, self._heartbeat.ahead) | {"cause": cause}
+        values = codec.match_values(match, self.heartbeat.ahead) | {"cause": cause}
         match_id = await match_rows.add(self.db, conn, values)
         if match_id is None:
             return self.read([await match_rows.by_cause(conn, cause)])[0]
@@ -201,12 +201,12 @@ class MatchStore:
         await self.db.run(conn, *self._writes(old, new, quietly))
         return new
 
-    def seeing(self, match: Match, at: float) -> Query:
+    def marking_seen(self, match: Match, at: float) -> Query:
         """Notes that the person to move can see this position, which starts their clock."""
         at = min(at, self.now())  # The host's clock may have been set back since.
-        return match_rows.seeing(match.id, match.position, at + self._heartbeat.ahead)
+        return match_rows.marking_seen(match.id, match.position, at + self.heartbeat.ahead)
 
-    def looking(self, match: Match, at: float | None) -> Query:
+    def owing_look(self, match: Match, at: float | None) -> Query:
         """Only a process that serves the way of the person to move can tell whether it works."""
         if at is None:
             return self._scheduler.dropping(deadlines.LOOK, match.id)
@@ -220,11 +220,11 @@ class MatchStore:
         waited_for = match.players[0] if match.status is Status.LOBBY else match.mover
         clock, outages = match.clock.shifted(-ahead), tuple[Span, ...]()
         if waited_for:
-            outages = self._heartbeat.pauses(waited_for.way, waited_for.user_id, clock.began_at)
+            outages = self.heartbeat.pauses(waited_for.way, waited_for.user_id, clock.began_at)
         return replace(match, clock=replace(clock, outages=outages, as_of=self.now()))
 
     def _writes(self, old: Match, new: Match, quietly: bool) -> list[Query]:
-        values = codec.match_values(new, self._heartbeat.ahead)
+        values = codec.match_values(new, self.heartbeat.ahead)
         replacing = match_rows.replacing(old.id, old.revision, values)
         return [
             replacing._replace(then=lambda _rows: self._publish(new)),
@@ -232,13 +232,13 @@ class MatchStore:
         ]
 
     def _following(self, old: Match | None, new: Match, quietly: bool) -> Iterator[Query]:
-        yield self.looking(new, deadlines.next_look(new, self.now()))
+        yield self.owing_look(new, deadlines.next_look(new, self.now()))
         for follower in self.followers:
             yield from follower(old, new, quietly)
 
     def _publish(self, match: Match) -> None:
         if timing.is_ticking(match):
-            self._heartbeat.quicken()
+            self.heartbeat.quicken()
         self.changes.publish(Changed(match.id, match.revision, match))
 
 
@@ -255,7 +255,7 @@ def readable(rows: Iterable[RowMapping], *, replay: bool = True) -> list[Match]:
     return found
 
 
-def _plays_on(old: Match, new: Match) -> bool:
+def _needs_no_reads(old: Match, new: Match) -> bool:
     """Whether the change needs nothing read or decided inside its transaction, like most moves."""
     if not (old.status is new.status is Status.PLAYING):
         return False

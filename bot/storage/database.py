@@ -23,6 +23,8 @@ __all__ = ["Database", "StorageError"]
 LOCKED_FILE_SECONDS = 1.0
 """How long a write waits for another process, leaving time to tell the player within 3 seconds."""
 STATEMENT_SECONDS = 20.0
+FROZEN_SECONDS = 5
+"""PostgreSQL ends a transaction that is silent this long, so that other processes get its rows."""
 POOL_SIZE = 4
 """For reads, and again for writes. Two overlapping processes stay under a small plan's 20."""
 LOG_LIMIT_BYTES = 16 * 2**20
@@ -72,6 +74,10 @@ class Database:
             async with turn, self._connect(self._writer) as connection:
                 if self._on_sqlite:
                     await _begin_on_sqlite(connection, durable)
+                else:
+                    await connection.exec_driver_sql(
+                        f"SET LOCAL idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s'"
+                    )
                 self._afterwards[connection] = afterwards
                 try:
                     yield connection

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.refusals import Refused
 from bot.tournaments import bracket
-from bot.tournaments.model import MOST_PLAYERS, Entrant, Format, Presence, Stage, Tournament
+from bot.tournaments.model import MOST_PLAYERS, Attendance, Entrant, Format, Stage, Tournament
 from bot.tournaments.reasons import Reason
 
 
@@ -40,14 +40,14 @@ def takes_entries(tournament: Tournament, *, returning: bool = False) -> bool:
 def join(tournament: Tournament, user_id: int, name: str) -> Tournament:
     check_open(tournament)
     known = tournament.entrant_of(user_id)
-    if known and known.presence is Presence.REMOVED:
+    if known and known.presence is Attendance.REMOVED:
         raise Refused(Reason.WAS_REMOVED)
     if known and known.is_in:
         raise Refused(Reason.IN_ALREADY)
     if not takes_entries(tournament, returning=known is not None):
         raise Refused(Reason.ENTRY_CLOSED)
     if known:
-        return tournament.with_entrant(known, presence=Presence.IN, name=name)
+        return tournament.with_entrant(known, presence=Attendance.IN, name=name)
     taken = len(tournament.seeded or tournament.present)
     if taken >= MOST_PLAYERS:
         raise Refused(Reason.FULL, limit=MOST_PLAYERS)
@@ -61,4 +61,4 @@ def leave(tournament: Tournament, user_id: int) -> Tournament:
     if tournament.stage is Stage.SIGN_UP:
         others = tuple(other for other in tournament.entrants if other is not entrant)
         return replace(tournament, entrants=others)
-    return tournament.with_entrant(entrant, presence=Presence.LEFT)
+    return tournament.with_entrant(entrant, presence=Attendance.LEFT)

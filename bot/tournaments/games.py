@@ -9,7 +9,7 @@ from bot.matches.parts.origin import Source
 from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Departure, Player
 from bot.tournaments import rounds
-from bot.tournaments.model import UNPLACED, Presence, Stage, Table, Tournament
+from bot.tournaments.model import UNPLACED, Attendance, Stage, Table, Tournament
 
 
 def draft(tournament: Tournament, table: Table, now: float) -> Match:
@@ -31,10 +31,10 @@ def read_end(tournament: Tournament, match: Match) -> Tournament:
     ranks = list(match.result.ranks or [UNPLACED] * len(table.seats))
     for index, player in enumerate(match.players):
         entrant = tournament.by_number[table.seats[index]]
-        if player.no_show or entrant.presence is Presence.REMOVED:
+        if player.no_show or entrant.presence is Attendance.REMOVED:
             ranks[index] = UNPLACED
             if entrant.is_in and player.departure is Departure.OUT_OF_TIME:
-                entrant = replace(entrant, presence=Presence.ABSENT)
+                entrant = replace(entrant, presence=Attendance.ABSENT)
         tournament = tournament.with_entrant(entrant, name=entrant.name and player.name)
     is_forfeit = (
         len(table.seats) == 2 and bool(match.seats.departed) and not match.everyone_has_moved
@@ -60,7 +60,7 @@ def catch_up(tournament: Tournament, table: Table, match: Match, now: float) -> 
         return match if goes_on else results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
     for seat, number in enumerate(table.seats, 1):
         entrant = tournament.by_number[number]
-        plays_on = entrant.is_in or (goes_on and entrant.presence is Presence.REMOVED)
+        plays_on = entrant.is_in or (goes_on and entrant.presence is Attendance.REMOVED)
         if not plays_on and match.status is Status.PLAYING and seat in match.seats.people:
             match = turns.depart(match, seat, Departure.RESIGNED, now)
     return match

@@ -38,7 +38,7 @@ class CallOff(StrEnum):
     NOT_ALLOWED = "not_allowed"
 
 
-class Presence(StrEnum):
+class Attendance(StrEnum):
     IN = "in"
     LEFT = "left"
     ABSENT = "absent"
@@ -90,13 +90,13 @@ class Entrant:
     name: str = ""
     seed: int = 0
     """From 1, once they are in the draw."""
-    presence: Presence = Presence.IN
+    presence: Attendance = Attendance.IN
     is_ready: bool = False
     """They pressed Start, without being the organiser."""
 
     @property
     def is_in(self) -> bool:
-        return self.presence is Presence.IN and self.user_id is not None
+        return self.presence is Attendance.IN and self.user_id is not None
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,9 +12,9 @@ from bot.tournaments.model import (
     FEWEST_PLAYERS,
     UNPLACED,
     AnnouncementKind,
+    Attendance,
     CallOff,
     Format,
-    Presence,
     Stage,
     Table,
     Tournament,
@@ -90,7 +90,7 @@ def remove(tournament: Tournament, who: Official, number: int) -> Tournament:
     entrant = tournament.by_number.get(number)
     if entrant is None or entrant not in entries.contenders(tournament):
         raise Refused(Reason.PLAYER_GONE)
-    tournament = tournament.with_entrant(entrant, presence=Presence.REMOVED)
+    tournament = tournament.with_entrant(entrant, presence=Attendance.REMOVED)
     if (table := tournament.table_of(entrant)) is None:
         return tournament
     _check_not_playing(tournament, who, table)
@@ -149,8 +149,8 @@ def correct(
     _check_not_playing(tournament, who, table)
     corrected = tournament.with_table(table, ranks=by_seat, is_forfeit=False)
     for entrant in (tournament.by_number[seated] for seated in table.seats):
-        if entrant.presence is Presence.ABSENT and ranks[entrant.number] == 1:
-            corrected = corrected.with_entrant(entrant, presence=Presence.IN)
+        if entrant.presence is Attendance.ABSENT and ranks[entrant.number] == 1:
+            corrected = corrected.with_entrant(entrant, presence=Attendance.IN)
     corrected = corrected.with_announcement(AnnouncementKind.CORRECTED, round_number, number)
     if tournament.stage is not Stage.FINISHED:
         return corrected

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from bot.tournaments import bracket
-from bot.tournaments.model import UNPLACED, Entrant, Format, Presence, Stage, Table, Tournament
+from bot.tournaments.model import UNPLACED, Attendance, Entrant, Format, Stage, Table, Tournament
 
 WIN = 12
 """So that points stay whole numbers, also after a draw with one of two or three opponents."""
@@ -65,11 +65,11 @@ def winners(tournament: Tournament) -> list[Entrant]:
     rows = standings(tournament)
     best = _merit(tournament, rows[0])
     level = [row for row in rows if _merit(tournament, row) == best and row.points]
-    return [row.entrant for row in level if row.entrant.presence is not Presence.REMOVED]
+    return [row.entrant for row in level if row.entrant.presence is not Attendance.REMOVED]
 
 
 def _merit(tournament: Tournament, row: Standing) -> tuple[float, ...]:
-    first = (row.entrant.presence is not Presence.REMOVED, row.points)
+    first = (row.entrant.presence is not Attendance.REMOVED, row.points)
     if tournament.plan.format is Format.SWISS:
         return (*first, row.buchholz, row.sonneborn_berger, row.head_to_head, row.wins)
     return (*first, row.head_to_head, row.sonneborn_berger, row.wins)

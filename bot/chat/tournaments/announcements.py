@@ -14,9 +14,9 @@ from bot.tournaments.model import (
     UNPLACED,
     Announcement,
     AnnouncementKind,
+    Attendance,
     Entrant,
     Format,
-    Presence,
     Table,
     Tournament,
 )
@@ -95,7 +95,7 @@ def _newly_absent(tournament: Tournament) -> list[Entrant]:
         for number in table.seats
         if table.match_id and table.rank_of(number) == UNPLACED
     ]
-    return [entrant for entrant in missed if entrant.presence is Presence.ABSENT]
+    return [entrant for entrant in missed if entrant.presence is Attendance.ABSENT]
 
 
 def _correction(

@@ -9,16 +9,16 @@ from bot.chat.common.pictures import draw_slowly
 from bot.chat.tournaments import words
 from bot.i18n import N_, _
 from bot.tournaments import standings
-from bot.tournaments.model import Format, Presence, Stage, Table, Tournament
+from bot.tournaments.model import Attendance, Format, Stage, Table, Tournament
 from bot.tournaments.standings import WIN, Standing
 from rendering.tournaments import MOST_ROUNDS, Cell, Fate, Row, render_standings
 
 _ROWS_ON_A_PAGE = 16
 """With a long name and a link in each, more would pass the 4,000 characters of a message."""
 _GONE = {
-    Presence.LEFT: N_("left"),
-    Presence.ABSENT: N_("did not show up"),
-    Presence.REMOVED: N_("removed"),
+    Attendance.LEFT: N_("left"),
+    Attendance.ABSENT: N_("did not show up"),
+    Attendance.REMOVED: N_("removed"),
 }
 # Most changes leave the picture as it is, and after a round everyone asks for the same one.
 _drawn = lru_cache(8)(render_standings)
@@ -52,7 +52,7 @@ def medalists(tournament: Tournament) -> dict[int, int]:
     """By entrant, best first: 0 for gold, 1 for silver and 2 for bronze."""
     medals = {entrant.number: 0 for entrant in standings.winners(tournament)}
     for medal, row in enumerate(standings.standings(tournament)[:3] if medals else []):
-        if row.entrant.presence is not Presence.REMOVED:
+        if row.entrant.presence is not Attendance.REMOVED:
             medals.setdefault(row.entrant.number, medal)
     return medals
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 
 from bot.boards.surface import BoardBarred, BoardDeleted, BoardFailed, BoardGone, BoardUnusable
-from bot.clocks.scopes import TOUCH_BOARD
+from bot.clocks.scopes import TOUCH_BOARD, WEB
 from bot.clocks.tables import beats, pauses
-from bot.matches import timing
+from bot.matches import claims, timing
 from bot.matches.model import Status
 from bot.matches.parts.news import NewsKind
 from bot.matches.parts.offers import OfferKind
@@ -20,6 +20,8 @@ from bot.matches.requests import Request
 from bot.refusals import Refused
 from bot.services import Services
 from bot.settings import Settings
+from bot.storage import database
+from bot.storage.errors import StorageError
 from bot.times import DAY, HOUR, MINUTE
 from engine.search.levels import Level
 from tests.bot.house import ANN, BOB, CAT, DAN, SERVER, House
@@ -457,3 +459,65 @@ async def test_the_tv_clock_moves_twice_for_a_late_player_and_then_they_lose(hou
         await house.play(str(match.state.legal_moves()[0]))
     assert house.wall.news.count((1, NewsKind.MOVED_FOR)) == 2
     await loses_after(house, 90)
+
+
+async def test_many_short_stops_cannot_put_off_the_claim(house):
+    await lose_the_board(house, BoardBarred)
+    services, waited = house.services, 0
+    while not claims.may_claim(await house.match(), 2):
+        assert waited < 12 * MINUTE
+        for broken, seconds in (({}, 0.5), ({1: BoardBarred("locked")}, 55)):
+            house.wall.broken = broken
+            await services.timekeeper.recheck((await services.boards.of_match(house.match_id))[0])
+            await house.wait(seconds)
+        waited += 55
+    assert waited >= 10 * MINUTE
+
+
+async def test_a_player_is_told_of_their_stop_even_if_the_bot_is_killed_first(house):
+    house.wall.point_elsewhere = lambda *_: house._sleep(DAY)
+    await lose_the_board(house)
+    await house.kill()
+    del house.wall.point_elsewhere
+    await house.open()
+    await house.wait(11 * MINUTE)
+    assert house.wall.told == [1] and claims.may_claim(await house.match(), 2)
+
+
+async def test_a_board_that_is_deleted_while_it_is_drawn_is_posted_again(house):
+    await house.challenge(1, clock="30s")
+    await house.play("e2")
+
+    async def show_and_be_deleted(board, match):
+        del house.wall.show
+        await house.services.delivery.repost(1, [board.message_id])
+        house.wall.shown.clear()
+        return board.message_id
+
+    house.wall.show = show_and_be_deleted
+    await house.play("e8")
+    assert house.wall.shown[1].moves == ("e2", "e8")
+
+
+async def test_a_move_by_another_way_is_not_late_if_the_usual_one_has_just_failed(house, web):
+    await on_the_web(house)
+    await house.wait(29.6)
+    # Its probe has yet to time out.
+    web.services.heartbeat.probes.served[WEB].probe = lambda _thorough: web._sleep(DAY)
+    await house.wait(3)
+    assert (await move(house, CAT, "e3")).moves[-1] == "e3"
+
+
+async def test_a_process_that_freezes_in_a_transaction_lets_go_of_the_match(
+    postgres_url, monkeypatch
+):
+    monkeypatch.setattr(database, "FROZEN_SECONDS", 1)
+    house = await House(database_url=postgres_url).open()
+    await house.challenge(1, clock="30s")
+    store = house.services.store
+    with pytest.raises(StorageError):
+        async with store.db.write() as frozen:
+            await store.hold(frozen, await house.match())
+            await house.play("e2")
+    assert (await house.match()).moves == ("e2",)
+    await house.services.close()

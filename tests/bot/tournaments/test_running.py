@@ -13,7 +13,7 @@ from bot.matches.service import Caller
 from bot.refusals import Refused
 from bot.times import DAY, MINUTE
 from bot.tournaments import entries, standings
-from bot.tournaments.model import AnnouncementKind, CallOff, Format, Presence, Stage
+from bot.tournaments.model import AnnouncementKind, Attendance, CallOff, Format, Stage
 from bot.tournaments.organising import Official
 from bot.tournaments.service import Request
 from tests.bot.club.results import beat, person
@@ -149,7 +149,7 @@ async def test_a_clock_waits_for_its_board_and_a_no_show_is_left_out_until_they_
     assert (forfeit.result.ranks, forfeit.rated) == ((2, 1), False)
     tournament = await hall.skip(20)
     absent = tournament.entrant_of(users(waiting)[0])
-    assert absent.presence is Presence.ABSENT and tournament.table_of(absent) is None
+    assert absent.presence is Attendance.ABSENT and tournament.table_of(absent) is None
     await hall.service.join(Caller(absent.user_id), hall.id)
     assert (await hall.finish_round()).table_of(absent)
     with pytest.raises(Refused, match="ENTRY_CLOSED"):
