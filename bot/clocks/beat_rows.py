@@ -1,7 +1,12 @@
-"""Reading and writing the rows of heartbeats and of pauses."""
+"""Reading and writing the rows of heartbeats and of pauses.
+
+Rows that processes share are written one statement at a time, so that a process which freezes
+holds no lock that would stall the others' heartbeats.
+"""
 
 from collections.abc import Collection
 from functools import lru_cache
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -20,8 +25,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clocks import scopes
 from bot.clocks.pauses import Span
 from bot.clocks.tables import beats, open_pages, pauses
-from bot.storage.database import Database
-from bot.storage.hot_statement import HotStatement, Values
+from bot.storage.hot_statement import HotStatement
 
 ALL = HotStatement(select(beats))
 PAUSES = HotStatement(select(pauses).order_by(pauses.c.until))
@@ -30,24 +34,30 @@ _ONE = update(beats).where(beats.c.scope == bindparam("of_scope")).returning(bea
 WORKED = HotStatement(_ONE)
 _EARLIER = case((beats.c.worked_at < beats.c.beat_at, beats.c.worked_at), else_=beats.c.beat_at)
 BROKE = HotStatement(_ONE.values(beat_at=_EARLIER, expires_at=0.0))
+ADD_PAUSE = HotStatement(insert(pauses).returning(pauses.c.id))
+DROP_PAUSES = HotStatement(
+    delete(pauses).where(pauses.c.until < bindparam("before")).returning(pauses.c.id)
+)
+
+
+def _resuming(insert: Any) -> Any:
+    row = insert(beats)
+    names = ("beat_at", "expires_at", "worked_at", "resumed_at", "ahead")
+    anew = {name: row.excluded[name] for name in names}
+    is_later = beats.c.beat_at <= row.excluded.beat_at
+    upsert = row.on_conflict_do_update(index_elements=["scope"], set_=anew, where=is_later)
+    return upsert.returning(beats.c.scope)
+
+
+RESUME = HotStatement(_resuming)
 
 
 @lru_cache(maxsize=16)
 def beating(names: tuple[str, ...]) -> HotStatement:
-    """One statement, so that a process which freezes holds no lock on rows that others share."""
     now = bindparam("now", type_=Double)
     own = or_(*(beats.c.scope == name for name in names))
     later = update(beats).where(own, beats.c.beat_at <= now).values(beat_at=now)
     return HotStatement(later.returning(beats.c.scope))
-
-
-async def resume(
-    db: Database, conn: AsyncConnection, scope: str, beat: Values, pause: Span | None
-) -> None:
-    if pause:
-        await conn.execute(insert(pauses).values(scope=scope, **pause._asdict()))
-    row = db.insert(beats).values(scope=scope, **beat)
-    await conn.execute(row.on_conflict_do_update(index_elements=["scope"], set_=dict(beat)))
 
 
 async def close_pages(
@@ -66,7 +76,3 @@ async def close_pages(
 
 async def remove(conn: AsyncConnection, scope: str) -> None:
     await conn.execute(delete(beats).where(beats.c.scope == scope))
-
-
-async def drop_pauses_before(conn: AsyncConnection, moment: float) -> None:
-    await conn.execute(delete(pauses).where(pauses.c.until < moment))

@@ -138,6 +138,8 @@ class Heartbeat:
             self._outages = await self._with_pauses(found, before)
             self._served_before.update(working)
             await self.presence.write()
+        if self.steady() > found.good_until:
+            self._alarm.ring_in(0)  # It stalled on its way, and only the next one ends that pause.
         self.probes.ask_all(self._sweep, thorough=self._is_live)
         was_set_back = self.ahead - self._announced_ahead >= _WORTH_A_NEW_LOOK
         if was_set_back or longest >= _WORTH_A_NEW_LOOK:
@@ -165,13 +167,17 @@ class Heartbeat:
         return {row["scope"]: Beat(**row) for row in await self._db.fetch(beat_rows.ALL({}))}
 
     async def _read(self) -> Outages:
+        """Dated from before the read, or rows that aged while we froze would look expired."""
+        found_at = self.steady()
         beats = await self._beats()
         if everything := beats.get(scopes.EVERYTHING):
             if not self._outages.beats:
                 self._ahead = self._announced_ahead = max(self.ahead, everything.ahead)
+                found_at = self.steady()
             behind = max(0.0, everything.beat_at - self.steady())
             self._ahead += behind
-        found = Outages(self.steady(), beats=beats)
+            found_at = max(found_at, everything.beat_at)
+        found = Outages(found_at, beats=beats)
         self.presence.others = [
             b.scope for b in found.processes(silent=False) if b.scope != self._process
         ]
@@ -217,17 +223,18 @@ class Heartbeat:
         return max((gap.until - gap.since for gap in gaps.values()), default=0)
 
     async def _resume(self, gaps: dict[str, Span], beat: dict[str, float]) -> None:
-        oldest = await self._turns.oldest()
-        async with self._db.write() as conn:
-            await beat_rows.drop_pauses_before(
-                conn, min(oldest or self._latest, self._latest - MINUTE)
-            )
-            for scope, gap in sorted(gaps.items()):
-                is_own = scope == self._process
-                await beat_rows.resume(self._db, conn, scope, beat, None if is_own else gap)
-                if is_own:
+        """Each pause comes before its heartbeat. After a crash it is only written twice."""
+        before = min(await self._turns.oldest() or self._latest, self._latest - MINUTE)
+        await self._db.commit(beat_rows.DROP_PAUSES({"before": before}), durable=False)
+        for scope, gap in gaps.items():
+            if scope == self._process:
+                async with self._db.write(durable=False) as conn:
                     await beat_rows.close_pages(conn, scope, None if scopes.WEB in gaps else gap)
-                    self.presence.start_over()
+                self.presence.start_over()
+            else:
+                pause = beat_rows.ADD_PAUSE({"scope": scope, **gap._asdict()})
+                await self._db.commit(pause, durable=False)
+            await self._db.commit(beat_rows.RESUME({"scope": scope, **beat}), durable=False)
 
     async def _retire_process(self, process: str, pause: Span, *, is_covered: bool = False) -> None:
         async with self._db.write() as conn:

@@ -4,6 +4,8 @@ import asyncio
 from dataclasses import replace
 
 import pytest
+from sqlalchemy import Engine, event
+from sqlalchemy.util import await_only
 
 from bot.boards.surface import BoardBarred, BoardDeleted, BoardFailed, BoardGone, BoardUnusable
 from bot.clocks.scopes import TOUCH_BOARD, WEB
@@ -298,6 +300,28 @@ async def test_a_frozen_process_costs_only_its_own_pages_nothing(any_database_ur
     await house.wait(0.5)
     assert await left(web) == pytest.approx(20, abs=1)
     await loses_after(web, await left(web) + 2)
+
+
+@pytest.mark.parametrize("any_database_url", ["postgres"], indirect=True)
+@pytest.mark.parametrize("after", ["SELECT beats", "INSERT INTO pauses", "INSERT INTO beats"])
+async def test_a_process_that_freezes_within_a_heartbeat_stops_no_clock_of_another(
+    any_database_url, ticking, web, after
+):
+    def freeze(_conn, _cursor, statement, *_rest):
+        if asyncio.current_task() is beat and statement.startswith(after) and not froze:
+            froze.append(asyncio.create_task(ticking.wait(10)))
+            await_only(froze[0])
+
+    web.is_frozen, froze = True, []
+    ticking.time += 5
+    beat = asyncio.create_task(web.services.heartbeat.beat())
+    event.listen(Engine, "after_cursor_execute", freeze)
+    try:
+        await beat
+    finally:
+        event.remove(Engine, "after_cursor_execute", freeze)
+    await ticking.wait(1)
+    assert froze and await left(ticking) == pytest.approx(9, abs=1.1)
 
 
 async def test_a_frozen_shard_costs_its_players_nothing(any_database_url, house):
