@@ -45,6 +45,8 @@ class Game:
     switches: tuple[Switch, ...] = ()
     endings: Mapping[Ending, str]
     """The sentence for each."""
+    house_rules: Mapping[Ending, Cause] = field(default_factory=dict)
+    """The endings that others do not play by, with the words for a record that goes on."""
     keeps_score: bool = False
     """Whether `State.scores` are points, and not a mere measure of how things stand."""
     refusals: type[Cause]
@@ -55,6 +57,8 @@ class Game:
     positions: PositionFormat[Any]
     readings: Callable[[str], list[str]] = _as_written
     """The ways to divide a record's text into moves, the likeliest first."""
+    may_go_on: Callable[[Move, str, int], bool] = lambda _move, _text, _at: False
+    """Whether the words at that place in the text may be meant as the rest of that move."""
     other_habit: Callable[[Setup, Sequence[Move], int], RefusalError | None] = _no_known_habit
     """Tells whether moves, of which only so many can be played, follow another convention."""
     late_moves: Callable[[State], list[Move]] | None = None

@@ -21,6 +21,18 @@ class Refusal(Cause):
     UNKNOWN_SETUP_WORD = "'{word}' is not part of a {game} set-up"
     WRONG_PLAYER_COUNT = "the number of players for {game} must be one of: {counts}"
     SEVERAL_RECORDS = "this holds more than one record; give one at a time"
+    SETUP_IN_DOUBT = (
+        "'{word}' leaves the set-up in doubt; begin the record with it in full, like '{setup}:'"
+    )
+    NO_MOVES = "there are no moves in this text, outside comments and tags"
+    MOVES_IN_A_TAG = "the tag '{tag}' holds moves; write them after the tags"
+    NOT_A_MOVE = "this is not a move; a remark goes on a line of its own or in curly brackets"
+    MOVE_IN_A_REMARK = (
+        "this stands in a remark, so it may not be a move of the game; "
+        "put the remark in curly brackets or leave it out"
+    )
+    NUMBER_OUT_OF_ORDER = "this number does not follow from the moves before it"
+    MOVES_AFTER_THE_RESULT = "more moves follow this result; give one game at a time"
     OTHER_SETUP = "this looks like a game with another set-up, so begin it with '{setup}:'"
     FOREIGN_POSITION = (
         "this looks like a position in another program's notation; ours reads '{example}'"

@@ -2,25 +2,25 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
-from engine import pgn
 from engine.errors import RecordMoveError, Refusal, RefusalError, SetupError
 from engine.game import Move, Setup, State
-from engine.heading import read_heading
-from engine.registry import GAMES, all_setups, start
-from engine.text import QUOTED_LENGTH, normalise
+from engine.reading.heading import read_heading
+from engine.reading.moves import MoveReader
+from engine.reading.words import HEADING, NAME
+from engine.reading.wrapping import unwrap
+from engine.registry import GAMES, all_setups, make_setup, start
+from engine.text import normalise
 
 MAX_RECORD_LENGTH = 6000
 MAX_FILE_BYTES = 4 * (MAX_RECORD_LENGTH + 2)
 """Enough for a record one character past the limit in any encoding, so that it is still refused."""
 
-_BETWEEN_MOVES = re.compile(r"(?:[\s,;.]|[0-9]{1,3}[.):\s])*")
-_WORD = re.compile(r"[^\s,;]+")
 _FOREIGN_POSITION = re.compile(r"(?:[^/]*/){3}[\s0-9,]+/\s*[0-9]\s*")
 _MOVES_THAT_TELL_A_SETUP = 4
+_TEXT_THAT_TELLS_A_SETUP = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,66 +55,74 @@ def read_record(text: str, default: Setup | None = None) -> Record:
 
     `default` is the set-up of a bare list of moves, where the command names the game.
     """
-    if len(text) > MAX_RECORD_LENGTH:
+    # One character may stand for many, as "…" does for three.
+    if len(text) > MAX_RECORD_LENGTH or len(text := normalise(text)) > MAX_RECORD_LENGTH:
         raise SetupError(Refusal.RECORD_TOO_LONG, limit=MAX_RECORD_LENGTH)
-    setup, rest = read_heading(normalise(text), default)
-    game, rest = GAMES[setup.game], pgn.bare_moves(rest)
+    unwrapped = unwrap(text)
+    setup, rest = read_heading(unwrapped.text, unwrapped.tags, default)
+    game = GAMES[setup.game]
     if _FOREIGN_POSITION.fullmatch(rest):
         raise SetupError(Refusal.FOREIGN_POSITION, example=game.positions.example)
-    failures: dict[str, RecordMoveError] = {}
+    failures = []
     for reading in game.readings(rest):
+        reader = MoveReader(setup, reading)
         try:
-            return _play(setup, reading)
+            moves = reader.read()
         except RecordMoveError as failure:
-            failures[reading] = failure
-    furthest = max(failures, key=lambda reading: failures[reading].number)
-    raise _with_likely_cause(setup, furthest, failures[furthest])
+            failures.append((failure, reading, reader))
+            continue
+        # An empty board is opened only for someone who asked for one.
+        is_a_start = HEADING in rest or setup.position or rest.strip() == NAME
+        if not moves and (unwrapped.hides_moves or not is_a_start):
+            raise SetupError(Refusal.NO_MOVES)
+        return Record(setup, tuple(moves))
+    raise _with_likely_cause(setup, *max(failures, key=lambda failed: failed[0].number))
 
 
-def _play(setup: Setup, text: str) -> Record:
-    state, moves, at = start(setup), [], 0
-    while found := _next_move(state, text, at):
+def read_any_game(text: str, likeliest: Setup) -> Record:
+    """Where no command names the game, a bare list is of the one in which it can be played."""
+    refusals = []
+    others = (make_setup(name) for name in GAMES if name != likeliest.game)
+    for setup in (likeliest, *others):
         try:
-            moves.append(state.parse_move(found[0]))
-            state = state.play(moves[-1])
+            return read_record(text, setup)
         except RefusalError as refusal:
-            quoted = " ".join(found[0].split())[:QUOTED_LENGTH]
-            raise RecordMoveError(state.ply + 1, quoted, refusal) from None
-        at = found.end()
-    return Record(setup, tuple(moves))
+            refusals.append(refusal)
+    raise max(refusals, key=_how_telling)
 
 
-def _next_move(state: State, text: str, at: int) -> re.Match[str] | None:
-    gap = _BETWEEN_MOVES.match(text, at)
-    at = gap.end() if gap else at
-    found = state.move_pattern().match(text, at)
-    if not found or text[found.end() : found.end() + 1].strip(" \t\r\n,;."):
-        return _WORD.match(text, at)
-    return found
+def _how_telling(refusal: RefusalError) -> tuple[bool, int]:
+    has_a_remedy = bool({"record", "setup"} & refusal.details.keys())
+    return has_a_remedy, refusal.number if isinstance(refusal, RecordMoveError) else 0
 
 
-def _with_likely_cause(setup: Setup, text: str, failure: RecordMoveError) -> RecordMoveError:
+def _with_likely_cause(
+    setup: Setup, failure: RecordMoveError, text: str, reader: MoveReader
+) -> RefusalError:
     """A bad move may only be the first sign that the whole record means something else."""
-    habit = GAMES[setup.game].other_habit(setup, _unchecked(setup, text), failure.number - 1)
-    cause = habit or _other_setup(setup, text, failure.number)
+    written, unreadable = _as_far_as_it_goes(MoveReader(setup, text, plays=False))
+    habit = GAMES[setup.game].other_habit(setup, written, len(reader.moves))
+    if habit and unreadable:  # The record that it offers would lack the rest.
+        return unreadable
+    cause = habit or _other_setup(setup, reader.moves, reader.unread())
     return RecordMoveError(failure.number, failure.text, cause) if cause else failure
 
 
-def _unchecked(setup: Setup, text: str) -> list[Move]:
-    state, moves, at = start(setup), [], 0
-    with suppress(RefusalError):
-        while found := _next_move(state, text, at):
-            moves.append(state.parse_move(found[0]))
-            at = found.end()
-    return moves
+def _other_setup(setup: Setup, played: list[Move], unread: str) -> RefusalError | None:
+    """The nearest one under which the moves go on for longest."""
+    if setup.position:
+        return None
+    text = " ".join([*map(str, played), unread[:_TEXT_THAT_TELLS_A_SETUP]])
+    others = [other for other in all_setups() if other.game == setup.game and other != setup]
+    others.sort(key=lambda it: (it.players != setup.players, it.rules != setup.rules))
+    reach = {other: len(_as_far_as_it_goes(MoveReader(other, text))[0]) for other in others}
+    best = max(others, key=reach.__getitem__)
+    is_likely = reach[best] > len(played) + _MOVES_THAT_TELL_A_SETUP
+    return RefusalError(Refusal.OTHER_SETUP, setup=str(best)) if is_likely else None
 
 
-def _other_setup(setup: Setup, text: str, failed_at: int) -> RefusalError | None:
-    others = [other for other in all_setups() if other.game == setup.game and not setup.position]
-    for other in sorted(
-        others, key=lambda it: (it.players != setup.players, it.rules != setup.rules)
-    ):
-        with suppress(RecordMoveError):
-            if len(_play(other, text).moves) >= failed_at + _MOVES_THAT_TELL_A_SETUP:
-                return RefusalError(Refusal.OTHER_SETUP, setup=str(other))
-    return None
+def _as_far_as_it_goes(reader: MoveReader) -> tuple[list[Move], RefusalError | None]:
+    try:
+        return reader.read(), None
+    except RefusalError as refusal:
+        return reader.moves, refusal

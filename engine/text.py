@@ -1,9 +1,9 @@
 """Typed and pasted text, brought to one form before any notation is read."""
 
-import json
 import re
 import unicodedata
 
+import webencodings
 from engine.errors import Refusal, SetupError
 
 SQUARE = r"[a-z][0-9]{1,2}(?![0-9])"
@@ -12,6 +12,7 @@ GAP = r"[\s\-_>→:/.,=()]{0,5}"
 QUOTED_LENGTH = 24
 """The most of a user's text that a refusal repeats."""
 
+_PIECE = 500
 _DASHES = re.compile("[\u2010-\u2015\u2212\u30fc]")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe0f\ufeff]")
 _CONTROLS = re.compile("[\x01-\x08\x0e-\x19]")
@@ -22,7 +23,7 @@ _MOVE_WRAPPING = " \t\r\n`'\"*.,;!?“”‘’"
 def decode_text(data: bytes) -> str:
     """A file as people save it: Notepad adds a byte-order mark, PowerShell's `>` writes UTF-16."""
     try:
-        return data.decode(json.detect_encoding(data))
+        return webencodings.decode(data, "utf-8", errors="strict")[0]
     except UnicodeDecodeError:
         raise SetupError(Refusal.NOT_UNICODE) from None
 
@@ -34,7 +35,10 @@ def is_text(decoded: str) -> bool:
 
 def normalise(text: str) -> str:
     """Lower case, with full-width characters narrowed and invisible ones dropped."""
-    text = unicodedata.normalize("NFKC", text).lower().replace("、", ",").replace("。", ".")
+    # In pieces, since the time to sort a run of accents grows with the square of its length.
+    pieces = (text[at : at + _PIECE] for at in range(0, len(text), _PIECE))
+    text = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
+    text = text.lower().replace("、", ",").replace("。", ".")
     return _DASHES.sub("-", _INVISIBLE.sub("", text))
 
 

@@ -14,8 +14,12 @@ from engine.text import SQUARE
 _LEADING = rf"(?={DIRECTION} *{SQUARE}(?![a-z]))"
 _AFTER_A_BREAK = re.compile(rf"(?<=[,\n\t]) *{_LEADING}")
 _AFTER_A_SPACE = re.compile(rf"\s{_LEADING}")
-_JOINED_LEADING = re.compile(rf"(?<![a-z0-9]){DIRECTION}{SQUARE}")
-_STRANDED = re.compile(rf"[,\n\t] *{DIRECTION} *(?:[,\r\n\t]|\Z)")
+_JOINED_LEADING = re.compile(rf"(?<![a-z0-9]){DIRECTION}[a-i][1-9]")
+_STRANDED = re.compile(rf"{SQUARE} *[,\n\t] *{DIRECTION} *(?:[,\n\t]|\Z)")
+_OF_A_FENCE = re.compile(
+    r"(?:[hv]|hor|ver|wall|fence|valla|muro|flat|across|upright)(?![a-z])|hor[iz]|vert"
+    "|[横橫縦纵縱竖豎壁墙牆]|水平|垂直|よこ|たて|ヨコ|タテ|가로|세로|벽"
+)
 _END_OF_MOVE = ";"
 
 
@@ -27,6 +31,11 @@ def readings(text: str) -> list[str]:
     leading = _AFTER_A_SPACE.sub(_END_OF_MOVE, text)
     order = (leading, text) if _JOINED_LEADING.search(text) else (text, leading)
     return list(dict.fromkeys(order))
+
+
+def may_go_on(move: Move, text: str, at: int) -> bool:
+    """`e3 (wall)` and `e3 - horizontl` are fences that cannot be read, and no pawn moves."""
+    return isinstance(move, Step) and bool(_OF_A_FENCE.match(text, at))
 
 
 def other_habit(setup: Setup, moves: Sequence[Move], played: int) -> RefusalError | None:

@@ -13,6 +13,10 @@ class KorridorRefusal(Cause):
     FENCE_CROSSES = "that fence would cross another"
     FENCE_CUTS_OFF = "that fence would cut player {seat} off from their goal"
 
+    DRAWN_BY_REPETITION = (
+        "the game was already drawn by repetition at move {number}, which is our house rule"
+    )
+    DRAWN_BY_LENGTH = "the game was already drawn after {number} moves, which is our house rule"
     STARTS_ON_E9 = (
         "the first player starts on e1, and this record starts them on e9; "
         "turned round, it reads '{record}'"

@@ -12,7 +12,7 @@ from engine.wallgo.rules import BREAKER, FREE, SHOW, WallGoState
 WALLGO = Game(
     name="wallgo",
     title="Wall Go",
-    aliases=("wall go", "wall-go", "wall_go"),
+    aliases=("wall go", "wall-go", "wall_go", "壁囲碁", "벽바둑", "墙壁围棋", "牆壁圍棋"),
     player_counts=(2, 3, 4),
     invitation="Play Wall Go with friends or the AI",
     rule_sets={SHOW: "TV rules", FREE: "Free rules"},

@@ -67,7 +67,7 @@ def test_a_bare_list_takes_its_game_from_a_tag_or_the_command(text, default, cle
         ("korridor: e2 1-0 e8", "^move 2, 1-0"),
         ("korridor: e2 {never closed e8", "^move 2, {never"),
         ("korridor: e2 e8 hi3", "^move 3, hi3: a fence at i3"),
-        ("korridor: e2; e8; oops", "^move 3, oops"),
+        ("korridor: e2, e8, oops", "^move 3, oops"),
         ('[Game "Chess"]\n1. e4 e5', "starts with its set-up"),
     ],
 )

@@ -36,6 +36,7 @@ KORRIDOR = "korridor 2: e2 e8 e3h"
         ("korridor 2: e2 h8h f2 h3v", "korridor 2: e2 h8h f2 h3v"),
         (f"\x1b[1;32m{KORRIDOR}\x1b[0m\x00", KORRIDOR),
         ("korridor 2:\n1\te2\te8\n2\te3h", KORRIDOR),
+        ("korridor 2 e2 e8 e3h", KORRIDOR),
         ("korridor 4", "korridor 4:"),
     ],
 )
@@ -80,7 +81,6 @@ def test_the_first_bad_move_is_named_with_its_reason(record, message):
     [
         ("", Refusal.NO_SETUP),
         ("e2 e8", Refusal.NO_SETUP),
-        ("korridor 2 e2 e8", Refusal.NO_SETUP),
         ("korridor 3: e2", Refusal.WRONG_PLAYER_COUNT),
         ("wallgo blitz 2: d4", Refusal.UNKNOWN_SETUP_WORD),
         ("wallgo show free 2: d4", Refusal.UNKNOWN_SETUP_WORD),

@@ -11,7 +11,7 @@ from bot.wording import words
 from bot.wording.endings import ENDINGS
 from bot.wording.games import GAME_WORDS
 from engine.game import State
-from engine.record import Record, read_record
+from engine.record import Record, read_any_game, read_record
 from engine.registry import GAMES, position_of
 
 _PLACING_STRIDE = 17
@@ -22,13 +22,22 @@ class Line(messages.Message, frozen=True):
     record: str
 
 
+class Pasted(Line, frozen=True):
+    showing: str | None = None
+    """The set-up on the page's board, which a bare list of moves most likely has too."""
+
+
 class Question(Line, frozen=True):
     move: messages.Word
 
 
 @post("analysis/line")
 async def line(call: Call) -> Json:
-    record = _record(call)
+    pasted = call.read(Pasted)
+    if pasted.showing:
+        record = read_any_game(pasted.record, read_record(f"{pasted.showing}:").setup.usual)
+    else:
+        record = read_record(pasted.record)
     setup = record.setup
     return {
         "setup": str(setup),

@@ -23,7 +23,7 @@ export function openAnalysisMenu(study) {
   const entries = [
     [here.position.turn, t("Play the AI from here"), "ai", () => openPlayOn(study)],
     [true, t("Share this analysis"), "link", () => openSharing(study)],
-    [true, t("Paste a record or a position"), "text", openPasting],
+    [true, t("Paste a record or a position"), "text", () => openPasting(study)],
     [true, t("Turn the board"), "flip", () => study.turnBoard()],
     [!here.isOnMainLine, t("Make this the main line"), "tick", promote],
     [here.parent, t("Delete this move and what follows"), "cross", cut],
@@ -72,7 +72,9 @@ function openSharing(study) {
   );
 }
 
-function openPasting() {
+/** @param {AnalysisScreen} study */
+function openPasting(study) {
+  const [showing] = study.root.record.split(":");
   const field = h("textarea", {
     rows: 4,
     spellcheck: "false",
@@ -81,7 +83,7 @@ function openPasting() {
   });
   const open = async () => {
     // Read first, so that a refusal leaves the text there to be mended.
-    const { setup, moves } = await post("analysis/line", { record: field.value });
+    const { setup, moves } = await post("analysis/line", { record: field.value, showing });
     go("/analysis", { hash: lineHash(`${setup}: ${moves.join(" ")}`) });
   };
   openSheet(
