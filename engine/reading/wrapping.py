@@ -14,7 +14,7 @@ _WRAPPER = re.compile(
     | (?P<comment>\{[^{}]*\})
     | (?P<link>https?://[!-~]+ | <[@\#][!&]?[0-9]+> | <a?:\w+:[0-9]+> | <t:[0-9]+(?::[a-z])?>
         | (?<!\S):[a-z_]{2,}:)
-    | (?P<fence>```(?:(?:text|txt|pgn|md)(?=\s))?)
+    | (?P<fence>```(?:(?:text|plaintext|txt|pgn|md|csv|tsv)(?=\s))?)
     """,
     re.VERBOSE,
 )
