@@ -12,21 +12,24 @@ from engine.reading.words import FENCE, FIGURES, HEADING, LIKE_A_MOVE, NAME, ON_
 from engine.registry import GAMES, start
 from engine.text import QUOTED_LENGTH, SQUARE
 
+_EMOJI = "[\U0001f300-\U0001faff]"
 _NUMBER = r"[0-9]{1,3}(?:[.)]+| \.+|:)(?![0-9])"
 _A_MOVE = rf"(?:(?:horizontal|vertical|[hv])\W?)?{SQUARE}|pass(?![a-z])"
-_END_OF_A_MOVE = re.compile(r"[\s,;.!?+#$()\[\]{\U0001f300-\U0001faff]|\Z")
+_END_OF_A_MOVE = re.compile(rf"[\s,;.!?+#$()\[\]{{]|{_EMOJI}|\Z")
 _ABBREVIATION = re.compile(r"(?<=\W[a-z])\. *[a-z]{2}")
 _PASS = re.compile("pass")
 _LIKE_A_MOVE = re.compile(LIKE_A_MOVE)
 
 _GAP = re.compile(r"(?:[^\S\n\f]|,)+")
 _SIGN = re.compile(
-    rf"[\n{FENCE};.!?+#%=·•/]+|(?<!\S)(?:[-→>:]+|~)(?!\S)|\$[0-9]{{1,3}}|\{{=?\}}|[\U0001f300-\U0001faff]"
+    rf"[\n{FENCE};.!?+#%=·•/]+|(?<!\S)(?:[-→>:]+|~)(?!\S)|\$[0-9]{{1,3}}|\{{=?\}}|{_EMOJI}"
 )
 _THEN = re.compile(rf"(?:and )?then[\s,]+(?=(?:{_NUMBER}\s*)?(?:{_A_MOVE}))")
 _MOVE_NUMBER = re.compile(rf"(?=([0-9]+))(?:{_NUMBER}|[0-9]{{1,3}}(?=[\s,;]+(?:{_A_MOVE})))")
 _SCORE = r"(?:1[/⁄]2|0\.5|[01])"
-_RESULT = re.compile(rf"(?:{_SCORE}(?: ?- ?{_SCORE}){{1,3}}|[01] ?: ?[01]|resign(?:s|ed)?|gg)(?!\w)")
+_RESULT = re.compile(
+    rf"(?:{_SCORE}(?: ?- ?{_SCORE}){{1,3}}|[01] ?: ?[01]|resign(?:s|ed)?|gg)(?!\w)"
+)
 _FIGURES = re.compile(rf"{FIGURES}(?![\w])")
 _SIDE_LINE = re.compile(r"\(\s*([0-9]{1,3})\.")
 _BRACKET = re.compile(r"[()]")

@@ -82,7 +82,7 @@ async def test_records_as_people_bring_them(club):
     assert "Move 3 of 3" in await answer(game="korridor", record="1. e2 e8 2. he3")
     assert "wins!" in await answer(record="korridor 2 pawns e8 / a5: e9")
     assert "Move 4 of 4" in await answer(record="1. e2 e8 2. d2 d8 (Quoridor)")
-    assert "3, e3: this stands in a remark" in await answer(record="korridor: e2 e8 (or e3)")
+    assert "3, e3: this stands in a remark" in await answer(record="korridor: e2 e8 (not e3)")
     sheet = "\ufeff쿼리도\r\n1\te2\te8\r\n2\td2\r\n".encode("utf-16-be")
     assert "Move 3 of 3" in await answer(file=("game.txt", sheet))
     pgn = '[Game "Quoridor"]\n\n1. e2 {the usual} e8 *\n'.encode("utf-8-sig")

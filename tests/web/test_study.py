@@ -68,6 +68,19 @@ async def test_a_position_is_entered_analysed_and_played_out(served, browser, pa
     assert match.options.is_practice and match.result.winners == {1}
 
 
+async def test_a_bare_list_of_moves_is_pasted_whichever_game_is_on_the_board(served, browser):
+    page = await browser.page(f"{served.address}/analysis#{urlencode({'line': 'wallgo 2:'})}")
+    await from_menu(page, "Paste a record or a position")
+    field = page.get_by_role("textbox", name="Record")
+    await field.fill("1. e2 e8\nbetter was d2")
+    await button(page, "Analyse").tap()
+    await page.get_by_text("move 3, d2: this stands in a remark").wait_for()
+    await field.fill("Friday's final\n1. e2 e8 2. d2")
+    await button(page, "Analyse").tap()
+    await moves_shown(page, 3)
+    assert "korridor" in page.url
+
+
 async def test_variations_outlast_a_link_and_an_unsound_position_is_named(served, browser):
     line = urlencode({"line": "wallgo show 2: d5 d3 e4 c3 b2c2n"})
     page = await browser.page(f"{served.address}/analysis#{line}")
