@@ -31,7 +31,7 @@ Row = Mapping[Any, Any]
 def values(tournament: Tournament) -> dict[str, Any]:
     details = _ADAPTER.dump_json(tournament, exclude=_NOT_IN_DETAILS, exclude_defaults=True)
     return {name: getattr(tournament, name) for name in _WRITTEN} | {
-        "time_zone": tournament.plan.time_zone,
+        "time_zone": None if tournament.plan.is_one_off_zone else tournament.plan.time_zone,
         "details": FORMAT.write(details),
     }
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from bot.matches.parts.options import Options
 from bot.places import Place
+from bot.tournaments.start_times import Start
 
 FEWEST_PLAYERS = 3
 MOST_PLAYERS = 128
@@ -71,6 +72,8 @@ class Plan:
     weekly: bool = False
     time_zone: str | None = None
     """In which a weekly start keeps its hour."""
+    is_one_off_zone: bool = False
+    """It was typed with the time, and so is not the server's from now on."""
 
     @property
     def is_live(self) -> bool:
@@ -79,6 +82,15 @@ class Plan:
     @property
     def has_groups(self) -> bool:
         return self.seats > 2
+
+    def starting(self, start: Start) -> Self:
+        return replace(
+            self,
+            starts_at=start.at,
+            weekly=start.weekly,
+            time_zone=start.zone,
+            is_one_off_zone=start.is_one_off_zone,
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ from bot.tournaments.model import (
     Tournament,
 )
 from bot.tournaments.reasons import Reason
+from bot.tournaments.start_times import Start, objection
 
 PLAYERS_MAY_START_AFTER = 10 * MINUTE
 LONGEST_LIVE_PAUSE = 30 * MINUTE
@@ -47,9 +48,7 @@ def start(
     tournament: Tournament, who: Official, ratings: Mapping[int, float], now: float
 ) -> Tournament:
     """A player's Start is a vote, so that nobody waits for an organiser who has gone."""
-    entries.check_open(tournament)
-    if tournament.stage is not Stage.SIGN_UP:
-        raise Refused(Reason.STARTED_ALREADY)
+    check_not_begun(tournament)
     if not who.may_run(tournament):
         if tournament.plan.starts_at is not None:
             raise Refused(Reason.STARTS_BY_ITSELF)
@@ -62,6 +61,25 @@ def start(
     if who.may_run(tournament) or votes(tournament) >= votes_needed(tournament):
         return rounds.start(tournament, ratings, now)
     return tournament
+
+
+def check_not_begun(tournament: Tournament) -> None:
+    entries.check_open(tournament)
+    if tournament.stage is not Stage.SIGN_UP:
+        raise Refused(Reason.STARTED_ALREADY)
+
+
+def set_start(tournament: Tournament, start: Start, now: float) -> Tournament:
+    """Those who have joined are told, which also serves as the reminder of a start that is near."""
+    check_not_begun(tournament)
+    if refusal := objection(start.at, now):
+        raise refusal
+    changed = replace(tournament, plan=tournament.plan.starting(start))
+    if start.at == tournament.plan.starts_at:
+        return changed
+    changed = replace(changed, is_reminded=start.at - now < rounds.TOO_SOON_TO_REMIND)
+    others = [it for it in tournament.present if it.user_id != tournament.organiser_id]
+    return changed.with_announcement(AnnouncementKind.STARTS_SOON) if others else changed
 
 
 def votes(tournament: Tournament) -> int:

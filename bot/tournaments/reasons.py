@@ -11,18 +11,14 @@ class Reason(Enum):
     TOO_MANY_OF_YOURS = N_("You organise {limit} open tournaments here, which is the limit.")
     NO_GROUPS = N_("This game's tournaments are played at tables of two.")
     ROUNDS_OF_A_SWISS = N_("Only a Swiss lets you choose the number of rounds.")
-    WEEKLY_NEEDS_A_TIME = N_("A weekly tournament needs the option `start`, such as `Fri 20:00`.")
-    UNREADABLE_TIME = N_(
-        "I cannot read “{text}” as a time. "
-        "Write it like `30m`, `20:00`, `Fri 8pm` or `2030-01-31 20:00`."
-    )
-    NEEDS_A_ZONE = N_(
-        "Discord does not tell me your time zone. "
-        "Add the option `timezone`, or say how long to wait, such as `30m`."
-    )
-    UNKNOWN_ZONE = N_(
-        "I do not know the time zone “{text}”. Give a city such as `Seoul`, or `UTC+9`."
-    )
+    UNREAD_WORDS = N_("I could not read “{text}”. Please check the time below.")
+    NEEDS_A_ZONE = N_("Discord does not tell me your time zone. Please choose it.")
+    UNKNOWN_ZONE = N_("I do not know the time zone “{text}”. Please choose it.")
+    SEVERAL_ZONES = N_("That may be one of several time zones. Please choose it.")
+    NEEDS_AN_HOUR = N_("When does it start?")
+    SEVERAL_TIMES = N_("Which time do you mean?")
+    IS_THIS_THE_TIME = N_("Is this the time that you mean?")
+    SKIPPED_HOUR = N_("The clocks skip that hour when summer time begins. Please choose another.")
     TIME_HAS_PASSED = N_("That time has passed.")
     TOO_FAR_AHEAD = N_("A tournament can be set up to {days} days ahead.")
     OVER = N_("This tournament is over.")

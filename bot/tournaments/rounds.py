@@ -20,6 +20,7 @@ from bot.tournaments.model import (
 BREAK_SECONDS = 20
 """Between rounds, to see the standings and to join or leave."""
 REMINDER_SECONDS = 10 * MINUTE
+TOO_SOON_TO_REMIND = 3 * REMINDER_SECONDS
 WAIT_FOR_PLAYERS = 10 * MINUTE
 LATEST_START = 2 * HOUR
 """After that much downtime, the players of a live clock are no longer waiting."""
@@ -153,7 +154,7 @@ def next_week(tournament: Tournament) -> Tournament | None:
 
 def _reminder_time(tournament: Tournament, starts_at: float) -> float:
     """Infinite if none is due. Those who have only just joined need none."""
-    is_soon = starts_at - tournament.created_at < 3 * REMINDER_SECONDS
+    is_soon = starts_at - tournament.created_at < TOO_SOON_TO_REMIND
     if tournament.is_reminded or is_soon:
         return float("inf")
     return starts_at - REMINDER_SECONDS

@@ -12,12 +12,13 @@ from bot.matches.service import Caller
 from bot.matches.store import MatchStore
 from bot.refusals import Refused
 from bot.scheduler.service import Scheduler
-from bot.tournaments import entries, organising, start_times, tournament_rows
+from bot.tournaments import entries, organising, tournament_rows
 from bot.tournaments.director import Director
 from bot.tournaments.model import Format, Plan, Tournament
 from bot.tournaments.opening import TableOpener
 from bot.tournaments.organising import Official
 from bot.tournaments.reasons import Reason
+from bot.tournaments.start_times import Start
 from bot.tournaments.store import Change, TournamentStore
 from engine.registry import GAMES, make_setup
 
@@ -39,10 +40,7 @@ class Request:
     seats: int = 2
     rounds: int | None = None
     title: str | None = None
-    start: str | None = None
-    """As it was typed, like `time_zone`."""
-    time_zone: str | None = None
-    weekly: bool = False
+    start: Start | None = None
 
 
 class TournamentService:
@@ -87,6 +85,15 @@ class TournamentService:
             who.caller, tournament_id, lambda t, now: organising.start(t, who, ratings, now)
         )
 
+    async def set_start(self, who: Official, tournament_id: int, start: Start) -> Tournament:
+        return await self._organise(
+            who, tournament_id, lambda t, now: organising.set_start(t, start, now)
+        )
+
+    async def usual_zone(self, club_id: int) -> str | None:
+        async with self.store.db.read() as conn:
+            return await tournament_rows.latest_time_zone(conn, club_id)
+
     async def pause(self, who: Official, tournament_id: int) -> Tournament:
         return await self._organise(who, tournament_id, organising.pause)
 
@@ -122,27 +129,17 @@ class TournamentService:
             raise Refused(Reason.NO_GROUPS)
         if request.rounds and request.format is not Format.SWISS:
             raise Refused(Reason.ROUNDS_OF_A_SWISS)
-        if request.weekly and not request.start:
-            raise Refused(Reason.WEEKLY_NEEDS_A_TIME)
         rules = request.rules or (server.rules if server.rules in game.rule_sets else None)
         make_setup(game.name, request.seats, rules)
         clock = chosen_clock(request.clock or USUAL_CLOCK, game.name, server)
-        zone = start_times.read_zone(request.time_zone) if request.time_zone else None
-        starts_at = None
-        if request.start:
-            async with self.store.db.read() as conn:
-                zone = zone or await tournament_rows.latest_time_zone(conn, request.club_id)
-            starts_at, zone = start_times.read_start(request.start, zone, self.store.now())
-        return Plan(
+        plan = Plan(
             options=Options(game.name, rules=rules, clock=clock),
             format=request.format,
             seats=request.seats,
             rounds=request.rounds,
             title=request.title,
-            starts_at=starts_at,
-            weekly=request.weekly,
-            time_zone=zone,
         )
+        return plan.starting(request.start) if request.start else plan
 
     async def _organise(self, who: Official, tournament_id: int, change: Change) -> Tournament:
         def checked(tournament: Tournament, now: float) -> Tournament:

@@ -1,160 +1,134 @@
-"""When a tournament starts, read from what its organiser typed."""
+"""When a tournament starts: what is known of the time so far, and the moments that fit it."""
 
-import re
-import unicodedata
-from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from functools import cache
-from zoneinfo import ZoneInfo, available_timezones
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum
+from typing import NamedTuple, Self
 
-from babel import Locale
-
-from bot.i18n import LANGUAGES
 from bot.refusals import Refused
-from bot.times import DAY, HOUR, MINUTE
+from bot.times import DAY
+from bot.tournaments import zones
 from bot.tournaments.reasons import Reason
 
 MOST_DAYS_AHEAD = 60
-
-_UNITS = {
-    MINUTE: "m min mins minute minutes minuto minutos 분 分 分钟 分鐘",
-    HOUR: "h hr hrs hour hours hora horas 시간 時間 小时 小時",
-    DAY: "d day days dia dias día días 일 日 天",
-}
-_SECONDS = {word: seconds for seconds, words in _UNITS.items() for word in words.split()}
-_DAYS_AHEAD = dict.fromkeys(["today", "tonight", "hoy", "오늘", "今日", "今天"], 0)
-_DAYS_AHEAD |= dict.fromkeys(["tomorrow", "mañana", "내일", "明日", "明天"], 1)
-_AFTERNOON = r"p\.?m\.?|오후|저녁|午後|下午|晚上"
-_MORNING = r"a\.?m\.?|오전|午前|上午"
-# Only those that mean one thing. A place keeps its summer time, whichever form was typed.
-_ABBREVIATIONS = {
-    "Asia/Seoul": "kst",
-    "Asia/Tokyo": "jst",
-    "America/New_York": "et est edt",
-    "America/Chicago": "ct cdt",
-    "America/Denver": "mt mdt",
-    "America/Los_Angeles": "pt pst pdt",
-    "Europe/Paris": "cet cest",
-    "Europe/London": "bst",
-}
-
-_STAMP = re.compile(r"<t:([0-9]{1,11})(?::[a-z])?>")
-_PART = r"([0-9]{1,5}(?:\.[0-9]+)?) ?(" + "|".join(sorted(_SECONDS, key=len, reverse=True)) + ")"
-_WAIT = re.compile(rf"(?:in |en |\+)?((?:{_PART} ?)+)(?:from now|후|뒤|後|后)?")
-_HOURS_AND_MINUTES = re.compile(r"\b([0-9]h ?[0-9]{2})\b(?! ?m)")
-"""As in `1h30`, which is a wait, while `20h30` is a time of day."""
-_OFFSET = re.compile(r"(?:utc|gmt)? ?([+-])([0-9]{1,2})(?::?([0-5][0-9]))?")
-_FILLERS = re.compile(r"\b(?:at|on|next|this|every|el|a las?)\b|,")
-_MOMENT = re.compile(
-    r"(?:(?P<date>[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2})[ t])?(?:(?P<day>[^0-9 ]+?)\.? ?)??"
-    rf"(?P<before>{_AFTERNOON}|{_MORNING})? ?(?P<hour>[0-9]{{1,2}})"
-    r"(?P<mark>[:.h시時点點] ?(?:(?P<minute>[0-9]{2})(?::00|[분分])?)?)?"
-    rf" ?(?P<after>{_AFTERNOON}|{_MORNING})? ?(?P<rest>.*)"
-)
+_WEEK = 7
 
 
-def read_start(text: str, zone: str | None, now: float) -> tuple[float, str | None]:
-    """The moment, and its time zone: the one in the text, or else the one given."""
-    plain = _plain(text)
-    if stamp := _STAMP.fullmatch(plain):
-        moment = float(stamp[1])
-    elif wait := _WAIT.fullmatch(_HOURS_AND_MINUTES.sub(r"\1m", plain)):
-        moment = now + sum(float(n) * _SECONDS[unit] for n, unit in re.findall(_PART, wait[1]))
-    else:
-        moment, zone = _read_moment(text, zone, now)
+@dataclass(frozen=True, slots=True)
+class Start:
+    at: float
+    zone: str | None = None
+    is_one_off_zone: bool = False
+    weekly: bool = False
+
+
+class By(StrEnum):
+    """How a day is named. Its letter stands in buttons."""
+
+    DATE = "d"
+    DAYS_AHEAD = "a"
+    WEEKDAY = "w"
+    WEEK_FROM_NEXT_MONDAY = "m"
+    WEEK_FROM_NEXT_SUNDAY = "s"
+
+
+class Day(NamedTuple):
+    """Not yet a date, since "tomorrow" depends on a zone that may still be unknown."""
+
+    by: By
+    number: int
+
+    @classmethod
+    def of(cls, day: date) -> Self:
+        return cls(By.DATE, day.toordinal())
+
+    def dates(self, today: date) -> list[date]:
+        """It means the first of these on which the hour is still to come."""
+        match self.by:
+            case By.DATE:
+                return [date.fromordinal(self.number)]
+            case By.DAYS_AHEAD:
+                ahead = [self.number]
+            case By.WEEKDAY:
+                coming = (self.number - today.weekday()) % _WEEK
+                ahead = [coming, coming + _WEEK]
+            case By.WEEK_FROM_NEXT_MONDAY:
+                ahead = [_WEEK - today.weekday() + self.number]
+            case By.WEEK_FROM_NEXT_SUNDAY:
+                ahead = [_WEEK - today.isoweekday() % _WEEK + (self.number + 1) % _WEEK]
+        return [today + timedelta(days) for days in ahead]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Draft:
+    """What was typed or chosen so far. Of several days or hours, any may be meant."""
+
+    days: tuple[Day, ...] = ()
+    """With none, it is the next time that the clock shows the hour."""
+    hours: tuple[int, ...] = ()
+    """From 24 on, they are in the night after the day."""
+    minute: int = 0
+    zone: str | None = None
+    is_one_off_zone: bool = False
+    weekly: bool = False
+
+    def at(self, moment: float) -> Self:
+        clock = zones.local(moment, self.zone)
+        return replace(self, days=(Day.of(clock),), hours=(clock.hour,), minute=clock.minute)
+
+    def start(self, moment: float) -> Start:
+        return Start(moment, self.zone, self.is_one_off_zone, self.weekly)
+
+    def moments(self, now: float) -> list[float]:
+        """All that it may mean, those that cannot be used too."""
+        return sorted({moment for clock in self._clocks(now) for moment in _moments_of(clock)})
+
+    def doubt(self, now: float) -> Refused | None:
+        """Why it is not yet one start."""
+        if self.zone is None:
+            return Refused(Reason.NEEDS_A_ZONE)
+        if not self.hours:
+            return Refused(Reason.NEEDS_AN_HOUR)
+        if not all(map(_moments_of, self._clocks(now))):
+            return Refused(Reason.SKIPPED_HOUR)
+        moments = self.moments(now)
+        if all(objection(moment, now) for moment in moments):
+            return objection(moments[-1], now)
+        return Refused(Reason.SEVERAL_TIMES) if len(moments) > 1 else None
+
+    def _clocks(self, now: float) -> Iterator[datetime]:
+        if self.zone is None:
+            return
+        today = zones.local(now, self.zone).date()
+        any_day = [today + timedelta(days) for days in (-1, 0, 1)]
+        for dates in [day.dates(today) for day in self.days] or [any_day]:
+            for hour in self.hours:
+                since = timedelta(hours=hour, minutes=self.minute)
+                clocks = [
+                    datetime.combine(d, time(), zones.clock_of(self.zone)) + since for d in dates
+                ]
+                to_come = (it for it in clocks if max(_moments_of(it) or [it.timestamp()]) > now)
+                yield next(to_come, clocks[0])
+
+
+def objection(moment: float, now: float) -> Refused | None:
     if moment < now:
-        raise Refused(Reason.TIME_HAS_PASSED)
+        return Refused(Reason.TIME_HAS_PASSED)
     if moment > now + MOST_DAYS_AHEAD * DAY:
-        raise Refused(Reason.TOO_FAR_AHEAD, days=MOST_DAYS_AHEAD)
-    return moment, zone
-
-
-def read_zone(text: str) -> str:
-    """The name to store: a place's, or an offset."""
-    plain = _plain(text).replace("−", "-")
-    if (offset := _OFFSET.fullmatch(plain)) and int(offset[2]) <= 14:
-        return f"UTC{offset[1]}{int(offset[2]):02}:{offset[3] or '00'}"
-    if name := _zones().get(plain.replace(" ", "_")):
-        return name
-    raise Refused(Reason.UNKNOWN_ZONE, text=text)
-
-
-def zones_like(text: str) -> list[str]:
-    """What the text itself names comes first. With no text, the zones most often asked for."""
-    if not (typed := _plain(text).replace(" ", "_")):
-        return ["UTC", *_ABBREVIATIONS]
-    found = sorted({name for key, name in _zones().items() if typed in key})
-    found.sort(key=lambda name: not name.lower().rpartition("/")[2].startswith(typed))
-    with suppress(Refused):
-        found.insert(0, read_zone(text))
-    return list(dict.fromkeys(found))
+        return Refused(Reason.TOO_FAR_AHEAD, days=MOST_DAYS_AHEAD)
+    return None
 
 
 def week_after(moment: float, zone: str | None, not_before: float) -> float:
     """At the same hour of the local clock, whatever summer time does."""
-    local = datetime.fromtimestamp(moment, _tzinfo(zone)) + timedelta(weeks=1)
+    local = zones.local(moment, zone) + timedelta(weeks=1)
     while local.timestamp() <= not_before:
         local += timedelta(weeks=1)
     return local.timestamp()
 
 
-def _read_moment(text: str, zone: str | None, now: float) -> tuple[float, str]:
-    unreadable = Refused(Reason.UNREADABLE_TIME, text=text)
-    found = _MOMENT.fullmatch(" ".join(_FILLERS.sub(" ", _plain(text)).split()))
-    half = found and (found["before"] or found["after"])
-    if found is None or not (half or found["mark"]):
-        raise unreadable
-    day, rest, hour = found["day"], found["rest"], int(found["hour"])
-    for word in rest.split():
-        if day is None and (word in _DAYS_AHEAD or word in _weekdays()):
-            day, rest = word, rest.replace(word, "").strip()
-    if day and day not in _DAYS_AHEAD and day not in _weekdays():
-        raise unreadable
-    if half and hour <= 12:
-        hour = hour % 12 + (12 if re.fullmatch(_AFTERNOON, half) else 0)
-    try:
-        clock = time(hour, int(found["minute"] or 0))
-        on = date(*map(int, re.split("[-/.]", found["date"]))) if found["date"] else None
-    except ValueError:
-        raise unreadable from None
-    zone = read_zone(rest) if rest else zone
-    if zone is None:
-        raise Refused(Reason.NEEDS_A_ZONE)
-    today = datetime.fromtimestamp(now, _tzinfo(zone)).date()
-    week = [today + timedelta(days) for days in range(8)]
-    if on or day in _DAYS_AHEAD:
-        days = [on or week[_DAYS_AHEAD[day]]]
-    else:
-        days = [each for each in week if day is None or each.weekday() == _weekdays()[day]]
-    moments = [datetime.combine(each, clock, _tzinfo(zone)).timestamp() for each in days]
-    return next((moment for moment in moments if moment > now), moments[0]), zone
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).strip("` ").lower().split())
-
-
-def _tzinfo(zone: str | None) -> tzinfo:
-    if offset := _OFFSET.fullmatch((zone or "").lower()):
-        ahead = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
-        return timezone(ahead if offset[1] == "+" else -ahead)
-    return ZoneInfo(zone) if zone else UTC
-
-
-@cache
-def _zones() -> dict[str, str]:
-    """By their whole name, by their city, and by abbreviation."""
-    # The signs of the zones under Etc are the wrong way round.
-    places = sorted(n for n in available_timezones() if "/" in n and not n.startswith("Etc/"))
-    zones = {key.lower(): name for name in places for key in (name, name.rpartition("/")[2])}
-    zones |= {word: name for name, words in _ABBREVIATIONS.items() for word in words.split()}
-    return zones | dict.fromkeys(["utc", "gmt", "z"], "UTC")
-
-
-@cache
-def _weekdays() -> dict[str, int]:
-    """In every language that the bot speaks."""
-    names = (Locale.parse(language).days["format"] for language in LANGUAGES)
-    widths = (by_width[width] for by_width in names for width in ("abbreviated", "wide"))
-    found = {name.lower(): day for days in widths for day, name in days.items()}
-    return found | {"tues": 1, "thur": 3, "thurs": 3}
+def _moments_of(clock: datetime) -> list[float]:
+    """None when summer time skips that hour, and two when its end repeats it."""
+    first, second = clock.timestamp(), clock.replace(fold=1).timestamp()
+    return sorted({first, second}) if first <= second else []

@@ -35,8 +35,9 @@ async def organisers_of_open(conn: AsyncConnection, club_id: int) -> list[int | 
 
 
 async def latest_time_zone(conn: AsyncConnection, club_id: int) -> str | None:
+    # Version 1.1 took the end of a range like 8:00-10:00 for a zone, and stored it in this form.
     query = select(tournaments.c.time_zone).where(
-        tournaments.c.club_id == club_id, tournaments.c.time_zone.is_not(None)
+        tournaments.c.club_id == club_id, tournaments.c.time_zone.not_like("UTC-__:__")
     )
     zone: str | None = await conn.scalar(query.order_by(tournaments.c.id.desc()).limit(1))
     return zone

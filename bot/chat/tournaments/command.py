@@ -13,19 +13,28 @@ from bot.chat.common.dialogs import confirm
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.routes import route
-from bot.chat.tournaments import screens, words
+from bot.chat.tournaments import screens, start_menus, words
 from bot.chat.tournaments.actions import act, load_here, official
 from bot.i18n import N_, _
-from bot.tournaments import entries, start_times
+from bot.tournaments import entries, zones
 from bot.tournaments.model import MOST_SWISS_ROUNDS, Format, Stage, Tournament
 from bot.tournaments.service import Request
+from bot.tournaments.typed_starts import read_start
 from engine.registry import WALLGO
 
-_ShortText = app_commands.Range[str, 1, 60]
+_LONGEST_TEXT = 60
+_ShortText = app_commands.Range[str, 1, _LONGEST_TEXT]
+_FROM_MENUS = "?"
 
 
-async def _suggest_zones(_ctx: Context, typed: str) -> dict[str, str]:
-    return {zone: zone.replace("_", " ") for zone in start_times.zones_like(typed)}
+async def _suggest_starts(_ctx: Context, typed: str) -> dict[str, str]:
+    """What is typed comes first, since Enter takes the first suggestion."""
+    own = {typed[:_LONGEST_TEXT]: typed} if typed.strip() else {}
+    return own | {_FROM_MENUS: _("Choose from menus")}
+
+
+async def _suggest_zones(ctx: Context, typed: str) -> dict[str, str]:
+    return {zone: zones.city_of(zone, ctx.language) for zone in zones.zones_like(typed)}
 
 
 @command(
@@ -41,7 +50,9 @@ async def _suggest_zones(_ctx: Context, typed: str) -> dict[str, str]:
     ),
     seats=Option(N_("The players at a table of Wall Go"), words.SEAT_CHOICES),
     rounds=N_("The number of rounds of a Swiss"),
-    start=N_("When it starts by itself, such as 30m, 20:00 or Fri 8pm"),
+    start=Option(
+        N_("When it starts by itself, such as 30m, 20:00 or Fri 8pm"), suggest=_suggest_starts
+    ),
     timezone=Option(
         N_("The time zone of that start, such as Seoul or UTC+9"), suggest=_suggest_zones
     ),
@@ -68,6 +79,11 @@ async def tournament_command(
     if ctx.interaction.guild_id is None:
         raise Denied(_("Tournaments are held in a server."))
     await check_can_play(ctx)
+    service, now, reading = ctx.services.tournaments, ctx.services.now(), None
+    if start or timezone or weekly:
+        typed = "" if start in (None, _FROM_MENUS, _("Choose from menus")) else str(start)
+        usual_zone = await service.usual_zone(ctx.interaction.guild_id)
+        reading = read_start(typed, timezone or "", usual_zone, now, weekly=weekly)
     request = Request(
         game=game,
         club_id=ctx.interaction.guild_id,
@@ -79,12 +95,12 @@ async def tournament_command(
         seats=seats,
         rounds=rounds,
         title=cleaned(name or "") or None,
-        start=start,
-        time_zone=timezone,
-        weekly=weekly,
+        start=reading.start(now) if reading else None,
     )
-    if opened := await ctx.services.tournaments.open(ctx.caller, request):
+    if opened := await service.open(ctx.caller, request):
         await _post(ctx, opened)
+        if reading and reading.doubt:
+            await start_menus.ask(ctx, opened, reading)
 
 
 async def _post(ctx: Context, tournament: Tournament) -> None:

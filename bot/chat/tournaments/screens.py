@@ -144,7 +144,8 @@ def _buttons(tournament: Tournament) -> list[list[Button]]:
     join, leave = button(_("Join"), "join", Style.success), button(_("Leave"), "leave")
     manage = button(_("Manage"), "manage")
     if tournament.stage is Stage.SIGN_UP:
-        return [[join, leave], [button(_("Start"), "start", Style.primary), manage]]
+        start, when = button(_("Start"), "start", Style.primary), button(_("Start time"), "when")
+        return [[join, leave], [start, when, manage]]
     is_knockout = tournament.plan.format is Format.KNOCKOUT
     details = [button(_("Bracket") if is_knockout else _("Standings"), "details")]
     if not tournament.rounds or (is_knockout and not bracket_page.page(tournament, 0).last):

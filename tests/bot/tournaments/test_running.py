@@ -16,6 +16,8 @@ from bot.tournaments import entries, standings
 from bot.tournaments.model import AnnouncementKind, Attendance, CallOff, Format, Stage
 from bot.tournaments.organising import Official
 from bot.tournaments.service import Request
+from bot.tournaments.start_times import Start
+from bot.tournaments.typed_starts import read_start
 from tests.bot.club.results import beat, person
 from tests.bot.club.results import table as leaderboard
 from tests.bot.house import SERVER, House
@@ -50,8 +52,11 @@ class Hall:
     async def is_allowed(self, tournament):
         return True
 
-    async def open(self, players, *, begin=True, **options):
+    async def open(self, players, *, begin=True, start=None, weekly=False, **options):
         request = Request(game="korridor", club_id=SERVER, place_id=CHANNEL)
+        if start:
+            now, zone = self.service.store.now(), await self.service.usual_zone(SERVER)
+            options["start"] = read_start(start, "", zone, now, weekly=weekly).start(now)
         opened = await self.service.open(HOST.caller, replace(request, **options))
         async with self.service.director.answering(opened):
             self.id = opened.id
@@ -259,6 +264,23 @@ async def test_a_weekly_tournament_starts_by_itself_comes_again_and_stops_when_n
         await hall.service.store.load(hall.id + 1)
 
 
+async def test_a_moved_start_is_announced_and_reminded_of_again(hall):
+    first = await hall.open(3, begin=False, start="1h")
+    await hall.skip(50 * MINUTE)
+    await hall.service.set_start(HOST, hall.id, Start(first.plan.starts_at + DAY))
+    assert (await hall.skip(20 * MINUTE)).stage is Stage.SIGN_UP
+    await hall.skip(DAY - 20 * MINUTE)
+    assert hall.announcements == [AnnouncementKind.STARTS_SOON] * 3
+    assert (await hall.skip(10 * MINUTE)).stage is Stage.RUNNING
+
+
+async def test_an_offset_that_a_release_took_from_a_range_is_not_the_servers_zone(hall):
+    opened = await hall.open(0, begin=False)
+    for zone, usual in [("UTC-10:00", None), ("UTC+09:00",) * 2, ("UTC-10",) * 2]:
+        await hall.service.set_start(HOST, hall.id, Start(opened.created_at + DAY, zone))
+        assert await hall.service.usual_zone(SERVER) == usual
+
+
 async def test_a_start_that_was_slept_through_or_a_lost_channel_calls_it_off(hall):
     await hall.open(3, begin=False, start="5m")
     assert (await hall.skip(DAY)).call_off is CallOff.MISSED
@@ -277,15 +299,13 @@ async def test_limits_and_options_that_do_not_go_together_are_refused(hall):
     for options, reason in [
         ({"seats": 4}, "NO_GROUPS"),
         ({"clock": "tv"}, "NO_SUCH_CLOCK"),
-        ({"weekly": True}, "WEEKLY_NEEDS_A_TIME"),
         ({"format": Format.KNOCKOUT, "rounds": 3}, "ROUNDS_OF_A_SWISS"),
-        ({"start": "20:00"}, "NEEDS_A_ZONE"),
     ]:
         with pytest.raises(Refused, match=reason):
             await hall.open(0, **options)
     with pytest.raises(Refused, match="TOO_FEW"):
         await hall.open(2, start="20:00 Seoul")
-    assert (await hall.open(0, begin=False, start="21:00")).plan.time_zone == "Asia/Seoul"
+    await hall.open(0, begin=False)
     with pytest.raises(Refused, match="FULL"):
         entries.join(started(128), 129, "late")
     await hall.open(0, begin=False)
