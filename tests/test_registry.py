@@ -1,5 +1,6 @@
 """What a game needs in each layer. For a new game, the first test lists what is left to do."""
 
+import importlib
 from dataclasses import replace
 from functools import cache
 from importlib import import_module
@@ -25,6 +26,7 @@ from engine.coach import puzzles
 from engine.coach.games import Explainer, explainer
 from engine.entry import Switch
 from engine.game import Setup
+from engine.reading import heading
 from engine.record import read_record
 from engine.registry import GAMES, KORRIDOR, all_setups, make_setup
 from engine.search.ladder import ladder
@@ -103,9 +105,17 @@ def test_a_game_that_is_only_an_entry_lacks_everything():
     assert len(lacking(replace(KORRIDOR, name="maze", title="Maze"))) == 20
 
 
-def test_a_games_own_switch_needs_nothing_but_its_entry(monkeypatch):
+@pytest.fixture
+def korridor_with_a_switch(monkeypatch):
     swap = Switch(word="swap", help="", when_on="", when_off="", usual_for=(4,))
     monkeypatch.setitem(GAMES, "korridor", replace(KORRIDOR, switches=(swap,)))
+    importlib.reload(heading)  # It learns the games' words when it is imported.
+    yield
+    monkeypatch.undo()
+    importlib.reload(heading)
+
+
+def test_a_games_own_switch_needs_nothing_but_its_entry(korridor_with_a_switch):
     setup = read_record("korridor 2 swap: e2").setup
     assert str(setup) == "korridor 2 swap" and setup in all_setups()
     assert str(make_setup("korridor", 4)) == "korridor 4 swap"

@@ -42,6 +42,7 @@ _MENTION = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _UP_TO_A_COLON = re.compile(rf"((?:(?!{ON_A_BOARD}|{_GAME})[^:\n]){{0,60}}):(?![0-9][0-9])")
+_SETUP_RUNNING_ON = re.compile(rf"((?: {_SETUP_WORD}){{0,8}} {_COUNT} [a-z]{{3,}})")
 _FIRST_MOVE = re.compile(rf"[\s0-9.)]*{ON_A_BOARD}")
 _COUNTS = {"two": "2", "three": "3", "four": "4"}
 _SAID_ELSEWHERE = re.compile(
@@ -133,7 +134,9 @@ def _game(
 
 def _check_title(game: Game, mention: re.Match[str]) -> None:
     """`Wall Go final:` is a title, but `wallgo blitz 2:` and `wallgo fre:` mean a set-up."""
-    if _is_heading(mention) or not (said := _UP_TO_A_COLON.match(mention.string, mention.end())):
+    text, at = mention.string, mention.end()
+    said = _UP_TO_A_COLON.match(text, at) or _SETUP_RUNNING_ON.match(text, at)
+    if _is_heading(mention) or not said:
         return
     words = re.findall(r"[^\s,;()\-]+", said[1])
     if any(re.fullmatch("[0-9]{1,2}p?", word) or _meant(game, word) for word in words):

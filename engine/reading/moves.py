@@ -12,7 +12,7 @@ from engine.reading.words import FENCE, FIGURES, HEADING, LIKE_A_MOVE, NAME, ON_
 from engine.registry import GAMES, start
 from engine.text import QUOTED_LENGTH, SQUARE
 
-_EMOJI = "[\U0001f300-\U0001faff]"
+_EMOJI = "[\u2600-\u26ff\u2705\u274c\U0001f300-\U0001faff]"
 _NUMBER = r"[0-9]{1,3}(?:[.)]+| \.+|:)(?![0-9])"
 _A_MOVE = rf"(?:(?:horizontal|vertical|[hv])\W?)?{SQUARE}|pass(?![a-z])"
 _END_OF_A_MOVE = re.compile(rf"[\s,;.!?+#$()\[\]{{]|{_EMOJI}|\Z")
@@ -22,7 +22,8 @@ _LIKE_A_MOVE = re.compile(LIKE_A_MOVE)
 
 _GAP = re.compile(r"(?:[^\S\n\f]|,)+")
 _SIGN = re.compile(
-    rf"[\n{FENCE};.!?+#%=·•/]+|(?<!\S)(?:[-→>:]+|~)(?!\S)|\$[0-9]{{1,3}}|\{{=?\}}|{_EMOJI}"
+    rf"(?P<line>[\n{FENCE}]+)|(?<!\S)#[0-9]+\b|(?P<comment>(?<!\S)#+|%+|//+)|[;.!?+=·•]+|[#/]"
+    rf"|(?<!\S)(?:[-→>:]+|~)(?!\S)|\$[0-9]{{1,3}}|\{{=?\}}|{_EMOJI}"
 )
 _THEN = re.compile(rf"(?:and )?then[\s,]+(?=(?:{_NUMBER}\s*)?(?:{_A_MOVE}))")
 _MOVE_NUMBER = re.compile(rf"(?=([0-9]+))(?:{_NUMBER}|[0-9]{{1,3}}(?=[\s,;]+(?:{_A_MOVE})))")
@@ -61,6 +62,8 @@ class MoveReader:
         self._is_set_apart = True
         """Whether a line break, a bracket or a sign stands since the last move or number."""
         self._is_in_title = True
+        self._heading_at = text.find(HEADING)
+        self._is_commented_out = False
         self._brackets = 0
         """Those opened since the first move."""
         self._number, self._numbered_at = 0, 0
@@ -109,8 +112,10 @@ class MoveReader:
 
     def _sign(self) -> bool:
         """Punctuation, a line break, a mark like `?!` or `$1`, a comment, or the game's name."""
-        if not self._take(_SIGN):
+        if not (sign := self._take(_SIGN)):
             return False
+        if sign.lastgroup:
+            self._is_commented_out = bool(self.moves and sign["comment"])
         self._is_set_apart = True
         return True
 
@@ -194,7 +199,7 @@ class MoveReader:
         text = self._whole_move() or self._mistyped_move()
         if not text:
             return False
-        if self._brackets:
+        if self._brackets or self._is_commented_out:
             raise self._refusal(text, RefusalError(Refusal.MOVE_IN_A_REMARK))
         if self._after_the_end:
             raise self._after_the_end
@@ -250,9 +255,9 @@ class MoveReader:
         stop = ending.search(text, at)
         assert stop
         end, move = stop.start(), stop["move"]
-        if _SLIP.fullmatch(text, at, end):
-            return False
-        if not _PROSE.search(text, at, end) and not (end > at and stop[0] == HEADING):
+        is_prose = _PROSE.search(text, at, end) and not _SLIP.fullmatch(text, at, end)
+        is_above_the_heading = self._is_in_title and at < end <= self._heading_at
+        if not (is_prose or is_above_the_heading):
             return False
         if move:
             is_over = _REMARK_IS_OVER if self.moves else _TITLE_IS_OVER

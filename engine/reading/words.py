@@ -21,7 +21,7 @@ LIKE_A_MOVE = (
 FIGURES = r"[0-9]+(?:[-:/.][0-9]+)+"
 """A score, a date or a reading of the clock."""
 
-_WORD = re.compile(r"\{[=:]?\}|[^\s,;]+|.", re.DOTALL)
+_WORD = re.compile(r"\{[=:]?\}|[^\s,;)\]]+|.", re.DOTALL)
 
 
 def word_at(text: str, at: int) -> str:
