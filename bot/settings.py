@@ -14,7 +14,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator, model_v
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from yarl import URL
 
-from engine.errors import RefusalError
+from engine.errors import Refusal, RefusalError
 from engine.text import decode_text
 
 ENV_FILE = Path(".env")
@@ -210,6 +210,8 @@ def _read_env_file() -> dict[str, str]:
         raise SettingsError(f"{ENV_FILE} cannot be read: {error.strerror}.") from None
     except RefusalError as refusal:
         raise SettingsError(f"{ENV_FILE} cannot be read: {refusal}.") from None
+    if "\0" in text:  # Its names would match no setting, and be passed over.
+        raise SettingsError(f"{ENV_FILE} cannot be read: {Refusal.NOT_UNICODE.value}.")
     values = {}
     for line in parse_stream(io.StringIO(text, newline=None)):
         written = line.original.string

@@ -94,7 +94,8 @@ def test_a_bad_setting_gets_one_line_without_the_token(env_file, saved, cause):
     ("saved", "cause"),
     [
         (PLAIN.replace("ann", "ané").encode("cp1252"), ".env cannot be read: .* save it as UTF-8"),
-        (PLAIN.encode() + "AI_WORKERS=2\r\n".encode("utf-16-le"), "Line . of .env"),
+        (PLAIN.encode("utf-16-le"), "save it as UTF-8"),
+        (PLAIN.encode() + "AI_WORKERS=2".encode("utf-16-le"), "save it as UTF-8"),
     ],
 )
 def test_no_setting_is_read_by_a_guess_at_its_encoding(env_file, saved, cause):
