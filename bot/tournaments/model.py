@@ -74,6 +74,8 @@ class Plan:
     """In which a weekly start keeps its hour."""
     is_one_off_zone: bool = False
     """It was typed with the time, and so is not the server's from now on."""
+    first_start: float | None = None
+    """Of a weekly series, whose hour must outlast a week in which summer time skips it."""
 
     @property
     def is_live(self) -> bool:
@@ -87,6 +89,7 @@ class Plan:
         return replace(
             self,
             starts_at=start.at,
+            first_start=None,
             weekly=start.weekly,
             time_zone=start.zone,
             is_one_off_zone=start.is_one_off_zone,

@@ -140,12 +140,13 @@ def next_week(tournament: Tournament) -> Tournament | None:
     stops = has_no_place or empty_weeks >= MOST_EMPTY_WEEKS
     if stops or not plan.weekly or plan.starts_at is None or ended_at is None:
         return None
-    starts_at = start_times.week_after(plan.starts_at, plan.time_zone, ended_at)
+    first = plan.first_start or plan.starts_at
+    starts_at = start_times.week_after(first, plan.time_zone, max(ended_at, plan.starts_at))
     return Tournament(
         club_id=tournament.club_id,
         place_id=tournament.place_id,
         language=tournament.language,
-        plan=replace(plan, starts_at=starts_at),
+        plan=replace(plan, starts_at=starts_at, first_start=first),
         organiser_id=tournament.organiser_id,
         empty_weeks=empty_weeks,
         created_at=ended_at,

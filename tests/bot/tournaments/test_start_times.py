@@ -1,11 +1,15 @@
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from random import Random
 from zoneinfo import ZoneInfo
 
 import pytest
 
+from bot.matches.parts.options import Options
+from bot.tournaments.model import Plan, Tournament
 from bot.tournaments.reasons import Reason
-from bot.tournaments.start_times import objection, week_after
+from bot.tournaments.rounds import next_week
+from bot.tournaments.start_times import Start, objection, week_after
 from bot.tournaments.typed_starts import read_start
 from bot.tournaments.zones import COMMON, city_of, from_west_to_east, zones_like, zones_named
 
@@ -197,6 +201,15 @@ def test_every_friday_is_weekly():
 def test_a_weekly_start_keeps_its_local_hour_over_summer_time_and_downtime():
     assert week_after(at("03-29 19:00"), "Europe/Madrid", 0) == at("04-05 18:00")
     assert week_after(at("03-29 19:00"), "UTC+01:00", at("04-06 00:00")) == at("04-12 19:00")
+
+
+def test_a_weekly_start_returns_to_its_hour_after_summer_time_has_skipped_it():
+    start = Start(at("03-24 01:30"), "Europe/Madrid", weekly=True)
+    plan = Plan(options=Options("korridor")).starting(start)
+    tournament = Tournament(club_id=1, place_id=1, plan=plan, organiser_id=1, created_at=NOW)
+    for expected in ("03-31 01:30", "04-07 00:30"):
+        tournament = next_week(replace(tournament, ended_at=NOW))
+        assert tournament.plan.starts_at == at(expected)
 
 
 @pytest.mark.parametrize(
