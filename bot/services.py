@@ -3,7 +3,6 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable
-from functools import partial
 from typing import Self
 
 from bot.accounts.blocks import Blocks
@@ -23,11 +22,12 @@ from bot.club.managing import Managing
 from bot.club.ratings import Ratings
 from bot.club.standings import Standings
 from bot.club.stats import Stats
-from bot.coach import fair_play
 from bot.coach.attempts import Puzzles
+from bot.coach.fair_play import FairPlay
 from bot.coach.saved_lines import SavedLines
 from bot.coach.service import Coach
 from bot.forgetting.service import Forgetting
+from bot.guests.service import Guests
 from bot.matches import deadlines
 from bot.matches.ai_seats import AiSeats
 from bot.matches.changes import Changes
@@ -78,7 +78,7 @@ class Services:
         self.changes = Changes(self.broadcast.send)
         self.ratings = Ratings(db)
         self.store = store = MatchStore(db, now, heartbeat, scheduler, self.ratings, self.changes)
-        guard = partial(fair_play.check_may_study, store)
+        self.fair_play = guard = FairPlay(store, self.sign_ins, preferences, scheduler)
         self.matches = MatchService(store, preferences, self.blocks, guard)
         self.ai_seats = AiSeats(store, self.worker, background)
         self.quick_replies = QuickReplies()
@@ -88,7 +88,7 @@ class Services:
         self.delivery = delivery = Delivery(store, boards, access, presence, scheduler, background)
         self.timekeeper = Timekeeper(store, boards, access, delivery, heartbeat, self.ai_seats)
 
-        self.coach = Coach(store, self.worker, self.matches.note_hint)
+        self.coach = Coach(store, self.worker, guard, self.matches.note_hint)
         self.puzzles = Puzzles(db, self.coach, now)
         self.saved_lines = SavedLines(db, now)
         self.standings = Standings(db)
@@ -100,10 +100,11 @@ class Services:
         self.seeks = Seeks(store, boards, preferences, self.accounts, self.blocks, scheduler, sweep)
         self.tournaments = TournamentService(store, boards, delivery, preferences, scheduler)
         self.forgetting = Forgetting(store, self.tournaments.store, preferences, self.sign_ins)
+        self.guests = Guests(store, self.accounts, self.forgetting, scheduler)
 
         scheduler.register(deadlines.LOOK, self.timekeeper.look)
         heartbeat.after_outage.append(scheduler.catch_up)
-        for follower in (delivery, self.chores, self.seeks, self.tournaments.director):
+        for follower in (delivery, guard, self.chores, self.seeks, self.tournaments.director):
             store.followers.append(follower.follow)
         for listener in (self.ai_seats, delivery, self.quick_replies):
             self.changes.subscribe(listener.on_change)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import RowMapping, Table, func, select
 
-from bot.accounts.identities import Account
+from bot.accounts.identities import Account, is_guest
 from bot.accounts.tables import accounts, browsers, companions, match_keys, sign_in_links
 from bot.storage.database import Database
 from bot.times import DAY, MINUTE, Now
@@ -15,6 +15,8 @@ from bot.times import DAY, MINUTE, Now
 LINK_SECONDS = 5 * MINUTE
 SIGNED_IN_SECONDS = 90 * DAY
 """Counted from the browser's latest visit."""
+GUEST_SECONDS = 365 * DAY
+"""A guest has no other way in, so their cookie lasts for as long as their games are kept."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,10 @@ def new_secret() -> str:
 def digest_of(secret: str) -> str:
     """A secret has 192 random bits, so a quick hash without salt is enough."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def signed_in_seconds(user_id: int) -> float:
+    return GUEST_SECONDS if is_guest(user_id) else SIGNED_IN_SECONDS
 
 
 class SignIns:
@@ -63,17 +69,18 @@ class SignIns:
 
     async def sign_in(self, user_id: int) -> str:
         """The secret for the browser's cookie."""
-        return await self._hand_out(browsers, SIGNED_IN_SECONDS, {"user_id": user_id})
+        return await self._hand_out(browsers, signed_in_seconds(user_id), {"user_id": user_id})
 
-    async def browser(self, digest: str) -> Browser | None:
+    async def browser(self, *digests: str) -> Browser | None:
+        """The one among these that is signed in."""
         query = (
             select(browsers, accounts.c.name)
             .join(accounts, accounts.c.user_id == browsers.c.user_id)
-            .where(browsers.c.digest == digest, browsers.c.expires_at > self._now())
+            .where(browsers.c.digest.in_(digests), browsers.c.expires_at > self._now())
         )
         async with self._db.read() as conn:
             row = (await conn.execute(query)).first()
-        return Browser(digest, Account(row.user_id, row.name), row.expires_at) if row else None
+        return Browser(row.digest, Account(row.user_id, row.name), row.expires_at) if row else None
 
     async def still_signed_in(self, digests: Collection[str]) -> set[str]:
         query = select(browsers.c.digest).where(browsers.c.digest.in_(digests))
@@ -81,7 +88,7 @@ class SignIns:
             return set(await conn.scalars(query))
 
     async def note_visit(self, browser: Browser) -> None:
-        until = self._now() + SIGNED_IN_SECONDS
+        until = self._now() + signed_in_seconds(browser.account.id)
         if browser.expires_at < until - DAY:
             own = browsers.update().filter_by(digest=browser.digest)
             async with self._db.write(durable=False) as conn:

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.boards import board_rows
 from bot.boards.model import Board, Reach, Trouble
 from bot.matches.model import Match
-from bot.matches.store import readable
+from bot.matches.store import replayed
 from bot.places import NO_CLUB, Place
 from bot.scheduler.service import Scheduler
 from bot.storage.database import Database
@@ -88,7 +88,8 @@ class BoardStore:
 
     async def open_matches_in(self, place_id: int) -> list[Match]:
         async with self._db.read() as conn:
-            return readable(await board_rows.open_matches_in(conn, place_id))
+            rows = await board_rows.open_matches_in(conn, place_id)
+        return await replayed(rows)
 
     async def matches_of_user_in(
         self, place_id: int, user_id: int, statuses: Collection[str], limit: int | None = None
@@ -96,7 +97,7 @@ class BoardStore:
         """Latest ended first."""
         async with self._db.read() as conn:
             rows = await board_rows.matches_of_user_in(conn, place_id, user_id, statuses, limit)
-        return readable(rows)
+        return await replayed(rows)
 
     def _showing(self, board: Board, **how: bool) -> Query:
         key, scope = board_rows.key_of(board.match_id, board.id), board.place.club_id or NO_CLUB

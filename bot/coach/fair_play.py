@@ -1,19 +1,30 @@
-"""The coach never helps in a running match between people.
+"""The AI never helps in a running match between people.
 
 Boards are compared, not moves: another order of moves, swapped colours, a mirror or a quarter turn
-hides nothing, and nor does an extra wall in a far corner.
+hides nothing, and nor does an extra wall in a far corner. A player is kept from the boards of their
+own matches, and everyone from the present board of a rated one.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from bot.accounts.preferences import Preferences
+from bot.accounts.sign_ins import SignIns
+from bot.coach import guard_rows
 from bot.coach.refusals import CoachRefusal
 from bot.matches import codec
 from bot.matches.model import Match, Status
-from bot.matches.store import MatchStore
+from bot.matches.names import with_display_names
+from bot.matches.store import MatchStore, Overtaken
 from bot.refusals import Refused
+from bot.scheduler.service import Job, Kind, Scheduler
+from bot.storage.hot_statement import Query
+from bot.workers.lanes import aside
+from engine import likeness
 from engine.game import State
-from engine.likeness import Shape, closed_edges, difference, images_of, shape_of
+from engine.likeness import Shape, key_of, shape_of
+from engine.record import Record
 from engine.registry import start
 
 Helped = set[int]
@@ -21,82 +32,166 @@ Helped = set[int]
 
 OPENING_ROUNDS = 4
 """Unrelated games often begin alike for this long."""
+KNOWN_ROUNDS = 8
+"""Those that follow a well-known line may still meet for this long."""
+GUARD = Kind("guard")
+"""Owed by a migration, for each match that was running before its board was kept."""
+_LAST_ROUNDS = 2
 _EDGES_FOR_EACH_CHANGE = 3
 _MOST_CHANGES = 4
+
+
+class _Line(NamedTuple):
+    """The boards that are asked about, from the first to the last."""
+
+    shapes: list[Shape]
+    keys: list[int]
+    closed_to_all: set[int]
+    """The keys at which anyone's rated match is an obstacle."""
 
 
 class _Running(NamedTuple):
     """The boards of one match. The usual start is left out: it belongs to every game."""
 
-    every: set[Shape]
-    past_the_opening: set[Shape]
-    last_round: set[Shape]
+    every: set[int]
+    past_the_opening: set[int]
+    last_round: set[int]
     present: set[Shape]
+    """Seen every way."""
 
-    def is_met_by(self, boards: set[Shape]) -> bool:
-        if boards & self.past_the_opening:
-            return True
+    def is_near(self, boards: Sequence[Shape]) -> bool:
         for present in self.present:
             # The fuller a board, the less likely that another comes near it by chance.
-            changes = min(closed_edges(present) // _EDGES_FOR_EACH_CHANGE, _MOST_CHANGES)
-            if any(difference(board, present) <= changes for board in boards):
+            changes = min(likeness.closed_edges(present) // _EDGES_FOR_EACH_CHANGE, _MOST_CHANGES)
+            if any(likeness.difference(board, present) <= changes for board in boards):
                 return True
         return False
+
+
+_Ends = Callable[[_Running], set[int]]
+"""The boards of one's own match on which a line may not end."""
 
 
 def is_between_people(match: Match) -> bool:
     return match.status is Status.PLAYING and len(match.seats.people) > 1
 
 
-async def check_may_study(store: MatchStore, user_id: int, states: Sequence[State]) -> Helped:
-    """Refuse a line that ends in one of the user's running matches, or passes through it."""
-    return await _check(store, user_id, states, lambda running: running.every)
+class FairPlay:
+    def __init__(
+        self, store: MatchStore, sign_ins: SignIns, preferences: Preferences, scheduler: Scheduler
+    ) -> None:
+        self._store = store
+        self._sign_ins = sign_ins
+        self._preferences = preferences
+        scheduler.register(GUARD, self._catch_up)
 
+    def follow(self, old: Match | None, new: Match, _quietly: bool) -> Iterator[Query]:
+        if _is_guarded(new):
+            yield guard_rows.guarding(new.id, new.setup.game, key_of(shape_of(new.state)))
+        elif old and _is_guarded(old):
+            yield guard_rows.releasing(new.id)
 
-async def check_may_analyse(store: MatchStore, user_id: int, states: Sequence[State]) -> Helped:
-    """For a board that asks again at each move: an opening that the match has left is free."""
-    return await _check(store, user_id, states, lambda running: running.last_round)
+    async def check_may_study(self, user_id: int, record: Record) -> Helped:
+        """Refuse a line that ends in a running match, or passes through it."""
+        states = await aside(list, record.states())
+        return await self._check(user_id, states, lambda running: running.every)
 
+    async def check_may_analyse(self, user_id: int, states: Sequence[State]) -> Helped:
+        """For a board that asks again at each move: an opening that the match has left is free."""
+        return await self._check(user_id, states, lambda running: running.last_round)
 
-async def check_may_hint(store: MatchStore, user_id: int, match: Match) -> Helped:
-    """A hint speaks of one position, so the way that led there is no obstacle."""
-    if is_between_people(match):
-        raise Refused(CoachRefusal.NO_HINTS_BETWEEN_PEOPLE)
-    return {match.id} | await check_may_analyse(store, user_id, [match.state])
-
-
-async def _check(
-    store: MatchStore,
-    user_id: int,
-    states: Sequence[State],
-    closed_ends: Callable[[_Running], set[Shape]],
-) -> Helped:
-    matches = [
-        match
-        for match in await store.of_user(user_id, [Status.PLAYING, codec.LEFT])
-        if match.setup.game == states[0].setup.game
-        and (is_between_people(match) or not match.is_helped)
-    ]
-    if not matches:
-        return set()
-    line, end, helped = _seen_every_way(states), _seen_every_way(states[-1:]), Helped()
-    for match in matches:
-        running = _boards_of(match)
+    async def check_may_hint(self, user_id: int, match: Match) -> Helped:
+        """A hint speaks of one position, so the way that led there is no obstacle."""
         if is_between_people(match):
-            if end & closed_ends(running) or running.is_met_by(line):
-                raise Refused(CoachRefusal.POSITION_IN_PLAY)
-        # Reviewing yesterday's game must not cost today's its rating, just for a like opening.
-        elif running.is_met_by(end) or line & running.past_the_opening:
-            helped.add(match.id)
-    return helped
+            raise Refused(CoachRefusal.NO_HINTS_BETWEEN_PEOPLE)
+        return {match.id} | await self.check_may_analyse(user_id, [match.state])
+
+    async def check_may_advise(self, state: State) -> None:
+        """For advice on one board, when the line round it has passed."""
+        if await self.is_in_play(state):
+            raise Refused(CoachRefusal.POSITION_IN_RATED_PLAY)
+
+    async def check_ai_may_reply(self, match: Match) -> None:
+        """Whoever copies a rival's moves into a game against the AI gets its answers to them."""
+        if await self.is_in_play(match.state):
+            raise Refused(CoachRefusal.MOVE_INTO_RATED_PLAY)
+
+    def could_be_a_copy(self, match: Match) -> bool:
+        """Whether the AI is to move, on a board that no rated match would share by chance."""
+        is_own_board = match.options.is_practice or _rounds(match.state) >= KNOWN_ROUNDS
+        return match.ai_to_move and is_own_board and not match.rated
+
+    async def is_in_play(self, state: State) -> bool:
+        key = key_of(shape_of(state))
+        return await guard_rows.any_guarded(self._store.db, state.setup.game, [key])
+
+    async def _check(self, user_id: int, states: Sequence[State], ends: _Ends) -> Helped:
+        game, line, helped = states[0].setup.game, await aside(_line_of, states), Helped()
+        device = {user_id, *await self._sign_ins.companions(user_id)}
+        for match in await self._store.of_user(user_id, [Status.PLAYING, codec.LEFT]):
+            if match.setup.game != game:
+                continue
+            if not is_between_people(match):
+                if not match.is_helped and await aside(_helps_against_ai, line, match.record):
+                    helped.add(match.id)
+            elif not device.issuperset(match.seats.user_ids) and await aside(
+                _helps_against_people, line, match.record, ends
+            ):
+                match = await with_display_names(self._preferences, match)
+                rival = next(p for p in match.players if p.user_id and p.user_id not in device)
+                raise Refused(CoachRefusal.POSITION_IN_PLAY, number=match.id, player=rival)
+        if await guard_rows.any_guarded(self._store.db, game, line.closed_to_all):
+            raise Refused(CoachRefusal.POSITION_IN_RATED_PLAY)
+        return helped
+
+    async def _catch_up(self, job: Job) -> None:
+        for match in await self._store.load_readable(int(job.key)):
+            # A change that gets in first has written the board itself.
+            with suppress(Overtaken):
+                async with self._store.db.write() as conn:
+                    await self._store.hold(conn, match)
+                    await self._store.db.run(conn, *self.follow(None, match, True))
 
 
-def _boards_of(match: Match) -> _Running:
-    setup, shapes = match.setup, list(map(shape_of, match.record.states()))
+def _rounds(state: State) -> int:
+    return state.ply // state.setup.players
+
+
+def _is_guarded(match: Match) -> bool:
+    is_rated = match.status is Status.PLAYING and match.rated
+    return is_rated and _rounds(match.state) >= OPENING_ROUNDS
+
+
+def _line_of(states: Sequence[State]) -> _Line:
+    setup, shapes = states[0].setup, list(map(shape_of, states))
+    keys = list(map(key_of, shapes))
+    # A game can be studied although someone is just now playing the opening that it has long left.
+    own_from = 0 if setup.position else KNOWN_ROUNDS * setup.players
+    closed = {*keys[own_from:], *keys[-_LAST_ROUNDS * setup.players - 1 :]}
+    closed |= likeness.keys_with_a_wall_less(shapes[-1])
+    return _Line(shapes, keys, closed - {key_of(shape_of(start(setup.usual)))})
+
+
+def _helps_against_people(line: _Line, played: Record, ends: _Ends) -> bool:
+    running = _boards_of(played)
+    is_met = line.keys[-1] in ends(running) or running.past_the_opening.intersection(line.keys)
+    return bool(is_met) or running.is_near(line.shapes)
+
+
+def _helps_against_ai(line: _Line, played: Record) -> bool:
+    """Reviewing yesterday's game must not cost today's its rating, just for a like opening."""
+    running = _boards_of(played)
+    is_met = running.past_the_opening.intersection(line.keys)
+    return bool(is_met) or running.is_near(line.shapes[-1:])
+
+
+def _boards_of(played: Record) -> _Running:
+    setup, shapes = played.setup, list(map(shape_of, played.states()))
+    keys, usual = list(map(key_of, shapes)), key_of(shape_of(start(setup.usual)))
     opening = 0 if setup.position else OPENING_ROUNDS * setup.players + 1
-    parts = shapes, shapes[opening:], shapes[-setup.players :], shapes[-1:]
-    return _Running(*(set(part) - {shape_of(start(setup.usual))} for part in parts))
-
-
-def _seen_every_way(states: Iterable[State]) -> set[Shape]:
-    return {image for state in states for image in images_of(shape_of(state))}
+    every, later, last = (
+        set(it) - {usual} for it in (keys, keys[opening:], keys[-setup.players :])
+    )
+    return _Running(
+        every, later, last, set() if keys[-1] == usual else likeness.images_of(shapes[-1])
+    )

@@ -10,8 +10,16 @@ class CoachRefusal(Enum):
         "There are no hints in a match between people. Try `/review` once it is over."
     )
     POSITION_IN_PLAY = N_(
-        "That position belongs to a match that you are playing with other people, "
-        "so there is no help with it until the match is over."
+        "That position belongs to your match #{number} with {player}, "
+        "so there is no help with it until that match is over."
+    )
+    POSITION_IN_RATED_PLAY = N_(
+        "That position is on the board of a rated match just now, "
+        "so there is no help with it until that match has moved on."
+    )
+    MOVE_INTO_RATED_PLAY = N_(
+        "That move leads to the present board of a rated match, which the AI may not answer. "
+        "Choose another, or wait until that match has moved on."
     )
     NO_SUCH_PUZZLE = N_("That puzzle is not on offer any more. `/puzzle` opens today's.")
     NO_OTHER_PUZZLE = N_("There is no other puzzle of that difficulty.")

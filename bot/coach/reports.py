@@ -9,6 +9,7 @@ from functools import partial
 from bot.coach import coach_rows
 from bot.storage.database import Database
 from bot.storage.documents import Document, Format, UnreadableDocument
+from bot.workers.lanes import aside
 from engine.coach.reason_codec import from_plain, to_plain
 from engine.coach.review import Note, Review
 from engine.record import Record, read_record
@@ -60,7 +61,7 @@ async def load(db: Database, digest: str) -> Report | None:
     if row is None:
         return None
     try:
-        return FORMAT.load(row["review"], partial(_report, row["record"]), digest)
+        return await aside(FORMAT.load, row["review"], partial(_report, row["record"]), digest)
     except UnreadableDocument as error:
         log.warning("%s", error)
         return None

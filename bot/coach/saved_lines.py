@@ -6,6 +6,7 @@ from bot.coach.reports import digest_of
 from bot.refusals import Refused
 from bot.storage.database import Database
 from bot.times import DAY, Now
+from bot.workers.lanes import aside
 from engine.errors import Refusal, SetupError
 from engine.record import MAX_RECORD_LENGTH, Record, read_record
 
@@ -36,4 +37,4 @@ class SavedLines:
     async def load(self, key: str) -> Record:
         if (text := await coach_rows.line(self._db, key)) is None:
             raise Refused(CoachRefusal.LINE_EXPIRED, days=KEPT_DAYS)
-        return read_record(text)
+        return await aside(read_record, text)

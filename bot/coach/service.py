@@ -13,7 +13,8 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from bot.coach import coach_rows, fair_play, reports
+from bot.coach import coach_rows, reports
+from bot.coach.fair_play import FairPlay, Helped
 from bot.coach.refusals import CoachRefusal
 from bot.coach.reports import Report
 from bot.i18n import N_
@@ -21,6 +22,7 @@ from bot.matches.model import Match
 from bot.matches.store import MatchStore
 from bot.refusals import Refused
 from bot.workers.ai_worker import AiWorker
+from bot.workers.lanes import aside
 from engine.coach import advice, puzzles, review
 from engine.coach.reasons import Reason
 from engine.coach.review import REVIEW_SECONDS, Job, Mistake, Note
@@ -68,8 +70,13 @@ class _Draft:
 
 class Coach:
     def __init__(
-        self, store: MatchStore, worker: AiWorker, note_hint: Callable[[int], Awaitable[None]]
+        self,
+        store: MatchStore,
+        worker: AiWorker,
+        fair_play: FairPlay,
+        note_hint: Callable[[int], Awaitable[None]],
     ) -> None:
+        self._fair_play = fair_play
         self._note_hint = note_hint
         self._store = store
         self._worker = worker
@@ -109,7 +116,7 @@ class Coach:
 
     async def hint(self, user_id: int, match: Match, move: Move | None = None) -> Reason:
         """The best move is the first of the reason's line. With `move`, an earlier hint again."""
-        await self._note_help(await fair_play.check_may_hint(self._store, user_id, match))
+        await self._note_help(await self._fair_play.check_may_hint(user_id, match))
         if move is None:
             options = SearchOptions(
                 Level.CHALLENGER,
@@ -126,12 +133,19 @@ class Coach:
         if state.turn is None:
             return []
         asked = state, BEST_MOVES, ANALYSIS_SECONDS
-        return await self._once(user_id, record.setup, best_lines, *asked)
+        lines = await self._once(user_id, record.setup, best_lines, *asked)
+        # The replies that it expects would be advice on the board one move later.
+        return [
+            replace(line, moves=line.moves[:1])
+            if await self._fair_play.is_in_play(state.play(line.moves[0]))
+            else line
+            for line in lines
+        ]
 
     async def why(self, user_id: int, record: Record, move: Move) -> Reason:
         """What speaks for a move at the end of the record."""
         state = await self._analysable(user_id, record)
-        state.play(move)
+        await self._fair_play.check_may_advise(state.play(move))
         return await self._once(user_id, record.setup, advice.advise, state, move)
 
     async def judge(
@@ -152,7 +166,7 @@ class Coach:
 
     async def reviewed_record(self, digest: str) -> Record | None:
         row = await coach_rows.review(self._store.db, digest)
-        return read_record(row["record"]) if row else None
+        return await aside(read_record, row["record"]) if row else None
 
     async def review(
         self, user_id: int, record: Record, progress: Progress, inherited: int = 0
@@ -169,18 +183,19 @@ class Coach:
                         job = jobs[len(done)]
                         done.append(await self._analyse(user_id, job))
 
-        jobs = review.review_jobs(record, REVIEW_SECONDS, inherited)
+        jobs = await aside(review.review_jobs, record, REVIEW_SECONDS, inherited)
         await work(jobs, draft.first, len(jobs))
         await work(review.second_looks(jobs, draft.first), draft.second, len(jobs))
-        report = Report(record, review.build_review(record, draft.first, draft.second, inherited))
+        built = await aside(review.build_review, record, draft.first, draft.second, inherited)
+        report = Report(record, built)
         await reports.save(self._store.db, report)
         return report
 
     async def note(self, user_id: int, report: Report, mistake: Mistake) -> Note:
         """The line that punishes a mistake, and the reason for the better move."""
+        state = await self._before(report, mistake)
         if note := report.notes.get(mistake.ply):
             return note
-        state = report.record.until(mistake.ply).final_state()
         note = await self._once(user_id, state.setup, advice.annotate, state, mistake)
         await reports.save(
             self._store.db, replace(report, notes={**report.notes, mistake.ply: note})
@@ -189,7 +204,7 @@ class Coach:
 
     async def guess(self, user_id: int, report: Report, mistake: Mistake, move: Move) -> Guess:
         """Any move that is about as good as the coach's own is right."""
-        state = report.record.until(mistake.ply).final_state()
+        state = await self._before(report, mistake)
         state.play(move)
         best = report.review.chances[mistake.ply][mistake.seat - 1]
         if move in (mistake.better, mistake.played):
@@ -199,16 +214,22 @@ class Coach:
             loss = review.loss_of(job, await self._once(user_id, state.setup, analyse, *job))
         return Guess(loss < review.SMALL_LOSS, max(best - loss, 0.0))
 
+    async def _before(self, report: Report, mistake: Mistake) -> State:
+        """A review may pass through an opening that is in play, but gives no move for it."""
+        state = await aside(report.record.until(mistake.ply).final_state)
+        for board in (state, state.play(mistake.played)):
+            await self._fair_play.check_may_advise(board)
+        return state
+
     async def _analysable(self, user_id: int, record: Record) -> State:
-        states = list(record.states())
-        await self._note_help(await fair_play.check_may_analyse(self._store, user_id, states))
+        states = await aside(list, record.states())
+        await self._note_help(await self._fair_play.check_may_analyse(user_id, states))
         return states[-1]
 
     async def _check_may_study(self, user_id: int, record: Record) -> None:
-        states = list(record.states())
-        await self._note_help(await fair_play.check_may_study(self._store, user_id, states))
+        await self._note_help(await self._fair_play.check_may_study(user_id, record))
 
-    async def _note_help(self, helped: fair_play.Helped) -> None:
+    async def _note_help(self, helped: Helped) -> None:
         for match_id in helped:
             await self._note_hint(match_id)
 

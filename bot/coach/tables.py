@@ -1,4 +1,4 @@
-"""Reviews, analysed lines and daily puzzles."""
+"""Reviews, analysed lines, daily puzzles and guarded boards."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
 
@@ -33,4 +33,14 @@ daily_puzzles = Table(
     Column("misses", Integer, nullable=False),
     Column("status", Text, nullable=False),
     Column("shared", Boolean, nullable=False, server_default=false()),
+)
+
+# The present board of each rated match that is past its opening, as `engine.likeness.key_of`.
+guarded_boards = Table(
+    "guarded_boards",
+    metadata,
+    Column("match_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("game", Text, nullable=False),
+    Column("board", BigInteger, nullable=False),
+    Index("guarded_boards_by_board", "game", "board"),
 )

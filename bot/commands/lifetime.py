@@ -22,12 +22,15 @@ STOP_SECONDS = 9.0
 """Docker kills a container 10 seconds after asking it to stop."""
 GC_THRESHOLDS = (5000, 5, 100)
 """Larger than Python's own, so that what a tap allocates is gone before it can grow old."""
+SWITCH_SECONDS = 0.0005
+"""The loop waits this long for a busy thread after each system call. Python's own is 5 ms."""
 
 
 def run_to_end(
     main: Coroutine[Any, Any, int], loop: Callable[[], asyncio.AbstractEventLoop] | None = None
 ) -> int:
     """Run a command and return its exit status."""
+    sys.setswitchinterval(SWITCH_SECONDS)
     try:
         with asyncio.Runner(loop_factory=loop) as runner:
             return runner.run(main)

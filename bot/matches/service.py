@@ -1,9 +1,9 @@
 """What a player can do with a match. Each front end turns a request into one call here."""
 
 import math
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Protocol
 
 from bot.accounts.blocks import Blocks
 from bot.accounts.preferences import Preferences
@@ -31,16 +31,26 @@ from bot.matches.requests import Request
 from bot.matches.store import Alongside, Change, MatchStore
 from bot.refusals import Outdated, Refused
 from bot.times import HOUR
-from engine.game import Seat, State
+from engine.game import Seat
+from engine.record import Record
 from engine.search.levels import Level
 
-StudyGuard = Callable[[int, Sequence[State]], Awaitable[set[int]]]
-"""Refuses a line that would help that player in a running match between people.
-
-Returns the matches against the AI that it helps with.
-"""
-
 _CAUSES_KEPT = 4
+
+
+class Guard(Protocol):
+    """Keeps the AI's moves from being advice for a running match between people."""
+
+    async def check_may_study(self, user_id: int, record: Record) -> set[int]:
+        """Returns the user's matches against the AI that the line helps with."""
+
+    def could_be_a_copy(self, match: Match) -> bool: ...
+
+    async def check_ai_may_reply(self, match: Match) -> None: ...
+
+
+class _Unchecked(Exception):
+    """Carries a match out of its change, where the guard cannot be asked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +79,7 @@ class MatchService:
         store: MatchStore,
         preferences: Preferences,
         blocks: Blocks,
-        guard: StudyGuard,
+        guard: Guard,
     ) -> None:
         self._store = store
         self._preferences = preferences
@@ -85,7 +95,7 @@ class MatchService:
         match = requests.draft(who.player, request, server, self._store.now())
         if request.record:
             # The AI's replies there would be hints for a running match with the same board.
-            for helped in await self._guard(who.user_id, list(request.record.states())):
+            for helped in await self._guard.check_may_study(who.user_id, request.record):
                 await self.note_hint(helped)
         if request.opponent and await self._blocks.between(who.user_id, [request.opponent.user_id]):
             raise Refused(Reason.BLOCKED)
@@ -159,16 +169,24 @@ class MatchService:
         """
         if len(text) > limits.MAX_MOVE_LENGTH:
             raise Refused(Reason.MOVE_TOO_LONG, limit=limits.MAX_MOVE_LENGTH)
-        at = who.at or self._store.now()
+        at, is_checked = who.at or self._store.now(), False
 
         def change(match: Match, now: float) -> Match:
             turns.check_turn(match, who.user_id, position)
             made_at = min(at, now)
             forgiven = match.clock.forgiven(match.turn or 1, made_at, thought)
-            return turns.play_own(
+            played = turns.play_own(
                 match, position, text, now, way=who.way, at=made_at, forgiven=forgiven
             )
+            if not is_checked and self._guard.could_be_a_copy(played):
+                raise _Unchecked(played)
+            return played
 
+        try:
+            return await self.act(replace(who, at=at), match_id, change, thought=thought)
+        except _Unchecked as unchecked:
+            await self._guard.check_ai_may_reply(*unchecked.args)
+        is_checked = True
         return await self.act(replace(who, at=at), match_id, change, thought=thought)
 
     async def say(self, who: Caller, match_id: int, phrase: str) -> Match:

@@ -27,6 +27,7 @@ from bot.storage.database import Database
 from bot.storage.documents import NewerDocument
 from bot.storage.hot_statement import Query
 from bot.times import Now
+from bot.workers.pacing import give_way
 
 log = logging.getLogger(__name__)
 
@@ -99,16 +100,21 @@ class MatchStore:
         """`readable`, with clocks that know their pauses."""
         return [self._timed(match, self.heartbeat.ahead) for match in readable(rows)]
 
+    async def _read_many(self, rows: Iterable[RowMapping]) -> list[Match]:
+        return [self._timed(match, self.heartbeat.ahead) for match in await replayed(rows)]
+
     async def of_user(
         self, user_id: int, statuses: Collection[str], *, limit: int | None = None
     ) -> list[Match]:
         """The matches in which the user's seat has one of these statuses, latest ended first."""
         async with self.db.read() as conn:
-            return self.read(await match_rows.of_user(conn, user_id, statuses, limit=limit))
+            rows = await match_rows.of_user(conn, user_id, statuses, limit=limit)
+        return await self._read_many(rows)
 
     async def load_readable(self, *match_ids: int) -> list[Match]:
         async with self.db.read() as conn:
-            return self.read(await match_rows.by_ids(conn, match_ids))
+            rows = await match_rows.by_ids(conn, match_ids)
+        return await self._read_many(rows)
 
     async def revisions(self, match_ids: Collection[int]) -> list[tuple[int, int]]:
         async with self.db.read() as conn:
@@ -117,7 +123,8 @@ class MatchStore:
     async def running_among_strangers(self, limit: int) -> list[Match]:
         """Latest first."""
         async with self.db.read() as conn:
-            return self.read(await match_rows.running_without_club(conn, Source.SEEK, limit))
+            rows = await match_rows.running_without_club(conn, Source.SEEK, limit)
+        return await self._read_many(rows)
 
     async def create(
         self, match: Match, cause: int | None = None, alongside: Alongside | None = None
@@ -252,6 +259,15 @@ def readable(rows: Iterable[RowMapping], *, replay: bool = True) -> list[Match]:
             log.error("%s", error)
         except NewerDocument as error:
             log.warning("match %s: %s", row["id"], error)
+    return found
+
+
+async def replayed(rows: Iterable[RowMapping]) -> list[Match]:
+    """`readable`, for a list that may hold many long games."""
+    found = []
+    for row in rows:
+        await give_way()
+        found += readable([row])
     return found
 
 

@@ -24,10 +24,12 @@ from bot.web.common.assets import assets
 from bot.web.common.calls import HANDLERS, Call, Handler
 from bot.web.common.positions import Json
 from bot.web.common.refusals import WebRefusal, explain
-from bot.web.common.site import COOKIE, Site
+from bot.web.common.site import Site
 from bot.web.matches.actions import Actions
 from bot.web.matches.sockets import Sockets
 from bot.web.proxy import ProxyProbe
+from bot.workers.lanes import asker
+from bot.workers.pacing import give_way
 
 PAGES = ("/", "/m/{match:[0-9]{1,15}}", "/analysis", "/editor", "/puzzle/{game}", "/learn/{game}")
 """The addresses that static/main.js has a screen for."""
@@ -39,6 +41,7 @@ _BACKLOG = 1024
 """After a restart, every open page comes back within seconds."""
 _WORTH_COMPRESSING = 2000
 _OPEN_FILES = 10_000
+_WAYS_IN = ("/api/link", "/api/activity")
 
 # aiohttp would log each malformed request, with its bytes, which may hold a cookie.
 _UNHEARD = logging.Logger("aiohttp.server", logging.CRITICAL)
@@ -123,6 +126,7 @@ class WebServer:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: HttpHandler) -> web.StreamResponse:
+        await give_way()
         language = request.headers.get("Accept-Language", "").partition(",")[0]
         with speaking(language_of(language)):
             try:
@@ -143,14 +147,18 @@ class WebServer:
 
     async def _call(self, handler: Handler, request: web.Request) -> web.Response:
         self._check_origin(request)
-        visitor = await self._visitors.of(request.cookies.get(COOKIE))
+        visitor = await self._visitors.of(request.cookies)
         caller = visitor.account.id if visitor else self.site.address_of(request)
-        if not self._allowances.posts.spend(caller):
+        # Onlookers at a player's address must not use up what the player needs to sign in.
+        is_sign_in = request.path in _WAYS_IN
+        if not (self._allowances.sign_ins if is_sign_in else self._allowances.posts).spend(caller):
             raise Refused(WebRefusal.TOO_FAST)
+        asker.set(caller)
         parts = self._services, self.site, self._visitors, self._actions, self._allowances
         call = Call(request, await _body(request), visitor, *parts)
+        await give_way()
         response = _json(await handler(call))
-        response.headers.update(call.headers)
+        response.headers.extend(("Set-Cookie", cookie) for cookie in call.cookies)
         return response
 
     async def _health(self, _request: web.Request) -> web.Response:

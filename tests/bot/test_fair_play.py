@@ -1,14 +1,21 @@
 """The guard against help in a running match, asked directly."""
 
+from random import Random
+
 import pytest
+from sqlalchemy import select
 
 from bot.coach import fair_play
+from bot.coach.tables import guarded_boards
+from bot.devtools.bench.midgame import random_record
 from bot.matches.parts.options import First
 from bot.matches.parts.seats import Player
 from bot.matches.requests import Request
 from bot.matches.service import Caller
 from bot.refusals import Refused
+from engine.likeness import images_of, key_of, shape_of
 from engine.record import read_record
+from engine.registry import all_setups
 
 ANN, BOB, CAT = 1, 2, 3
 KORRIDOR = "korridor 2: e2 e8 d2 e7 c3h e6 a7h f5v c2 g2h"
@@ -29,10 +36,13 @@ async def running(services, text):
 
 
 async def is_refused(services, user_id, text):
-    answers = []
-    for check in (fair_play.check_may_study, fair_play.check_may_analyse):
+    answers, guard, record = [], services.fair_play, read_record(text)
+    for check, line in (
+        (guard.check_may_study, record),
+        (guard.check_may_analyse, list(record.states())),
+    ):
         try:
-            await check(services.store, user_id, list(read_record(text).states()))
+            await check(user_id, line)
             answers.append(False)
         except Refused:
             answers.append(True)
@@ -70,3 +80,47 @@ async def test_no_disguise_gets_help_until_the_match_is_over(house, text):
         assert not await is_refused(services, BOB, other), other
     await services.matches.resign(Caller(ANN), match.id)
     assert not await is_refused(services, BOB, text)
+
+
+async def rated(services, moves):
+    request = Request(game="korridor", club_id=1, opponent=Player.person(BOB), first=First.ME)
+    match = await services.matches.open(Caller(ANN), request)
+    match = await services.matches.accept(Caller(BOB), match.id)
+    for move in moves:
+        mover = Caller(match.mover.user_id)
+        match = await services.matches.move(mover, match.id, match.position, move)
+    return match
+
+
+async def test_no_disguise_of_a_rated_board_helps_anyone(house, any_database_url):
+    services = house.services
+    match = await rated(services, KORRIDOR.split()[2:])
+    disguises = DISGUISES[KORRIDOR] | {"a move ahead": f"{KORRIDOR} b2"}
+    for name, disguise in disguises.items():
+        assert await is_refused(services, CAT, disguise), name
+    assert not await is_refused(services, CAT, KORRIDOR.removesuffix(" c2 g2h"))
+    assert not await is_refused(services, CAT, f"{KORRIDOR} b2 e5 a2 e4 a3 d4")
+    await services.matches.resign(Caller(ANN), match.id)
+    assert not await is_refused(services, CAT, KORRIDOR)
+    async with services.db.read() as conn:
+        assert not (await conn.execute(select(guarded_boards))).all()
+
+
+async def test_a_match_that_ran_before_its_board_was_kept_is_guarded_too(house):
+    services = house.services
+    match = await rated(services, KORRIDOR.split()[2:])
+    async with services.db.write() as conn:
+        await conn.execute(guarded_boards.delete())
+    await services.db.commit(services.scheduler.owing(fair_play.GUARD, match.id))
+    await house.clock.wait(1)
+    assert await is_refused(services, CAT, KORRIDOR)
+
+
+def test_boards_share_a_key_just_when_they_are_images_of_each_other():
+    random, by_key = Random(1), {}
+    for setup in all_setups():
+        for shape in map(shape_of, random_record(setup, random).states()):
+            images = images_of(shape)
+            assert set(map(key_of, images)) == {key_of(shape)}
+            assert by_key.setdefault(key_of(shape), images) == images
+    assert len(by_key) > 100

@@ -6,7 +6,7 @@ from bot.devtools.simulation import interactions
 from tests.e2e.test_whole_games import steps_to
 
 OUTDATED = "That button does not work any more"
-NO_HELP = "belongs to a match that you are playing with other people"
+NO_HELP = "belongs to your match #"
 
 _LINES = {
     "wallgo": "d5 d3 e4 c3 b2a1n d3e3n f6g7w b6c6e a1b1e f2f3n c3c2w e4f5n",

@@ -182,6 +182,31 @@ async def test_limits_on_size_rate_and_sockets(served):
     assert {status for status, _answer in await asyncio.gather(*flood)} == {200, 429}
 
 
+@pytest.mark.parametrize("limit", ["SOCKETS_PER_ADDRESS", "SOCKETS"])
+async def test_a_player_gets_a_socket_whatever_onlookers_do(served, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 4)
+    for page in await served.table():
+        await page.raw.close()
+    cat = await served.guest("cat")
+    for onlooker in (cat, served.client()) * 3:
+        last = await onlooker.watch(served.match_id, key=served.key)
+    assert "Too many boards" in last.closed_with
+    assert "Too many boards" in (await cat.watch(served.match_id, key=served.key)).closed_with
+
+    tabs = [await served.ann.watch(served.match_id) for _ in range(limits.SOCKETS_PER_SEAT + 1)]
+    assert [bool(tab.view) for tab in tabs] == [True] * limits.SOCKETS_PER_SEAT + [False]
+    assert await tabs[0].move("e2") is None
+    assert await (await served.bob.watch(served.match_id)).move("e8") is None
+
+
+async def test_onlookers_cannot_use_up_the_posts_that_sign_a_player_in(served, monkeypatch):
+    monkeypatch.setattr(limits, "POSTS_PER_MINUTE", 1)
+    await served.restart()
+    assert [(await served.client().request("hello"))[0] for _ in range(2)] == [200, 429]
+    secret = await served.services.sign_ins.new_link(Account(4, "dan"), None)
+    assert (await served.client().request("link", secret=secret))[0] == 200
+
+
 async def test_a_socket_that_says_nothing_is_closed(served, monkeypatch):
     monkeypatch.setattr(limits, "GREETING_SECONDS", 0.01)
     silent = Socket(await served.client().connect())

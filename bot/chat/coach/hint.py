@@ -41,7 +41,7 @@ async def hint_command(ctx: Context) -> None:
 async def give_hint(ctx: Context, match_id: int) -> None:
     match = await load_here(ctx, match_id)
     turns.seat_in_play(match, ctx.user_id)
-    await fair_play.check_may_hint(ctx.services.store, ctx.user_id, match)
+    await ctx.services.fair_play.check_may_hint(ctx.user_id, match)
     turns.check_turn(match, ctx.user_id, match.position)
     async with at_work(ctx, Errand.HINT) as reply:
         await reply.show_progress(f"💡 {_('The coach is thinking…')}")

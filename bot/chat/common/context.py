@@ -32,6 +32,8 @@ from bot.refusals import Refused
 from bot.services import Services
 from bot.storage.errors import StorageError
 from bot.wording.refusals import failure
+from bot.workers.lanes import asker
+from bot.workers.pacing import give_way
 from engine.errors import RefusalError
 
 log = logging.getLogger(__name__)
@@ -272,7 +274,9 @@ async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]
     handler = asyncio.current_task()
     # Left to go on after a shutdown, it would meet a closed database and a closed connection.
     answered.add_done_callback(lambda _done: answered.cancelled() and handler and handler.cancel())
+    asker.set(ctx.user_id)
     try:
+        await give_way()
         await ctx.load_preferences()
         with speaking(ctx.language):
             try:

@@ -4,18 +4,17 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import TypeVar
 
 from bot.chat.common.layout import Picture
 from bot.wording.position import alt_text as alt_text
+from bot.workers.lanes import Lane
+from bot.workers.pacing import give_way
 from engine.game import State
 from engine.registry import GAMES, make_setup, start
 from rendering.board import DEFAULT_SIZE, render_board
 from rendering.marks import Marks
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 BUSY_WAITS = 50
@@ -43,20 +42,16 @@ class Painter:
         try:
             # Taps that came together meet here, which is how a rush is noticed.
             await asyncio.sleep(0)
+            await give_way()
         finally:
             self._in_line -= 1
         return function(*args)
 
 
 # One at a time, and apart from the boards: animations and large pictures take time and memory.
-_slow_lane = ThreadPoolExecutor(1, "slow-pictures")
+_slow_lane = Lane("slow-pictures")
+draw_slowly = _slow_lane.run
 painter = Painter()
-
-
-async def draw_slowly(draw: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    return await asyncio.get_running_loop().run_in_executor(
-        _slow_lane, partial(draw, *args, **kwargs)
-    )
 
 
 async def board_picture(
@@ -72,4 +67,4 @@ async def board_picture(
 def warm_up_pictures() -> None:
     """The first picture of a game draws its sprites, which no player should wait for."""
     for game in GAMES:
-        _slow_lane.submit(render_board, start(make_setup(game)))
+        _slow_lane.thread.submit(render_board, start(make_setup(game)))

@@ -10,6 +10,7 @@ from bot.chat.common.context import Context, Denied
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.i18n import N_, _
+from bot.workers.lanes import aside
 from engine.errors import RecordMoveError, Refusal, RefusalError, SetupError
 from engine.game import Setup
 from engine.record import MAX_FILE_BYTES, MAX_RECORD_LENGTH, Record, read_record
@@ -26,8 +27,8 @@ async def brought_record(
     if file and text:
         raise Denied(_("Give the record as text or as a file, not both."))
     if file:
-        return read_record(await _text_of(file, default), default)
-    return read_record(text, default) if text else None
+        text = await _text_of(file, default)
+    return await aside(read_record, text, default) if text else None
 
 
 @asynccontextmanager
@@ -38,7 +39,7 @@ async def offering_corrections(ctx: Context, route: str) -> AsyncIterator[None]:
     except RecordMoveError as refusal:
         meant = None
         with suppress(RefusalError):
-            meant = read_record(str(refusal.details.get("record", "")))
+            meant = await aside(read_record, str(refusal.details.get("record", "")))
         if meant is None:
             raise
         key = await ctx.services.saved_lines.save(meant)

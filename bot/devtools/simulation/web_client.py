@@ -84,8 +84,8 @@ class WebClient:
     async def request(self, path: str, **body: object) -> tuple[int, dict[str, Any]]:
         url = f"{self.address}/api/{path}"
         async with self.http.post(url, json=body, headers=self._headers()) as response:
-            if cookie := response.headers.get("Set-Cookie"):
-                self.secret = cookie.partition(";")[0].removeprefix(f"{COOKIE}=")
+            for cookie in response.headers.getall("Set-Cookie", []):
+                self.secret = cookie.partition(";")[0].partition("=")[2]
             return response.status, await response.json()
 
     async def post(self, path: str, **body: object) -> dict[str, Any]:

@@ -2,13 +2,13 @@
 
 from bot.accounts.identities import Account
 from bot.accounts.names import clean_name
+from bot.accounts.sign_ins import signed_in_seconds
 from bot.i18n import _
 from bot.refusals import Refused
 from bot.web.common import messages
 from bot.web.common.calls import Call, post
 from bot.web.common.positions import Json
 from bot.web.common.refusals import WebRefusal
-from bot.web.common.site import COOKIE
 from bot.web.matches.catalogue import catalogue
 
 
@@ -23,7 +23,7 @@ async def hello(call: Call) -> Json:
             "language": chosen.language,
         }
         await call.services.sign_ins.note_visit(visitor.browser)
-        call.set_cookie(call.request.cookies[COOKIE])
+        call.keep_cookie(signed_in_seconds(visitor.account.id))
     return await catalogue(call.services.stats, visitor.account.id if visitor else 0) | {
         "me": me,
         "guests": site.guests,
@@ -42,7 +42,7 @@ async def be_a_guest(call: Call) -> Json:
     if call.visitor is None:
         if not call.allowances.new_guests.spend(call.address):
             raise Refused(WebRefusal.TOO_MANY_GUESTS)
-        await _sign_in(call, await call.services.accounts.new_guest(name), None)
+        await _sign_in(call, await call.services.guests.welcome(name), None)
     elif call.visitor.account.is_guest:
         await call.services.accounts.save(Account(call.visitor.account.id, name))
     return {}
@@ -72,14 +72,14 @@ async def come_from_activity(call: Call) -> Json:
 @post("sign-out")
 async def sign_out(call: Call) -> Json:
     await call.services.sign_ins.sign_out(call.signed_in.browser)
-    call.set_cookie(None)
+    call.keep_cookie(0)
     return {}
 
 
 @post("forget")
 async def forget_me(call: Call) -> Json:
     await call.services.forgetting.forget(call.signed_in.account.id)
-    call.set_cookie(None)
+    call.keep_cookie(0)
     return {}
 
 
@@ -107,5 +107,9 @@ async def _sign_in(call: Call, account: Account, match_id: int | None) -> None:
     if call.visitor and call.visitor.account.id == account.id:
         return
     if call.visitor:
+        if call.visitor.account.is_guest:
+            await call.services.guests.hand_over(call.visitor.account.id, account.id)
         await call.services.sign_ins.sign_out(call.visitor.browser)
-    call.set_cookie(await call.services.sign_ins.sign_in(account.id))
+        call.keep_cookie(0)
+    secret = await call.services.sign_ins.sign_in(account.id)
+    call.set_cookie(secret, signed_in_seconds(account.id))

@@ -1,10 +1,11 @@
 """Who is at a browser, which seats they play, and which matches they may see."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.accounts.identities import Account
-from bot.accounts.sign_ins import Browser, digest_of
+from bot.accounts.sign_ins import Browser
 from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches.model import Match
 from bot.matches.reasons import Reason
@@ -13,6 +14,7 @@ from bot.refusals import Refused
 from bot.services import Services
 from bot.web.common import limits
 from bot.web.common.refusals import WebRefusal
+from bot.web.common.site import secrets_in
 from engine.game import Seat
 
 
@@ -43,11 +45,12 @@ class Visitors:
         self._services = services
         self._sign_ins = services.sign_ins
 
-    async def of(self, cookie: str | None) -> Visitor | None:
-        return await self.find(digest_of(cookie)) if cookie else None
+    async def of(self, cookies: Mapping[str, str]) -> Visitor | None:
+        digests = secrets_in(cookies)
+        return await self.find(*digests) if digests else None
 
-    async def find(self, digest: str) -> Visitor | None:
-        if (browser := await self._sign_ins.browser(digest)) is None:
+    async def find(self, *digests: str) -> Visitor | None:
+        if (browser := await self._sign_ins.browser(*digests)) is None:
             return None
         return Visitor(browser, tuple(await self._sign_ins.companions(browser.account.id)))
 

@@ -6,10 +6,11 @@ from bot.i18n import _
 from bot.web.coach.evidence import reason_view
 from bot.web.common import messages
 from bot.web.common.calls import Call, post
-from bot.web.common.positions import Json, position_view
+from bot.web.common.positions import Json, position_view, position_views
 from bot.wording import words
 from bot.wording.endings import ENDINGS
 from bot.wording.games import GAME_WORDS
+from bot.workers.lanes import aside
 from engine.game import State
 from engine.record import Record, read_any_game, read_record
 from engine.registry import GAMES, position_of
@@ -35,28 +36,29 @@ class Question(Line, frozen=True):
 async def line(call: Call) -> Json:
     pasted = call.read(Pasted)
     if pasted.showing:
-        record = read_any_game(pasted.record, read_record(f"{pasted.showing}:").setup.usual)
+        shown = await aside(read_record, f"{pasted.showing}:")
+        record = await aside(read_any_game, pasted.record, shown.setup.usual)
     else:
-        record = read_record(pasted.record)
+        record = await _record(call)
     setup = record.setup
     return {
         "setup": str(setup),
         "terms": [words.game_title(setup.game), *words.setup_words(setup)],
         "moves": list(map(str, record.moves)),
-        "positions": list(map(position_view, record.states())),
+        "positions": await aside(position_views, record),
     }
 
 
 @post("analysis/position")
 async def position(call: Call) -> Json:
-    state = _record(call).final_state()
+    state = await aside((await _record(call)).final_state)
     winners = sorted(state.outcome.winners) if state.outcome else []
     return {"position": position_view(state, playable=True), "winners": winners, "end": _end(state)}
 
 
 @post("analysis/best")
 async def best(call: Call) -> Json:
-    user_id, record, coach = call.signed_in.account.id, _record(call), call.services.coach
+    user_id, record, coach = call.signed_in.account.id, await _record(call), call.services.coach
     await coach.wait_out(user_id, Errand.ANALYSIS)
     with coach.errand(user_id, Errand.ANALYSIS):
         lines = await coach.best_moves(user_id, record)
@@ -76,8 +78,8 @@ async def best(call: Call) -> Json:
 @post("analysis/why")
 async def why(call: Call) -> Json:
     user_id, asked, coach = call.signed_in.account.id, call.read(Question), call.services.coach
-    record = read_record(asked.record)
-    state = record.final_state()
+    record = await aside(read_record, asked.record)
+    state = await aside(record.final_state)
     with coach.errand(user_id, Errand.HINT):
         return reason_view(state, await coach.why(user_id, record, state.parse_move(asked.move)))
 
@@ -85,7 +87,7 @@ async def why(call: Call) -> Json:
 @post("analysis/editable")
 async def editable(call: Call) -> Json:
     """A position has every pawn on the board, so any that are still in hand get a square."""
-    state = _record(call).final_state()
+    state = await aside((await _record(call)).final_state)
     while position_of(state) is None:
         squares = state.legal_moves()
         state = state.play(squares[(state.ply + 1) * _PLACING_STRIDE % len(squares)])
@@ -99,8 +101,8 @@ async def editable(call: Call) -> Json:
     }
 
 
-def _record(call: Call) -> Record:
-    return read_record(call.read(Line).record)
+async def _record(call: Call) -> Record:
+    return await aside(read_record, call.read(Line).record)
 
 
 def _end(state: State) -> str:

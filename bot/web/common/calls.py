@@ -13,7 +13,7 @@ from bot.web.accounts.visitors import Visitor, Visitors
 from bot.web.common import limits, messages
 from bot.web.common.positions import Json
 from bot.web.common.refusals import WebRefusal
-from bot.web.common.site import Site
+from bot.web.common.site import Site, secrets_in
 from bot.web.matches.actions import Actions
 
 M = TypeVar("M", bound=messages.Message)
@@ -29,7 +29,7 @@ class Call:
     visitors: Visitors
     actions: Actions
     allowances: limits.Allowances
-    headers: dict[str, str] = field(default_factory=dict)
+    cookies: list[str] = field(default_factory=list)
 
     @property
     def signed_in(self) -> Visitor:
@@ -49,8 +49,12 @@ class Call:
         match_id, key = int(self.request.match_info["match"]), self.read(messages.WithKey).key
         return await self.visitors.visible_match(self.visitor, match_id, key)
 
-    def set_cookie(self, secret: str | None) -> None:
-        self.headers["Set-Cookie"] = self.site.cookie(self.request, secret)
+    def set_cookie(self, secret: str, seconds: float) -> None:
+        self.cookies.append(self.site.cookie(self.request, secret, seconds))
+
+    def keep_cookie(self, seconds: float) -> None:
+        """That which signed the visitor in, for so long from now."""
+        self.set_cookie(secrets_in(self.request.cookies)[self.signed_in.browser.digest], seconds)
 
 
 Handler = Callable[[Call], Awaitable[Json]]

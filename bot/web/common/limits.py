@@ -16,6 +16,8 @@ SOCKETS = 4000
 SOCKETS_PER_ACCOUNT = 12
 SOCKETS_PER_ADDRESS = 60
 """For guests and onlookers. Everyone in an Activity comes from the addresses of Discord's proxy."""
+SOCKETS_PER_SEAT = 3
+"""A player of an open match gets these past every other limit. Dead ones linger for a while."""
 NEW_GUESTS_PER_HOUR = 30
 GUEST_MATCHES_PER_HOUR = 120
 ALL_GUEST_MATCHES_PER_HOUR = 2000
@@ -34,6 +36,7 @@ class Allowances:
     def __init__(self, *, guests: bool) -> None:
         self._guests = guests
         self.posts = Allowance(POSTS_PER_MINUTE, MINUTE)
+        self.sign_ins = Allowance(POSTS_PER_MINUTE, MINUTE)
         self.messages = Allowance(MESSAGES_PER_MINUTE, MINUTE)
         self.new_guests = Allowance(NEW_GUESTS_PER_HOUR, HOUR)
         self._guest_matches = Allowance(GUEST_MATCHES_PER_HOUR, HOUR)

@@ -13,6 +13,7 @@ from engine.game import PASS, Seat, Setup, State
 from engine.grid import Barriers, Grid, Side, Square, squares_of
 from engine.korridor import moves as korridor
 from engine.korridor.rules import GOAL_SIDES, KorridorState
+from engine.record import Record
 from engine.registry import start
 from engine.wallgo import moves as wallgo
 from engine.wallgo.rules import WallGoState, placement_order
@@ -42,6 +43,10 @@ def position_view(state: State, *, playable: bool = False) -> Json:
         }
     GAME_VIEWS[state.setup.game](state, view, playable and state.turn is not None)
     return view
+
+
+def position_views(record: Record) -> list[Json]:
+    return list(map(position_view, record.states()))
 
 
 def movers(setup: Setup, count: int) -> list[Seat]:

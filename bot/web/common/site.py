@@ -1,18 +1,19 @@
 """Where the page is served, to whom, and the checks and headers that follow from that."""
 
 import ipaddress
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from aiohttp import web
 from yarl import URL
 
-from bot.accounts.sign_ins import SIGNED_IN_SECONDS
+from bot.accounts.sign_ins import digest_of
 from bot.settings import Settings
 from bot.web.accounts.activity import Activity
 
 COOKIE = "wallgo"
+"""How the name of each of our cookies begins."""
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _DISCORD_PARENTS = "https://discord.com https://*.discord.com https://*.discordapp.com"
@@ -63,11 +64,15 @@ class Site:
             return hash(address)
         return hash(text)
 
-    def cookie(self, request: web.Request, secret: str | None) -> str:
-        """The header that signs a browser in, or out. Python's own cookies lack `Partitioned`."""
-        origin = request.headers.get("Origin", "")
-        parts = [f"{COOKIE}={secret or ''}", "Path=/", "HttpOnly"]
-        parts.append(f"Max-Age={SIGNED_IN_SECONDS if secret else 0}")
+    def cookie(self, request: web.Request, secret: str, seconds: float) -> str:
+        """The header that signs a browser in, or for 0 seconds out.
+
+        Browsers share cookies between the ports of a host, so each sign-in has a name of its own,
+        which no other copy of wallgo overwrites. Python's own cookies lack `Partitioned`.
+        """
+        origin, name = request.headers.get("Origin", ""), f"{COOKIE}-{digest_of(secret)[:8]}"
+        parts = [f"{name}={secret if seconds else ''}", "Path=/", "HttpOnly"]
+        parts.append(f"Max-Age={seconds:.0f}")
         if self.activity and origin == self.activity.origin:
             parts += ["SameSite=None", "Partitioned"]
         else:
@@ -91,6 +96,11 @@ class Site:
             "X-Content-Type-Options": "nosniff",
             "Server": "wallgo",
         }
+
+
+def secrets_in(cookies: Mapping[str, str]) -> dict[str, str]:
+    """By their digests. Some may be those of another copy of wallgo."""
+    return {digest_of(it): it for name, it in cookies.items() if name.startswith(COOKIE)}
 
 
 def _is_loopback(host: str) -> bool:

@@ -20,6 +20,7 @@ from bot.services import Services
 from bot.web.accounts.visitors import Visitor, Visitors
 from bot.web.common import messages
 from bot.web.common.refusals import WebRefusal
+from bot.workers.lanes import aside
 from engine.game import Seat
 from engine.record import read_record
 from engine.registry import GAMES, make_setup
@@ -62,7 +63,7 @@ class Actions:
         names = [clean_name(name) for name in wish.friends]
         request = requests.Request(game=wish.game, ai=wish.ai, first=wish.first, clock=wish.clock)
         if wish.record.strip():
-            record = read_record(wish.record, usual)
+            record = await aside(read_record, wish.record, usual)
             request = replace(request, game=record.setup.game, record=record)
         else:
             players = wish.players or (len(names) + 1 if names else None)

@@ -1,6 +1,5 @@
 """What a page asks about matches away from their sockets, since it is large or slow."""
 
-from bot.coach import fair_play
 from bot.coach.service import Errand
 from bot.coach.wording import because
 from bot.matches import turns
@@ -12,11 +11,13 @@ from bot.refusals import Refused
 from bot.seeks.service import Wish
 from bot.web.common import messages
 from bot.web.common.calls import MATCH, Call, post
-from bot.web.common.positions import Json, position_view
+from bot.web.common.positions import Json, position_views
 from bot.web.matches.views import summary
 from bot.wording.games import GAME_WORDS
 from bot.wording.position import text_board
 from bot.wording.words import plain_name
+from bot.workers.lanes import aside
+from bot.workers.pacing import give_way
 from engine.registry import make_setup
 
 _ENDED_LISTED = 12
@@ -29,8 +30,11 @@ async def your_games(call: Call) -> Json:
     matches += await services.store.of_user(
         visitor.account.id, [Status.FINISHED], limit=_ENDED_LISTED
     )
-    named = [await with_display_names(services.preferences, match) for match in matches]
-    games = [summary(match, visitor.seats(match)) for match in named]
+    games = []
+    for match in matches:
+        await give_way()
+        named = await with_display_names(services.preferences, match)
+        games.append(summary(named, visitor.seats(match)))
     return {"games": sorted(games, key=lambda game: not game["yourTurn"])}
 
 
@@ -52,7 +56,7 @@ async def new_seek(call: Call) -> Json:
 @post(f"{MATCH}/history")
 async def history(call: Call) -> Json:
     match = await call.match()
-    return {"moves": match.moves, "positions": list(map(position_view, match.record.states()))}
+    return {"moves": match.moves, "positions": await aside(position_views, match.record)}
 
 
 @post(f"{MATCH}/text")
@@ -66,7 +70,7 @@ async def as_text(call: Call) -> Json:
 async def hint(call: Call) -> Json:
     user_id, match, services = call.signed_in.account.id, await call.match(), call.services
     turns.seat_in_play(match, user_id)
-    await fair_play.check_may_hint(services.store, user_id, match)
+    await services.fair_play.check_may_hint(user_id, match)
     turns.check_turn(match, user_id, match.position)
     with services.coach.errand(user_id, Errand.HINT):
         reason = await services.coach.hint(user_id, match)

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 import secrets
 from collections import Counter
 from collections.abc import Iterator
@@ -14,20 +15,24 @@ from pydantic import ValidationError
 
 from bot.background import logged
 from bot.i18n import language_of, speaking
+from bot.matches.model import Match
 from bot.matches.parts.offers import OfferKind
 from bot.refusals import Refused
 from bot.services import Services
 from bot.web.accounts.visitors import Visitors
 from bot.web.common import limits, messages
 from bot.web.common.refusals import WebRefusal, explain
-from bot.web.common.site import COOKIE, Site
+from bot.web.common.site import Site
 from bot.web.matches.actions import Actions
 from bot.web.matches.rooms import Page, Room, Rooms
+from bot.workers.pacing import give_way
 
 _SEQUELS = (OfferKind.REMATCH, OfferKind.RESTART, "climb")
 _CHECKED_AT_ONCE = 200
 _CLOSE_SECONDS = 1.0
 _REFUSALS_BEFORE_HANGING_UP = 50
+
+_Count = tuple[str, *tuple[int, ...]]
 
 
 @dataclass(eq=False, slots=True)
@@ -66,10 +71,10 @@ class Sockets:
         self._allowances = allowances
         self.rooms = Rooms(services)
         self._lines: set[_Line] = set()
-        self._counts: Counter[tuple[str, int]] = Counter()
+        self._counts: Counter[_Count] = Counter()
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
-        visitor = await self._visitors.of(request.cookies.get(COOKIE))
+        visitor = await self._visitors.of(request.cookies)
         socket = web.WebSocketResponse(
             # Compression would hold some 300 KB for each socket.
             compress=False,
@@ -81,12 +86,14 @@ class Sockets:
         await socket.prepare(request)
         line = _Line(request, socket, Page(visitor, None))
         try:
-            with self._admitted(line):
-                await self._converse(line)
+            self._lines.add(line)
+            await self._converse(line)
         except Exception as error:
             with speaking(line.page.language) if line.page.language else nullcontext():
                 status, words = explain(error)
             await line.send(orjson.dumps({"closed": words, "status": status}))
+        finally:
+            self._lines.remove(line)
         await self._close(line, WSCloseCode.OK)
         return socket
 
@@ -110,21 +117,31 @@ class Sockets:
         except TimeoutError:
             line.cut()
 
-    @contextmanager
-    def _admitted(self, line: _Line) -> Iterator[None]:
-        visitor, most = line.page.visitor, {("all", 0): limits.SOCKETS}
+    def _limits(self, line: _Line, match: Match | None) -> dict[_Count, float]:
+        """What a socket counts towards, with each limit. Before its greeting it has no match."""
+        visitor = line.page.visitor
+        if visitor and match is None:  # They may turn out to be a player.
+            return {("greeting", visitor.account.id): limits.SOCKETS_PER_ACCOUNT}
+        most: dict[_Count, float] = {("all",): limits.SOCKETS}
         if visitor:
             most["account", visitor.account.id] = limits.SOCKETS_PER_ACCOUNT
         if visitor is None or visitor.account.is_guest:
             most["address", self._site.address_of(line.request)] = limits.SOCKETS_PER_ADDRESS
+        if visitor and match and match.result is None and visitor.seats(match):
+            seat = "seat", visitor.account.id, match.id
+            if self._counts[seat] < limits.SOCKETS_PER_SEAT:
+                return dict.fromkeys([*most, seat], math.inf)
+        return most
+
+    @contextmanager
+    def _admitted(self, line: _Line, match: Match | None = None) -> Iterator[None]:
+        most = self._limits(line, match)
         if any(self._counts[key] >= limit for key, limit in most.items()):
             raise Refused(WebRefusal.TOO_MANY_PAGES)
         self._counts.update(most.keys())
-        self._lines.add(line)
         try:
             yield
         finally:
-            self._lines.remove(line)
             for key in most:
                 self._counts[key] -= 1
                 if not self._counts[key]:
@@ -132,17 +149,23 @@ class Sockets:
 
     async def _converse(self, line: _Line) -> None:
         page = line.page
-        try:
-            async with asyncio.timeout(limits.GREETING_SECONDS):
-                first = await line.socket.receive()
-        except TimeoutError:
-            return
-        if first.type is not WSMsgType.TEXT:
-            return
-        greeting = messages.Greeting.model_validate_json(first.data)
-        page.language = language_of(greeting.language)
-        match = await self._visitors.visible_match(page.visitor, greeting.match, greeting.key)
-        with self.rooms.entered(match, page) as room, speaking(page.language):
+        with self._admitted(line):
+            try:
+                async with asyncio.timeout(limits.GREETING_SECONDS):
+                    first = await line.socket.receive()
+            except TimeoutError:
+                return
+            if first.type is not WSMsgType.TEXT:
+                return
+            await give_way()
+            greeting = messages.Greeting.model_validate_json(first.data)
+            page.language = language_of(greeting.language)
+            match = await self._visitors.visible_match(page.visitor, greeting.match, greeting.key)
+        with (
+            self._admitted(line, match),
+            self.rooms.entered(match, page) as room,
+            speaking(page.language),
+        ):
             await room.learn_names(anew=True)
             writer = asyncio.create_task(self._write(line, room))
             try:
@@ -157,6 +180,7 @@ class Sockets:
     async def _keep_up(self, line: _Line, room: Room) -> None:
         page, seated = line.page, [player.user_id for player in room.match.players]
         while await page.behind.wait():
+            await give_way()
             page.behind.clear()
             if seated != (seated := [player.user_id for player in room.match.players]):
                 # The newcomer may be a friend at this very device.
@@ -175,6 +199,7 @@ class Sockets:
         async for message in line.socket:
             if message.type is WSMsgType.ERROR:
                 return
+            await give_way()
             allowed = self._allowances.messages.spend(line.number)
             too_fast = 0 if allowed else too_fast + 1
             if too_fast > _REFUSALS_BEFORE_HANGING_UP:

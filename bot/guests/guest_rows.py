@@ -1,0 +1,71 @@
+"""Finding the guests who have gone, and moving a guest's rows to an account."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Column, Table, delete, exists, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.accounts.sign_ins import GUEST_SECONDS
+from bot.accounts.tables import accounts, blocks, browsers, companions, match_keys
+from bot.club.tables import ratings
+from bot.coach.tables import daily_puzzles
+from bot.matches.tables import participants
+
+
+async def gone(
+    conn: AsyncConnection, *, without_games: float, with_games: float, limit: int
+) -> Sequence[int]:
+    """Those last seen before the time that applies to them. A companion goes with their host."""
+    guest = accounts.c.user_id
+    expiry = select(func.max(browsers.c.expires_at)).where(browsers.c.user_id == guest)
+    seen_at = func.coalesce(expiry.scalar_subquery() - GUEST_SECONDS, accounts.c.created_at)
+    played = exists().where(participants.c.user_id == guest)
+    ended_at = participants.c.ended_at
+    query = select(guest).where(
+        guest < 0,
+        seen_at < without_games,
+        ~played | (seen_at < with_games),
+        ~played.where(ended_at.is_(None) | (ended_at >= with_games)),
+        ~exists().where(companions.c.guest_id == guest),
+    )
+    return (await conn.scalars(query.limit(limit))).all()
+
+
+async def match_ids(conn: AsyncConnection, user_id: int) -> Sequence[int]:
+    return (await conn.scalars(select(participants.c.match_id).filter_by(user_id=user_id))).all()
+
+
+async def rated_games(conn: AsyncConnection, club_id: int, user_id: int) -> set[str]:
+    return set(
+        await conn.scalars(select(ratings.c.game).filter_by(club_id=club_id, user_id=user_id))
+    )
+
+
+async def move_rows(conn: AsyncConnection, guest_id: int, user_id: int) -> None:
+    """Where the account has such a row of its own, that one stands."""
+    for table in (companions, match_keys):
+        await conn.execute(update(table).filter_by(user_id=guest_id).values(user_id=user_id))
+    pair = (guest_id, user_id)
+    await conn.execute(
+        delete(blocks).where(blocks.c.user_id.in_(pair), blocks.c.blocked_id.in_(pair))
+    )
+    await _move(conn, blocks.c.user_id, ["blocked_id"], *pair)
+    await _move(conn, blocks.c.blocked_id, ["user_id"], *pair)
+    await _move(conn, daily_puzzles.c.user_id, ["game", "day"], *pair)
+    await _move(conn, ratings.c.user_id, ["club_id", "season", "game"], *pair)
+
+
+async def keep_as_companion(conn: AsyncConnection, guest_id: int, user_id: int) -> None:
+    await conn.execute(delete(browsers).filter_by(user_id=guest_id))
+    await conn.execute(delete(companions).filter_by(guest_id=guest_id))
+    await conn.execute(companions.insert().values(guest_id=guest_id, user_id=user_id))
+
+
+async def _move(
+    conn: AsyncConnection, whose: Column[int], key: Sequence[str], guest_id: int, user_id: int
+) -> None:
+    table: Table = whose.table
+    own = table.alias()
+    same = (own.c[name] == table.c[name] for name in key)
+    is_new = ~exists().where(own.c[whose.name] == user_id, *same)
+    await conn.execute(update(table).where(whose == guest_id, is_new).values({whose: user_id}))

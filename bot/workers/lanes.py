@@ -1,0 +1,37 @@
+"""Threads for work that grows with a record or a picture, and would hold up the event loop."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from functools import partial
+from typing import ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+asker: ContextVar[int] = ContextVar("asker", default=0)
+"""The account, or else the address, whose request this task serves."""
+
+
+class Lane:
+    """One job at a time, since each busy thread takes its share of the interpreter from the loop.
+
+    Askers take turns, so a hundred jobs from one of them delay another's by one.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.thread = ThreadPoolExecutor(1, name)
+        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """In the caller's language."""
+        job = partial(function, *args, **kwargs)
+        async with self._turns.setdefault(asker.get(), asyncio.Lock()):
+            loop = asyncio.get_running_loop()
+            return await loop.run_in_executor(self.thread, copy_context().run, job)
+
+
+aside = Lane("records").run
+"""For reading and replaying records, which must not wait behind an animation."""
