@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 import webencodings
+
 from engine.errors import Refusal, SetupError
 
 SQUARE = r"[a-z][0-9]{1,2}(?![0-9])"

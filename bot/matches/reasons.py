@@ -66,6 +66,7 @@ class Reason(Enum):
         "The option `{option}` disagrees with the record, which says `{setup}`."
     )
     RECORD_IS_OVER = N_("That game is over. Leave out its last moves to play on from earlier.")
+    TOO_LATE_TO_BE_HERE = N_("It is too late to score in this game.")
     A_SEEK = N_("This is a seek, and not a lobby. `/play` finds you an opponent.")
     NO_SUCH_PHRASE = N_("There is no such phrase.")
     SAID_ENOUGH = N_("You can send two phrases a turn.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bot.matches import timing
+from bot.matches import roll_call, timing
 from bot.matches.model import Match, Status
 from bot.matches.parts.news import News, NewsKind
 from bot.matches.parts.offers import Offer, Verdict
@@ -60,7 +60,7 @@ def tell_the_absent(before: Match, after: Match, now: float, user_id: int | None
             after = after.with_news(NewsKind.ANSWERED, answer.asker, answer)
     if _ends_unannounced(before, after):
         for seat in after.seats.people:
-            if seat in away and after.player(seat).user_id:
+            if seat in away and after.player(seat).user_id and seat not in roll_call.asked(after):
                 after = after.with_news(NewsKind.ENDED, seat)
     if actor is None or after.started_at is None:
         return after
@@ -84,6 +84,8 @@ def is_spent(news: News, position: int, match: Match) -> bool:
         return overtaken or match.turn != news.seat or match.position != position
     if news.kind is NewsKind.MAY_CLAIM:
         return not (match.mover and match.clock.stop and match.clock.stop.is_overdue)
+    if news.kind is NewsKind.ROLL_CALL:
+        return news.seat not in roll_call.asked(match)
     if news.kind is NewsKind.MOVED_FOR:
         return match.turn is None or not match.player(news.seat).late_turns
     return False

@@ -18,6 +18,7 @@ from bot.matches import (
     reminders,
     requests,
     results,
+    roll_call,
     timing,
     turns,
 )
@@ -255,6 +256,15 @@ class MatchService:
         return await self.act(
             who, match_id, lambda m, now: claims.claim(m, who.user_id, now, win=win)
         )
+
+    async def be_here(self, who: Caller, match_id: int) -> Match:
+        """At a tournament's table, so that a forfeit scores for the caller."""
+
+        def answer(match: Match, now: float) -> Match:
+            at = min(who.at or now, now)
+            return roll_call.answer(match, who.user_id, at, self._store.pauses_after(match))
+
+        return await self._store.change(match_id, answer)
 
     async def dismiss(self, who: Caller, match_id: int) -> Match:
         return await self.act(who, match_id, lambda m, _now: offers.dismiss(m, who.user_id))

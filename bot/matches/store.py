@@ -208,6 +208,13 @@ class MatchStore:
         await self.db.run(conn, *self._writes(old, new, quietly))
         return new
 
+    def pauses_after(self, match: Match) -> list[Span]:
+        """The outages that its remaining players have met since it ended."""
+        if match.ended_at is None:
+            return []
+        people = map(match.player, match.seats.people)
+        return [s for p in people for s in self.heartbeat.pauses(p.way, p.user_id, match.ended_at)]
+
     def marking_seen(self, match: Match, at: float) -> Query:
         """Notes that the person to move can see this position, which starts their clock."""
         at = min(at, self.now())  # The host's clock may have been set back since.

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.matches import reminders, results, timing
+from bot.matches import reminders, results, roll_call, timing
 from bot.matches.model import Match, Status
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.origin import Source
@@ -119,7 +119,7 @@ def depart(match: Match, seat: Seat, departure: Departure, now: float) -> Match:
         # A forfeit: it scores in the tournament, and says nothing about anyone's strength.
         match = match.with_stakes(rated=False)
     if len(match.players) - len(match.seats.departed) == 1:
-        return results.shared_by_those_in(match, MatchEnding.LAST_SEAT_IN, now)
+        return roll_call.ask(results.shared_by_those_in(match, MatchEnding.LAST_SEAT_IN, now))
     if not match.seats.people:
         return results.shared_by_those_in(match, MatchEnding.ONLY_AI_LEFT, now)
     return timing.restart(match, now) if seat == match.turn else match

@@ -19,6 +19,7 @@ class SeekReason(Enum):
         "Your opponent in match #{id} waits for your move. "
         "Type `/board` to go on with that match first."
     )
+    PLAYING = N_("You are playing match #{id} on a live clock. Finish it first: `/board` finds it.")
     YOUR_OWN = N_("That is your own seek. Someone else has to take it.")
     NOT_YOURS = N_("Only the person who is looking for a game can do that.")
     TAKEN = N_("That seek cannot be taken any more. `/play` finds you another opponent.")

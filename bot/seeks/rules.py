@@ -41,6 +41,12 @@ def competes(seek: Match, other: Match) -> bool:
     return seek.id != other.id and seeker(seek) == seeker(other) and alike
 
 
+def keeps_busy(match: Match) -> bool:
+    """Whether its start ends its players' live seeks. They may wait at an untimed AI game."""
+    clock = match.options.clock
+    return clock.is_live if clock else len(match.seats.people) > 1
+
+
 def may_meet(seek: Match, other: Match, blocked: Blocked) -> bool:
     people = frozenset({seeker(seek), seeker(other)})
     free = seek_of(seek).partner_id is None and seek_of(other).partner_id is None

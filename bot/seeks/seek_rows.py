@@ -1,20 +1,57 @@
 """The seeks that wait, and when each server's role was last pinged for one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
-from sqlalchemy import RowMapping, select
+from sqlalchemy import BigInteger, Double, RowMapping, Text, bindparam, cast, literal, null, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.matches.tables import matches
+from bot.matches.model import Status
+from bot.matches.tables import matches, participants
+from bot.scheduler import job_rows
+from bot.scheduler.service import Kind
 from bot.seeks.tables import seek_pings
 from bot.storage.database import Database
+from bot.storage.hot_statement import Query, Then
+
+CLOSE = Kind("seeker is playing")
+"""Close the seek with that number, if it is live."""
 
 _WAITING = select(matches).where(matches.c.seeking.is_not(None)).order_by(matches.c.seeking)
+_OWE_CLOSURES = job_rows.owing_each(
+    select(
+        literal(CLOSE.name),
+        cast(matches.c.id, Text),
+        cast(null(), BigInteger),
+        bindparam("now", type_=Double),
+        literal(0.0),
+    ).where(
+        participants.c.user_id == bindparam("user"),
+        participants.c.status == Status.LOBBY.value,
+        participants.c.match_id == matches.c.id,
+        matches.c.seeking.is_not(None),
+    )
+)
 
 
 async def waiting(conn: AsyncConnection) -> Sequence[RowMapping]:
     """Longest waiting first."""
     return (await conn.execute(_WAITING)).mappings().all()
+
+
+def owing_closures(user_id: int, now: float, then: Then) -> Query:
+    """A job for each seek of that user. Most have none."""
+    return _OWE_CLOSURES({"user": user_id, "now": now}, then)
+
+
+async def on_live_clocks(conn: AsyncConnection, user_ids: Collection[int]) -> dict[int, int]:
+    """By user, a match in which they are playing against a live clock just now."""
+    query = select(participants.c.user_id, matches.c.id).where(
+        participants.c.user_id.in_(user_ids),
+        participants.c.status == Status.PLAYING,
+        participants.c.match_id == matches.c.id,
+        matches.c.ticking,
+    )
+    return {row.user_id: row.id for row in await conn.execute(query)} if user_ids else {}
 
 
 async def claim_ping(

@@ -10,6 +10,7 @@ from bot.accounts.identities import Accounts, is_guest
 from bot.accounts.preferences import Preferences
 from bot.boards.store import BoardStore
 from bot.clocks.controls import CLOCKS, clock_name, suits
+from bot.clocks.scopes import TOUCH_BOARD
 from bot.club.ratings import strengths
 from bot.matches import lobby, requests
 from bot.matches.limits import Allowance
@@ -62,34 +63,43 @@ class Seeks:
         self._scheduler = scheduler
         self._period = period
         scheduler.register(_PAIR, self._pair_all)
+        scheduler.register(seek_rows.CLOSE, self._close_if_live)
         self._store = store
         self._preferences = preferences
         self._accounts = accounts
         self._blocks = blocks
         self._meetings = Meetings(store, boards)
         self._allowance = Allowance(SEEKS_PER_HOUR, HOUR)
-        # Only to spare retries when many arrive together. The revisions keep pairing safe.
+        # So that a second tap sees what the first did. The revisions keep pairing safe.
         self._pairing = asyncio.Lock()
 
     async def open(self, who: Caller, wish: Wish, alongside: Alongside | None = None) -> Found:
         """Pair the caller at once, or else leave a seek in place of their last."""
-        return await self._open(who, wish, alongside, None)
+        async with self._pairing:
+            return await self._open(who, wish, alongside, None)
 
     async def take(self, who: Caller, seek_id: int, alongside: Alongside | None = None) -> Found:
         """Answer a seek that was seen in a place, whatever the two ratings are."""
-        taken = await self._still_open(seek_id)
-        if rules.seeker(taken) == who.user_id:
-            raise Refused(SeekReason.YOUR_OWN)
-        blocked = await self._blocks.among([who.user_id, rules.seeker(taken)])
-        if blocked or rules.seek_of(taken).partner_id is not None:
-            raise Refused(SeekReason.TAKEN)
-        return await self._open(who, _wish_of(taken), alongside, seek_id)
+        async with self._pairing:
+            await self._tidy(await self.waiting())
+            taken = await self._store.load(seek_id)
+            if taken.seek and rules.seeker(taken) == who.user_id:
+                raise Refused(SeekReason.YOUR_OWN)
+            led_to = taken.sequel_id or (taken.seek and not taken.result and taken.seek.partner_id)
+            # A second tap gets what the first one got.
+            if led_to and (found := await self._store.load(led_to)).seat_of(who.user_id):
+                return Found(found)
+            _check_open(taken)
+            if led_to or await self._blocks.among([who.user_id, rules.seeker(taken)]):
+                raise Refused(SeekReason.TAKEN)
+            return await self._open(who, _wish_of(taken), alongside, seek_id)
 
     async def widen(self, who: Caller, seek_id: int, alongside: Alongside | None = None) -> Found:
         """Replace a seek with one that looks anywhere."""
         await self._own(who, seek_id)
-        wish = replace(_wish_of(await self._still_open(seek_id)), anywhere=True)
-        return await self._open(who, wish, alongside, None)
+        async with self._pairing:
+            _check_open(seek := await self._store.load(seek_id))
+            return await self._open(who, replace(_wish_of(seek), anywhere=True), alongside, None)
 
     async def confirm(self, who: Caller, seek_id: int) -> Found:
         """The seeker is still there, so the match may begin."""
@@ -116,10 +126,18 @@ class Seeks:
     def follow(self, old: Match | None, new: Match, _quietly: bool) -> Iterator[Query]:
         if new.seek and old is None:
             yield self._scheduler.owing(_PAIR, "", self._next_round())
+        if new.turn and not (old and old.started_at is not None) and rules.keeps_busy(new):
+            for user_id in new.seats.user_ids:
+                yield seek_rows.owing_closures(user_id, self._store.now(), self._scheduler.expect)
+
+    async def _close_if_live(self, job: Job) -> None:
+        await self._store.change(
+            int(job.key), lambda seek, now: cancel(seek, now) if rules.is_live(seek) else seek
+        )
 
     async def _pair_all(self, _job: Job) -> float | None:
         async with self._pairing:
-            waiting = await self._tidy(await self.waiting())
+            waiting = await self._tidy(everyone := await self.waiting())
             blocked = await self._blocks.among([rules.seeker(seek) for seek in waiting])
             agreed = [
                 (seek, other)
@@ -129,7 +147,7 @@ class Seeks:
             for seek, other in agreed + rules.pairs(waiting, blocked, self._store.now()):
                 with suppress(Overtaken):
                     await self._meetings.meet(seek, other, waiting)
-        return self._next_round() if waiting else None
+        return self._next_round() if everyone else None
 
     def _next_round(self) -> float:
         """At fixed times, so that a stream of new seeks cannot keep putting it off."""
@@ -143,15 +161,15 @@ class Seeks:
         await self._check_keeps_nobody_waiting(who.user_id)
         if not self._allowance.spend(who.user_id):
             raise Refused(SeekReason.TOO_MANY, limit=SEEKS_PER_HOUR)
-        async with self._pairing:
-            waiting = await self.waiting()
-            seek = await self._store.create(
-                await self._draft(who, wish, waiting), who.cause, alongside
-            )
-            for earlier in waiting:
-                if rules.competes(seek, earlier):
-                    await self._store.change(earlier.id, cancel)
-            found = await self._pair(seek.id, taken_id)
+        waiting = await self.waiting()
+        draft = await self._draft(who, wish, waiting)
+        if rules.is_live(draft) and (busy := await self._on_live_clocks([draft])):
+            raise Refused(SeekReason.PLAYING, id=busy[who.user_id])
+        seek = await self._store.create(draft, who.cause, alongside)
+        for earlier in waiting:
+            if rules.competes(seek, earlier):
+                await self._store.change(earlier.id, cancel)
+        found = await self._pair(seek.id, taken_id)
         is_alone = found.match.seek and found.match.seek.partner_id is None
         return await self._call_the_role(found) if is_alone else found
 
@@ -160,6 +178,17 @@ class Seeks:
         for match in await self._store.of_user(user_id, [Status.PLAYING]):
             if match.origin.among_strangers and match.clock.stop and match.is_turn_of(user_id):
                 raise Refused(SeekReason.LEFT_WAITING, id=match.id)
+
+    async def _on_live_clocks(self, seeks: Sequence[Match]) -> dict[int, int]:
+        users = [rules.seeker(seek) for seek in seeks if rules.is_live(seek)]
+        async with self._store.db.read() as conn:
+            return await seek_rows.on_live_clocks(conn, users)
+
+    async def _away(self, seeks: Sequence[Match]) -> set[int]:
+        """The live seeks from the touch board whose page is closed, so that no call gets there."""
+        on_pages = [s for s in seeks if rules.is_live(s) and s.players[0].way == TOUCH_BOARD]
+        is_there = self._store.heartbeat.presence.is_there
+        return {seek.id for seek in on_pages if not await is_there(seek.id, rules.seeker(seek))}
 
     async def _draft(self, who: Caller, wish: Wish, waiting: Sequence[Match]) -> Match:
         server, now = await self._preferences.of_server(wish.club_id), self._store.now()
@@ -201,6 +230,7 @@ class Seeks:
                 and (wish.clock == clock or (wish.clock is None and rules.is_live(seek)))
                 and rules.seeker(seek) != who.user_id
                 and rules.seek_of(seek).partner_id is None
+                and not await self._away([seek])
                 and not await self._blocks.among([who.user_id, rules.seeker(seek)])
             ):
                 return replace(wish, game=game, clock=clock)
@@ -208,7 +238,7 @@ class Seeks:
 
     async def _pair(self, seek_id: int, taken_id: int | None) -> Found:
         while True:
-            waiting = await self._tidy(await self.waiting())
+            waiting = await self._tidy(await self.waiting(), asking=seek_id)
             seek = next((seek for seek in waiting if seek.id == seek_id), None)
             if seek is None:
                 # Another process was quicker.
@@ -226,14 +256,21 @@ class Seeks:
             with suppress(Overtaken):
                 return await self._meetings.meet(seek, other, waiting, asked=True)
 
-    async def _tidy(self, waiting: Sequence[Match]) -> list[Match]:
-        """Let go of those who did not confirm, and of servers that have since closed their door."""
+    async def _tidy(self, waiting: Sequence[Match], asking: int | None = None) -> list[Match]:
+        """Those who can be paired just now. The owner of the seek that is `asking` is there.
+
+        It lets go of those who did not confirm or are playing, and of servers that keep out.
+        """
+        busy, away = await self._on_live_clocks(waiting), await self._away(waiting) - {asking}
         by_id = {seek.id: seek for seek in waiting}
         # Those who were called come first, so that their partners are freed in the same pass.
         for seek in sorted(waiting, key=lambda seek: rules.seek_of(seek).confirm_by is None):
             now, wanted = self._store.now(), rules.seek_of(seek)
-            tidied = rules.release(seek, by_id.get(wanted.partner_id or 0), now)
-            if (
+            partner = by_id.get(wanted.partner_id or 0)
+            tidied = rules.release(
+                seek, None if {seek.id, wanted.partner_id} & away else partner, now
+            )
+            if (rules.is_live(seek) and rules.seeker(seek) in busy) or (
                 wanted.anywhere
                 and not (
                     await self._preferences.of_server(seek.club_id, strict=False)
@@ -247,7 +284,7 @@ class Seeks:
                         tidied = await self._store.update(conn, seek, tidied)
                     if tidied.status is Status.LOBBY:
                         by_id[seek.id] = tidied
-        return list(by_id.values())
+        return [seek for seek in by_id.values() if seek.id not in away]
 
     def _ready_partner(self, seek: Match, waiting: Sequence[Match]) -> Match | None:
         partner_id, now = rules.seek_of(seek).partner_id, self._store.now()
@@ -271,16 +308,15 @@ class Seeks:
 
         return Found(await self._store.change(found.match.id, call))
 
-    async def _still_open(self, seek_id: int) -> Match:
-        seek = await self._store.load(seek_id)
-        if seek.seek is None or seek.status is not Status.LOBBY:
-            raise Refused(SeekReason.TAKEN if seek.sequel_id else SeekReason.CLOSED)
-        return seek
-
     async def _own(self, who: Caller, seek_id: int) -> None:
         seek = await self._store.load(seek_id)
         if seek.seek is None or rules.seeker(seek) != who.user_id:
             raise Refused(SeekReason.NOT_YOURS)
+
+
+def _check_open(seek: Match) -> None:
+    if seek.seek is None or seek.status is not Status.LOBBY:
+        raise Refused(SeekReason.TAKEN if seek.sequel_id else SeekReason.CLOSED)
 
 
 def _wish_of(seek: Match) -> Wish:

@@ -15,9 +15,11 @@ from functools import partial
 from bot.background import logged
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone
 from bot.club.ratings import strengths
+from bot.matches import roll_call
 from bot.matches.model import Match
+from bot.matches.parts.seats import RollCall
 from bot.matches.store import MatchStore
-from bot.matches.timing import ABANDONED_AFTER
+from bot.matches.timing import ABANDONED_AFTER, ON_ITS_WAY_SECONDS
 from bot.scheduler.service import LEASE_SECONDS, Job, Kind, Scheduler, TryLater
 from bot.storage.hot_statement import Query
 from bot.tournaments import games, pairing, rounds, tournament_rows
@@ -28,8 +30,8 @@ from bot.tournaments.venue import Venue
 
 log = logging.getLogger(__name__)
 
-_READ_END = Kind("tournament result")
-"""Enter the result of the match with that number."""
+_READ_END = Kind("tournament result", may_run_early=True)
+"""Enter the result of the match with that number, once it is known who was there."""
 
 
 class Director:
@@ -47,7 +49,9 @@ class Director:
         self._scheduler.register(ATTEND, partial(self._attend, venue))
 
     def follow(self, old: Match | None, new: Match, _quietly: bool) -> Iterator[Query]:
-        if new.origin.tournament_id and new.result and not (old and old.result):
+        if not (new.origin.tournament_id and new.result):
+            return
+        if not (old and old.result) or roll_call.asked(old) != roll_call.asked(new):
             yield self._scheduler.owing(_READ_END, new.id)
 
     @asynccontextmanager
@@ -80,19 +84,41 @@ class Director:
         async with self._store.db.read() as conn:
             return await strengths(conn, users, tournament.plan.options.game, tournament.club_id)
 
-    async def _read_end(self, job: Job) -> None:
-        match = await self._matches.load(int(job.key))
-        await self._store.change(
-            match.origin.tournament_id or 0, lambda stored, _now: games.read_end(stored, match)
+    async def _read_end(self, job: Job) -> float | None:
+        def end_of_call(match: Match) -> float:
+            return roll_call.deadline(match, self._matches.pauses_after(match)) + ON_ITS_WAY_SECONDS
+
+        def close_call(match: Match, now: float) -> Match:
+            for seat in roll_call.asked(match) if end_of_call(match) <= now else ():
+                match = roll_call.marked(match, seat, RollCall.MISSED)
+            return match
+
+        match = await self._matches.change(int(job.key), close_call)
+        await self._enter(match)
+        if not roll_call.asked(match):
+            return None
+        # The end of an outage cannot be known while it lasts.
+        soon = self._store.now() + LEASE_SECONDS
+        return min(end_of_call(match), max(roll_call.deadline(match) + ON_ITS_WAY_SECONDS, soon))
+
+    async def _enter(self, match: Match) -> Tournament:
+        return await self._store.change(
+            match.origin.tournament_id or 0, lambda stored, _now: games.read(stored, match)
         )
 
-    async def _attend(self, venue: Venue, job: Job) -> float | None:
-        tournament = await self._advance(int(job.key), venue)
-        for table in tournament.all_tables():
+    async def _catch_up(self, tournament: Tournament) -> Tournament:
+        """Bring the matches in line with what has happened in the tournament."""
+        latest = tournament
+        for table in tournament.live_tables:
             if table.match_id and games.is_overtaken(tournament, table):
-                await self._matches.change(
-                    table.match_id, partial(games.catch_up, tournament, table)
-                )
+                change = partial(games.catch_up, tournament, table)
+                match = await self._matches.change(table.match_id, change)
+                if games.read(latest, match) is not latest:
+                    latest = await self._enter(match)
+        return latest
+
+    async def _attend(self, venue: Venue, job: Job) -> float | None:
+        tournament = await self._catch_up(await self._advance(int(job.key), venue))
         failure = None
         for step in (self._show, self._announce, self._opener.open_all):
             try:

@@ -4,7 +4,15 @@ from dataclasses import replace
 
 from bot.refusals import Refused
 from bot.tournaments import bracket
-from bot.tournaments.model import MOST_PLAYERS, Attendance, Entrant, Format, Stage, Tournament
+from bot.tournaments.model import (
+    MOST_PLAYERS,
+    Attendance,
+    Entrant,
+    Format,
+    Stage,
+    Table,
+    Tournament,
+)
 from bot.tournaments.reasons import Reason
 
 
@@ -26,6 +34,12 @@ def contender(tournament: Tournament, user_id: int) -> Entrant:
     if entrant is None or entrant not in contenders(tournament):
         raise Refused(Reason.NOT_IN)
     return entrant
+
+
+def live_tables_of(tournament: Tournament, user_id: int) -> list[Table]:
+    """Also of a player who is out, and of a tournament that is over: their rated game goes on."""
+    entrant = tournament.entrant_of(user_id)
+    return [table for table in tournament.live_tables if entrant and entrant.number in table.seats]
 
 
 def takes_entries(tournament: Tournament, *, returning: bool = False) -> bool:

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from bot.matches import lobby, results, turns
+from bot.matches import lobby, results, roll_call, turns
 from bot.matches.model import Match, Status
 from bot.matches.parts.options import First
 from bot.matches.parts.origin import Source
 from bot.matches.parts.result import MatchEnding
-from bot.matches.parts.seats import Departure, Player
+from bot.matches.parts.seats import Departure, Player, RollCall
 from bot.tournaments import rounds
-from bot.tournaments.model import UNPLACED, Attendance, Stage, Table, Tournament
+from bot.tournaments.model import UNPLACED, AnnouncementKind, Attendance, Stage, Table, Tournament
 
 
 def draft(tournament: Tournament, table: Table, now: float) -> Match:
@@ -22,45 +22,80 @@ def draft(tournament: Tournament, table: Table, now: float) -> Match:
     return lobby.start(match, now)
 
 
-def read_end(tournament: Tournament, match: Match) -> Tournament:
-    table = next((table for table in tournament.all_tables() if table.match_id == match.id), None)
-    if table is None or not table.is_live or match.result is None:
+def read(tournament: Tournament, match: Match) -> Tournament:
+    """Enter what has become of a table's match."""
+    table = tournament.table_with(match.id)
+    if table is None or not table.is_live:
         return tournament
-    if table.ranks is not None or tournament.stage is not Stage.RUNNING:
+    moved = {n for seat, n in enumerate(table.seats, 1) if roll_call.has_moved(match, seat)}
+    if not moved.issubset(table.movers):
+        movers = tuple(sorted(moved.union(table.movers)))
+        return read(tournament.with_table(table, movers=movers), match)
+    counts = table.ranks is None and tournament.stage is Stage.RUNNING
+    if match.result is None:
+        return _without_the_removed(tournament, table) if counts and _goes_on(match) else tournament
+    if not counts:
         return tournament.with_table(table, is_live=False)
-    ranks = list(match.result.ranks or [UNPLACED] * len(table.seats))
-    for index, player in enumerate(match.players):
-        entrant = tournament.by_number[table.seats[index]]
-        if player.no_show or entrant.presence is Attendance.REMOVED:
-            ranks[index] = UNPLACED
-            if entrant.is_in and player.departure is Departure.OUT_OF_TIME:
-                entrant = replace(entrant, presence=Attendance.ABSENT)
-        tournament = tournament.with_entrant(entrant, name=entrant.name and player.name)
-    is_forfeit = (
-        len(table.seats) == 2 and bool(match.seats.departed) and not match.everyone_has_moved
-    )
-    # A removed player may have played on and won, and their place goes to the next.
-    places = tuple(rank and 1 + sum(UNPLACED < other < rank for other in ranks) for rank in ranks)
-    return rounds.with_result(tournament, table, places, is_forfeit=is_forfeit)
+    return tournament if roll_call.asked(match) else _with_result(tournament, table, match)
 
 
 def is_overtaken(tournament: Tournament, table: Table) -> bool:
     """Whether something in the tournament may mean that the table's match cannot go on as it is."""
     gone = any(not tournament.by_number[number].is_in for number in table.seats)
-    return table.is_live and (gone or table.ranks is not None or tournament.ended_at is not None)
+    return gone or table.ranks is not None or tournament.ended_at is not None
 
 
 def catch_up(tournament: Tournament, table: Table, match: Match, now: float) -> Match:
-    """Close a match that no longer counts, and resign for those who have gone."""
-    if match.status is not Status.PLAYING:
-        return match
-    # Anyone can organise, so an organiser must not be able to save a friend from a rated loss.
-    goes_on = match.rated and match.everyone_has_moved
-    if table.ranks is not None or tournament.ended_at is not None:
-        return match if goes_on else results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
-    for seat, number in enumerate(table.seats, 1):
+    """Close a match that no longer counts, resign for those who have gone, and wait for none."""
+    counts = table.ranks is None and tournament.ended_at is None
+    if not (counts or _goes_on(match)):
+        match = results.close(match, MatchEnding.ENDED_BY_MODERATOR, now)
+    for seat, number in enumerate(table.seats if counts else (), 1):
         entrant = tournament.by_number[number]
-        plays_on = entrant.is_in or (goes_on and entrant.presence is Attendance.REMOVED)
+        plays_on = entrant.is_in or (_goes_on(match) and entrant.presence is Attendance.REMOVED)
         if not plays_on and match.status is Status.PLAYING and seat in match.seats.people:
             match = turns.depart(match, seat, Departure.RESIGNED, now)
+    for seat in roll_call.asked(match):
+        if not counts:
+            match = roll_call.marked(match, seat, None)
+        elif not tournament.by_number[table.seats[seat - 1]].is_in:
+            match = roll_call.marked(match, seat, RollCall.MISSED)
     return match
+
+
+def _goes_on(match: Match) -> bool:
+    """Anyone can organise, so an organiser must not be able to save a friend from a rated loss."""
+    return match.rated and match.everyone_has_moved
+
+
+def _without_the_removed(tournament: Tournament, table: Table) -> Tournament:
+    """Their match goes on for its rating, and the round need not wait for that."""
+    players = [tournament.by_number[number] for number in table.seats]
+    if len(players) > 2 or not any(player.presence is Attendance.REMOVED for player in players):
+        return tournament
+    ranks = tuple(1 if player.is_in else UNPLACED for player in players)
+    return tournament.with_table(table, ranks=ranks, is_forfeit=True).with_announcement(
+        AnnouncementKind.CORRECTED, len(tournament.rounds), table.number
+    )
+
+
+def _with_result(tournament: Tournament, table: Table, match: Match) -> Tournament:
+    assert match.result
+    ranks = list(match.result.ranks or [UNPLACED] * len(table.seats))
+    for index, player in enumerate(match.players):
+        entrant = tournament.by_number[table.seats[index]]
+        has_missed = player.roll_call is RollCall.MISSED
+        if has_missed or player.no_show or entrant.presence is Attendance.REMOVED:
+            ranks[index] = UNPLACED
+            if entrant.is_in and (has_missed or player.departure is Departure.OUT_OF_TIME):
+                entrant = replace(entrant, presence=Attendance.ABSENT)
+        tournament = tournament.with_entrant(entrant, name=entrant.name and player.name)
+    is_unplayed = len(ranks) == 2 and not match.everyone_has_moved
+    if is_unplayed and 1 not in ranks:
+        ranks = [UNPLACED] * 2  # Or whoever moved and then resigned would win.
+    is_forfeit = bool(match.result.ranks and match.seats.departed) and (
+        is_unplayed or not any(ranks)
+    )
+    # A removed player may have played on and won, and their place goes to the next.
+    places = tuple(rank and 1 + sum(UNPLACED < other < rank for other in ranks) for rank in ranks)
+    return rounds.with_result(tournament, table, places, is_forfeit=is_forfeit)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 from bot.matches.parts.options import Options
@@ -43,7 +44,7 @@ class Attendance(StrEnum):
     IN = "in"
     LEFT = "left"
     ABSENT = "absent"
-    """Lost a game on time without having moved."""
+    """Lost a game on time without having moved, or was not there to win one by forfeit."""
     REMOVED = "removed"
 
 
@@ -123,6 +124,8 @@ class Table:
     ranks: tuple[int, ...] | None = None
     """By seat, from 1 or `UNPLACED`, and equal for ties. None until it is decided."""
     is_forfeit: bool = False
+    movers: tuple[int, ...] = ()
+    """The entrants who made a move of their own there."""
     is_replay: bool = False
     """A knockout's second game, after a first that sent nobody through."""
     match_id: int | None = None
@@ -157,8 +160,10 @@ class Announcement:
     table: int = 0
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Tournament:
+    """Equal only to itself, so that it is a cheap key for what is worked out from it."""
+
     id: int = 0
     club_id: int
     place_id: int
@@ -216,7 +221,16 @@ class Tournament:
         return self.rounds[-1] if self.rounds else ()
 
     def all_tables(self) -> Iterator[Table]:
-        return (table for tables in self.rounds for table in tables)
+        return chain.from_iterable(self.rounds)
+
+    @cached_property
+    def live_tables(self) -> list[Table]:
+        """Of any round: a rated game goes on after the organiser has set its result."""
+        return [table for table in self.all_tables() if table.is_live]
+
+    def table_with(self, match_id: int) -> Table | None:
+        latest_first = chain.from_iterable(reversed(self.rounds))
+        return next((table for table in latest_first if table.match_id == match_id), None)
 
     def table(self, round_number: int, number: int) -> Table | None:
         tables = self.rounds[round_number - 1] if 0 < round_number <= len(self.rounds) else ()
@@ -234,9 +248,10 @@ class Tournament:
 
     def with_table(self, table: Table, **changes: Any) -> Self:
         """`table` is one of this very value's tables."""
-        new = replace(table, **changes)
-        rounds = tuple(tuple(new if t is table else t for t in tables) for tables in self.rounds)
-        return replace(self, rounds=rounds)
+        new, rounds = replace(table, **changes), list(self.rounds)
+        index = next(i for i in reversed(range(len(rounds))) if any(t is table for t in rounds[i]))
+        rounds[index] = tuple(new if t is table else t for t in rounds[index])
+        return replace(self, rounds=tuple(rounds))
 
     def with_announcement(
         self, kind: AnnouncementKind, round_number: int = 0, table: int = 0

@@ -80,8 +80,7 @@ class TableOpener:
         self, tournament_id: int, round_number: int, number: int, place: int
     ) -> Match | None:
         """Open the match and show its board. None if the table no longer needs one."""
-        async with self._store.db.write() as conn:
-            stored = await self._store.hold(conn, tournament_id)
+        async with self._store.holding(tournament_id) as (conn, stored):
             table = stored.table(round_number, number)
             if table is None or not table.needs_match or stored.stage is not Stage.RUNNING:
                 return None

@@ -108,18 +108,11 @@ def remove(tournament: Tournament, who: Official, number: int) -> Tournament:
     entrant = tournament.by_number.get(number)
     if entrant is None or entrant not in entries.contenders(tournament):
         raise Refused(Reason.PLAYER_GONE)
-    tournament = tournament.with_entrant(entrant, presence=Attendance.REMOVED)
-    if (table := tournament.table_of(entrant)) is None:
-        return tournament
-    _check_not_playing(tournament, who, table)
-    if not (table.is_live and table.ranks is None and len(table.seats) == 2):
-        return tournament
-    # Their match may go on for its rating, and the round need not wait for that.
-    ranks = tuple(1 if tournament.by_number[seated].is_in else UNPLACED for seated in table.seats)
-    forfeited = tournament.with_table(table, ranks=ranks, is_forfeit=True)
-    return forfeited.with_announcement(
-        AnnouncementKind.CORRECTED, len(tournament.rounds), table.number
-    )
+    removed = tournament.with_entrant(entrant, presence=Attendance.REMOVED)
+    if table := tournament.table_of(entrant):
+        _check_not_playing(tournament, who, table)
+    _check_takes_no_lead(tournament, removed, who)
+    return removed
 
 
 def possible_results(tournament: Tournament, table: Table) -> list[tuple[int, ...]]:
@@ -166,6 +159,11 @@ def correct(
         return tournament
     _check_not_playing(tournament, who, table)
     corrected = tournament.with_table(table, ranks=by_seat, is_forfeit=False)
+    _check_takes_no_lead(tournament, corrected, who)
+    if (own := tournament.entrant_of(who.caller.user_id)) and own.number in table.seats:
+        before, after = (standings.points(each)[own.number] for each in (tournament, corrected))
+        if after > before:
+            raise Refused(Reason.OWN_GAIN)
     for entrant in (tournament.by_number[seated] for seated in table.seats):
         if entrant.presence is Attendance.ABSENT and ranks[entrant.number] == 1:
             corrected = corrected.with_entrant(entrant, presence=Attendance.IN)
@@ -194,5 +192,14 @@ def _check_running(tournament: Tournament) -> None:
 def _check_not_playing(tournament: Tournament, who: Official, table: Table) -> None:
     """Or an organiser could award themselves every game that they are losing."""
     own = tournament.entrant_of(who.caller.user_id)
-    if own and own.number in table.seats and table.is_live and table.ranks is None:
+    if own and own.number in table.seats and table.ranks is None:
         raise Refused(Reason.OWN_GAME)
+
+
+def _check_takes_no_lead(before: Tournament, after: Tournament, who: Official) -> None:
+    """Or an organiser who plays could take the title from whoever has earned it."""
+    if (own := before.entrant_of(who.caller.user_id)) is None:
+        return
+    was, becomes = ({e.number for e in standings.leaders(each)} for each in (before, after))
+    if own.number in becomes and (own.number not in was or becomes == {own.number} != was):
+        raise Refused(Reason.OWN_GAIN)

@@ -38,6 +38,7 @@ class Reason(Enum):
     STARTS_BY_ITSELF = N_("This tournament starts by itself at its set time.")
     PLAYER_GONE = N_("That player is out of this tournament already.")
     OWN_GAME = N_("You are playing at that table, so a moderator has to do that.")
+    OWN_GAIN = N_("You would gain by that, so a moderator who is not playing has to do it.")
     NO_SUCH_RESULT = N_("That table cannot have that result.")
     BRACKET_MOVED_ON = N_("The next round of the bracket has begun, so that result stands.")
     RESULTS_FINAL = N_("Results can be corrected until a day after the end.")

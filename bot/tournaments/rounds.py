@@ -33,8 +33,8 @@ def start(tournament: Tournament, ratings: Mapping[int, float], now: float) -> T
     field = tournament.present
     random.Random(tournament.created_at).shuffle(field)
     field.sort(key=lambda entrant: -ratings.get(entrant.user_id or 0, 0))
-    for seed, entrant in enumerate(field, 1):
-        tournament = tournament.with_entrant(entrant, seed=seed)
+    seeded = {entrant.number: replace(entrant, seed=seed) for seed, entrant in enumerate(field, 1)}
+    tournament = replace(tournament, entrants=tuple((tournament.by_number | seeded).values()))
     last_round = pairing.count_rounds(tournament)
     return replace(tournament, stage=Stage.RUNNING, last_round=last_round, next_round_at=now)
 
@@ -93,7 +93,7 @@ def begin_round(tournament: Tournament, tables: Round, now: float) -> Tournament
 def with_result(
     tournament: Tournament, table: Table, ranks: tuple[int, ...], *, is_forfeit: bool
 ) -> Tournament:
-    if bracket.needs_replay(tournament, table, ranks):
+    if not is_forfeit and bracket.needs_replay(tournament, table, ranks):
         seats = (*table.seats[1:], table.seats[0])
         again = {"match_id": None, "is_live": False, "is_called": False, "is_replay": True}
         return tournament.with_table(table, seats=seats, **again)

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import permutations
 
 from bot.tournaments import bracket
 from bot.tournaments.model import UNPLACED, Attendance, Entrant, Format, Stage, Table, Tournament
@@ -31,34 +33,26 @@ def points_at(tournament: Tournament, table: Table, number: int) -> int:
         if tournament.plan.has_groups:
             return WIN // 2
         return 0 if tournament.plan.format is Format.ROUND_ROBIN else WIN
-    halves = sum(_halves(table, number, other) for other in table.seats if other != number)
-    return WIN * halves // (2 * (len(table.seats) - 1))
+    return _points(table.ranks)[table.seats.index(number)] if table.ranks else 0
 
 
 def points(tournament: Tournament) -> Counter[int]:
-    total: Counter[int] = Counter()
-    for table in tournament.all_tables():
-        for number in table.seats:
-            total[number] += points_at(tournament, table, number)
-    return total
+    return Counter({row.entrant.number: row.points for row in standings(tournament)})
 
 
-def standings(tournament: Tournament) -> list[Standing]:
+@lru_cache(8)
+def standings(tournament: Tournament) -> tuple[Standing, ...]:
     """Best first. The seed orders those whom nothing else does."""
-    total, played = points(tournament), defaultdict(list)
-    for table in tournament.all_tables():
-        for number in table.seats if table.ranks else ():
-            played[number].append(table)
-    rows = [_standing(tournament, e, played[e.number], total) for e in tournament.seeded]
+    rows = _rows(tournament)
     if tournament.plan.format is Format.KNOCKOUT:
         reached = bracket.reached(tournament)
-        return sorted(rows, key=lambda row: reached[row.entrant.number], reverse=True)
-    return sorted(rows, key=lambda row: _merit(tournament, row), reverse=True)
+        return tuple(sorted(rows, key=lambda row: reached[row.entrant.number], reverse=True))
+    return tuple(sorted(rows, key=lambda row: _merit(tournament, row), reverse=True))
 
 
-def winners(tournament: Tournament) -> list[Entrant]:
-    """More than one if every tie-break leaves them level, and none if nobody scored."""
-    if tournament.stage is not Stage.FINISHED:
+def leaders(tournament: Tournament) -> list[Entrant]:
+    """Those in first place: more than one if every tie-break leaves them level."""
+    if not tournament.rounds:
         return []
     if tournament.plan.format is Format.KNOCKOUT:
         return [tournament.by_number[number] for number in bracket.champions(tournament)]
@@ -68,6 +62,17 @@ def winners(tournament: Tournament) -> list[Entrant]:
     return [row.entrant for row in level if row.entrant.presence is not Attendance.REMOVED]
 
 
+def winners(tournament: Tournament) -> list[Entrant]:
+    if tournament.stage is not Stage.FINISHED:
+        return []
+    return [entrant for entrant in leaders(tournament) if has_played(tournament, entrant)]
+
+
+def has_played(tournament: Tournament, entrant: Entrant) -> bool:
+    """Byes and forfeits alone earn no title and no medal."""
+    return any(entrant.number in table.movers for table in tournament.all_tables())
+
+
 def _merit(tournament: Tournament, row: Standing) -> tuple[float, ...]:
     first = (row.entrant.presence is not Attendance.REMOVED, row.points)
     if tournament.plan.format is Format.SWISS:
@@ -75,32 +80,64 @@ def _merit(tournament: Tournament, row: Standing) -> tuple[float, ...]:
     return (*first, row.head_to_head, row.sonneborn_berger, row.wins)
 
 
-def _standing(
-    tournament: Tournament, entrant: Entrant, tables: list[Table], total: Counter[int]
-) -> Standing:
-    number, own = entrant.number, total[entrant.number]
+def _rows(tournament: Tournament) -> list[Standing]:
+    """Games with the same ranks are counted together, since a round robin of 128 has 8,128."""
     is_swiss = tournament.plan.format is Format.SWISS
-    buchholz = berger = head_to_head = wins = 0
-    for table in tables:
-        if is_swiss and (table.is_bye or table.is_forfeit):
-            # As in chess, a game that was not played counts as one against an equal.
-            scored = points_at(tournament, table, number)
-            buchholz += own * _SHARES * bool(scored)
-            berger += 2 * own * _SHARES * scored // WIN
-            continue
-        for other in table.seats:
-            if other != number:
-                weight = total[other] * _SHARES // (len(table.seats) - 1)
-                halves = _halves(table, number, other)
-                buchholz += weight
-                berger += weight * halves
-                head_to_head += halves * (total[other] == own)
-        wins += not table.is_bye and points_at(tournament, table, number) == WIN
-    return Standing(entrant, own, buchholz / _SHARES, berger / _SHARES / 2, head_to_head, wins)
+    total, buchholz, berger, head_to_head, wins = (Counter[int]() for _figure in range(5))
+    played, unplayed = defaultdict(list), []
+    for table in tournament.all_tables():
+        if table.ranks and (len(table.seats) == 1 or (is_swiss and table.is_forfeit)):
+            unplayed += [(number, points_at(tournament, table, number)) for number in table.seats]
+        elif table.ranks:
+            played[table.ranks].append(table.seats)
+    by_seat = {ranks: list(zip(*seatings, strict=True)) for ranks, seatings in played.items()}
+    for ranks, seats in by_seat.items():
+        for numbers, scored in zip(seats, _points(ranks), strict=True):
+            for number, count in Counter(numbers).items():
+                total[number] += scored * count
+                wins[number] += (scored == WIN) * count
+    for number, scored in unplayed:
+        total[number] += scored
+    for number, scored in unplayed if is_swiss else ():
+        # As in chess, a game that was not played counts as one against an equal.
+        buchholz[number] += total[number] * _SHARES * bool(scored)
+        berger[number] += 2 * total[number] * _SHARES * scored // WIN
+    for ranks, seats in by_seat.items():
+        share = _SHARES // (len(ranks) - 1)
+        for seat, opposite, halves in _duels(ranks):
+            faced = defaultdict[int, list[int]](list)
+            for number, theirs in zip(
+                seats[seat], map(total.__getitem__, seats[opposite]), strict=True
+            ):
+                faced[number].append(theirs)
+            for number, scores in faced.items():
+                buchholz[number] += sum(scores) * share
+                berger[number] += sum(scores) * share * halves
+                head_to_head[number] += scores.count(total[number]) * halves
+    return [
+        Standing(
+            e, total[n], buchholz[n] / _SHARES, berger[n] / _SHARES / 2, head_to_head[n], wins[n]
+        )
+        for e, n in ((entrant, entrant.number) for entrant in tournament.seeded)
+    ]
 
 
-def _halves(table: Table, number: int, other: int) -> int:
-    own, theirs = table.rank_of(number), table.rank_of(other)
-    if own == UNPLACED:
-        return 0
-    return 2 if theirs == UNPLACED or own < theirs else int(own == theirs)
+@cache
+def _duels(ranks: tuple[int, ...]) -> tuple[tuple[int, int, int], ...]:
+    """Each seat with each other, and what it took from that one: 2 for a win and 1 for a draw."""
+
+    def halves(own: int, theirs: int) -> int:
+        if own == UNPLACED:
+            return 0
+        return 2 if theirs == UNPLACED or own < theirs else int(own == theirs)
+
+    pairs = permutations(range(len(ranks)), 2)
+    return tuple((seat, other, halves(ranks[seat], ranks[other])) for seat, other in pairs)
+
+
+@cache
+def _points(ranks: tuple[int, ...]) -> tuple[int, ...]:
+    taken = [0] * len(ranks)
+    for seat, _other, halves in _duels(ranks):
+        taken[seat] += halves
+    return tuple(WIN * halves // (2 * (len(ranks) - 1)) for halves in taken)

@@ -1,6 +1,7 @@
 """Tournaments in the database. A change holds the row, so that changes follow one another."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -11,6 +12,7 @@ from bot.storage.database import Database
 from bot.storage.hot_statement import Query
 from bot.times import Now
 from bot.tournaments import codec, rounds, tournament_rows
+from bot.tournaments.game_rows import GameRows
 from bot.tournaments.model import Tournament
 from bot.tournaments.reasons import Reason
 
@@ -28,14 +30,22 @@ class TournamentStore:
         self.db = db
         self.now = now
         self._scheduler = scheduler
+        self._games = GameRows(db)
 
     async def load(self, tournament_id: int) -> Tournament:
         async with self.db.read() as conn:
             return await self._read(conn, tournament_id, hold=False)
 
-    async def hold(self, conn: AsyncConnection, tournament_id: int) -> Tournament:
-        """Nobody else can change it until this transaction ends."""
-        return await self._read(conn, tournament_id, hold=True)
+    @asynccontextmanager
+    async def holding(
+        self, tournament_id: int
+    ) -> AsyncIterator[tuple[AsyncConnection, Tournament]]:
+        """A transaction in which nobody else can change it."""
+        async with self.db.read() as conn:
+            # After a restart that is thousands of rows, for which no other writer should wait.
+            await self._games.read(conn, tournament_id)
+        async with self.db.write() as conn:
+            yield conn, await self._read(conn, tournament_id, hold=True)
 
     async def create(self, tournament: Tournament, cause: int | None) -> Tournament | None:
         """Leased to the caller, who posts it. None if another process got the same command."""
@@ -52,19 +62,21 @@ class TournamentStore:
         self, tournament_id: int, change: Change, *, quietly: bool = False
     ) -> Tournament:
         """A quiet change does not call for its message to be drawn again."""
-        async with self.db.write() as conn:
-            old = await self.hold(conn, tournament_id)
+        async with self.holding(tournament_id) as (conn, old):
             new = await self.save(conn, old, change(old, self.now()))
             if quietly and old.shown == old.revision:
                 await tournament_rows.save(conn, new.id, shown=new.revision)
         return new
 
     async def save(self, conn: AsyncConnection, old: Tournament, new: Tournament) -> Tournament:
-        """Write over what `hold` returned, and leave it due for whatever must follow."""
+        """Write over what `holding` gave, and leave it due for whatever must follow."""
         if new is old:
             return old
         new = replace(rounds.settled(new, self.now()), revision=old.revision + 1)
-        await tournament_rows.save(conn, new.id, **codec.values(new))
+        await tournament_rows.save(
+            conn, new.id, **dict(codec.values(new).items() - codec.values(old).items())
+        )
+        await self._games.write(conn, old.rounds, new)
         await self.db.run(conn, self.owing(new.id, new.club_id))
         await tournament_rows.set_people(conn, new.id, codec.people(old), codec.people(new))
         if old.ended_at is None and (sequel := rounds.next_week(new)):
@@ -95,10 +107,15 @@ class TournamentStore:
             return None
         await tournament_rows.set_people(conn, tournament_id, {}, codec.people(tournament))
         await self.db.run(conn, self.owing(tournament_id, tournament.club_id, leased=leased))
-        return replace(tournament, id=tournament_id)
+        made = replace(tournament, id=tournament_id)
+        await self._games.write(conn, (), made)
+        return made
 
     async def _read(self, conn: AsyncConnection, tournament_id: int, *, hold: bool) -> Tournament:
-        row = await tournament_rows.by_id(conn, tournament_id, hold=hold)
-        if row is None:
-            raise Refused(Reason.NO_SUCH_TOURNAMENT)
-        return codec.read(row, await tournament_rows.people(conn, tournament_id))
+        while row := await tournament_rows.by_id(conn, tournament_id, hold=hold):
+            people = await tournament_rows.people(conn, tournament_id)
+            games = await self._games.read(conn, tournament_id)
+            # Or else a change came between these reads.
+            if games.revision <= row["revision"]:
+                return codec.read(row, people, games.rounds)
+        raise Refused(Reason.NO_SUCH_TOURNAMENT)

@@ -1,4 +1,4 @@
-"""Tournaments and the people in them."""
+"""Tournaments, their games and the people in them."""
 
 from sqlalchemy import BigInteger, Column, Double, Index, Integer, Table, Text
 
@@ -16,12 +16,26 @@ tournaments = Table(
     Column("shown", Integer, nullable=False),
     Column("ended_at", Double),
     Column("time_zone", Text),
-    # The plan, the rounds and their results, with every player as a number.
+    # The plan and how far it has got, with every player as a number.
     Column("details", Text, nullable=False),
     # A fingerprint of the command that opened it, which overlapping processes both get.
     Column("cause", BigInteger),
     Index("tournaments_by_club", "club_id", "ended_at"),
     partial_index("tournaments_by_cause", "cause", where="ended_at IS NULL", unique=True),
+)
+
+# One row for each table of each round, byes too.
+tournament_games = Table(
+    "tournament_games",
+    metadata,
+    Column("tournament_id", BigInteger, primary_key=True, autoincrement=False),
+    # Both from 0, and with no gaps.
+    Column("round", Integer, primary_key=True, autoincrement=False),
+    Column("slot", Integer, primary_key=True, autoincrement=False),
+    # The revision of the tournament that last wrote it.
+    Column("revision", Integer, nullable=False),
+    Column("details", Text, nullable=False),
+    Index("tournament_games_by_revision", "tournament_id", "revision"),
 )
 
 # Who each number is. The organiser is number 0.

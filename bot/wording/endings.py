@@ -6,12 +6,16 @@ from bot.i18n import N_, _
 from bot.matches import timing
 from bot.matches.model import Match
 from bot.matches.parts.result import MatchEnding, Result
-from bot.matches.parts.seats import Departure, Player
+from bot.matches.parts.seats import Departure, Player, RollCall
 from bot.wording.words import Naming, plain_name
 from engine.game import Ending
 from engine.registry import GAMES
 
 DEPARTURES = {Departure.RESIGNED: N_("resigned"), Departure.OUT_OF_TIME: N_("out of time")}
+_ROLL_CALLS = {
+    RollCall.ASKED: N_("{player} scores in the tournament only by tapping “I am here” in time."),
+    RollCall.MISSED: N_("{player} was not there either, and scores nothing in the tournament."),
+}
 ENDINGS: dict[Ending | MatchEnding, str] = {
     **{ending: text for game in GAMES.values() for ending, text in game.endings.items()},
     MatchEnding.LAST_SEAT_IN: N_("Everyone else resigned or ran out of time."),
@@ -52,6 +56,14 @@ def lost_board_note(match: Match, name: Naming = plain_name) -> str:
     else:
         words = _("{player} has lost their board. After three days in all, you may end the match.")
     return words.format(player=name(match.mover))
+
+
+def roll_call_note(match: Match, name: Naming = plain_name) -> str:
+    """For a forfeit at a tournament's table whose winner had not moved."""
+    for player in match.players:
+        if player.roll_call in _ROLL_CALLS:
+            return _(_ROLL_CALLS[player.roll_call]).format(player=name(player))
+    return ""
 
 
 def headline(result: Result, winners: Sequence[str]) -> str:

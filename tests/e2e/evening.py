@@ -82,4 +82,9 @@ class Table:
             assert "You resigned" in self.club.text(await self.slash(person, "resign"))
 
     async def won_by_the_first_to_join(self):
-        await self.resign(*sorted(self.people, key=lambda person: -person.id)[:-1])
+        """They move first, since a forfeit scores only for someone who is there."""
+        winner, *others = sorted(self.people, key=lambda person: person.id)
+        if "I am here" in self.club.buttons(self.board):
+            moves = "e2 e8" if "Korridor" in self.club.text(self.board) else "d5 d3 c4 e4"
+            await self.play(*moves.split()[: self.people.index(winner) + 1])
+        await self.resign(*reversed(others))

@@ -1,4 +1,5 @@
 import json
+import re
 
 import discord
 import pytest
@@ -56,6 +57,63 @@ async def test_a_seek_is_taken_and_confirmed_while_its_owner_plays_the_ai(club, 
     assert club.pinged(call) == [club.ann.id]
     await club.tap(club.ann, "I am here", seek)
     assert "ann" in club.text() and "bob" in club.text() and len(club.boards()) == 2
+
+
+async def test_one_live_game_however_it_starts_and_however_often_one_taps(club):
+    await club.slash(club.ann, "play", game="korridor")
+    seek = club.board
+    await club.challenge("wallgo", club.bob, club.ann, clock="3+2")
+    assert "no longer looking" in club.text(seek)
+    assert "Finish it first" in club.text(await club.slash(club.ann, "play"))
+    await club.slash(club.cat, "play", game="korridor")
+    take = club.buttons()["Take this game"]
+    for _tap in range(2):
+        interactions.tap(club.env, club.dan, club.board, take)
+    await club.env.settle()
+    assert len(club.boards()) == 3 and "to move" in club.text()
+    assert not await club.env.bot.services.seeks.waiting()
+
+
+async def test_a_seek_and_the_boards_that_it_leads_to_speak_the_servers_language(club, elsewhere):
+    lounge, eve = elsewhere
+    preferences = club.env.bot.services.preferences
+    await preferences.save(club.guild.id, ServerPreferences(language="ko"))
+    await preferences.save(club.ann.id, PlayerPreferences(language="es"))
+    await club.slash(club.ann, "play", anywhere=True)
+    seek = club.board
+    assert re.search("[가-힣]", club.text())
+    await club.env.advance_time(70)
+    await eve.slash(lounge, "play", anywhere=True)
+    [call] = club.notices()
+    assert re.search("[가-힣]", call.content)
+    await club.ann.click(seek, custom_id="confirm-seek:1")
+    assert "차례" in club.text() and "to move" in club.text(club.boards(lounge)[-1])
+
+
+async def test_every_way_finds_a_game_after_the_bot_has_left_one_players_server(club, elsewhere):
+    lounge, eve = elsewhere
+    seats = await strangers(club, elsewhere, clock="1d")
+    for (person, channel), move in zip(seats, ("e2", "e8"), strict=True):
+        await person.slash(channel, "move", move=move)
+    if seats[0][0] is club.ann:
+        await club.slash(club.ann, "move", move="d2")
+    board = club.board
+    club.env.bot.dispatch("guild_remove", club.env.bot.get_guild(lounge.guild.id))
+    await club.env.settle()
+    assert str(board.id) in club.text(await club.slash(club.ann, "games"))
+
+    # Someone else's match in the channel does not hide one's own.
+    home, club.channel = club.channel, club.guild.create_text_channel("other")
+    await club.challenge("wallgo", club.bob, club.cat)
+    assert any("eve" in label for label in club.buttons(await club.slash(club.ann, "board")))
+
+    eve = club.guild.add_member(eve.user)
+    assert "`/board` brings it back" in club.text(await club.slash(eve, "games"))
+    await club.challenge("wallgo", eve, club.dan, clock="1d")
+    played = await club.slash(eve, "move", move="d5")
+    await club.tap(eve, "Next game", played)
+    assert "**eve** to move" in club.text() and "Korridor" in club.text()
+    assert "**eve** to move" in club.text(club.boards(home)[-1])
 
 
 async def test_a_cancelled_or_expired_seek_says_so_and_pairs_nobody(club):

@@ -1,5 +1,6 @@
 """`/tournament`: its message, its buttons and its Manage menu."""
 
+import re
 from dataclasses import replace
 from itertools import cycle
 
@@ -82,6 +83,8 @@ async def test_an_organiser_runs_an_evening(club):
     [rival] = set(top.people) - {second}
     await club.tap(rival, "Yes, leave", await evening.tap(rival, "Leave"))
     await bottom.resign(*set(bottom.people) - {first})
+    await evening.tap(second, "I am here")
+    await club.tap(first, "I am here", bottom.board)
     assert f"**{second.name}** wins the tournament" in club.channel.last_message.content
     assert "Buchholz" in club.text(await evening.tap(club.bob, "Standings"))
     menu = await manage(evening, "Correct a result")
@@ -152,6 +155,81 @@ async def test_in_a_thread_of_an_allowed_category_a_final_is_played_out_and_its_
     assert str(evening.message.id) in club.text(posted) and not club.pinged(posted)
 
 
+async def test_only_those_who_are_there_score_and_nobody_wins_without_a_move(club):
+    evening = Evening(club, 6)
+    await evening.open(game="korridor", rounds=2)
+    await evening.tap(club.ann, "Start")
+    early, late, empty = await evening.tables(3)
+    assert "not playing" in club.text(await evening.tap(club.bob, "I am here"))
+    assert "watching" in club.text(await club.tap(club.bob, "I am here", early.board))
+    assert "you score" in club.text(await club.tap(early.people[1], "I am here", early.board))
+    await club.env.advance_time(100)
+    assert "2 games in play" in evening.text and "I am here" not in club.buttons(early.board)
+    [call] = [m for m in late.place.history() if "was forfeited" in m.content]
+    assert club.pinged(call) == [late.people[1].id]
+
+    await club.tap(late.people[0], "Close", late.board)
+    assert "too late" in club.text(await club.tap(late.people[0], "I am here", late.board))
+    assert "counts for you" in club.text(await club.tap(late.people[1], "I am here", late.board))
+    assert "1 game in play" in evening.text and "I am here" not in club.buttons(late.board)
+    await club.env.advance_time(120)
+    assert "was not there either" in club.text(empty.board)
+    assert "Press Join" in club.text(await evening.tap(empty.people[1], "I am here"))
+
+    await club.env.advance_time(25)
+    [final] = await evening.tables(1)
+    assert set(final.people) == {early.people[1], late.people[1]}
+    await evening.tap(final.people[1], "I am here")
+    await final.resign(final.people[0])
+    assert "no winner" in evening.text and "🥈" not in evening.text
+
+
+async def test_every_way_finds_a_rated_game_that_the_tournament_no_longer_waits_for(club):
+    evening = Evening(club, 4)
+    await evening.open(game="korridor", clock="1d")
+    await evening.tap(club.ann, "Start")
+    table, other = await evening.tables(2)
+    await table.play("e2", "e8")
+    player, removed = table.people
+    menu = await manage(evening, "Remove a player")
+    await pick(club, menu, removed.name)
+    await club.tap(club.ann, "Yes, remove", menu)
+    assert f"**{player.name}** · 1" in evening.text and club.notices("is played to its end")
+
+    async def leads_there(answer):
+        return str(table.board.id) in str((await answer).response.components)
+
+    for person in table.people:
+        assert await leads_there(evening.tap(person, "My table"))
+        for command in ("games", "board"):
+            assert await leads_there(club.slash(person, command))
+    await other.won_by_the_first_to_join()
+    await club.env.advance_time(25)
+    assert await leads_there(evening.tap(player, "My table"))
+    await manage(evening, "Cancel the tournament", "Yes, cancel it")
+    assert await leads_there(evening.tap(player, "My table"))
+    assert "You played" in club.text(await club.slash(player, "move", move="e3"))
+
+    club.env.backend.delete_channel(table.place.id)
+    await club.env.advance_time(5)
+    assert "`/board` brings it back" in club.text(await club.slash(removed, "games"))
+    await club.tap(removed, "Go to the board", await evening.tap(removed, "My table"))
+    assert f"**{removed.name}** to move" in club.text()
+
+
+async def test_a_tournament_speaks_the_servers_language(club):
+    await set_up(club, language="ko")
+    evening = Evening(club, 3)
+    await club.slash(club.ann, "tournament", game="korridor", rounds=1)
+    message = club.board
+    for person, action in (*((p, "join") for p in evening.people), (club.ann, "start")):
+        await person.click(message, custom_id=f"tournament-{action}:1")
+    for seconds in (100, 125):
+        await club.env.advance_time(seconds)
+        for said in (m for p in evening.places() for m in p.history() if not m.flags.ephemeral):
+            assert re.search("[가-힣]", club.text(said)) or not club.text(said)
+
+
 async def test_long_lists_have_pages(club):
     store = club.env.bot.services.tournaments.store
     field = decided(paired(started(30)), by_seed)
@@ -174,6 +252,7 @@ async def test_forgetting_leaves_a_former_player_and_the_tournament_goes_on(club
     await evening.tap(club.ann, "Start")
     table, _other = await evening.tables(2)
     gone, opponent = table.people
+    await evening.tap(opponent, "I am here")
     assert "entrants" in await tables_that_hold(club, gone.id) & await tables_that_hold(
         club, club.ann.id
     )

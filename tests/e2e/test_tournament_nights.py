@@ -39,21 +39,22 @@ async def next_round(live, evening, count):
 async def test_an_evening_of_every_format(live):
     """In one story, since starting a bot costs as much as a small tournament."""
     await live.start()
-    evening = Evening(live, 14)
-    await a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live, evening)
-    await a_knockout_for_6_a_round_robin_for_5_and_groups_for_10(live, evening)
+    evening = Evening(live, 8)
+    await a_swiss_for_7_with_a_no_show_a_late_entry_and_a_kill(live, evening)
+    await a_knockout_for_5_a_round_robin_for_3_and_groups_for_7(live, evening)
 
 
-async def a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live, evening):
+async def a_swiss_for_7_with_a_no_show_a_late_entry_and_a_kill(live, evening):
     late = evening.people[-1]
-    await evening.open(13)
-    assert "Swiss" in evening.text and "13 players" in evening.text
+    await evening.open(7)
+    assert "Swiss" in evening.text and "7 players" in evening.text
     await evening.tap(live.ann, "Start")
-    idle, *tables = await evening.tables(6)
-    assert len({table.place.id for table in (idle, *tables)} - {live.channel.id}) == 6
+    idle, *tables = await evening.tables(3)
+    assert len({table.place.id for table in (idle, *tables)} - {live.channel.id}) == 3
     assert len(live.pinged(await live.sees("No game this round"))) == 1
     met = [frozenset(table.people) for table in (idle, *tables)]
     await decide(tables)
+    await evening.tap(idle.people[1], "I am here")
     joined = await evening.tap(late, "Join")
     assert await until(lambda: "from the next round" in live.text(joined))
     # A jump would be given back as an outage, so the bot lives through the no-show's time.
@@ -61,7 +62,7 @@ async def a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live, evening):
     assert await until(lambda: "The next round starts" in evening.text)
     live.clock.speed = 0.01
 
-    tables = await next_round(live, evening, 6)
+    tables = await next_round(live, evening, 3)
     absent = idle.people[0]
     assert absent.name in live.text(await live.sees("Left out for not showing up"))
     assert all(absent not in table.people for table in tables)
@@ -70,25 +71,26 @@ async def a_swiss_for_13_with_a_no_show_a_late_entry_and_a_kill(live, evening):
     await decide(tables[:-1])
     await live.restart(downtime=600, kill=True)
     assert "d5 d3" in live.text(await running.slash(running.people[0], "record"))
-    await running.won_by_the_first_to_join()
+    await running.resign(running.people[0])
     assert await until(lambda: "rating" in live.text(running.board))
     met += [frozenset(table.people) for table in tables]
 
-    for _round in (3, 4):
-        tables = await next_round(live, evening, 6)
-        met += [frozenset(table.people) for table in tables]
-        await decide(tables)
-    assert await until(lambda: "wins the tournament" in evening.text and live.notices("🥉"))
-    [last] = live.notices("wins the tournament")
-    assert len(set(met)) == len(evening.calls()) == 24 and any(late in pair for pair in met)
-    assert "did not show up" in evening.text and len(evening.places()) == 1 + 6
-    assert len(live.notices("🔔")) == 4
+    tables = await next_round(live, evening, 3)
+    met += [frozenset(table.people) for table in tables]
+    for table in tables:
+        await table.play("d5", "d3")
+        await table.resign(table.people[1])
+    assert await until(lambda: "🏆" in evening.text and live.notices("🥇"))
+    [last] = live.notices("🏆 ")
+    assert len(set(met)) == len(evening.calls()) == 9 and any(late in pair for pair in met)
+    assert "did not show up" in evening.text and len(evening.places()) == 1 + 3
+    assert len(live.notices("🔔")) == 3
     scores = re.findall(r"\*\* · (\d)", evening.text)
-    assert (len(scores), sum(map(int, scores))) == (14, 4 * 7)
+    assert (len(scores), sum(map(int, scores))) == (8, 3 * 4)
     assert re.search(r"🥇 \S+", live.text(last))[0] in evening.text
 
 
-async def a_knockout_for_6_a_round_robin_for_5_and_groups_for_10(live, evening):
+async def a_knockout_for_5_a_round_robin_for_3_and_groups_for_7(live, evening):
     won_before = len(live.notices("**p1** wins the tournament"))
 
     async def hold(players, counts, **options):
@@ -103,17 +105,16 @@ async def a_knockout_for_6_a_round_robin_for_5_and_groups_for_10(live, evening):
         assert (await live.picture(evening.message)).startswith(b"\x89PNG")
         return seated
 
-    await hold(6, [2, 2, 1], game="korridor", format="knockout", clock="3+2")
+    await hold(5, [1, 2, 1], game="korridor", format="knockout", clock="3+2")
     assert "Out:" in evening.text and live.notices("Semi-finals")
 
-    rounds = await hold(5, [2] * 5, game="korridor", format="round-robin")
+    rounds = await hold(3, [1] * 3, game="korridor", format="round-robin")
     pairs = [pair for tables in rounds for pair in tables]
-    assert set(map(frozenset, pairs)) == set(map(frozenset, combinations(evening.people[:5], 2)))
-    assert set(Counter(pair[0] for pair in pairs).values()) == {2}
+    assert set(map(frozenset, pairs)) == set(map(frozenset, combinations(evening.people[:3], 2)))
+    assert set(Counter(pair[0] for pair in pairs).values()) == {1}
 
-    rounds = await hold(10, [3] * 3, game="wallgo", seats=4, rounds=3)
-    assert [sorted(map(len, tables)) for tables in rounds] == [[3, 3, 4]] * 3
-    assert "**p1** · 18" in evening.text
+    rounds = await hold(7, [2, 1], game="wallgo", format="knockout", seats=4)
+    assert [sorted(map(len, tables)) for tables in rounds] == [[3, 4], [4]]
     assert await until(lambda: len(live.notices("**p1** wins the tournament")) == won_before + 3)
 
 

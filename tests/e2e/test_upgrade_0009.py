@@ -169,6 +169,10 @@ async def test_the_old_buttons_play_on_and_the_settings_hold(club):
     await club.tap_old(dan, "Accept")
     assert "rating" in club.text() and not club.notices("offers")
 
+    # Gus is playing on a live clock on the touch board.
+    club.go("live-seek")
+    assert "no longer looking" in club.text()
+
     club.go("lobby")
     await club.tap_old(hal, "Join")
     await club.tap_old(dan, "Join")
@@ -178,11 +182,6 @@ async def test_the_old_buttons_play_on_and_the_settings_hold(club):
     club.go("past")
     await club.slash(hal, "accept", code=club.facts["code"])
     assert "fay" in club.text() and "hal" in club.text()
-
-    club.go("live-seek")
-    await club.tap_old(hal, "Take this game")
-    await club.tap(gus, "I am here", club.boards()[0])
-    assert club.mover() in (gus, hal) and banks(club.text()) == ["3:00", "3:00"]
 
     # Hal has blocked Eve, who has a name and a language of her own, and is barred.
     club.go("slow-seek")

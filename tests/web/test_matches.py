@@ -4,9 +4,15 @@ from itertools import pairwise
 from random import Random
 
 import pytest
+from playwright.async_api import expect
 
+from bot.clocks.scopes import TOUCH_BOARD
+from bot.devtools.simulation.host import until
 from bot.i18n import speaking
-from bot.matches.parts.seats import Departure
+from bot.matches import lobby
+from bot.matches.parts.options import First, Options
+from bot.matches.parts.origin import Source
+from bot.matches.parts.seats import Departure, RollCall
 from bot.matches.service import Caller
 from bot.services import Services
 from bot.settings import Settings
@@ -14,6 +20,7 @@ from bot.web.common.positions import movers, position_view
 from engine.korridor.moves import ALL_FENCES
 from engine.registry import all_setups
 from tests.engine.games import random_game
+from tests.web.browsing import button
 
 
 @pytest.mark.parametrize("setup", all_setups(), ids=str)
@@ -117,6 +124,34 @@ async def test_signed_in_players_find_each_other_and_can_block(served):
     [(block, name)] = (await bob.post("blocks"))["blocks"]
     await bob.post("unblock", block=block)
     assert (name, await hers.ask("say", phrase="luck")) == ("ann", None)
+
+
+async def test_a_seeker_whose_tab_is_closed_is_not_paired(served):
+    ann, bob = await served.member(1, "ann"), await served.member(2, "bob")
+    seek_id = (await ann.post("seeks", id=1, game="korridor"))["match"]
+    await (await ann.watch(seek_id)).raw.close()
+    assert await until(lambda: not served.services.presence.users_here())
+    his = await bob.watch((await bob.post("seeks", id=1, game="korridor"))["match"])
+    assert his.view["lobby"]["seek"] == "waiting"
+    await ann.watch(seek_id)
+    await served.let_pass(6)
+    await his.until(lambda: his.view["sequel"])
+
+
+async def test_a_player_at_a_tournaments_table_says_that_they_are_here(served, browser):
+    bob, store = await served.member(2, "bob"), served.services.store
+    players = [Caller(number, "p", way=TOUCH_BOARD).player for number in (1, 2)]
+    options = Options("korridor", 2, first=First.ME)
+    for is_early in (True, False):
+        draft = lobby.draft(7, options, players, store.now(), Source.TOURNAMENT)
+        match = await store.create(lobby.start(draft, store.now()))
+        page = await browser.page(f"{served.address}/m/{match.id}", client=bob)
+        if not is_early:
+            await served.services.matches.resign(Caller(1), match.id)
+            await expect(page.get_by_text("only by tapping")).to_be_visible()
+        await button(page, "I am here").tap()
+        await expect(button(page, "I am here")).to_have_count(0)
+        assert (await store.load(match.id)).player(2).roll_call is RollCall.HERE
 
 
 async def test_a_win_against_the_ai_offers_the_next_level(served, shared_worker):

@@ -30,6 +30,7 @@ _FOR_THE_ABSENT = (
     NewsKind.LAST_WARNING,
     NewsKind.LOBBY_READY,
     NewsKind.MAY_CLAIM,
+    NewsKind.ROLL_CALL,
     *_SHOWN_AT_ONCE,
 )
 

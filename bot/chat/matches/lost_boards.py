@@ -5,9 +5,12 @@ from dataclasses import replace
 
 from bot.boards.model import Board, Trouble
 from bot.boards.surface import BoardFailed
+from bot.chat.common import wording
 from bot.chat.common.context import Context
+from bot.chat.common.layout import Button, address
 from bot.chat.common.routes import route
 from bot.chat.matches.actions import act
+from bot.i18n import _
 from bot.matches import reminders
 from bot.matches.model import Match, Status
 
@@ -19,14 +22,22 @@ async def claim(ctx: Context, match_id: int, win: int) -> None:
 
 async def stranded(ctx: Context) -> list[Match]:
     running = await ctx.services.store.of_user(ctx.user_id, [Status.PLAYING])
-    return [match for match in running if await _lost_board(ctx, match)]
+    return [match for match in running if await lost_board(ctx, match)]
+
+
+async def way_to_match(ctx: Context, match: Match) -> list[Button]:
+    """For a private message. A link to a board that is lost would lead nowhere."""
+    board = await ctx.services.boards.best_for(match.id, ctx.user_id)
+    if board is None or (match.turn and await lost_board(ctx, match)):
+        return [Button(_("Go to the board"), address("find-board", match.id))]
+    return wording.way_to(board)
 
 
 async def take_up(ctx: Context, match_id: int) -> None:
     """Give the caller a board here if theirs is lost, and one to each who shared it."""
     services, here = ctx.services, ctx.new_board()
     match = await services.store.load(match_id)
-    board = await _lost_board(ctx, match)
+    board = await lost_board(ctx, match)
     if board is None or board.place.id == ctx.channel_id:
         return
     boards = await services.boards.of_match(match_id)
@@ -51,7 +62,7 @@ async def take_up(ctx: Context, match_id: int) -> None:
         ctx.afterwards.push_async_callback(send_to_the_others)
 
 
-async def _lost_board(ctx: Context, match: Match) -> Board | None:
+async def lost_board(ctx: Context, match: Match) -> Board | None:
     """The caller's latest board, if they can use none and the match may come here."""
     services = ctx.services
     if match.seat_of(ctx.user_id) not in match.seats.people:

@@ -1,5 +1,6 @@
 """`/games` and `/history`."""
 
+from bot.boards.model import Trouble
 from bot.chat.common import wording
 from bot.chat.common.commands import command
 from bot.chat.common.context import Context, NothingYet
@@ -72,7 +73,11 @@ async def _show_list(ctx: Context, heading: str, cards: list[Card], paging: list
 
 async def _game_card(ctx: Context, match: Match) -> Card:
     match = await ctx.named(match)
-    link = wording.linked_title(match, await ctx.services.boards.best_for(match.id, ctx.user_id))
+    board = await ctx.services.boards.best_for(match.id, ctx.user_id)
+    is_gone = board is not None and board.trouble is Trouble.GONE
+    link = wording.linked_title(match, None if is_gone else board)
+    if is_gone and match.turn:
+        link += " · " + _("Its board is lost. `/board` brings it back.")
     if match.started_at is None:
         players = ", ".join(wording.as_text(wording.plain_name(p)) for p in match.players)
     else:

@@ -6,7 +6,7 @@ from bot.chat.common import wording
 from bot.chat.common.commands import Option, command
 from bot.chat.common.context import Context, Denied, NothingYet, outdated_button
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.chat.common.layout import MOST_CHOICES, Button, Screen
+from bot.chat.common.layout import MOST_CHOICES, Button, Screen, address
 from bot.chat.common.routes import route
 from bot.chat.matches import faster_board
 from bot.chat.matches.actions import (
@@ -118,9 +118,9 @@ async def _next_game(ctx: Context, played: Match) -> list[Button]:
         if match.id == played.id or not match.is_turn_of(ctx.user_id):
             continue
         boards = [b for b in await ctx.services.boards.of_match(match.id) if b.lets_move(match)]
-        if boards:
-            board = min(boards, key=lambda b: (b.place.id != ctx.channel_id, b.is_copy))
-            return [Button(_("Next game"), wording.board_link(board), emoji="⏭️")]
+        board = min(boards, key=lambda b: (b.place.id != ctx.channel_id, b.is_copy), default=None)
+        way = wording.board_link(board) if board else address("find-board", match.id)
+        return [Button(_("Next game"), way, emoji="⏭️")]
     return []
 
 

@@ -8,14 +8,14 @@ from bot.chat.common.context import Context, Denied
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen
 from bot.chat.common.routes import route
-from bot.chat.matches.actions import boards_here
+from bot.chat.matches.actions import load_here
 from bot.i18n import _
 from bot.times import MINUTE
 
 
 @route("touch")
 async def open_touch_board(ctx: Context, match_id: int) -> None:
-    await boards_here(ctx, match_id)
+    await load_here(ctx, match_id, anywhere=True)
     await _open(ctx, match_id)
 
 

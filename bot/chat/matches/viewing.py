@@ -8,7 +8,7 @@ from bot.chat.boards.token_renewal import would_hide
 from bot.chat.common import wording
 from bot.chat.common.commands import command
 from bot.chat.common.context import Context, NothingYet, outdated_button
-from bot.chat.common.layout import Part, Screen
+from bot.chat.common.layout import Button, Part, Screen, address
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.pictures import board_picture
 from bot.chat.common.routes import route
@@ -46,24 +46,28 @@ _ENDED_TO_SEARCH = 25
     text=N_("Give the position in words instead, for a screen reader"),
 )
 async def board_command(ctx: Context, text: bool = False) -> None:
-    here = await seen_here(ctx)
-    if not any(match.seat_of(ctx.user_id) for match in here):
-        here += await lost_boards.stranded(ctx)
-    matches = here or await _elsewhere(ctx)
+    matches, is_here_now = await _meant(ctx)
     running = [match for match in matches if match.status is Status.PLAYING] or matches
     if not running:
         raise NothingYet(_("No match is running in this channel."))
-    own = [match for match in running if match.seat_of(ctx.user_id)]
     await with_one_of(
-        ctx, "text-board" if text else "board" if here else "find-board", own or running
+        ctx, "text-board" if text else "board" if is_here_now else "find-board", running
     )
 
 
-async def _elsewhere(ctx: Context) -> list[Match]:
-    """The matches in this channel's threads, or else the caller's own."""
-    store = ctx.services.store
-    in_threads = [await store.load(match_id) for match_id in await matches_in_threads(ctx)]
-    return in_threads or await running_nearest(ctx)
+async def _meant(ctx: Context) -> tuple[list[Match], bool]:
+    """The caller's nearest matches, or other people's too. And whether they are all shown here."""
+    here, store = await seen_here(ctx), ctx.services.store
+    own_here = [match for match in here if match.seat_of(ctx.user_id)]
+    if own := own_here or await lost_boards.stranded(ctx):
+        return own, True
+    own, in_threads = await running_nearest(ctx), await matches_in_threads(ctx)
+    if any(match.id in in_threads for match in own):
+        return own, False
+    if here and not own:
+        return here, True
+    others = here or await store.load_readable(*in_threads)
+    return [match for match in others if match.turn and match not in own] + own, False
 
 
 @route("find-board")
@@ -72,7 +76,8 @@ async def find_board(ctx: Context, match_id: int) -> None:
     services, place = ctx.services, ctx.new_board()
     match = await load_here(ctx, match_id, anywhere=True)
     turns.check_running(match)
-    if any(is_here(ctx, board) for board in await services.boards.of_match(match_id)):
+    boards = await services.boards.of_match(match_id)
+    if any(is_here(ctx, board) for board in boards) or await lost_boards.lost_board(ctx, match):
         await bring_down(ctx, match_id)
     elif place.in_bots_dm:
         copy = await services.boards.add_to(match, replace(place, is_copy=True))
@@ -84,7 +89,10 @@ async def find_board(ctx: Context, match_id: int) -> None:
 async def _show_the_way(ctx: Context, match: Match, board: Board | None) -> None:
     named = await ctx.named(match)
     picture = await board_picture(pictured_state(match), _own_view(ctx, match))
-    parts: list[Part] = [wording.as_text(wording.versus(named)), picture, wording.way_to(board)]
+    way = wording.way_to(board)
+    if not way and ctx.services.settings.public_url:
+        way = [Button(_("Touch board"), address("touch", match.id), emoji="👆")]
+    parts: list[Part] = [wording.as_text(wording.versus(named)), picture, way]
     await ctx.show_privately(Screen(parts, framed=False))
 
 

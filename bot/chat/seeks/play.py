@@ -79,7 +79,7 @@ async def play_meanwhile(ctx: Context, seek_id: int) -> None:
 
 async def _seek(ctx: Context, find: Callable[[Alongside], Awaitable[Found]]) -> None:
     await check_can_play(ctx)
-    place = replace(ctx.new_board(), user_id=ctx.user_id, language=ctx.language)
+    place = replace(ctx.new_board(), user_id=ctx.user_id)
     new = NewBoard(ctx.services.boards, place)
     await ctx.sign_in()
     found = await find(new)
@@ -91,7 +91,8 @@ async def _show(ctx: Context, match: Match, board: Board | None) -> None:
     if board:
         await post_board(ctx, board, match)
         return
-    # Another process was quicker, and posts the board.
+    # An earlier tap or another process was quicker, and posts the board.
     theirs = await ctx.services.boards.best_for(match.id, ctx.user_id)
     link = wording.way_to(theirs)
-    await ctx.tell(Screen([_("An opponent was found.") if match.turn else _("Done."), link]))
+    is_met = match.turn or (match.seek and match.seek.partner_id and not match.result)
+    await ctx.tell(Screen([_("An opponent was found.") if is_met else _("Done."), link]))

@@ -50,7 +50,9 @@ def messages(tournament: Tournament, announcement: Announcement) -> Iterator[Mes
         case AnnouncementKind.FINISHED:
             yield Message(podium(tournament))
         case AnnouncementKind.CALLED_OFF if tournament.present:
-            yield Message(f"{title}\n{screens.status(tournament)}{_going_on(*tournament.tables)}")
+            yield Message(
+                f"{title}\n{screens.status(tournament)}{_going_on(*tournament.live_tables)}"
+            )
 
 
 def call(tournament: Tournament, table: Table, match: Match, board: Board) -> Message:
@@ -126,7 +128,8 @@ def podium(tournament: Tournament) -> str:
     elif winners and bracket.is_final(tournament.tables):
         finalists = standings.standings(tournament)[: min(3, len(tournament.tables[0].seats))]
         for emoji, row in zip(words.MEDALS, finalists, strict=False):
-            lines.append(f"{emoji} {words.name(row.entrant)}")
+            if standings.has_played(tournament, row.entrant):
+                lines.append(f"{emoji} {words.name(row.entrant)}")
     return "\n".join([*lines, f"-# {_linked_title(tournament)}"])
 
 

@@ -10,14 +10,17 @@ from bot.chat.common.choices import CLOCK_NAMES, GAME
 from bot.chat.common.commands import Option, command
 from bot.chat.common.context import Context, Denied, outdated_button
 from bot.chat.common.dialogs import confirm
-from bot.chat.common.layout import Button, Screen, Style, address
+from bot.chat.common.layout import Button, Part, Screen, Style, address
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.routes import route
+from bot.chat.matches.lost_boards import way_to_match
+from bot.chat.matches.roll_call import answer as answer_roll_call
 from bot.chat.tournaments import screens, start_menus, words
 from bot.chat.tournaments.actions import act, load_here, official
 from bot.i18n import N_, _
+from bot.matches import roll_call
 from bot.tournaments import entries, zones
-from bot.tournaments.model import MOST_SWISS_ROUNDS, Format, Stage, Tournament
+from bot.tournaments.model import MOST_SWISS_ROUNDS, Attendance, Format, Stage, Tournament
 from bot.tournaments.service import Request
 from bot.tournaments.typed_starts import read_start
 from engine.registry import WALLGO
@@ -156,16 +159,35 @@ async def start_now(ctx: Context, tournament_id: int) -> None:
 
 @route("tournament-table")
 async def my_table(ctx: Context, tournament_id: int) -> None:
+    tournament, services = await load_here(ctx, tournament_id), ctx.services
+    parts: list[Part] = []
+    for table in reversed(entries.live_tables_of(tournament, ctx.user_id)):
+        match = await services.store.load(table.match_id or 0)
+        if match.turn or match.seat_of(ctx.user_id) in roll_call.asked(match):
+            way = await way_to_match(ctx, match)
+            parts += [f"{words.table_name(table)} · {wording.title(match)}", way]
+    await ctx.tell(Screen(parts) if parts else _no_game(tournament, ctx.user_id))
+
+
+@route("tournament-here")
+async def here(ctx: Context, tournament_id: int) -> None:
     tournament = await load_here(ctx, tournament_id)
-    table = tournament.table_of(entries.contender(tournament, ctx.user_id))
-    if table is None or table.ranks is not None:
-        await ctx.tell(_("You have no game just now. You will be pinged at your next table."))
-        return
-    board = table.match_id and await ctx.services.boards.best_for(table.match_id, ctx.user_id)
-    if not board:
-        await ctx.tell(_("Your table is being set up. Your clock waits, and you will be pinged."))
-        return
-    await ctx.tell(Screen([words.table_name(table), wording.way_to(board)]))
+    tables = entries.live_tables_of(tournament, ctx.user_id)
+    if match_id := next((table.match_id for table in tables if table.ranks is None), None):
+        await answer_roll_call(ctx, match_id)
+    else:
+        await ctx.tell(_no_game(tournament, ctx.user_id))
+
+
+def _no_game(tournament: Tournament, user_id: int) -> str:
+    entrant = tournament.entrant_of(user_id)
+    is_left_out = entrant is not None and entrant.presence is Attendance.ABSENT
+    if is_left_out and entries.takes_entries(tournament, returning=True):
+        return _("You missed a game, and so are left out. Press Join to come back.")
+    table = tournament.table_of(entries.contender(tournament, user_id))
+    if table and table.needs_match:
+        return _("Your table is being set up. Your clock waits, and you will be pinged.")
+    return _("You have no game just now. You will be pinged at your next table.")
 
 
 @route("tournament-details")

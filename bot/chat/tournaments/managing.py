@@ -143,8 +143,7 @@ async def _load(ctx: Context, tournament_id: int) -> Tournament:
 
 
 def _what_goes_on(tournament: Tournament) -> str:
-    is_live = any(table.is_live for table in tournament.tables)
-    return f"-# {_(words.RATED_GAMES_GO_ON)}" if is_live else ""
+    return f"-# {_(words.RATED_GAMES_GO_ON)}" if tournament.live_tables else ""
 
 
 def _back(tournament: Tournament) -> Button:

@@ -150,11 +150,13 @@ def _buttons(tournament: Tournament) -> list[list[Button]]:
     details = [button(_("Bracket") if is_knockout else _("Standings"), "details")]
     if not tournament.rounds or (is_knockout and not bracket_page.page(tournament, 0).last):
         details = []
+    my_table = button(_("My table"), "table", Style.primary)
     if tournament.stage is not Stage.RUNNING:
-        return [[*details, manage]] if tournament.stage is Stage.FINISHED else [details]
+        is_finished = tournament.stage is Stage.FINISHED
+        return [[my_table] * bool(tournament.live_tables) + details + [manage] * is_finished]
     someone_left = len(tournament.present) < len(tournament.seeded)
     may_join = entries.takes_entries(tournament, returning=someone_left)
     return [
-        [button(_("My table"), "table", Style.primary), *details],
+        [my_table, button(_("I am here"), "here"), *details],
         [*([join] if may_join else []), leave, manage],
     ]

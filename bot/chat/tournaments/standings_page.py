@@ -52,7 +52,8 @@ def medalists(tournament: Tournament) -> dict[int, int]:
     """By entrant, best first: 0 for gold, 1 for silver and 2 for bronze."""
     medals = {entrant.number: 0 for entrant in standings.winners(tournament)}
     for medal, row in enumerate(standings.standings(tournament)[:3] if medals else []):
-        if row.entrant.presence is not Attendance.REMOVED:
+        is_removed = row.entrant.presence is Attendance.REMOVED
+        if not is_removed and standings.has_played(tournament, row.entrant):
             medals.setdefault(row.entrant.number, medal)
     return medals
 

@@ -21,6 +21,7 @@ class NewsKind(StrEnum):
     ENDED = "ended"
     LOBBY_READY = "lobby_ready"
     MAY_CLAIM = "may_claim"
+    ROLL_CALL = "roll_call"
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,14 @@ class Departure(StrEnum):
     OUT_OF_TIME = "out_of_time"
 
 
+class RollCall(StrEnum):
+    """Of a player at a tournament's table who has not moved. See `bot.matches.roll_call`."""
+
+    ASKED = "asked"
+    HERE = "here"
+    MISSED = "missed"
+
+
 @dataclass(frozen=True, slots=True)
 class Person:
     user_id: int | None
@@ -48,6 +56,7 @@ class Player:
     """That clock has made all their moves so far."""
     no_show: bool = False
     """They departed without having made a move."""
+    roll_call: RollCall | None = None
 
     @classmethod
     def person(cls, user_id: int | None, name: str = "", way: int | None = None) -> Self:

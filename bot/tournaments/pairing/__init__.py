@@ -30,21 +30,21 @@ def has_another_round(tournament: Tournament) -> bool:
     if tournament.plan.format is Format.KNOCKOUT:
         return not bracket.is_final(tournament.tables) and len(bracket.still_in(tournament)) > 1
     if tournament.last_round is None:
-        return not History(tournament).have_all_met([e.number for e in tournament.present])
+        return not _have_all_met(tournament)
     return len(tournament.rounds) < tournament.last_round
 
 
 def next_round(tournament: Tournament) -> Round:
     """Empty if there is nobody to pair. It may take a second, so keep it off the event loop."""
-    plan, history = tournament.plan, History(tournament)
+    plan = tournament.plan
     if len(tournament.present) < 2:
         return ()
     if plan.format is Format.KNOCKOUT:
-        seatings = knockout.pair(tournament, history)
+        seatings = knockout.pair(tournament, History(tournament))
     elif plan.has_groups:
-        seatings = groups.pair(tournament, history)
+        seatings = groups.pair(tournament, History(tournament))
     elif plan.format is Format.SWISS:
-        seatings = swiss.pair(tournament, history)
+        seatings = swiss.pair(tournament, History(tournament))
     else:
         seatings = round_robin.pair(tournament)
     tables, number = [], 0
@@ -54,3 +54,12 @@ def next_round(tournament: Tournament) -> Round:
             Table(seats, number) if len(seats) > 1 else Table(seats, 0, (1,) * len(seats))
         )
     return tuple(tables)
+
+
+def _have_all_met(tournament: Tournament) -> bool:
+    met: dict[int, set[int]] = {number: {number} for number in tournament.by_number}
+    for table in tournament.all_tables():
+        for number in table.seats:
+            met[number].update(table.seats)
+    present = {entrant.number for entrant in tournament.present}
+    return all(present <= met[number] for number in present)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import combinations, permutations
+from itertools import permutations
 
 from bot.tournaments import standings
 from bot.tournaments.model import Tournament
@@ -33,9 +33,6 @@ class History:
         present = [entrant.number for entrant in tournament.seeded if entrant.is_in]
         self.ranked = sorted(present, key=lambda number: -self.points[number])
         """Those who are still here, by points and then by seed."""
-
-    def have_all_met(self, numbers: Sequence[int]) -> bool:
-        return all(self.met[one][other] for one, other in combinations(numbers, 2))
 
     def claim_to_start(self, number: int) -> float:
         """Above 0 for someone who is due the first move of a game for two, below for the second."""

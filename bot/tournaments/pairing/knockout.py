@@ -20,7 +20,22 @@ def pair(tournament: Tournament, history: History) -> list[Seating]:
     if tournament.rounds and len(bracket.still_in(tournament)) < 2:
         return []
     tables = _groups(tournament) if tournament.plan.has_groups else _pairs(tournament)
+    _share_byes(tournament, tables, history)
     return [history.seat(table, index) for index, table in enumerate(tables)]
+
+
+def _share_byes(tournament: Tournament, tables: list[list[int]], history: History) -> None:
+    """Someone due a second bye changes places with the highest seed who has had fewer."""
+    for alone in (table for table in tables if len(table) == 1):
+        playing = [
+            (history.byes[number], tournament.by_number[number].seed, seat, table)
+            for table in tables
+            for seat, number in enumerate(table)
+            if len(table) > 1 and history.byes[number] < history.byes[alone[0]]
+        ]
+        if playing:
+            *_order, seat, table = min(playing)
+            alone[0], table[seat] = table[seat], alone[0]
 
 
 def _pairs(tournament: Tournament) -> list[list[int]]:

@@ -1,5 +1,6 @@
-"""A Swiss round for tables of two: the cheapest pairing in which nobody meets a second time."""
+"""A Swiss round for tables of two: the cheapest pairing with no rematch and no unfair bye."""
 
+import random
 from collections import Counter
 from itertools import combinations
 
@@ -10,6 +11,8 @@ _BYE = 0
 """Stands in for the opponent of the odd one out."""
 _STEP = 10**7
 """More than the tables of a round can cost on one count, so that each outweighs all after it."""
+_TRIES = 200
+"""Random ways to pair the rounds that are left, before it is taken that there is none."""
 
 Pair = tuple[int, int]
 Costs = dict[Pair, int]
@@ -19,25 +22,26 @@ def pair(tournament: Tournament, history: History) -> list[Seating]:
     players = history.ranked + [_BYE] * (len(history.ranked) % 2)
     costs = _costs(history, players)
     pairs = _cheapest(players, costs)
-    rounds_after = (tournament.last_round or 0) - len(tournament.rounds) - 1
     # Whoever has yet to meet half the field can always be paired. A small field may run dry.
     if pairs and len(players) < 2 * (tournament.last_round or 0):
-        others = (_cheapest(players, _without(costs, [one])) for one in reversed(pairs))
-        choices = [pairs, *filter(None, others)]
-        pairs = max(choices, key=lambda way: _rounds_left(players, costs, way, rounds_after))
+        rounds = (tournament.last_round or 0) - len(tournament.rounds)
+        pairs = _far_sighted(players, costs, pairs, rounds)
     games = [history.seat(two, index) for index, two in enumerate(pairs) if _BYE not in two]
     return games and games + [(one,) for one, other in pairs if other == _BYE]
 
 
 def _costs(history: History, players: list[int]) -> Costs:
-    """In order: no second bye, fair first moves, equal points, then top half against bottom."""
+    """In order: no bye after a forfeit win, fair first moves, equal points, top against bottom."""
     points, costs = history.points, {}
     claims = {number: history.claim_to_start(number) for number in players}
     level = Counter(points[number] for number in history.ranked)
+    fewest_byes = min(history.byes[number] for number in history.ranked)
     lowest = points[history.ranked[-1]]
     for (high, one), (low, other) in combinations(enumerate(players), 2):
         if other == _BYE:
-            gifts = history.byes[one] * _STEP + history.forfeit_wins[one]
+            if history.byes[one] > fewest_byes:
+                continue
+            gifts = history.forfeit_wins[one]
             counts = (gifts, (points[one] - lowest) ** 2 * 2, 0, (low - high) * len(players) ** 2)
         elif history.met[one][other]:
             continue
@@ -64,13 +68,34 @@ def _cheapest(players: list[int], costs: Costs) -> list[Pair]:
     return pairs if 2 * len(pairs) == len(players) else []
 
 
-def _rounds_left(players: list[int], costs: Costs, pairs: list[Pair], most: int) -> int:
-    """How many more rounds can surely be paired after these pairs have met."""
-    for count in range(most):
-        costs = _without(costs, pairs)
-        if not (pairs := _cheapest(players, costs)):
-            return count
-    return most
+def _far_sighted(players: list[int], costs: Costs, best: list[Pair], rounds: int) -> list[Pair]:
+    """The cheapest pairing found that lets as many of those rounds be played as any other."""
+
+    def cost(pairs: list[Pair]) -> int:
+        return sum(costs[two] for two in pairs)
+
+    choices = Counter(number for two in costs for number in two)
+    plan = _plan(players, costs, min(rounds, *choices.values()))
+    others = (_cheapest(players, _without(costs, [two])) for two in best)
+    for ways in ([best], filter(None, others)):
+        for way in sorted(ways, key=cost):
+            if len(_plan(players, _without(costs, way), len(plan) - 1)) == len(plan) - 1:
+                return way
+    return min(plan, key=cost)
+
+
+def _plan(players: list[int], costs: Costs, rounds: int) -> list[list[Pair]]:
+    """That many rounds with no pair in common, or as many as were found."""
+    chance, longest = random.Random(0), list[list[Pair]]()
+    for _try in range(_TRIES):
+        plan, free = list[list[Pair]](), {two: chance.randrange(_STEP) for two in costs}
+        while len(plan) < rounds and (pairs := _cheapest(players, free)):
+            plan.append(pairs)
+            free = _without(free, pairs)
+        longest = max(longest, plan, key=len)
+        if len(longest) == rounds:
+            break
+    return longest
 
 
 def _without(costs: Costs, pairs: list[Pair]) -> Costs:

@@ -70,7 +70,7 @@ class Say(Numbered, frozen=True):
 
 
 class Plain(Numbered, frozen=True):
-    do: Literal["abort", "claim", "close", "join", "start", "remove-ai", "confirm", "climb"]
+    do: Literal["abort", "claim", "close", "join", "start", "remove-ai", "confirm", "climb", "here"]
 
 
 class AtSeat(Numbered, frozen=True):

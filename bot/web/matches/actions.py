@@ -54,6 +54,7 @@ class Actions:
             "start": services.matches.start,
             "remove-ai": services.matches.remove_ai,
             "climb": services.matches.climb,
+            "here": services.matches.be_here,
             "confirm": services.seeks.confirm,
         }
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from bot.clocks.controls import clock_name
 from bot.coach.fair_play import is_between_people
 from bot.i18n import _
-from bot.matches import claims, codec, lobby, offers, phrases, timing, turns
+from bot.matches import claims, codec, lobby, offers, phrases, roll_call, timing, turns
 from bot.matches.model import Match, Status
 from bot.matches.parts.offers import Offer, OfferKind
 from bot.matches.parts.result import Result
@@ -131,7 +131,10 @@ def _result(match: Match, result: Result) -> Json:
             game.final_standing(match.state, seat).replace("**", "") for seat in match.setup.seats
         ],
         "ratings": ratings,
-        "notes": rated.result_notes(match, result),
+        "notes": [
+            *filter(None, [endings.roll_call_note(match)]),
+            *rated.result_notes(match, result),
+        ],
         "nextLevel": words.ai_name(match.next_level) if match.next_level else None,
     }
 
@@ -173,6 +176,7 @@ def _allowed(match: Match, seats: tuple[Seat, ...], now: float) -> list[str]:
         return []
     others = [match.player(seat) for seat in _seated(match) if seat not in seats]
     allowed = ["say"] if any(player.user_id for player in others) else []
+    allowed += ["here"] * (seats[0] in roll_call.may_answer(match))
     kinds: list[OfferKind] = []
     if match.status is Status.FINISHED and not match.dismissed:
         kinds = [OfferKind.REMATCH]

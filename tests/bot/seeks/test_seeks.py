@@ -7,6 +7,7 @@ import pytest
 
 from bot.accounts.preferences import ServerPreferences
 from bot.clocks.controls import CLOCKS
+from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches import lobby
 from bot.matches.model import Status
 from bot.matches.parts.news import NewsKind
@@ -135,6 +136,57 @@ async def test_blocks_and_closed_servers_are_kept_apart(house):
     with pytest.raises(Refused) as caught:
         await seek(house, ANN, anywhere=True)
     assert caught.value.reason is SeekReason.SERVER_KEEPS_OUT
+
+
+@pytest.mark.parametrize(("clock", "left"), [("3+2", 1), ("off", 1), ("1d", 2)])
+async def test_a_live_seek_closes_when_its_owner_starts_a_live_game(
+    any_database_url, house, clock, left
+):
+    await seek(house, ANN)
+    slow = await seek(house, ANN, clock="1d")
+    await house.challenge(5, clock=clock)
+    waiting = await house.seeks.waiting()
+    assert len(waiting) == left and waiting[-1].id == slow.id
+
+
+async def test_nobody_on_a_live_clock_is_paired_even_before_their_seek_is_closed(house):
+    anns = await seek(house, ANN)
+    house.services.store.followers.remove(house.seeks.follow)
+    await house.challenge(5, clock="3+2")
+    with pytest.raises(Refused, match="CLOSED"):
+        await house.seeks.take(CAT, anns.id)
+    with pytest.raises(Refused, match="PLAYING"):
+        await seek(house, BOB)
+    assert not await house.seeks.waiting()
+    assert (await seek(house, BOB, clock="1d")).status is Status.LOBBY
+
+
+@pytest.mark.parametrize(("clock", "waited"), [("90s", 0), ("90s", 65), ("1d", 0)])
+async def test_taps_that_come_together_take_a_seek_once(house, clock, waited):
+    anns = await seek(house, ANN, clock=clock)
+    await house.wait(waited)
+    taps = (house.seeks.take(who, anns.id) for who in (BOB, BOB, CAT))
+    first, second, third = await asyncio.gather(*taps, return_exceptions=True)
+    assert first.match.id == second.match.id and third.reason is SeekReason.TAKEN
+    for who, count in ((BOB, 1), (CAT, 0)):
+        assert len(await house.services.history.open_matches(who.user_id)) == count
+
+
+async def test_a_seeker_on_the_touch_board_is_paired_only_while_their_page_is_open(house):
+    page = house.services.presence.page
+    wish = Wish(game="korridor", clock="90s", anywhere=True)
+    anns = (await house.seeks.open(replace(ANN, way=TOUCH_BOARD), wish)).match
+    bobs = await seek(house, BOB, anywhere=True)
+    await house.wait(65)
+    assert [each.seek.partner_id for each in await house.seeks.waiting()] == [None, None]
+    with page(anns.id, [ANN.user_id]):
+        await house.wait(6)
+        assert (await house.seeks.waiting())[0].seek.confirm_by
+        await house.seeks.confirm(ANN, anns.id)
+    assert (await house.seeks.confirm(BOB, bobs.id)).match.seek.partner_id is None
+    with page(anns.id, [ANN.user_id]):
+        await house.wait(6)
+    assert await house.services.store.of_user(ANN.user_id, [Status.PLAYING])
 
 
 @pytest.fixture

@@ -115,13 +115,13 @@ async def test_a_tournament_is_upgraded_or_left_alone(house, text, error):
     service = house.services.tournaments
     made = await service.open(ANN, Request(game="korridor", club_id=SERVER, place_id=1))
     old = json.loads(await stored(house, tournaments.c.details))
-    assert old.pop("v") == 2
-    old |= {"rounds": [[{"seats": [1, 2], "channel_id": 8}]], "notice_count": 4}
+    assert old.pop("v") > 2
+    old["notice_count"] = 4
     old["notices"] = [{"kind": "paused", "serial": 3}]
     await stored(house, tournaments.c.details, json.dumps(old))
 
     read = await service.store.load(made.id)
-    assert (read.tables[0].place_id, read.announcement_count) == (8, 4)
+    assert read.announcement_count == 4
     assert [each.kind for each in read.announcements] == [AnnouncementKind.PAUSED]
 
     await stored(house, tournaments.c.details, text)

@@ -22,7 +22,17 @@ def decided(tournament, ranks_of):
     """Give every open table of the round the ranks that `ranks_of(seats)` returns."""
     while table := next((table for table in tournament.tables if table.ranks is None), None):
         ranks = tuple(ranks_of(table.seats))
-        tournament = rounds.with_result(tournament, table, ranks, is_forfeit=False)
+        is_forfeit = 0 in ranks and (len(ranks) == 2 or not any(ranks))
+        movers = (
+            ()
+            if is_forfeit
+            else tuple(n for n, rank in zip(table.seats, ranks, strict=True) if rank)
+        )
+        index = tournament.tables.index(table)
+        tournament = tournament.with_table(table, movers=movers)
+        tournament = rounds.with_result(
+            tournament, tournament.tables[index], ranks, is_forfeit=is_forfeit
+        )
     return rounds.settled(tournament, 0)
 
 

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from bot.tournaments import bracket, entries, standings
 from bot.tournaments.model import Format, Stage, Table
 from bot.tournaments.pairing import round_robin
-from bot.tournaments.pairing.history import History
 from tests.bot.tournaments.fields import by_chance, by_seed, decided, paired, played_out, started
 
 FIELDS, SEEDS = st.integers(3, 128), st.integers(0, 999)
@@ -76,12 +75,23 @@ def test_a_swiss_pairs_top_half_against_bottom_and_then_equal_points():
     assert [entrant.number for entrant in standings.winners(tournament)] == [1]
 
 
-@pytest.mark.parametrize(("players", "rounds"), [(4, 3), (5, 4), (5, 5), (6, 4), (6, 5), (8, 6)])
-def test_a_small_swiss_looks_ahead_so_that_every_round_can_be_paired(players, rounds):
-    for seed in range(15):
+@pytest.mark.parametrize("players", range(3, 13))
+def test_a_small_swiss_looks_ahead_so_that_every_round_is_paired_with_no_second_bye(players):
+    most = players - 1 + players % 2
+    for seed in range(24 if players < 9 else 6):
+        rounds = most - seed % 2
         tournament = played_out(started(players, rounds=rounds), by_chance(random.Random(seed)))
         assert len(tournament.rounds) == rounds
         assert max(meetings(tournament).values()) == 1
+        assert max(byes(tournament).values(), default=0) <= 1
+
+
+def test_in_a_knockout_a_second_bye_goes_to_someone_who_has_had_none():
+    def four_and_five_stay_away(seats):
+        return (0, 0) if 4 in seats else by_seed(seats)
+
+    semi_finals = paired(decided(paired(started(6, Format.KNOCKOUT)), four_and_five_stay_away))
+    assert [set(table.seats) for table in semi_finals.tables] == [{3}, {1, 2}]
 
 
 @quickly(40)
@@ -164,5 +174,5 @@ def test_a_knockout_in_groups_sends_two_on_from_each_until_one_table_is_left(pla
 @pytest.mark.parametrize(("players", "most_rounds"), [(3, 1), (5, 3), (10, 6), (16, 9)])
 def test_a_round_robin_in_groups_goes_on_until_all_have_met(players, most_rounds):
     tournament = played_out(started(players, Format.ROUND_ROBIN, seats=4), by_seed)
-    assert History(tournament).have_all_met(range(1, players + 1))
+    assert set(meetings(tournament)) == set(combinations(range(1, players + 1), 2))
     assert len(tournament.rounds) <= most_rounds

@@ -92,6 +92,12 @@ class Hall:
     async def finish_round(self):
         """The first mover wins."""
         for match in await self.games():
+            if match.result:
+                await self.house.matches.be_here(
+                    Caller(users(match)[match.seats.people[0] - 1]), match.id
+                )
+                continue
+            await self.house.matches.move(Caller(users(match)[0]), match.id, match.position, "e2")
             await self.house.matches.resign(Caller(match.players[1].user_id), match.id)
         await self.now()
         return await self.skip(20)
@@ -118,6 +124,8 @@ async def test_two_processes_pair_each_round_once_and_lose_no_result(any_databas
         await two.now()
         games = await one.games()
         assert sorted(match.id for match in games) == list(range(4 * number - 3, 4 * number + 1))
+        for match in games:
+            await two.house.matches.be_here(Caller(users(match)[0]), match.id)
         await asyncio.gather(
             *(
                 hall.house.matches.resign(Caller(users(match)[1]), match.id)
@@ -152,6 +160,8 @@ async def test_a_clock_waits_for_its_board_and_a_no_show_is_left_out_until_they_
     await house.wait(10)
     forfeit = await house.services.store.load(waiting.id)
     assert (forfeit.result.ranks, forfeit.rated) == ((2, 1), False)
+    await house.matches.be_here(Caller(users(waiting)[1]), waiting.id)
+    await hall.now()
     tournament = await hall.skip(20)
     absent = tournament.entrant_of(users(waiting)[0])
     assert absent.presence is Attendance.ABSENT and tournament.table_of(absent) is None
@@ -174,6 +184,7 @@ async def test_a_drawn_knockout_game_is_replayed_and_then_goes_to_the_higher_see
     assert {tournament.entrant_of(user_id).seed for user_id in users(final)} == {1, 2}
     with pytest.raises(Refused, match="BRACKET_MOVED_ON"):
         await hall.service.correct(HOST, 1, 1, 1, {e.number: 1 for e in tournament.seeded[1:]})
+    await hall.begin(final)
     await hall.service.leave(Caller(users(final)[0]), hall.id)
     assert [entrant.user_id for entrant in standings.winners(await hall.now())] == users(final)[1:]
 
@@ -311,3 +322,28 @@ async def test_limits_and_options_that_do_not_go_together_are_refused(hall):
     await hall.open(0, begin=False)
     with pytest.raises(Refused, match="TOO_MANY_OF_YOURS"):
         await hall.open(0)
+
+
+async def test_an_organiser_who_plays_cannot_hand_themselves_points_or_the_title(hall):
+    await hall.open(4, rounds=2)
+    await hall.finish_round()
+    top, _bottom = await hall.games()
+    await hall.service.pause(HOST, 1)
+    final = (await hall.now()).tables[0]
+    winner, loser = (Official(Caller(user_id), is_moderator=True) for user_id in users(top))
+    await hall.finish_round()
+    for ranks in ((2, 1), (1, 1)):
+        with pytest.raises(Refused, match="OWN_GAIN"):
+            await hall.service.correct(loser, 1, 2, 1, dict(zip(final.seats, ranks, strict=True)))
+    conceded = await hall.service.correct(
+        winner, 1, 2, 1, dict(zip(final.seats, (2, 1), strict=True))
+    )
+    assert [entrant.user_id for entrant in standings.winners(conceded)] == users(top)[1:]
+
+    await hall.open(3, format=Format.KNOCKOUT)
+    [semi_final] = await hall.games()
+    await hall.begin(semi_final)
+    await hall.house.matches.resign(Caller(users(semi_final)[1]), semi_final.id)
+    finalist = Official(Caller(users(semi_final)[0]), is_moderator=True)
+    with pytest.raises(Refused, match="OWN_GAIN"):
+        await hall.service.remove(finalist, hall.id, (await hall.now()).seeded[0].number)

@@ -11,7 +11,8 @@ def after(tournament, *rounds):
 
     def table(word):
         seats = tuple(map(int, word.rstrip("=")))
-        return Table(seats, 1, (1, 1) if "=" in word else tuple(range(1, len(seats) + 1)))
+        ranks = (1, 1) if "=" in word else tuple(range(1, len(seats) + 1))
+        return Table(seats, 1, ranks, movers=seats)
 
     tables = tuple(tuple(map(table, text.split())) for text in rounds)
     return replace(tournament, rounds=tables, stage=Stage.FINISHED)

@@ -85,6 +85,7 @@ def _tools(match: Match, viewing: Viewing) -> list[Button]:
         tools.append(Button(_("Touch board"), address("touch", match.id), emoji="👆"))
     if not is_between_people(match):
         tools.append(Button(_("Hint"), address("hint", match.id)))
+    tools += common.here_button(match)
     if (stop := match.clock.stop) and stop.is_overdue:
         win = Button(_("Claim the win"), address("claim", match.id, 1), Style.success)
         tools = [win] * bool(stop.claimants) + [

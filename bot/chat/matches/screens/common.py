@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from bot.chat.common import wording
+from bot.chat.common.layout import Button, Style, address
 from bot.chat.matches.games import INTERFACES
 from bot.i18n import _
+from bot.matches import roll_call
 from bot.matches.model import Match
 from bot.wording.endings import seat_notes
 from engine.game import PASS, Seat, State
@@ -19,6 +21,12 @@ def caption(match: Match) -> str:
         words.append(wording.clock(match.options.clock))
     words.append(_("Rated") if match.rated else _("Unrated"))
     return "-# " + " · ".join(words)
+
+
+def here_button(match: Match) -> list[Button]:
+    if not roll_call.may_answer(match):
+        return []
+    return [Button(_("I am here"), address("here", match.id), Style.success)]
 
 
 def seat_label(match: Match, seat: Seat) -> str:

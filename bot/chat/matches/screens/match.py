@@ -79,7 +79,8 @@ def _sleep_note(board: Board, match: Match) -> str:
 
 
 async def board_language(preferences: Preferences, board: Board) -> str | None:
-    if board.user_id is None:
+    """What a whole server sees is in its language, even on one player's own board."""
+    if board.user_id is None or (board.is_public and board.place.club_id):
         chosen = (await preferences.of_server(board.place.club_id, strict=False)).language
     else:
         chosen = (await preferences.of_player(board.user_id)).language

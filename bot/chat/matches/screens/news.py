@@ -4,7 +4,7 @@ from bot.boards.model import Board
 from bot.chat.common import wording
 from bot.chat.matches.screens import scorecard
 from bot.i18n import N_, _
-from bot.matches import timing
+from bot.matches import roll_call, timing
 from bot.matches.model import Match
 from bot.matches.parts.news import News, NewsKind
 from bot.matches.parts.offers import Answer, Offer
@@ -24,6 +24,10 @@ _SENTENCES = {
         "⏸️",
         N_("{player}, you need not wait any longer in {match}. Its board lets you end it."),
     ),
+    NewsKind.ROLL_CALL: (
+        "🔔",
+        N_("{player}, {match} was forfeited. To score, tap **I am here** on its board."),
+    ),
     NewsKind.ENDED: ("🏁", N_("{player}, {match} is over.")),
 }
 
@@ -42,6 +46,9 @@ def news_text(board: Board, match: Match, news: News) -> str:
         )
     icon, sentence = _SENTENCES[news.kind]
     words = [icon, _(sentence).format(**facts)]
+    if news.kind is NewsKind.ROLL_CALL:
+        when = wording.timestamp(roll_call.deadline(match))
+        words.append(_("Time runs out {when}.").format(when=when))
     if news.kind is NewsKind.ENDED and match.result:
         # A loss on time has had its own message.
         if not any(player.departure is Departure.OUT_OF_TIME for player in match.players):

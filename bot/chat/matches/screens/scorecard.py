@@ -18,6 +18,7 @@ from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.screens import common
 from bot.chat.matches.screens.offers import with_offers
 from bot.i18n import _
+from bot.matches import roll_call
 from bot.matches.model import Match
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.result import Result
@@ -46,6 +47,9 @@ def headline(match: Match, result: Result) -> str:
 
 async def scorecard_screen(match: Match, result: Result, top: Side = Side.NORTH) -> Screen:
     parts = _summary(match, result, await _final_picture(match, result, top))
+    if note := endings.roll_call_note(match, wording.name):
+        when = f" ⏱ {wording.timestamp(roll_call.deadline(match))}" * bool(roll_call.asked(match))
+        parts += [note + when, common.here_button(match)]
     if result.ranks and not match.dismissed:
         parts += _buttons(match)
     parts += with_offers("", match, MOST_COMPONENTS - components_in(parts))

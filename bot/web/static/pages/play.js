@@ -105,7 +105,7 @@ export class Play {
     this.#drawSeats();
     this.#moves.show(view.moves, view.movers, this.#ply ?? view.moves.length);
     render(this.#ending, view.result && scorecard(view, view.result, this.#endButtons()));
-    render(this.#notices, this.#stopped(), this.#offers(), this.#advice());
+    render(this.#notices, this.#rollCall(), this.#stopped(), this.#offers(), this.#advice());
     render(this.#tools, this.#toolButtons());
     document.title = view.position.legal.length ? `${t("Your turn")} · ${view.title}` : view.title;
   }
@@ -199,6 +199,30 @@ export class Play {
     return Math.max(0, seconds - (performance.now() - this.#receivedAt) / 1000);
   }
 
+  /** Once the match is over, the scorecard asks instead. */
+  #rollCall() {
+    const { may, position, result } = this.view;
+    return (
+      may.includes("here") &&
+      !result &&
+      !position.legal.length &&
+      h(
+        "div",
+        { class: "notice", "data-key": "here" },
+        h(
+          "p",
+          { role: "status" },
+          t("If an opponent does not come, you score only by being here."),
+        ),
+        this.#hereButton(),
+      )
+    );
+  }
+
+  #hereButton() {
+    return button(t("I am here"), () => this.ask({ do: "here" }), { kind: "primary" });
+  }
+
   #stopped() {
     const { may, stopped } = this.view;
     return (
@@ -269,6 +293,7 @@ export class Play {
     const again = () => offer(this, "rematch", "");
     const harder = may.includes("rematch") && result?.nextLevel;
     return [
+      may.includes("here") && this.#hereButton(),
       !harder && link("/", { class: "button" }, t("New game")),
       may.includes("rematch") &&
         button(t("Play again"), again, {
