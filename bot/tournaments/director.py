@@ -4,7 +4,6 @@ What is owed follows from the rows alone, so any process can take over at any po
 checks the stored tournament before it commits.
 """
 
-import asyncio
 import logging
 import math
 from collections.abc import AsyncIterator, Iterator, Mapping
@@ -27,9 +26,11 @@ from bot.tournaments.model import Announcement, CallOff, Stage, Tournament
 from bot.tournaments.opening import TableOpener
 from bot.tournaments.store import ATTEND, TournamentStore
 from bot.tournaments.venue import Venue
+from bot.workers.lanes import Lane
 
 log = logging.getLogger(__name__)
 
+_pairings = Lane("pairings")
 _READ_END = Kind("tournament result", may_run_early=True)
 """Enter the result of the match with that number, once it is known who was there."""
 
@@ -150,7 +151,7 @@ class Director:
             )
         if not rounds.is_round_due(tournament, self._store.now()):
             return tournament
-        tables = await asyncio.to_thread(pairing.next_round, tournament)
+        tables = await _pairings.run(pairing.next_round, tournament)
 
         def begin(stored: Tournament, now: float) -> Tournament:
             is_same = stored.revision == tournament.revision

@@ -181,7 +181,7 @@ async def test_only_those_who_are_there_score_and_nobody_wins_without_a_move(clu
     assert set(final.people) == {early.people[1], late.people[1]}
     await evening.tap(final.people[1], "I am here")
     await final.resign(final.people[0])
-    assert "no winner" in evening.text and "🥈" not in evening.text
+    assert "never moved" in evening.text and "🥈" not in evening.text
 
 
 async def test_every_way_finds_a_rated_game_that_the_tournament_no_longer_waits_for(club):

@@ -137,8 +137,8 @@ async def check_the_owed_work(club):
 
 
 async def test_the_old_buttons_play_on_and_the_settings_hold(club):
-    ann, bob, cat, dan, eve, fay, gus, hal = (
-        getattr(club, name) for name in ("ann", "bob", "cat", "dan", "eve", "fay", "gus", "hal")
+    ann, bob, cat, dan, eve, fay, hal = (
+        getattr(club, name) for name in ("ann", "bob", "cat", "dan", "eve", "fay", "hal")
     )
     for name in ("off", *LIVE, *SLOW, "adjourned"):
         club.go(name)

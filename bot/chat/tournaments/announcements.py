@@ -119,7 +119,7 @@ def _going_on(*tables: Table) -> str:
 
 def podium(tournament: Tournament) -> str:
     winners = standings.winners(tournament)
-    lines = [f"### {screens.victory([words.name(entrant) for entrant in winners])}"]
+    lines = [f"### {screens.victory(tournament)}"]
     if tournament.plan.format is not Format.KNOCKOUT:
         points = standings.points(tournament)
         for number, medal in list(standings_page.medalists(tournament).items())[:3]:

@@ -62,7 +62,7 @@ def status(tournament: Tournament) -> str:
     if tournament.call_off:
         return _(words.CALL_OFFS[tournament.call_off])
     if tournament.stage is Stage.FINISHED:
-        return victory([words.name(entrant) for entrant in standings.winners(tournament)])
+        return victory(tournament)
     if tournament.stage is Stage.SIGN_UP:
         return _when_it_starts(tournament)
     if not tournament.rounds:
@@ -84,8 +84,11 @@ def paused(until: float) -> str:
     return "⏸️ " + text.format(time=wording.timestamp(until, "f"))
 
 
-def victory(winners: list[str]) -> str:
+def victory(tournament: Tournament) -> str:
+    winners = [words.name(entrant) for entrant in standings.winners(tournament)]
     names = words.listed(winners, _ROOM_FOR_WINNERS)
+    if not winners and standings.leaders(tournament):
+        return _("The tournament is over, with no winner: the player in first place never moved.")
     if not winners:
         return _("The tournament is over, with no winner.")
     if len(winners) == 1:

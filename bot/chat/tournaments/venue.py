@@ -6,7 +6,7 @@ from contextlib import suppress
 import discord
 
 from bot.boards.model import Board
-from bot.boards.surface import BoardBarred
+from bot.boards.surface import BoardBarred, BoardGone
 from bot.chat.boards.announcer import nonce, pinging
 from bot.chat.boards.channel_boards import ChannelBoards
 from bot.chat.boards.members import find_channel
@@ -92,7 +92,7 @@ class ChannelVenue:
         with speaking(await words.language(self._preferences, tournament)):
             message = announcements.call(tournament, table, match, board)
         # A board that nobody can use stops its own clock, and tells its players so.
-        with suppress(BoardBarred):
+        with suppress(BoardBarred, BoardGone):
             await self._send(board, message, nonce("call", match.id, match.origin.created_at))
 
     async def _send(self, place: Board, message: announcements.Message, once: int) -> None:
