@@ -67,12 +67,13 @@ def _no_drawing(monkeypatch):
         return PNG.getvalue() + str(next(numbers)).encode()
 
     def slow_job(draw, *arguments, **_options):
-        return partial(draw, *arguments) if draw is rule_pictures else stand_in
+        is_picture = draw.__module__.startswith("rendering") and draw is not rule_pictures
+        return stand_in if is_picture else partial(draw, *arguments, **_options)
 
     async def draw(*_arguments):
         return stand_in()
 
-    monkeypatch.setattr(pictures, "partial", slow_job)
+    monkeypatch.setattr("bot.workers.lanes.partial", slow_job)
     monkeypatch.setattr(pictures.painter, "draw", draw)
 
 
