@@ -20,6 +20,7 @@ from bot.club.history import History
 from bot.club.honours import Honours
 from bot.club.managing import Managing
 from bot.club.ratings import Ratings
+from bot.club.recount import Recounts
 from bot.club.standings import Standings
 from bot.club.stats import Stats
 from bot.coach.attempts import Puzzles
@@ -96,10 +97,19 @@ class Services:
         self.history = History(store)
         self.honours = Honours(db)
         self.chores = Chores(db, scheduler)
-        self.managing = Managing(store, preferences, self.chores)
+        self.recounts = Recounts(db, scheduler, self.chores)
+        self.managing = Managing(store, preferences, self.chores, self.recounts)
         self.seeks = Seeks(store, boards, preferences, self.accounts, self.blocks, scheduler, sweep)
         self.tournaments = TournamentService(store, boards, delivery, preferences, scheduler)
-        self.forgetting = Forgetting(store, self.tournaments.store, preferences, self.sign_ins)
+        self.forgetting = Forgetting(
+            store,
+            self.tournaments.store,
+            preferences,
+            self.sign_ins,
+            self.chores,
+            scheduler,
+            self.broadcast,
+        )
         self.guests = Guests(store, self.accounts, self.forgetting, scheduler)
 
         scheduler.register(deadlines.LOOK, self.timekeeper.look)
@@ -127,7 +137,7 @@ class Services:
         return services
 
     async def start(self) -> None:
-        await self.broadcast.start(self.changes.on_broadcast)
+        await self.broadcast.start(self._on_broadcast)
         if self.settings.warm_up:
             self.worker.start_warm_up()
         await self.heartbeat.start()
@@ -155,6 +165,10 @@ class Services:
         await self.worker.close()
         await self.broadcast.close()
         await self.db.close()
+
+    def _on_broadcast(self, topic: str, payload: str) -> None:
+        self.changes.on_broadcast(topic, payload)
+        self.preferences.on_broadcast(topic, payload)
 
     async def _keep_listening(self) -> None:
         self.broadcast.keep_connected()

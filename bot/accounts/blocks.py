@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterable
 from enum import Enum
 
 from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.accounts import aliases
 from bot.accounts.tables import blocks
 from bot.i18n import N_
 from bot.refusals import Refused
@@ -36,17 +38,28 @@ class Blocks:
             await conn.execute(blocks.delete().filter_by(id=block_id, user_id=user_id))
 
     async def of_user(self, user_id: int) -> dict[int, str]:
-        """The names by the blocks' ids, latest first."""
+        """The names by the blocks' ids, latest first. That of someone forgotten is empty."""
         query = select(blocks).filter_by(user_id=user_id).order_by(blocks.c.id.desc())
         async with self._db.read() as conn:
             return {row.id: row.name for row in await conn.execute(query)}
 
     async def among(self, user_ids: Collection[int]) -> set[frozenset[int]]:
-        pair, people = blocks.c["user_id", "blocked_id"], set(user_ids)
-        query = select(*pair).where(*(column.in_(people) for column in pair))
+        pair = blocks.c["user_id", "blocked_id"]
         async with self._db.read() as conn:
-            return set(map(frozenset, await conn.execute(query)))
+            people = await aliases.and_ids(conn, user_ids)
+            query = select(*pair).where(blocks.c.user_id.in_(user_ids))
+            # The `+ 0` keeps SQLite from trying every pair of these people.
+            found = await conn.execute(query.where((blocks.c.blocked_id + 0).in_(people)))
+            return {frozenset((user_id, people[blocked])) for user_id, blocked in found}
 
     async def between(self, user_id: int, others: Iterable[int | None]) -> bool:
         pairs = await self.among([user_id, *filter(None, others)])
         return any(user_id in pair for pair in pairs)
+
+
+async def keep_under(conn: AsyncConnection, user_id: int, alias: int) -> None:
+    """Other people's blocks of someone who is being forgotten."""
+    kept = select(blocks.c.user_id).where(blocks.c.blocked_id == alias).correlate(None)
+    theirs = blocks.c.blocked_id == user_id
+    await conn.execute(blocks.delete().where(theirs, blocks.c.user_id.in_(kept)))
+    await conn.execute(blocks.update().where(theirs).values(blocked_id=alias, name=""))

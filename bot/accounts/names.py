@@ -5,6 +5,7 @@ import unicodedata
 from enum import Enum
 from functools import lru_cache
 
+from bot.accounts.lookalikes import passes_for_former
 from bot.i18n import N_
 from bot.refusals import Refused
 
@@ -49,6 +50,7 @@ def isolated(text: str) -> str:
 
 class NameRefusal(Enum):
     TOO_LONG = N_("A name can have at most {limit} characters.")
+    RESERVED = N_("That name stands for people who were forgotten. Please choose another.")
 
 
 def clean_name(text: str) -> str | None:
@@ -56,4 +58,6 @@ def clean_name(text: str) -> str | None:
     name = cleaned(text)
     if len(name) > LONGEST_NAME:
         raise Refused(NameRefusal.TOO_LONG, limit=LONGEST_NAME)
+    if passes_for_former(name):
+        raise Refused(NameRefusal.RESERVED)
     return name or None

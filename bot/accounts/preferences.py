@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 # Taps read these all the time. A change made in another process shows after this long.
 _FRESH_SECONDS = 60
 _OWNERS_REMEMBERED = 20_000
+FORGOTTEN = "forgotten"
+"""The topic under which other processes hear of it at once."""
 
 
 class Notices(StrEnum):
@@ -121,6 +123,10 @@ class Preferences:
 
     def drop_cached(self, owner_id: int) -> None:
         self._cache.pop(owner_id, None)
+
+    def on_broadcast(self, topic: str, payload: str) -> None:
+        if topic == FORGOTTEN and payload.isdecimal():
+            self.drop_cached(int(payload))
 
     async def _change(
         self, conn: AsyncConnection, owner_id: int, defaults: P, changes: dict[str, object]

@@ -27,9 +27,19 @@ blocks = Table(
     # Buttons carry this, so that they do not give away who a stranger is.
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
     Column("user_id", BigInteger, nullable=False),
+    # An alias, with no name, once that person has been forgotten.
     Column("blocked_id", BigInteger, nullable=False),
     Column("name", Text, nullable=False),
     Index("blocks_by_user", "user_id", "blocked_id", unique=True),
+    Index("blocks_by_blocked", "blocked_id"),
+)
+
+# The bot's own secrets. They are in the database, so that they go wherever a backup does.
+keys = Table(
+    "keys",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("secret", Text, nullable=False),
 )
 
 # What the Touch board button hands out. A row goes when it is used.

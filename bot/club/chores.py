@@ -23,6 +23,8 @@ class Chore(StrEnum):
     """Post that of the day with that number."""
     CROWN = "crown"
     """Leave the champion's role with the champions of the last season, and nobody else."""
+    TAKE_ROLE = "take_role"
+    """From a champion who was forgotten. It has two numbers: their id, and the role."""
     MONTH = "month"
     """Start the monthly season."""
 
@@ -31,7 +33,7 @@ class Chore(StrEnum):
         return Kind(f"club {self.value}", first_pause=MINUTE, give_up_after=8 * HOUR)
 
 
-Handler = Callable[[int, int], Awaitable[None]]
+Handler = Callable[..., Awaitable[None]]
 """Takes the club and the chore's number. It may raise `TryLater`, or be run a second time."""
 
 
@@ -43,15 +45,19 @@ class Chores:
 
     def register(self, chore: Chore, handler: Handler) -> None:
         async def do(job: Job) -> None:
-            club_id, number = map(int, job.key.split(":"))
+            club_id, *numbers = map(int, job.key.split(":"))
             # One at a time in a club, so that its posts keep their order.
             async with self._turns.setdefault(club_id, asyncio.Lock()):
-                await handler(club_id, number)
+                await handler(club_id, *numbers)
 
         self._scheduler.register(chore.kind, do)
 
     def owing(self, club_id: int, chore: Chore, number: int = 0, at: float | None = None) -> Query:
         return self._scheduler.owing(chore.kind, f"{club_id}:{number}", at, club_id)
+
+    def taking_role(self, club_id: int, user_id: int, role_id: int) -> Query:
+        key = f"{club_id}:{user_id}:{role_id}"
+        return self._scheduler.owing(Chore.TAKE_ROLE.kind, key, None, club_id)
 
     async def add(
         self, club_id: int, chore: Chore, number: int = 0, at: float | None = None

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.accounts import aliases
 from bot.accounts.identities import is_guest
 from bot.club import eligibility_rows, standing_rows
 from bot.club.refusals import ClubRefusal
@@ -51,8 +52,10 @@ async def objection_to(
 
 
 async def is_barred(conn: AsyncConnection, user_ids: Collection[int], club_id: int | None) -> bool:
-    why = standing_rows.BARRED
-    return bool(club_id and await standing_rows.left_out(conn, club_id, why, user_ids))
+    if not club_id:
+        return False
+    known_as = await aliases.and_ids(conn, user_ids)
+    return bool(await standing_rows.left_out(conn, club_id, standing_rows.BARRED, known_as))
 
 
 async def note_call_off(conn: AsyncConnection, match: Match, now: float) -> None:
@@ -80,5 +83,7 @@ async def _objection(conn: AsyncConnection, match: Match, now: float) -> Unrated
         return None
     running = (Status.PLAYING, codec.LEFT)
     rows = await eligibility_rows.among(conn, people, match.setup.game, running, now - DAY)
-    today = [m for m in readable(rows, replay=False) if m.rated and (m.started_at or 0) > now - DAY]
+    forgotten = await eligibility_rows.among_former(conn, people, match.setup.game)
+    theirs = readable([*rows, *forgotten], replay=False)
+    today = {m.id for m in theirs if m.rated and (m.started_at or 0) > now - DAY}
     return Unrated.PLAYED_ENOUGH if len(today) >= RATED_A_DAY else None

@@ -1,13 +1,15 @@
 """What decides whether a match is rated: its players' last 24 hours."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from sqlalchemy import RowMapping, func, select, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.accounts import aliases
 from bot.accounts.tables import accounts
 from bot.club.history_rows import FINISHED
-from bot.club.tables import call_offs
+from bot.club.tables import call_offs, former_seats
 from bot.matches.tables import matches, participants
 
 
@@ -41,9 +43,33 @@ async def among(
     return (await conn.execute(select(matches).where(matches.c.id.in_(ids)))).mappings().all()
 
 
+async def among_former(
+    conn: AsyncConnection, user_ids: Collection[int], game: str
+) -> Sequence[RowMapping]:
+    """The latest matches of exactly these people from which some of them were forgotten."""
+    known_as, seats = await aliases.and_ids(conn, user_ids), participants.c
+    if len(known_as) == len(user_ids):
+        return []
+    kept = select(former_seats.c.match_id).where(former_seats.c.user_id.in_(known_as))
+    same_seat = (former_seats.c.match_id == seats.match_id) & (former_seats.c.seat == seats.seat)
+    ids = (
+        select(seats.match_id)
+        .outerjoin(former_seats, same_seat)
+        .where(seats.match_id.in_(kept.correlate(None)), seats.game == game)
+        .where(seats.players == len(user_ids))
+        .where(func.coalesce(seats.user_id, former_seats.c.user_id).in_(known_as))
+        .group_by(seats.match_id)
+        .having(func.count() == len(user_ids))
+    )
+    return (await conn.execute(select(matches).where(matches.c.id.in_(ids)))).mappings().all()
+
+
 async def most_call_offs(conn: AsyncConnection, user_ids: Collection[int], since: float) -> int:
-    query = select(func.count()).where(call_offs.c.user_id.in_(user_ids), call_offs.c.at > since)
-    return max((await conn.execute(query.group_by(call_offs.c.user_id))).scalars(), default=0)
+    people = await aliases.and_ids(conn, user_ids)
+    query = select(call_offs.c.user_id).where(
+        call_offs.c.user_id.in_(people), call_offs.c.at > since
+    )
+    return max(Counter(people[each] for each in await conn.scalars(query)).values(), default=0)
 
 
 async def add_call_off(

@@ -13,7 +13,7 @@ from bot.storage.database import Database
 from engine.game import Setup
 from engine.registry import GAMES
 
-_BATCH = 500
+_BATCH = 50
 
 Entry = dict[str, object]
 

@@ -51,5 +51,8 @@ class History:
             rows = await history_rows.of_user(conn, user_id, since, limit, offset)
         return readable(rows, replay=False)
 
-    async def count_past_matches(self, user_id: int, *, since: float = 0) -> int:
-        return int((await self._db.fetch(history_rows.count_of_user(user_id, since)))[0]["count"])
+    async def count_past_matches(
+        self, user_id: int, *, since: float = 0, club_id: int | None = None
+    ) -> int:
+        async with self._db.read() as conn:
+            return await history_rows.count_of_user(conn, user_id, since, club_id)

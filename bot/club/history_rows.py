@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, RowMapping, bindparam, exists, func, select
+from sqlalchemy import ColumnElement, RowMapping, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.tables import matches, participants
-from bot.storage.hot_statement import HotStatement, Query
 
 FINISHED = "finished"
 CLOSED = "closed"
@@ -32,8 +31,13 @@ async def of_user(
     return (await conn.execute(query)).mappings().all()
 
 
-def count_of_user(user_id: int, since: float) -> Query:
-    return _COUNT({"user_id": user_id, "since": since})
+async def count_of_user(
+    conn: AsyncConnection, user_id: int, since: float, club_id: int | None = None
+) -> int:
+    """With no club, everywhere."""
+    query = select(func.count()).select_from(participants).where(*_in_history_of(user_id, since))
+    here = query if club_id is None else query.where(participants.c.club_id + 0 == club_id)
+    return (await conn.execute(here)).scalar_one()
 
 
 async def finished_after(conn: AsyncConnection, match_id: int, limit: int) -> Sequence[RowMapping]:
@@ -41,7 +45,7 @@ async def finished_after(conn: AsyncConnection, match_id: int, limit: int) -> Se
     return (await conn.execute(query.order_by(matches.c.id).limit(limit))).mappings().all()
 
 
-def _in_history_of(user_id: object, since: object) -> tuple[ColumnElement[bool], ...]:
+def _in_history_of(user_id: int, since: float) -> tuple[ColumnElement[bool], ...]:
     """Every match with a result, and those that were closed after a full round or more."""
     had_a_round = exists().where(
         matches.c.id == participants.c.match_id, matches.c.plies >= participants.c.players
@@ -52,10 +56,3 @@ def _in_history_of(user_id: object, since: object) -> tuple[ColumnElement[bool],
         participants.c.ended_at > since,
         (participants.c.status == FINISHED) | had_a_round,
     )
-
-
-_COUNT = HotStatement(
-    select(func.count().label("count"))
-    .select_from(participants)
-    .where(*_in_history_of(bindparam("user_id"), bindparam("since")))
-)

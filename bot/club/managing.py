@@ -12,9 +12,19 @@ from typing import Any, NamedTuple
 from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.accounts import aliases
 from bot.accounts.preferences import PLACE_FIELDS, Preferences
-from bot.club import manager_rows, pools, rating_rows, recount, season_rows, standing_rows
+from bot.club import (
+    eligibility,
+    former_players,
+    manager_rows,
+    pools,
+    rating_rows,
+    season_rows,
+    standing_rows,
+)
 from bot.club.chores import Chore, Chores
+from bot.club.recount import Recounts
 from bot.club.refusals import ClubRefusal
 from bot.club.skill import NEWCOMER
 from bot.club.standing_rows import BARRED
@@ -74,7 +84,10 @@ def _act(row: RowMapping) -> Act:
 
 
 class Managing:
-    def __init__(self, store: MatchStore, preferences: Preferences, chores: Chores) -> None:
+    def __init__(
+        self, store: MatchStore, preferences: Preferences, chores: Chores, recounts: Recounts
+    ) -> None:
+        self._recounts = recounts
         self._store = store
         self._db = store.db
         self._preferences = preferences
@@ -111,40 +124,52 @@ class Managing:
             void = match.with_result(ratings=()).with_stakes(rated=False, unrated=Unrated.VOIDED)
             with suppress(Overtaken):
                 async with self._db.write() as conn:
-                    await self._store.update(conn, match, void, quietly=True)
-                    await recount.take_out(conn, match_id)
+                    await self._store.update(conn, match, void)
+                    pool = await self._recounts.take_out(conn, who.club_id, match_id)
                     await self._list(conn, who, ActKind.VOID, match_id)
-                    await self._db.run(conn, self._chores.owing(who.club_id, Chore.CROWN))
+                if pool:  # In a small club that is all of it, before the manager has their answer.
+                    await self._recounts.step(pool)
                 return
 
     async def reset(self, who: Manager, user_id: int) -> None:
         """In every game of this season. Their opponents keep what they won and lost."""
-        fresh = {**NEWCOMER._asdict(), "games": 0, "wins": 0, "provisional": True}
         async with self._db.write() as conn:
             had_one = False
             for game in GAMES:
                 pool = await pools.current(conn, who.club_id, game)
                 if await rating_rows.of_users(conn, pool, [user_id]):
                     had_one = True
+                    rows = await rating_rows.lock(
+                        self._db, conn, pool, [user_id], NEWCOMER._asdict()
+                    )
+                    fresh = await rating_rows.afresh(conn, rows[user_id]["career"], NEWCOMER)
                     await rating_rows.save(conn, pool, user_id, **fresh)
-                    await rating_rows.strike_seats(conn, pool, user_id)
             if not had_one:
                 raise Refused(ClubRefusal.NOTHING_TO_RESET)
             await self._list(conn, who, ActKind.RESET, user_id=user_id)
 
     async def bar(self, who: Manager, user_id: int, barred: bool) -> None:
         async with self._db.write() as conn:
+            if barred == await eligibility.is_barred(conn, [user_id], who.club_id):
+                return
             if barred:
                 done = await standing_rows.leave_out(self._db, conn, who.club_id, BARRED, [user_id])
             else:
-                done = await standing_rows.let_in(conn, who.club_id, BARRED, [user_id])
+                known_as = await aliases.and_ids(conn, [user_id])
+                done = await standing_rows.let_in(conn, who.club_id, BARRED, known_as)
             if done:
                 await self._list(conn, who, ActKind.BAR if barred else ActKind.UNBAR, None, user_id)
                 await self._db.run(conn, self._chores.owing(who.club_id, Chore.CROWN))
 
-    async def barred(self, club_id: int) -> list[int]:
+    async def barred(self, club_id: int) -> list[int | None]:
+        """None stands for each who has been forgotten since."""
         async with self._db.read() as conn:
-            return await standing_rows.left_out(conn, club_id, BARRED)
+            found = await standing_rows.left_out(conn, club_id, BARRED)
+        return [None if aliases.is_alias(user_id) else user_id for user_id in reversed(found)]
+
+    async def is_barred(self, club_id: int, user_id: int) -> bool:
+        async with self._db.read() as conn:
+            return await eligibility.is_barred(conn, [user_id], club_id)
 
     async def set(
         self, who: Manager, name: str, value: object, language: str | None = None
@@ -199,6 +224,7 @@ class Managing:
         if not await season_rows.has_results(conn, club_id, ending):
             return False
         if await season_rows.end(self._db, conn, club_id, ending, self._store.now()):
+            await former_players.end_season(conn, club_id, ending)
             await self._list(conn, who, kind, ending + 1)
             await self._db.run(conn, self._chores.owing(club_id, Chore.FINAL_TABLES, ending))
             await self._db.run(conn, self._chores.owing(club_id, Chore.CROWN))

@@ -7,14 +7,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club import pools, rating_rows
 from bot.club.skill import Skill, won
+from bot.club.tables import practice_wins
 from bot.matches import match_rows
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import MatchEnding, Result
 from bot.matches.store import readable
+from bot.matches.tables import matches
 from bot.storage.database import Database
 from engine.game import Seat
 from engine.search import ladder
@@ -30,7 +33,7 @@ _LEAST_DOUBT = 90.0
 _DOUBT_KEPT = 0.92
 """By Glicko alone the steps would shrink long before a strong player had reached their level."""
 _Q = math.log(10) / 400
-_FEWEST_RELAYED = 12
+_FEWEST_REPEATED = 12
 """Unrelated games can have fewer moves than this in common."""
 _GAMES_COMPARED = 5
 
@@ -77,15 +80,22 @@ def rate(skill: Skill, scores: Sequence[tuple[int, float]], *, unbeaten: bool) -
 async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: Seat) -> Match:
     result, game, user_id = match.result, match.setup.game, match.player(seat).user_id
     ranks = _counted_ranks(match, result, seat) if result else ()
-    if not (result and ranks and user_id):
+    if not (result and user_id):
         return match
-    if seat in result.winners and await _is_relayed(conn, match, user_id):
-        return match.with_stakes(hinted=True)
+    if ranks and won(ranks[seat - 1], ranks) and await _repeats_a_win(conn, match, user_id):
+        match = match.with_stakes(repeated=True)
+    if match.options.is_practice or not ranks:
+        return match
+    place = ranks[seat - 1]
+    if place < max(ranks) and await _is_relayed(conn, match, user_id):
+        match = match.with_stakes(repeated=True)
+    ais = [(level, r) for other, r in enumerate(ranks, 1) if (level := match.level_counted(other))]
+    if match.is_helped or match.stakes.repeated:
+        ais = [(level, rank) for level, rank in ais if rank < place]
+    if not ais:
+        return match
     pool = pools.practice(game)
     row = (await rating_rows.lock(db, conn, pool, [user_id], newcomer(game)._asdict()))[user_id]
-    place = ranks[seat - 1]
-    seats = zip(match.players, ranks, strict=True)
-    ais = [(player.own_level, rank) for player, rank in seats if player.own_level]
     scores = [(ladder.rating(game, level), (place < r) + (place == r) / 2) for level, r in ais]
     has_won = won(place, ranks)
     after = rate(Skill.of(row), scores, unbeaten=has_won and row["wins"] == row["games"])
@@ -104,17 +114,38 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
 
 def _counted_ranks(match: Match, result: Result, seat: Seat) -> tuple[int, ...]:
     """Empty if it does not count. Were a lost game easy to drop, only wins would be left."""
-    if result.ranks and not match.is_helped:
+    if result.ranks:
         return result.ranks
     gave_up = result.ending is MatchEnding.RESTARTED and match.can_cost_practice
-    if gave_up or (match.is_being_lost and seat not in result.winners):
+    if gave_up or match.is_being_lost:
         return tuple(len(match.players) if other == seat else 1 for other in match.setup.seats)
     return ()
 
 
+def _first_half(match: Match) -> int:
+    return max(_FEWEST_REPEATED, len(match.moves) // 2)
+
+
+async def _repeats_a_win(conn: AsyncConnection, match: Match, user_id: int) -> bool:
+    """It also notes this win. One with help is noted too, or it could be played again without."""
+    if len(match.moves) < _FEWEST_REPEATED:
+        return False
+    key = {"user_id": user_id, "opening": " ".join(match.moves[:_FEWEST_REPEATED])}
+    half = " ".join(match.moves[: _first_half(match)])
+    alike = (
+        select(practice_wins)
+        .filter_by(**key)
+        .join(matches, matches.c.id == practice_wins.c.match_id)
+        .where(matches.c.game == match.setup.game, (matches.c.moves + " ").startswith(half + " "))
+    )
+    repeats = await conn.scalar(alike.limit(1)) is not None
+    await conn.execute(practice_wins.insert().values(**key, match_id=match.id))
+    return repeats
+
+
 async def _is_relayed(conn: AsyncConnection, match: Match, user_id: int) -> bool:
     """Whoever copies moves between two games, from opposite seats, has the AI beat itself."""
-    length = max(_FEWEST_RELAYED, len(match.moves) // 2)
+    length = _first_half(match)
     if len(match.moves) < length:
         return False
     rows = [

@@ -1,20 +1,22 @@
 """Ratings, written in the transaction that stores a result, and so only once."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.accounts import account_rows
-from bot.club import eligibility, pools, practice, rating_rows, skill, standing_rows
-from bot.club.pools import Pool
+from bot.accounts import account_rows, aliases
+from bot.club import eligibility, former_players, pools, practice, rating_rows, skill, standing_rows
 from bot.club.skill import NEWCOMER, Skill
 from bot.matches.model import Match
 from bot.matches.parts.result import Result, Unrated
 from bot.storage.database import Database
+from engine.game import Seat
 
 OPPONENTS_NEEDED = 3
 """A player is provisional until they have rated results against this many people."""
+_SEATS = 16
+"""More than any match has. A career is numbered after the match and the seat that it began in."""
 
 
 class Ratings:
@@ -34,52 +36,58 @@ class Ratings:
         result = replace(
             result, sequel_unrated=await eligibility.sequel_is_unrated(conn, match, now)
         )
-        if match.rated and result.sequel_unrated is Unrated.BARRED:
-            match = match.with_stakes(rated=False, unrated=Unrated.BARRED)
         if match.rated:
-            result = await self._rate(conn, match, result)
+            people = await former_players.seated(conn, match)
+            if await eligibility.is_barred(conn, people.values(), match.club_id):
+                match = match.with_stakes(rated=False, unrated=Unrated.BARRED)
+            else:
+                result = await self._rate(conn, match, result, people)
         return replace(match, result=result)
 
-    async def _rate(self, conn: AsyncConnection, match: Match, result: Result) -> Result:
-        pool = await pools.current(conn, match.club_id, match.setup.game)
-        user_ids = [player.user_id for player in match.players if player.user_id]
+    async def _rate(
+        self, conn: AsyncConnection, match: Match, result: Result, people: Mapping[Seat, int]
+    ) -> Result:
+        pool, user_ids = await pools.current(conn, match.club_id, match.setup.game), people.values()
+        await former_players.take_up(conn, pool, user_ids)
         by_user = await rating_rows.lock(self._db, conn, pool, user_ids, NEWCOMER._asdict())
-        # A player who asked to be forgotten has no row, and counts as a newcomer.
-        rows = [by_user.get(player.user_id or 0) for player in match.players]
+        # Someone who was forgotten before there were aliases has no row, and counts as a newcomer.
+        rows = [by_user.get(people.get(seat, 0)) for seat in match.setup.seats]
+        careers = [
+            (row["career"] or match.id * _SEATS + index) if row else None
+            for index, row in enumerate(rows)
+        ]
         before = [Skill.of(row) if row else NEWCOMER for row in rows]
         after = skill.rate(before, result.ranks)
-        seats = list(zip(match.players, result.ranks, before, after, strict=True))
-        entries = [{"user_id": p.user_id, "place": n, **entry(a, b)} for p, n, a, b in seats]
+        seats = list(zip(careers, result.ranks, before, after, strict=True))
+        entries = [
+            rating_rows.seat_values(old) | {"career": n, "place": place, "rating_after": new.rating}
+            for n, place, old, new in seats
+        ]
         await rating_rows.add_seats(conn, pool, match.id, entries)
-        for row, (player, place, _old, new) in zip(rows, seats, strict=True):
-            if row is None:
+        for row, player, (career, place, _old, new) in zip(rows, match.players, seats, strict=True):
+            if row is None or career is None:
                 continue
             user_id = row["user_id"]
-            # A nickname belongs to its server, and must not show in the others.
-            public = None if match.club_id else await account_rows.name_of(conn, user_id)
-            await rating_rows.save(
-                conn,
-                pool,
-                user_id,
-                **new._asdict(),
-                name=public or player.name,
-                games=row["games"] + 1,
-                wins=row["wins"] + skill.won(place, result.ranks),
-                provisional=row["provisional"] and await is_provisional(conn, pool, user_id),
-            )
+            if aliases.is_alias(user_id):
+                values = await rating_rows.afresh(conn, career, new.forgotten())
+            else:
+                # A nickname belongs to its server, and must not show in the others.
+                name = player.name if match.club_id else ""
+                values = new._asdict() | {
+                    "name": name or await account_rows.name_of(conn, user_id) or player.name,
+                    "games": row["games"] + 1,
+                    "wins": row["wins"] + skill.won(place, result.ranks),
+                    "provisional": row["provisional"]
+                    and await opponents_met(conn, career, row["since"]) < OPPONENTS_NEEDED,
+                }
+            await rating_rows.save(conn, pool, user_id, **values, career=career)
         await standing_rows.let_in(conn, pool.club_id, standing_rows.GONE, user_ids)
         return replace(result, ratings=tuple((old.rating, new.rating) for *_, old, new in seats))
 
 
-def entry(before: Skill, after: Skill) -> dict[str, float]:
-    """What `rated_seats` keeps of one player's change."""
-    kept = {"mu": before.mu, "sigma": before.sigma}
-    return kept | {"rating_before": before.rating, "rating_after": after.rating}
-
-
-async def is_provisional(conn: AsyncConnection, pool: Pool, user_id: int) -> bool:
-    met = await rating_rows.count_opponents(conn, pool, user_id, OPPONENTS_NEEDED)
-    return met < OPPONENTS_NEEDED
+async def opponents_met(conn: AsyncConnection, career: int, since: int) -> int:
+    """It counts no further than is needed."""
+    return await rating_rows.count_opponents(conn, career, since, OPPONENTS_NEEDED)
 
 
 async def strengths(

@@ -1,85 +1,130 @@
-"""Taking one result out of a pool, and working out again what followed from it."""
+"""Taking one result out of a pool, and working out again what followed from it.
 
-import asyncio
+A changed skill is handed on to its player's next seat, which is then *stale*, or to their rating if
+they have not played since. Stale seats are counted again a few at a time, earliest first. So the
+rows alone say what is left to do, and a result that arrives meanwhile is one more seat to reach.
+"""
+
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
+from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.club import rating_rows, ratings, skill
+from bot.club import rating_rows, recount_rows, skill
+from bot.club.chores import Chore, Chores
 from bot.club.pools import Pool
-from bot.club.skill import NEWCOMER, Skill
+from bot.club.rating_rows import Values, seat_values, skill_before
+from bot.club.ratings import opponents_met
+from bot.club.recount_rows import Seats
+from bot.club.skill import Skill
+from bot.club.tables import rated_seats, ratings
+from bot.scheduler.service import Job, Kind, Scheduler
+from bot.storage.database import Database
 
-Seat = Mapping[Any, Any]
-"""A row of `rated_seats`."""
+RECOUNT = Kind("recount")
+SEATS_AT_ONCE = 40
+"""Few enough that no move waits long for the database."""
+
+Left = dict[int, tuple[int, Skill]]
+"""By career: a seat's id, and the skill that its match now leaves the player with."""
 
 
-async def take_out(conn: AsyncConnection, match_id: int) -> None:
-    seats = await rating_rows.seats_of_match(conn, match_id)
-    if not seats:
-        return
-    first = seats[0]
-    pool = Pool(first["club_id"], first["season"], first["game"])
-    rows = await rating_rows.lock_all(conn, pool)
-    later = await rating_rows.seats_from(conn, pool, 0 if first["mu"] is None else first["id"])
-    skills, entries = await asyncio.to_thread(_without, match_id, later)
-    await rating_rows.update_seats(conn, entries)
-    await rating_rows.remove_seats(conn, match_id)
-    for user_id, new in skills.items():
-        await rating_rows.save(conn, pool, user_id, **new._asdict())
-    # As they are under the lock: a reset may have struck one since.
-    voided = [seat for seat in later if seat["match_id"] == match_id]
-    for seat in voided:
-        if row := rows.get(_player(seat) or 0):
+class Recounts:
+    def __init__(self, db: Database, scheduler: Scheduler, chores: Chores) -> None:
+        self._db = db
+        self._scheduler = scheduler
+        self._chores = chores
+        scheduler.register(RECOUNT, self._finish)
+
+    async def take_out(self, conn: AsyncConnection, club_id: int, match_id: int) -> Pool | None:
+        """Returns the pool that it was rated in. The scheduler does what follows from it."""
+        await recount_rows.take_turn(conn, club_id)
+        seats = await recount_rows.of_match(conn, match_id)
+        if not seats:
+            return None
+        pool, own = Pool.of(seats[0]), {seat["career"]: seat for seat in seats if seat["career"]}
+        left = {career: (seat["id"], skill_before(seat)) for career, seat in own.items()}
+        rows = await _hand_on(conn, pool, left)
+        met = {
+            career: await opponents_met(conn, career, row["since"]) for career, row in rows.items()
+        }
+        await recount_rows.remove(conn, match_id)
+        for career, row in rows.items():
+            seat, since = own[career], row["since"]
+            if seat["id"] <= since:
+                # SQLite gives the last id out again, which must not then lie before `since`.
+                last = await rating_rows.last_seat(conn, career, rated_seats.c.id <= since)
+                await rating_rows.save(conn, pool, row["user_id"], since=last)
+                continue
             await rating_rows.save(
                 conn,
                 pool,
                 row["user_id"],
                 games=row["games"] - 1,
-                wins=row["wins"] - skill.won(seat["place"], [each["place"] for each in voided]),
-                provisional=await ratings.is_provisional(conn, pool, row["user_id"]),
+                wins=row["wins"] - skill.won(seat["place"], [each["place"] for each in seats]),
+                provisional=row["provisional"]
+                or await opponents_met(conn, career, since) < met[career],
             )
+        await self._db.run(conn, self._scheduler.owing(RECOUNT, ":".join(map(str, pool))))
+        return pool
+
+    async def step(self, pool: Pool) -> bool:
+        """False if there was nothing to do."""
+        async with self._db.write(durable=False) as conn:
+            await recount_rows.take_turn(conn, pool.club_id)
+            if (first := await recount_rows.first_stale(conn, pool)) is None:
+                return False
+            changed, left = _again(await recount_rows.starting_at(conn, pool, first, SEATS_AT_ONCE))
+            await recount_rows.update(conn, changed)
+            await _hand_on(conn, pool, left)
+        return True
+
+    async def _finish(self, job: Job) -> None:
+        club_id, season, game = job.key.split(":")
+        pool = Pool(int(club_id), int(season), game)
+        while await self.step(pool):
+            pass
+        await self._chores.add(pool.club_id, Chore.CROWN)
 
 
-def _without(
-    match_id: int, seats: Sequence[Seat]
-) -> tuple[dict[int, Skill], dict[int, dict[str, float]]]:
-    """The new skills of the players that it reaches, and the new values of the seats.
-
-    Someone who was forgotten or reset since stays as strong as they were on the day.
-    """
-    by_match = defaultdict(list)
+def _again(seats: Seats) -> tuple[dict[int, Values], Left]:
+    """The new values of the seats that change, and what is to be handed on beyond them."""
+    tables = defaultdict(list)
     for seat in seats:
-        by_match[seat["match_id"]].append(seat)
-    as_it_was: dict[int, Skill] = {}
-    anew: dict[int, Skill] = {}
-    entries = {}
-    for number, table in by_match.items():
-        players, places = list(map(_player, table)), [seat["place"] for seat in table]
-        if table[0]["mu"] is None:
-            # Only the figures of so old a result were kept, and the rest follows from the start.
-            before = [as_it_was.get(seat["user_id"], NEWCOMER) for seat in table]
-            for seat, old, new in zip(table, before, skill.rate(before, places), strict=True):
-                shown = new._replace(rating=seat["rating_after"])
-                entries[seat["id"]] = ratings.entry(old, shown)
-                if seat["user_id"]:
-                    as_it_was[seat["user_id"]] = shown
-        else:
-            before = [Skill(seat["mu"], seat["sigma"], seat["rating_before"]) for seat in table]
-        if number == match_id:
-            after = before
-        elif any(player in anew for player in players):
-            before = [anew.get(p or 0, old) for p, old in zip(players, before, strict=True)]
-            after = skill.rate(before, places)
-        else:
+        tables[seat["match_id"]].append(seat)
+    changed: dict[int, Values] = {}
+    left: Left = {}
+    for table in tables.values():
+        stored = list(map(skill_before, table))
+        before = [
+            old.following(left.pop(seat["career"])[1]) if seat["career"] in left else old
+            for seat, old in zip(table, stored, strict=True)
+        ]
+        if before == stored and not any(seat["stale"] for seat in table):
             continue
-        for seat, player, old, new in zip(table, players, before, after, strict=True):
-            entries[seat["id"]] = ratings.entry(old, new)
-            if player:
-                anew[player] = new
-    return anew, entries
+        after = skill.rate(before, [seat["place"] for seat in table])
+        for seat, old, new in zip(table, before, after, strict=True):
+            changed[seat["id"]] = seat_values(old) | {"rating_after": new.rating, "stale": False}
+            if seat["career"]:
+                left[seat["career"]] = (seat["id"], new)
+    return changed, left
 
 
-def _player(seat: Seat) -> int | None:
-    return None if seat["struck"] else seat["user_id"]
+async def _hand_on(conn: AsyncConnection, pool: Pool, left: Left) -> Mapping[int, RowMapping]:
+    """Returns the ratings by career. They are held first, so that no result slips in between."""
+    rows = {r["career"]: r for r in await rating_rows.lock_where(conn, ratings.c.career.in_(left))}
+    ahead = await recount_rows.following(conn, [seat_id for seat_id, _skill in left.values()])
+    stale, latest = {}, dict(rows)
+    for seat in ahead:
+        latest.pop(seat["career"], None)
+        old = skill_before(seat)
+        if (new := old.following(left[seat["career"]][1])) != old:
+            stale[seat["id"]] = seat_values(new) | {"stale": True}
+    await recount_rows.update(conn, stale)
+    skills = {
+        row["user_id"]: Skill.of(row).following(left[career][1])._asdict()
+        for career, row in latest.items()
+    }
+    await rating_rows.save_each(conn, pool, skills)
+    return rows

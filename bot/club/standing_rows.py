@@ -29,6 +29,11 @@ async def in_pool(conn: AsyncConnection, pool: Pool, user_id: int) -> RowMapping
     return (await conn.execute(query)).mappings().first()
 
 
+async def is_listed(conn: AsyncConnection, pool: Pool, user_id: int) -> bool:
+    own = select(ratings.c.user_id).where(*pool.rows(ratings), ratings.c.user_id == user_id)
+    return await conn.scalar(own.where(_listed(ratings))) is not None
+
+
 async def of_user(
     conn: AsyncConnection, user_id: int, club_id: int | None, except_for: int
 ) -> Sequence[RowMapping]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 from sqlalchemy import RowMapping
 
-from bot.club import pools, rating_rows, season_rows, standing_rows
+from bot.club import pools, rating_rows, recount_rows, season_rows, standing_rows
 from bot.club.pools import Pool
 from bot.club.standing_rows import GONE
 from bot.storage.database import Database
@@ -36,6 +36,17 @@ class Rung:
     @property
     def pool(self) -> Pool:
         return Pool(self.club_id, self.season, self.game)
+
+    @property
+    def is_former(self) -> bool:
+        """Its player was forgotten after the season had ended."""
+        return self.user_id < 0
+
+
+def champions(rungs: Sequence[Rung]) -> list[Rung]:
+    """Of a final table: the best placed of those who are not provisional, and have won a game."""
+    able = [rung for rung in rungs if rung.wins and not rung.provisional]
+    return [rung for rung in able if rung.place == able[0].place]
 
 
 class Standings:
@@ -68,7 +79,8 @@ class Standings:
     async def check_members(self, pool: Pool, offset: int, ask: Ask) -> bool:
         """From that place on, leave out those who left the club. False if there was no answer."""
         for _ in range(_ROUNDS):
-            listed = await self.best(pool, _LISTED_AT_ONCE, offset)
+            page = await self.best(pool, _LISTED_AT_ONCE, offset)
+            listed = [rung for rung in page if not rung.is_former]
             async with self._db.read() as conn:
                 gone = await standing_rows.some_gone(conn, pool, _GONE_AT_ONCE)
             if not (listed or gone):
@@ -81,14 +93,18 @@ class Standings:
             renamed = [r.user_id for r in listed if present.get(r.user_id, r.name) != r.name]
             if left or back or renamed:
                 async with self._db.write() as conn:
-                    for user_id in sorted([*renamed, *back]):
-                        await rating_rows.save(conn, pool, user_id, name=present[user_id])
+                    names = {user_id: {"name": present[user_id]} for user_id in (*renamed, *back)}
+                    await rating_rows.save_each(conn, pool, names)
                     await standing_rows.leave_out(self._db, conn, pool.club_id, GONE, left)
                     await standing_rows.let_in(conn, pool.club_id, GONE, back)
             # Those who move up into the gaps have not been asked after.
-            if not left or len(listed) < _LISTED_AT_ONCE:
+            if not left or len(page) < _LISTED_AT_ONCE:
                 break
         return True
+
+    async def is_being_recounted(self, pool: Pool) -> bool:
+        async with self._db.read() as conn:
+            return await recount_rows.first_stale(conn, pool) is not None
 
     async def season(self, club_id: int) -> int:
         """The number of the one that is running."""

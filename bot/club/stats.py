@@ -12,9 +12,10 @@ from bot.matches.codec import DRAW, LOSS, WIN
 from bot.matches.parts.seats import Player
 from bot.storage.database import Database
 from engine.registry import GAMES
-from engine.search.levels import Level
+from engine.search.levels import LEVELS, Level
 
 _CHARTED_MATCHES = 1000
+_RIVALS_NAMED = 5
 
 Tally = Counter[str]
 """Matches by result: WIN, DRAW or LOSS."""
@@ -29,12 +30,16 @@ class Share(NamedTuple):
 class PlayerFigures:
     """A player in one game."""
 
-    results: Tally = field(default_factory=Counter)
-    against_ai: defaultdict[Level, Tally] = field(default_factory=lambda: defaultdict(Counter))
+    against: defaultdict[Level | None, Tally] = field(default_factory=lambda: defaultdict(Counter))
+    """Each match once: under None if it had another person, or else under its highest level."""
     rung: Rung | None = None
     ratings: list[int] = field(default_factory=list)
     """Oldest first."""
     practice: Progress | None = None
+
+    @property
+    def results(self) -> Tally:
+        return sum(self.against.values(), Counter())
 
 
 @dataclass(slots=True)
@@ -60,11 +65,9 @@ class Stats:
             for rung in reversed(await Standings(self._db).of_user(user_id, club_id))
         }
         async with self._db.read() as conn:
-            for game, result, count in await stats_rows.results(conn, user_id, club_id):
-                games[game].results[result] = count
-            against_ai = await stats_rows.results_against_ai(conn, user_id, club_id)
-            for game, level, result, count in against_ai:
-                games[game].against_ai[Level(level)][result] = count
+            for game, against, result, count in await stats_rows.results(conn, user_id, club_id):
+                level = None if against == stats_rows.PEOPLE else LEVELS[against - 1]
+                games[game].against[level][result] = count
             for game, rung in rungs.items():
                 latest = await rating_rows.latest_ratings(
                     conn, rung.pool, user_id, _CHARTED_MATCHES
@@ -79,15 +82,21 @@ class Stats:
     async def even_level(self, user_id: int, game: str) -> Level:
         return (await practice.progress(self._db, user_id, game)).even_level
 
-    async def rivals(self, user_id: int, club_id: int | None) -> list[tuple[Player, Tally]]:
-        """Those met most often come first. To finish ahead of one counts as a win over them."""
+    async def rivals(
+        self, user_id: int, club_id: int | None, first: int | None = None
+    ) -> list[tuple[Player | None, Tally]]:
+        """`first` and those met most often, and then everyone else together, as None.
+
+        To finish ahead of someone counts as a win over them.
+        """
         async with self._db.read() as conn:
             rows = await stats_rows.head_to_head(conn, user_id, club_id)
-        met = [
-            (Player.person(rival_id, name), Counter({WIN: ahead, DRAW: level, LOSS: behind}))
-            for rival_id, name, ahead, level, behind in rows
+        named = sorted((row for row in rows if row[0]), key=lambda row: row[0] != first)
+        met: list[tuple[Player | None, Tally]] = [
+            (Player.person(row[0], row[1]), _tally([row])) for row in named[:_RIVALS_NAMED]
         ]
-        return sorted(met, key=lambda rival: -rival[1].total())
+        rest = [*named[_RIVALS_NAMED:], *(row for row in rows if not row[0])]
+        return [*met, (None, _tally(rest))] if rest else met
 
     async def of_server(self, club_id: int) -> dict[str, ServerFigures]:
         games: defaultdict[str, ServerFigures] = defaultdict(ServerFigures)
@@ -99,3 +108,8 @@ class Stats:
             for game, count, moves in await stats_rows.lengths(conn, club_id):
                 games[game].matches, games[game].moves = count, moves
         return dict(games)
+
+
+def _tally(rows: stats_rows.Rows) -> Tally:
+    results = enumerate((WIN, DRAW, LOSS), 2)
+    return Counter({result: sum(row[column] for row in rows) for column, result in results})

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Executable, case, func, select
+from sqlalchemy import ColumnElement, Executable, case, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club.history_rows import FINISHED
 from bot.matches.tables import matches, participants
+from engine.search.levels import LEVELS
 
 Rows = Sequence[Sequence[Any]]
+
+PEOPLE = len(LEVELS) + 1
 
 _own = participants.alias("own")
 _other = participants.alias("other")
@@ -18,26 +21,22 @@ _MATCHES = func.count(_own.c.match_id.distinct())
 
 
 async def results(conn: AsyncConnection, user_id: int, club_id: int | None) -> Rows:
-    """Game, result and matches."""
-    query = select(_own.c.game, _own.c.result, func.count()).where(*_seats_of(user_id, club_id))
-    return await _all(conn, query.group_by(_own.c.game, _own.c.result))
-
-
-async def results_against_ai(conn: AsyncConnection, user_id: int, club_id: int | None) -> Rows:
-    """Game, level, result and matches."""
-    group = (_own.c.game, _other.c.level, _own.c.result)
-    query = (
-        select(*group, _MATCHES)
-        .select_from(_PAIRS)
-        # A person's seat that was handed over to the AI has a level, but no result.
-        .where(*_seats_of(user_id, club_id), _other.c.level.is_not(None))
-        .where(_other.c.result.is_not(None))
-    )
-    return await _all(conn, query.group_by(*group))
+    """Game, the number of the highest level at the table or else `PEOPLE`, result and matches."""
+    numbers = {level.value: level.number for level in LEVELS}
+    number = case(numbers, value=_other.c.level, else_=PEOPLE)
+    # A person's seat that was handed over to the AI may have a level, but has no result.
+    kind = func.max(case((_other.c.result.is_(None), PEOPLE), else_=number))
+    others = select(kind).where(_other.c.match_id == _own.c.match_id, _other.c.seat != _own.c.seat)
+    each = select(_own.c.game, others.scalar_subquery().label("against"), _own.c.result)
+    group = each.where(*_seats_of(user_id, club_id)).subquery().c
+    return await _all(conn, select(*group, func.count()).group_by(*group))
 
 
 async def head_to_head(conn: AsyncConnection, user_id: int, club_id: int | None) -> Rows:
-    """Each opponent's id and latest name, and how often the user finished ahead, level, behind."""
+    """Each opponent's id and latest name, and how often the user finished ahead, level, behind.
+
+    Those met most often come first. All who were forgotten share one row, with no id.
+    """
     own, other = _own.c.place, _other.c.place
     tallies = (
         select(
@@ -49,6 +48,7 @@ async def head_to_head(conn: AsyncConnection, user_id: int, club_id: int | None)
         )
         .select_from(_PAIRS)
         .where(*_seats_of(user_id, club_id), _other.c.result.is_not(None))
+        .where(_other.c.level.is_(None))
         .group_by(_other.c.user_id)
         .subquery()
     )
@@ -57,8 +57,8 @@ async def head_to_head(conn: AsyncConnection, user_id: int, club_id: int | None)
     )
     latest_name = name.where(participants.c.match_id == tallies.c.latest).scalar_subquery()
     counts = tallies.c.ahead, tallies.c.level, tallies.c.behind
-    query = select(tallies.c.user_id, latest_name, *counts).where(tallies.c.user_id.is_not(None))
-    return await _all(conn, query.order_by(tallies.c.latest.desc(), tallies.c.user_id))
+    order = (counts[0] + counts[1] + counts[2]).desc(), tallies.c.latest.desc(), tallies.c.user_id
+    return await _all(conn, select(tallies.c.user_id, latest_name, *counts).order_by(*order))
 
 
 async def lengths(conn: AsyncConnection, club_id: int) -> Rows:
@@ -66,7 +66,7 @@ async def lengths(conn: AsyncConnection, club_id: int) -> Rows:
     query = select(matches.c.game, func.count(), func.sum(matches.c.plies)).where(
         matches.c.club_id == club_id,
         matches.c.ended_at.is_not(None),
-        matches.c.status == FINISHED,
+        exists().where(_own.c.match_id == matches.c.id, _own.c.place.is_not(None)),
     )
     return await _all(conn, query.group_by(matches.c.game))
 

@@ -1,10 +1,11 @@
 """Ratings, seasons, and what a server's managers have done."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
 
-from bot.storage.schema import BLANKED, metadata
+from bot.storage.schema import BLANKED, metadata, partial_index
 
-# `club_id` and `season` name a pool: see `bot.club.pools`.
+# `club_id` and `season` name a pool: see `bot.club.pools`. `bot.club.former_players` says what
+# becomes of the row of someone who is forgotten.
 ratings = Table(
     "ratings",
     metadata,
@@ -21,8 +22,16 @@ ratings = Table(
     Column("provisional", Boolean, nullable=False, default=False),
     # In the practice pool, the number of the highest level beaten.
     Column("best_level", Integer),
+    # See `bot.club.skill.Skill`.
+    Column("whole_mu", Double),
+    Column("whole_sigma", Double),
+    # The number on this person's `rated_seats`. Those up to the id `since` are no longer their own,
+    # as after a reset, and count for their opponents alone.
+    Column("career", BigInteger),
+    Column("since", BigInteger, nullable=False, server_default="0"),
     Index("ratings_ranked", "club_id", "season", "game", "provisional", "rating"),
     Index("ratings_by_user", "user_id"),
+    Index("ratings_by_career", "career"),
 )
 
 # Each seat of each rated result, in the order counted, so that ratings can be worked out again.
@@ -34,18 +43,33 @@ rated_seats = Table(
     Column("club_id", BigInteger, nullable=False),
     Column("season", Integer, nullable=False),
     Column("game", Text, nullable=False),
-    Column("user_id", BigInteger, info=BLANKED),
-    # The player's rating was reset since, so this seat counts for their opponents alone.
-    Column("struck", Boolean, nullable=False),
+    # Null for those who were forgotten before careers were numbered.
+    Column("career", BigInteger),
     Column("place", Integer, nullable=False),
-    # Before the match. Null for results from before this table was kept.
+    # Before the match.
     Column("mu", Double),
     Column("sigma", Double),
+    Column("whole_mu", Double),
+    Column("whole_sigma", Double),
     Column("rating_before", Integer),
     Column("rating_after", Integer, nullable=False),
+    # The skill before the match has changed, and what follows from that has not yet.
+    Column("stale", Boolean, nullable=False, server_default=false()),
     Index("rated_seats_by_match", "match_id"),
     Index("rated_seats_by_pool", "club_id", "season", "game", "id"),
-    Index("rated_seats_by_user", "user_id", "game", "id"),
+    Index("rated_seats_by_career", "career", "id"),
+    partial_index("rated_seats_stale", "club_id", "season", "game", "id", where="stale"),
+)
+
+# The seats of forgotten people in rated matches that are running, or count in the daily limit.
+former_seats = Table(
+    "former_seats",
+    metadata,
+    Column("match_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("user_id", BigInteger, nullable=False),
+    Column("started_at", Double, nullable=False),
+    Index("former_seats_by_user", "user_id"),
 )
 
 # Rated matches that a player called off before everyone had moved. Only the last day's matter.
@@ -73,6 +97,15 @@ unlisted = Table(
     Column("club_id", BigInteger, primary_key=True, autoincrement=False),
     Column("user_id", BigInteger, primary_key=True, autoincrement=False),
     Column("why", Text, primary_key=True),
+)
+
+# The first half of a win against the AI may not repeat an earlier one. `opening` finds those.
+practice_wins = Table(
+    "practice_wins",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("opening", Text, primary_key=True),
+    Column("match_id", BigInteger, primary_key=True, autoincrement=False),
 )
 
 # Who was given the champion's role. Discord lists a role's holders only with a privileged intent.

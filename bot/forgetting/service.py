@@ -5,16 +5,30 @@ from dataclasses import replace
 
 from sqlalchemy import RowMapping
 
-from bot.accounts.preferences import Preferences
+from bot.accounts import aliases, blocks
+from bot.accounts.identities import is_guest
+from bot.accounts.preferences import FORGOTTEN, Preferences
 from bot.accounts.sign_ins import SignIns
+from bot.club import former_players
+from bot.club.chores import Chores
 from bot.forgetting import forget_rows
 from bot.matches import codec, lobby, results, turns
+from bot.matches.changes import Changed
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Person
-from bot.matches.store import MatchStore, readable
+from bot.matches.store import MatchStore
+from bot.scheduler.service import Job, Kind, Scheduler
+from bot.storage.broadcast import Broadcast
+from bot.times import HOUR
+from bot.tournaments import removals
 from bot.tournaments.store import TournamentStore
+
+FORGET = Kind("forget")
+"""Finishes what a crash cut short."""
+SWEEP = Kind("aliases")
+"""Drops an alias from where it has done its work."""
 
 # Small enough that other players' taps get their turn at the database.
 _BATCH = 25
@@ -27,39 +41,92 @@ class Forgetting:
         tournaments: TournamentStore,
         preferences: Preferences,
         sign_ins: SignIns,
+        chores: Chores,
+        scheduler: Scheduler,
+        broadcast: Broadcast,
     ) -> None:
         self._store = store
+        self._db = store.db
         self._tournaments = tournaments
         self._preferences = preferences
         self._sign_ins = sign_ins
+        self._chores = chores
+        self._scheduler = scheduler
+        self._broadcast = broadcast
+        scheduler.register(FORGET, lambda job: self._forget(int(job.key)))
+        scheduler.register(SWEEP, self._sweep)
 
     async def forget(self, user_id: int) -> None:
-        """If this is cut short, calling it again finishes the work."""
-        store, db = self._store, self._store.db
+        await self._db.commit(self._scheduler.owing(FORGET, user_id, leased=True))
+        await self._forget(user_id)
+
+    async def _forget(self, user_id: int) -> None:
+        db = self._db
         # The names of those who shared their device were typed by them.
         for guest_id in await self._sign_ins.companions(user_id):
-            await self.forget(guest_id)
+            await self._forget(guest_id)
+        async with db.write() as conn:
+            alias = await aliases.make(db, conn, user_id)
+        await removals.keep_under(self._tournaments, user_id, alias)
         # First, so that no round seats them again.
         await self._tournaments.withdraw(user_id)
-        while True:
-            async with db.read() as conn:
-                rows = await forget_rows.matches_of(conn, user_id, _BATCH)
-            if not rows:
-                break
-            still_open = readable(row for row in rows if row["ended_at"] is None)
-            to_leave = [match.id for match in still_open if match.seat_of(user_id)]
-            for match_id in to_leave:
-                await _withdraw(store, match_id, user_id)
-            async with db.write() as conn:
-                for row in rows:
-                    if row["id"] not in to_leave:
-                        await forget_rows.blank_seat(
-                            conn, row, user_id, _blank_details(row, user_id)
-                        )
-        # Last, since resigning has just changed the ratings.
+        while await self._leave_some_matches(user_id, alias):
+            pass
+        # Only now, since resigning has just changed the ratings.
+        async with db.read() as conn:
+            pools = await former_players.pools_of(conn, user_id)
+        for pool in pools:
+            async with db.write(durable=False) as conn:
+                await former_players.keep_career(conn, pool, user_id, alias)
         async with db.write() as conn:
+            if not is_guest(user_id):  # A guest's id is never used again.
+                await blocks.keep_under(conn, user_id, alias)
+                await former_players.keep_limits(db, conn, user_id, alias)
+                await db.run(conn, self._scheduler.owing(SWEEP, ""))
+            for role in await forget_rows.roles_of(conn, user_id):
+                await db.run(conn, self._chores.taking_role(**role))
             await forget_rows.delete_own_rows(conn, user_id)
+            await db.run(conn, self._scheduler.dropping(FORGET, user_id))
         self._preferences.drop_cached(user_id)
+        self._broadcast.send(FORGOTTEN, str(user_id))
+
+    async def _leave_some_matches(self, user_id: int, alias: int) -> bool:
+        """False if there were none left. Ended ones call for no new board."""
+        store, db = self._store, self._db
+        async with db.read() as conn:
+            rows = await forget_rows.matches_of(conn, user_id, _BATCH)
+        if not rows:
+            return False
+        read = {match.id: match for row in rows if (match := _read(row))}
+        to_leave = [id_ for id_, m in read.items() if m.ended_at is None and m.seat_of(user_id)]
+        blank = {id_: _nameless(match, user_id) for id_, match in read.items()}
+        details = {
+            (row["id"], row["revision"]): _details(row, user_id, blank.get(row["id"]))
+            for row in rows
+            if row["id"] not in to_leave
+        }
+        async with db.write(durable=False) as conn:
+            await former_players.keep_seats(db, conn, user_id, alias, read.values(), store.now())
+            done = await forget_rows.blank_seats(conn, user_id, details)
+        for match in (blank[match_id] for match_id in done if match_id in blank):
+            shown = replace(match, revision=match.revision + 1)
+            store.changes.publish(Changed(shown.id, shown.revision, shown))
+        for match_id in to_leave:
+            await _withdraw(store, match_id, user_id)
+        return True
+
+    async def _sweep(self, _job: Job) -> float | None:
+        now = self._store.now()
+        async with self._db.write() as conn:
+            left = [await former_players.sweep(conn, now), await removals.sweep(conn)]
+        return now + HOUR if any(left) else None
+
+
+def _read(row: RowMapping) -> Match | None:
+    try:
+        return codec.read_match(row, replay=row["ended_at"] is None)
+    except UnreadableMatch:
+        return None
 
 
 async def _withdraw(store: MatchStore, match_id: int, user_id: int) -> None:
@@ -94,12 +161,10 @@ def _nameless(match: Match, user_id: int) -> Match:
     return match.with_player(seat, player).with_offers(open=offers)
 
 
-def _blank_details(row: RowMapping, user_id: int) -> str:
-    try:
-        return str(
-            codec.match_values(_nameless(codec.read_match(row, replay=False), user_id))["details"]
-        )
-    except UnreadableMatch:
-        name = json.dumps(row["name"], ensure_ascii=False)
-        details: str = row["details"]
-        return details.replace(str(user_id), "null").replace(f'"name":{name}', '"name":""')
+def _details(row: RowMapping, user_id: int, nameless: Match | None) -> str:
+    """A match that cannot be read is cleared as text."""
+    if nameless:
+        return str(codec.match_values(nameless)["details"])
+    name = json.dumps(row["name"], ensure_ascii=False)
+    details: str = row["details"]
+    return details.replace(str(user_id), "null").replace(f'"name":{name}', '"name":""')

@@ -2,6 +2,7 @@
 
 import asyncio
 import zlib
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from bot.matches.store import MatchStore
 from bot.refusals import Outdated
 from bot.workers.ai_worker import AiWorker
 from engine.search.ladder import move_seconds
-from engine.search.levels import Level, SearchOptions
+from engine.search.levels import Choice, Level, SearchOptions
 from engine.search.player import choose_move
 
 
@@ -68,8 +69,20 @@ class AiSeats:
                 del self._thinking[match.id]
         with suppress(Outdated):
             await self._store.change(
-                match.id, lambda stored, now: turns.play(stored, match.position, choice.move, now)
+                match.id, lambda stored, now: play(stored, match.position, choice, now)
             )
+
+
+def play(match: Match, position: int, choice: Choice, now: float) -> Match:
+    """What the move was allowed to spend is noted, where a win over this AI would count."""
+    turns.check_position(match, position)
+    if match.seats.alone_against_ai and (seat := match.turn):
+        got, budgets = choice.level or _level(match), match.stakes.budgets
+        own = Counter(budgets.get(seat)) + Counter([got])
+        match = match.with_stakes(
+            budgets={**budgets, seat: dict(own)}, hurried=got != _level(match)
+        )
+    return turns.play(match, position, choice.move, now)
 
 
 def _level(match: Match) -> Level:

@@ -71,13 +71,14 @@ def read_match(row: Mapping[Any, Any], *, replay: bool = True) -> Match:
 
 def participant_values(match: Match) -> list[dict[str, Any]]:
     ratings = match.result.ratings if match.result else ()
-    counts = not match.options.is_practice and match.stakes.unrated is not Unrated.VOIDED
+    is_void = match.stakes.unrated is Unrated.VOIDED
+    counts = not (match.options.is_practice or match.is_spoiled_win or is_void)
     ranks = match.result.ranks if match.result and counts else ()
     return [
         {
             "seat": seat,
             "user_id": player.user_id,
-            "level": player.own_level,
+            "level": match.level_counted(seat),
             "name": player.name,
             "club_id": match.club_id,
             "game": match.setup.game,

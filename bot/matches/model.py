@@ -1,5 +1,6 @@
 """A match, from lobby to result, as an immutable value."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -17,7 +18,7 @@ from bot.matches.parts.seats import Player, Seats
 from engine.game import Seat, Setup, State
 from engine.record import Record
 from engine.registry import GAMES
-from engine.search.levels import Level
+from engine.search.levels import LEVELS, Level
 
 _ROUNDS_BEFORE_A_LEAD_COUNTS = 4
 
@@ -116,9 +117,16 @@ class Match:
         return self.stakes.hinted or self.taken_back_at > 0 or self.options.is_practice
 
     @property
+    def is_spoiled_win(self) -> bool:
+        """One over the AI that counts for nothing."""
+        has_won = self.result is not None and self.result.winners == {self.seats.alone_against_ai}
+        return has_won and (self.is_helped or self.stakes.repeated)
+
+    @property
     def can_cost_practice(self) -> bool:
-        """Whether losing it now would lower a practice rating."""
-        return bool(self.seats.alone_against_ai and self.everyone_has_moved and not self.is_helped)
+        """Whether losing it now would lower a practice rating. No help changes that."""
+        had_a_round = self.everyone_has_moved or self.taken_back_at > len(self.players) + 1
+        return bool(self.seats.alone_against_ai and had_a_round and not self.options.is_practice)
 
     @property
     def is_being_lost(self) -> bool:
@@ -127,7 +135,8 @@ class Match:
         if seat is None or not self.can_cost_practice:
             return False
         is_late = len(self.moves) >= _ROUNDS_BEFORE_A_LEAD_COUNTS * len(self.players)
-        return is_late and GAMES[self.setup.game].is_far_behind(self.state, seat)
+        is_behind = is_late and GAMES[self.setup.game].is_far_behind(self.state, seat)
+        return is_behind or self.stakes.was_losing
 
     @property
     def next_level(self) -> Level | None:
@@ -145,6 +154,18 @@ class Match:
 
     def player(self, seat: Seat) -> Player:
         return self.seats.players[seat - 1]
+
+    def level_played(self, seat: Seat) -> Level | None:
+        """The highest whose budget that AI's median move got."""
+        got = sorted(Counter(self.stakes.budgets.get(seat)).elements(), key=LEVELS.index)
+        return got[(len(got) - 1) // 2] if got else self.player(seat).own_level
+
+    def level_counted(self, seat: Seat) -> Level | None:
+        """A loss counts against the level that was asked for, and any other result as it played."""
+        person, ranks = self.seats.alone_against_ai, self.result.ranks if self.result else ()
+        if person and ranks and ranks[person - 1] <= ranks[seat - 1]:
+            return self.level_played(seat)
+        return self.player(seat).own_level
 
     def seat_of(self, user_id: int) -> Seat | None:
         return self.seats.of(user_id)

@@ -12,6 +12,7 @@ from engine.game import Seat
 
 SEQUEL_WANTED = 0
 """Stands in `sequel_id` until the store has made the next match, in the same transaction."""
+LEAD_TO_A_MATCH = (OfferKind.REMATCH, OfferKind.RESTART)
 
 
 def objection(match: Match, kind: OfferKind, seat: Seat, now: float) -> Reason | None:
@@ -98,6 +99,14 @@ def dismiss(match: Match, user_id: int) -> Match:
     return match.with_result(dismissed=True)
 
 
+def without_sequels(match: Match, seat: Seat) -> Match:
+    """That seat withdraws or declines every offer of another match."""
+    for offer in match.offers.open:
+        if offer.kind in LEAD_TO_A_MATCH:
+            match = _refused(match, offer, seat)
+    return match
+
+
 def seat_after_the_end(match: Match, user_id: int) -> Seat:
     seat = match.seat_of(user_id)
     if seat is None:
@@ -129,7 +138,7 @@ def _advance(match: Match, offer: Offer, seat: Seat, now: float) -> Match:
         return results.shared_by_those_in(match, MatchEnding.DRAW_AGREED, now)
     if offer.kind is OfferKind.TAKEBACK:
         match = turns.without_offers(match, OfferKind.TAKEBACK, OfferKind.HAND_OVER)
-        match = timing.charge(match, now, moved=False)
+        match = timing.charge(match, now, moved=False).with_stakes(was_losing=match.is_being_lost)
         moves = match.moves[: _last_choice(match, offer.by)]
         match = replace(match, moves=moves, taken_back_at=match.position + 1)
         return turns.begin_turn(match.with_stakes(rated=False), now)

@@ -3,12 +3,14 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Protocol
 
 from bot.accounts.blocks import Blocks
 from bot.accounts.preferences import Preferences
 from bot.matches import (
     claims,
+    codec,
     deadlines,
     invitations,
     limits,
@@ -24,12 +26,13 @@ from bot.matches import (
 )
 from bot.matches.limits import Allowance
 from bot.matches.model import Match, Status
+from bot.matches.names import with_display_names
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Player
 from bot.matches.reasons import Reason
 from bot.matches.requests import Request
-from bot.matches.store import Alongside, Change, MatchStore
+from bot.matches.store import OPEN, Alongside, Change, MatchStore
 from bot.refusals import Outdated, Refused
 from bot.times import HOUR
 from engine.game import Seat
@@ -37,6 +40,8 @@ from engine.record import Record
 from engine.search.levels import Level
 
 _CAUSES_KEPT = 4
+_SCORECARDS_CLEARED = 10
+"""A rematch that was offered on an older one is refused when it is accepted."""
 
 
 class Guard(Protocol):
@@ -107,6 +112,7 @@ class MatchService:
         return await self._store.create(match, who.cause, alongside)
 
     async def accept(self, who: Caller, match_id: int) -> Match:
+        await self._check_not_blocked(who, match_id)
         return await self.act(who, match_id, lambda m, now: lobby.accept(m, who.player, now))
 
     async def use_invitation(
@@ -196,15 +202,25 @@ class MatchService:
 
     async def block(self, who: Caller, match_id: int, seat: Seat) -> Player:
         """Block someone whom the caller has met in that match."""
-        match = await self._store.load(match_id)
+        match = await with_display_names(self._preferences, await self._store.load(match_id))
         if match.seat_of(who.user_id) is None or not 1 <= seat <= len(match.players):
             raise Refused(Reason.ONLY_WATCHING)
-        player = match.player(seat)
+        await self.block_player(who, match.player(seat))
+        return match.player(seat)
+
+    async def block_player(self, who: Caller, player: Player) -> None:
+        """It also withdraws what was waiting to become a match between the two."""
         await self._blocks.add(who.user_id, player.user_id, player.name)
-        return player
+        theirs = [
+            *await self._store.of_user(who.user_id, (*OPEN, codec.INVITED)),
+            *await self._store.of_user(who.user_id, [Status.FINISHED], limit=_SCORECARDS_CLEARED),
+        ]
+        for match in theirs:
+            if (blocked_id := player.user_id) and match.seat_of(blocked_id):
+                await self._store.change(match.id, partial(_kept_apart, who.user_id, blocked_id))
 
     async def offer(self, who: Caller, match_id: int, kind: OfferKind, position: int) -> Match:
-        if kind is OfferKind.REMATCH:
+        if kind in offers.LEAD_TO_A_MATCH:
             await self._check_not_blocked(who, match_id)
 
         def change(match: Match, now: float) -> Match:
@@ -240,6 +256,10 @@ class MatchService:
         await self._store.change(match_id, change, quietly=True)
 
     async def answer(self, who: Caller, match_id: int, serial: int, agrees: bool) -> Match:
+        waiting = (await self._store.load(match_id)).offers.open if agrees else ()
+        if any(o.serial == serial and o.kind in offers.LEAD_TO_A_MATCH for o in waiting):
+            await self._check_not_blocked(who, match_id)
+
         def change(match: Match, now: float) -> Match:
             return offers.answer(match, who.user_id, serial, agrees, now)
 
@@ -337,6 +357,17 @@ class MatchService:
     def _spend_ai_game(self, who: Caller) -> None:
         if not self.ai_games.spend(who.user_id):
             raise Refused(Reason.TOO_MANY_AI_GAMES, limit=limits.AI_GAMES_PER_HOUR)
+
+
+def _kept_apart(user_id: int, blocked_id: int, match: Match, now: float) -> Match:
+    """A host's block clears the other out of their lobby. Anyone else leaves it themselves."""
+    seat = match.seat_of(user_id)
+    if not (seat and match.seat_of(blocked_id)):
+        return match
+    if match.status is not Status.LOBBY:
+        return offers.without_sequels(match, seat)
+    is_host = seat == lobby.host(match) and not lobby.invitee(match)
+    return lobby.leave(match, blocked_id if is_host else user_id, now)
 
 
 def _renamed(match: Match, who: Caller) -> Match:

@@ -113,7 +113,7 @@ def depart(match: Match, seat: Seat, departure: Departure, now: float) -> Match:
         match.player(seat), departure=departure, departure_order=order, no_show=no_show
     )
     match = without_offers(match.with_player(seat, player), *OfferKind)
-    if not match.everyone_has_moved:
+    if not (match.everyone_has_moved or match.can_cost_practice):
         if match.origin.source is not Source.TOURNAMENT:
             return results.call_off(match, MatchEnding.NOT_BEGUN, seat, now)
         # A forfeit: it scores in the tournament, and says nothing about anyone's strength.
@@ -131,7 +131,8 @@ def has_a_stake(match: Match, user_id: int) -> bool:
 
 
 def can_abort(match: Match) -> bool:
-    return match.origin.allows_abort and not match.everyone_has_moved and not match.seats.departed
+    has_begun = match.everyone_has_moved or match.can_cost_practice
+    return match.origin.allows_abort and not has_begun and not match.seats.departed
 
 
 def abort(match: Match, user_id: int, now: float) -> Match:

@@ -12,7 +12,7 @@ from bot.matches.service import Caller
 from bot.matches.store import MatchStore
 from bot.refusals import Refused
 from bot.scheduler.service import Scheduler
-from bot.tournaments import entries, organising, tournament_rows
+from bot.tournaments import entries, organising, removals, tournament_rows
 from bot.tournaments.director import Director
 from bot.tournaments.model import Format, Plan, Tournament
 from bot.tournaments.opening import TableOpener
@@ -72,6 +72,7 @@ class TournamentService:
         return await self.store.create(tournament, who.cause)
 
     async def join(self, who: Caller, tournament_id: int) -> Tournament:
+        await removals.check(self.store.db, tournament_id, who.user_id)
         return await self._act(
             who, tournament_id, lambda t, _now: entries.join(t, who.user_id, who.name)
         )

@@ -38,6 +38,14 @@ tournament_games = Table(
     Index("tournament_games_by_revision", "tournament_id", "revision"),
 )
 
+# The aliases of those who were removed from a tournament that is still open, and then forgotten.
+removals = Table(
+    "removals",
+    metadata,
+    Column("tournament_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("alias", BigInteger, primary_key=True, autoincrement=False),
+)
+
 # Who each number is. The organiser is number 0.
 entrants = Table(
     "entrants",

@@ -1,10 +1,16 @@
 """Why a match counts for no rating."""
 
+from collections.abc import Callable
+
 from bot.i18n import N_, _
 from bot.matches.limits import RATED_A_DAY
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import Result, Unrated
+from bot.wording.words import level_name
+from engine.game import Seat
+from engine.search.levels import Level
 
+_THINKS_LESS = N_("The AI is busy just now, and has to think less.")
 _WHY = {
     Unrated.PLAYED_ENOUGH: N_("these players have had their {limit} rated matches in 24 hours"),
     Unrated.CALLS_OFF: N_("a player has called off too many matches in 24 hours"),
@@ -25,18 +31,41 @@ def unrated_note(match: Match) -> str:
 def result_notes(match: Match, result: Result) -> list[str]:
     """What a scorecard says of this match, and of a rematch that it still offers."""
     notes = [unrated_note(match)]
-    if result.practice and match.is_helped:
-        notes.append(_("Help came when the game was already being lost, so the loss counts."))
-    elif result.practice and not result.ranks:
+    if result.practice and not result.ranks:
         notes.append(_("It counts as a loss for the practice rating."))
-    elif result.ranks and match.seats.alone_against_ai and match.is_helped:
-        notes.append(
-            _("With a hint, a takeback or a set position, it counts for no practice rating.")
-        )
+    elif result.ranks and match.seats.alone_against_ai:
+        notes.append(_practice_note(match, result))
     if result.sequel_unrated and match.sequel_id is None and not match.stakes.unrated:
         text = _("A rematch now will not be rated: {reason}.")
         notes.append(text.format(reason=_why(result.sequel_unrated)))
     return list(filter(None, notes))
+
+
+def thinking_less(match: Match) -> str:
+    """For a running match against the AI."""
+    levels = _lowered(match, match.level_played)
+    if match.options.is_practice or match.is_helped or not levels:
+        return _(_THINKS_LESS) if match.stakes.hurried else ""
+    text = _("The AI has had to think less, so a win would now count against {level}.")
+    return text.format(level=levels)
+
+
+def _practice_note(match: Match, result: Result) -> str:
+    if match.options.is_practice:
+        return _("From a record or a set position, it counts for no practice rating.")
+    if match.stakes.repeated:
+        return _("It went as another of your games against the AI did, so the win does not count.")
+    if match.is_helped:
+        return _("A hint, a takeback or analysis spoils a win, and never a loss.")
+    if result.practice and (levels := _lowered(match, match.level_counted)):
+        return _("The AI had to think less, so this counts against {level}.").format(level=levels)
+    return ""
+
+
+def _lowered(match: Match, level_of: Callable[[Seat], Level | None]) -> str:
+    """The names of the levels that the AIs fell to."""
+    levels = ((level_of(seat), match.player(seat).own_level) for seat in match.stakes.budgets)
+    return ", ".join(sorted({level_name(got) for got, asked in levels if got and got != asked}))
 
 
 def practice_change(before: int, after: int) -> str:

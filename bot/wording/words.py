@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bot.accounts.lookalikes import passes_for_former
 from bot.accounts.names import cleaned, isolated
 from bot.accounts.names import one_line as one_line
 from bot.clocks.controls import TimeControl
@@ -48,7 +49,9 @@ def ai_name(level: Level) -> str:
 def plain_name(player: Player) -> str:
     """For labels and other places that take no Markdown."""
     if player.user_id is not None:
-        return isolated(cleaned(player.name)) or _("Player")
+        # A name from Discord cannot be refused.
+        name = cleaned(player.name)
+        return isolated(name) if name and not passes_for_former(name) else _("Player")
     return ai_name(player.own_level) if player.own_level else _("Former player")
 
 

@@ -88,6 +88,15 @@ def budget_for(state: State, options: SearchOptions) -> Budget:
     return Budget(int(nodes), TIME_CAP_SECONDS, int(rung.depth) or UNLIMITED)
 
 
+def level_afforded(state: State, options: SearchOptions, nodes: int, seconds: float) -> Level:
+    """The highest level whose budget a search got that took so many nodes and seconds."""
+    budget = budget_for(state, options)
+    got = min(nodes, budget.nodes) if seconds >= budget.seconds else budget.nodes
+    lower = reversed(LEVELS[: options.level.number])
+    fitting = (level for level in lower if budget_for(state, SearchOptions(level)).nodes <= got)
+    return next(fitting, LEVELS[0])
+
+
 def attention_for(state: State, options: SearchOptions) -> Attention:
     rung = rung_for(state.setup.game, options)
     seed = Random(f"{options.seed} {state.ply}").getrandbits(62)

@@ -1,6 +1,6 @@
 """What is asked of the AI and what it answers. Safe to import anywhere: it needs no numba."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from engine.game import Move, Seat
@@ -70,6 +70,8 @@ class Choice:
     move: Move
     nodes: int
     depth: int
+    level: Level | None = field(default=None, compare=False)
+    """The highest whose budget it got, in a rush or on a slow host. `choose_move` sets it."""
 
 
 @dataclass(frozen=True, slots=True)

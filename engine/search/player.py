@@ -1,10 +1,13 @@
 """The front door of the AI: picks the game's player and loads its kernels on first use."""
 
+import time
+from dataclasses import replace
 from importlib import import_module
 from typing import Protocol, cast
 
 from engine.errors import IllegalMoveError, Refusal
 from engine.game import Move, Setup, State
+from engine.search.ladder import level_afforded
 from engine.search.levels import Analysis, Choice, Line, SearchOptions
 
 LINE_LENGTH = 6
@@ -29,7 +32,10 @@ def kernel_family(setup: Setup) -> tuple[str, bool]:
 
 
 def choose_move(state: State, options: SearchOptions) -> Choice:
-    return _player_for(state).choose(state, options)
+    player, began = _player_for(state), time.perf_counter()
+    choice = player.choose(state, options)
+    seconds = time.perf_counter() - began
+    return replace(choice, level=level_afforded(state, options, choice.nodes, seconds))
 
 
 def analyse(state: State, seconds: float, played: Move | None = None) -> Analysis:

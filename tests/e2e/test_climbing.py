@@ -1,5 +1,6 @@
 """The sixteen levels, as a player climbs them."""
 
+from bot.devtools.simulation.host import until
 from bot.matches import turns
 from bot.matches.parts.seats import Departure
 
@@ -9,7 +10,8 @@ async def ai_resigns(club, match_id):
     store = club.env.bot.services.store
     await club.play("e2")
     await store.change(match_id, lambda m, now: turns.depart(m, 2, Departure.RESIGNED, now))
-    await club.env.advance_time(10)
+    # The simulator does not wait for a scorecard that a test has asked for.
+    assert await until(lambda: "wins!" in club.text(), 20)
 
 
 async def test_an_even_game_the_next_level_and_the_highest_beaten(club, shared_worker):
@@ -27,7 +29,7 @@ async def test_an_even_game_the_next_level_and_the_highest_beaten(club, shared_w
     assert "Normal AI" in club.text()
     await club.slash(ann, "hint")
     await ai_resigns(club, 3)
-    assert "counts for no practice rating" in club.text()
+    assert "spoils a win" in club.text()
     assert "Highest level beaten: **3**" in club.text(await club.slash(ann, "stats"))
     await club.slash(ann, "korridor", ai="1", first="me")
     await club.play("e2")

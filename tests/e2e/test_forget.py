@@ -67,7 +67,6 @@ async def test_nothing_is_left_and_opponents_keep_their_history(
         "matches",
         "participants",
         "ratings",
-        "rated_seats",
         "preferences",
         "daily_puzzles",
     }

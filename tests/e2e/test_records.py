@@ -96,8 +96,8 @@ async def test_stats_of_a_player_and_of_the_server(club, any_database_url):
     answer = await club.slash(ann, "stats")
 
     text = plain(club, answer)
-    assert "**Wall Go** · 33% won\n`1–0–2` All matches\n`0–0–1` Hard AI" in text
-    assert "**Korridor** · 50% won\n`1–1–0` All matches\n`1–0–0` Easy AI\n`1–0–0` Normal AI" in text
+    assert "33% won\n`1–0–2` All matches\n`1–0–1` Against people\n`0–0–1` Hard AI" in text
+    assert "50% won\n`1–1–0` All matches\n`0–1–0` Against people\n`1–0–0` Normal AI" in text
     assert "**Head to head**\n`2–1–0` **bob**\n`0–0–1` **cat**\n**Rating" in text
     assert f"Wall Go: **{last.result.ratings[1][1]}**" in text
     assert (await club.picture(answer)).startswith(b"\x89PNG")

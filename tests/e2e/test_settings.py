@@ -5,6 +5,7 @@ import pytest
 
 from bot.accounts.names import clean_name
 from bot.accounts.preferences import Notices, PlayerPreferences, ServerPreferences
+from bot.clocks.controls import CLOCKS
 from bot.devtools.simulation import interactions
 from bot.refusals import Refused
 from tests.e2e.archive import finished
@@ -100,4 +101,6 @@ async def test_only_a_manager_sets_the_servers_defaults(club):
     await club.tap(boss, "Off", answer)
     await club.choose(boss, "Language of the boards", "ja", message=answer)
     stored = await club.env.bot.services.preferences.of_server(club.guild.id)
-    assert stored == ServerPreferences(rules="free", clock=86400, threads=True, language="ja")
+    assert stored == ServerPreferences(
+        rules="free", clock=CLOCKS["1d"], threads=True, language="ja"
+    )

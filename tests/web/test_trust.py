@@ -15,6 +15,8 @@ from bot.all_tables import metadata
 from bot.devtools.simulation.web_client import Socket
 from bot.matches.requests import Request
 from bot.matches.service import Caller
+from bot.services import Services
+from bot.settings import Settings
 from bot.web.common import limits
 from bot.web.common.site import Site
 from bot.web.matches import sockets
@@ -266,3 +268,22 @@ async def test_forgetting_signs_every_browser_out_and_leaves_no_row(served, any_
     async with services.db.read() as conn:
         for name in ("accounts", "browsers", "sign_in_links", "match_keys", "companions"):
             assert await conn.scalar(select(func.count()).select_from(metadata.tables[name])) == 0
+
+
+@pytest.mark.parametrize("process", ["this one", "another"])
+async def test_a_forgotten_name_leaves_an_onlookers_open_page(served, any_database_url, process):
+    _ann, bob = await served.table()
+    gone = (await served.stored()).players[1].user_id
+    assert await bob.ask("abort") is None
+    page = await served.client().watch(served.match_id, key=served.key)
+    assert page.view["players"][1]["name"] == "bob"
+    other = await Services.open(Settings())
+    try:
+        await other.broadcast.start(lambda _topic, _payload: None)
+        await (other if process == "another" else served.services).forgetting.forget(gone)
+    finally:
+        await other.close()
+    if process == "another" and other.db.address.file:
+        served.ring()  # SQLite passes no word on, so the next poll finds it.
+
+    await page.until(lambda: page.view["players"][1]["name"] == "Former player")

@@ -15,6 +15,8 @@ async def forget_command(ctx: Context) -> None:
         "- You resign your running matches and leave your lobbies.\n"
         "- Your history, ratings, puzzle results and settings are erased.\n"
         "- Your opponents keep their matches, with “Former player” in your seat.\n"
+        "- Blocks, bars, daily limits and whom you have met this season go on counting, under a "
+        "code in place of your id.\n"
         "- Messages already posted in Discord stay."
     )
     yes = Button(_("Yes, forget me"), address("forget"), Style.danger)

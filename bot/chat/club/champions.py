@@ -1,13 +1,13 @@
 """The champions of a season that has ended, and their role."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 
 import discord
 
 from bot.chat.club.members import Members
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.club.pools import Pool
-from bot.club.standings import Rung
+from bot.club.standings import Rung, champions
 from bot.scheduler.service import TryLater
 from engine.registry import GAMES
 
@@ -19,15 +19,13 @@ async def final_tables(members: Members, guild_id: int, season: int) -> dict[str
     tables = {}
     for game in GAMES:
         pool = Pool(guild_id, season, game)
+        if await members.services.standings.is_being_recounted(pool):
+            raise TryLater
         if not await members.check(pool):
             raise TryLater("Discord did not say who is still a member")
         if rungs := await members.services.standings.best(pool, _PLACES):
             tables[game] = rungs
     return tables
-
-
-def champions(rungs: Sequence[Rung]) -> list[Rung]:
-    return [rung for rung in rungs if rung.place == 1 and not rung.provisional]
 
 
 async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> None:
@@ -37,7 +35,7 @@ async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> 
     due = set()
     if role_id and last_season and guild.get_role(role_id):
         for rungs in (await final_tables(members, guild.id, last_season)).values():
-            due |= {(rung.user_id, role_id) for rung in champions(rungs)}
+            due |= {(rung.user_id, role_id) for rung in champions(rungs) if not rung.is_former}
     trouble = None
     for user_id, role in sorted(due | holders):
         key = {"club_id": guild.id, "user_id": user_id, "role_id": role}
@@ -56,3 +54,11 @@ async def crown(members: Members, guild: discord.Guild, role_id: int | None) -> 
         await honours.remove_holder(**key)
     if trouble:
         raise TryLater(trouble)
+
+
+async def take_role(guild: discord.Guild, user_id: int, role_id: int) -> None:
+    try:
+        with suppress(discord.NotFound):
+            await (await guild.fetch_member(user_id)).remove_roles(discord.Object(role_id))
+    except DISCORD_FAILURES as error:
+        raise TryLater(error) from error

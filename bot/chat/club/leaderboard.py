@@ -150,6 +150,8 @@ async def _table(ctx: Context, pool: Pool, rungs: list[Rung]) -> list[Part]:
     elif ends:
         since = wording.timestamp(ends[pool.season - 1], "D")
         heading.append(_("Season {number}, since {date}").format(number=pool.season, date=since))
+    if await ctx.services.standings.is_being_recounted(pool):
+        heading.append("⏳ " + _("After a void, these ratings are still being worked out again."))
     lines = await leaderboard_text.table(ctx.services.preferences, rungs)
     return ["\n".join([*heading, f"-# {_(_KEY)}"]), lines or empty]
 

@@ -27,6 +27,8 @@ def season_name(number: int) -> str:
 
 
 async def name_of(preferences: Preferences, user_id: int, name: str) -> str:
+    if user_id < 0 and not name:
+        return wording.name(Player.person(None))
     chosen = (await preferences.of_player(user_id)).display_name
     return wording.name(Player.person(user_id, chosen or name))
 

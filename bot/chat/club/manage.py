@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from bot.chat.club import leaderboard_text
-from bot.chat.club.champions import champions, final_tables
+from bot.chat.club.champions import final_tables
 from bot.chat.club.managers import ask_first, back, manager, person, server_of
 from bot.chat.club.settings import SETTINGS
 from bot.chat.common import wording
@@ -14,6 +14,7 @@ from bot.chat.common.names import server_name
 from bot.chat.common.paging import Page
 from bot.chat.common.routes import route
 from bot.club.managing import Act, ActKind, next_month
+from bot.club.standings import champions
 from bot.i18n import N_, _
 from bot.scheduler.service import TryLater
 

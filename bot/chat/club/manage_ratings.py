@@ -88,7 +88,7 @@ async def choose_player(ctx: Context) -> None:
 @route("manage-player")
 async def show_player(ctx: Context) -> None:
     guild_id, user_id = manager(ctx).club_id, _user_id("".join(ctx.chosen[:1]))
-    is_barred = user_id in await ctx.services.managing.barred(guild_id)
+    is_barred = await ctx.services.managing.is_barred(guild_id, user_id)
     rungs = await ctx.services.standings.of_user(user_id, guild_id)
     lines = [leaderboard_text.line(rung, wording.game_title(rung.game)) for rung in rungs]
     if is_barred:

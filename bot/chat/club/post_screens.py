@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from bot.accounts.preferences import Preferences
 from bot.boards.model import Board
 from bot.chat.club import leaderboard_text
-from bot.chat.club.champions import champions
 from bot.chat.common import wording
 from bot.chat.common.layout import Button, Card, Divider, Part, Screen, Style, address
 from bot.chat.common.pictures import board_picture
 from bot.chat.matches.screens import common, scorecard
 from bot.club.ratings import OPPONENTS_NEEDED
-from bot.club.standings import Rung
+from bot.club.standings import Rung, champions
 from bot.coach.streaks import date_of
 from bot.coach.wording import DIFFICULTY_NAMES
 from bot.i18n import _
@@ -51,9 +50,9 @@ async def final_tables(
         verdict = (
             "👑 " + _("Champion: {players}").format(players=", ".join(names))
             if names
-            else _("No champion: nobody played {count} different people.").format(
-                count=OPPONENTS_NEEDED
-            )
+            else _(
+                "No champion: nobody both won a game and played {count} different people."
+            ).format(count=OPPONENTS_NEEDED)
         )
         heading = f"**{wording.game_title(game)}**\n{verdict}"
         parts += [Divider(), heading, await leaderboard_text.table(preferences, rungs)]

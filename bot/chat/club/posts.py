@@ -10,7 +10,7 @@ from bot.accounts.preferences import ServerPreferences
 from bot.chat.boards.announcer import nonce
 from bot.chat.boards.members import find_channel
 from bot.chat.club import post_screens
-from bot.chat.club.champions import crown, final_tables
+from bot.chat.club.champions import crown, final_tables, take_role
 from bot.chat.club.members import Members
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Screen, build
@@ -43,6 +43,7 @@ class Posts:
             (Chore.CROWN, self._crown),
         ):
             self._services.chores.register(chore, partial(self._do, work))
+        self._services.chores.register(Chore.TAKE_ROLE, self._take_role)
 
     async def _do(self, work: Work, guild_id: int, number: int) -> None:
         self._services.preferences.drop_cached(guild_id)
@@ -93,6 +94,10 @@ class Posts:
     async def _crown(self, guild_id: int, server: ServerPreferences, _number: int) -> None:
         if guild := self._server(guild_id):
             await crown(self._members, guild, server.champion_role_id)
+
+    async def _take_role(self, guild_id: int, user_id: int, role_id: int) -> None:
+        if guild := self._server(guild_id):
+            await take_role(guild, user_id, role_id)
 
     def _server(self, guild_id: int) -> discord.Guild | None:
         """None if the bot has left it."""

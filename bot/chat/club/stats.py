@@ -20,7 +20,6 @@ from engine.registry import GAMES
 from engine.search.levels import NAMED_LEVELS, Level
 from rendering.charts import render_rating_chart
 
-_RIVALS_SHOWN = 5
 _BAR_LENGTH = 8
 _PADDING = "\N{NO-BREAK SPACE}"
 _NOTHING_YET = N_("No finished match yet.")
@@ -41,12 +40,17 @@ async def stats_command(
         await own_stats(ctx)
     else:
         _server_of(ctx)
-        await _player_stats(ctx, Player.person(player.id, player.display_name))
+        await _player_stats(ctx, Player.person(player.id, player.display_name), ctx.club_id)
 
 
 @route("own-stats")
 async def own_stats(ctx: Context) -> None:
-    await _player_stats(ctx, ctx.player)
+    await _player_stats(ctx, ctx.player, ctx.club_id)
+
+
+@route("all-stats")
+async def all_stats(ctx: Context) -> None:
+    await _player_stats(ctx, ctx.player, None)
 
 
 @route("server-stats")
@@ -67,8 +71,8 @@ def _server_of(ctx: Context) -> int:
     return ctx.club_id
 
 
-async def _player_stats(ctx: Context, player: Player) -> None:
-    user_id, guild_id = player.user_id or 0, ctx.club_id
+async def _player_stats(ctx: Context, player: Player, guild_id: int | None) -> None:
+    user_id, history = player.user_id or 0, ctx.services.history
     games = await ctx.services.stats.of_player(user_id, guild_id)
     scope = server_name(ctx, guild_id) if guild_id else _("All servers and direct messages")
     key = f" · {_('won–drawn–lost')}" if games else ""
@@ -76,18 +80,30 @@ async def _player_stats(ctx: Context, player: Player) -> None:
     for game in GAMES:
         if game in games:
             parts += [Divider(), _player_section(game, games[game])]
-    parts += await _rivals(ctx, user_id)
-    parts += await _rating_chart(ctx, games)
-    whole_server = [Button(_("Server stats"), address("server-stats"))] if guild_id else []
-    await ctx.show_privately(Screen([*parts, "" if games else _(_NOTHING_YET), whole_server]))
+    parts += await _rivals(ctx, user_id, guild_id)
+    parts += await _rating_chart(ctx, games, guild_id)
+    played = await history.count_past_matches(user_id, club_id=guild_id)
+    notes, buttons = [], [Button(_("Server stats"), address("server-stats"))] if ctx.club_id else []
+    if (uncounted := played - sum(figures.results.total() for figures in games.values())) > 0:
+        text = _("Not counted, as practice, voided or without a result: {matches}.")
+        notes.append(text.format(matches=_matches(uncounted)))
+    # How much someone else plays in other places is their own business.
+    is_own_part = guild_id and user_id == ctx.user_id
+    if is_own_part and (elsewhere := await history.count_past_matches(user_id) - played) > 0:
+        text = _("Elsewhere, as against other servers or in direct messages: {matches}.")
+        notes.append(text.format(matches=_matches(elsewhere)))
+        buttons.append(Button(_("Everywhere"), address("all-stats"), emoji="🌍"))
+    parts += ["" if games else _(_NOTHING_YET), "\n".join(f"-# {note}" for note in notes)]
+    await ctx.show_privately(Screen([*parts, buttons]))
 
 
 def _player_section(game: str, figures: PlayerFigures) -> str:
     results = figures.results
     rows = [(results, _("All matches"))]
-    rows += [
-        (figures.against_ai[lv], wording.ai_name(lv)) for lv in Level if lv in figures.against_ai
-    ]
+    against = figures.against
+    if None in against and len(against) > 1:
+        rows.append((against[None], _("Against people")))
+    rows += [(against[level], wording.ai_name(level)) for level in Level if level in against]
     won = _("{share} won").format(share=f"{results[WIN] / (results.total() or 1):.0%}")
     title = f"**{wording.game_title(game)}**"
     lines = [f"{title} · {won}", _tallies(rows)] if results else [title]
@@ -103,11 +119,13 @@ def _player_section(game: str, figures: PlayerFigures) -> str:
     return "\n".join(lines)
 
 
-async def _rivals(ctx: Context, user_id: int) -> list[Part]:
-    rivals = await ctx.services.stats.rivals(user_id, ctx.club_id)
+async def _rivals(ctx: Context, user_id: int, guild_id: int | None) -> list[Part]:
     # Whoever looks at another player's results wants to see their own record against them.
-    rivals.sort(key=lambda rival: rival[0].user_id != ctx.user_id)
-    rows = [(tally, await shown_name(ctx, rival)) for rival, tally in rivals[:_RIVALS_SHOWN]]
+    rivals = await ctx.services.stats.rivals(user_id, guild_id, first=ctx.user_id)
+    rows = [
+        (tally, await shown_name(ctx, rival) if rival else _("Everyone else"))
+        for rival, tally in rivals
+    ]
     return [Divider(), f"**{_('Head to head')}**\n{_tallies(rows)}"] if rows else []
 
 
@@ -121,7 +139,9 @@ def _tallies(rows: Sequence[tuple[Tally, str]]) -> str:
     )
 
 
-async def _rating_chart(ctx: Context, games: Mapping[str, PlayerFigures]) -> list[Part]:
+async def _rating_chart(
+    ctx: Context, games: Mapping[str, PlayerFigures], guild_id: int | None
+) -> list[Part]:
     """Each game keeps the colour and shape of one seat, which its line of the key repeats."""
     by_seat = [games.get(game, PlayerFigures()) for game in GAMES]
     key = []
@@ -130,7 +150,7 @@ async def _rating_chart(ctx: Context, games: Mapping[str, PlayerFigures]) -> lis
             line = _("{game}: **{rating}**, place {place}").format(
                 game=wording.game_title(rung.game), rating=rung.rating, place=rung.place
             )
-            where = "" if ctx.club_id else f" · {pool_name(ctx, rung.pool)}"
+            where = "" if guild_id else f" · {pool_name(ctx, rung.pool)}"
             if rung.provisional:
                 line += f" ({_('provisional')})"
             key.append(f"{wording.emoji(seat)} {line}{where}")

@@ -67,7 +67,7 @@ async def block(ctx: Context, match_id: int, seat: int) -> None:
 async def block_command(ctx: Context, player: discord.User | None = None) -> None:
     if player:
         blocked = Player.person(None if player.bot else player.id, player.display_name)
-        await ctx.services.blocks.add(ctx.user_id, blocked.user_id, blocked.name)
+        await ctx.services.matches.block_player(ctx.caller, blocked)
     await blocked_page(ctx, 0)
 
 
@@ -86,7 +86,8 @@ async def blocked_page(ctx: Context, number: int) -> None:
     page = Page.nearest(number, len(blocked), _BLOCKS_ON_A_PAGE)
     cards = [
         Card(
-            wording.name(Player.person(0, name)), Button(_("Unblock"), address("unblock", block_id))
+            wording.name(Player.person(0 if name else None, name)),
+            Button(_("Unblock"), address("unblock", block_id)),
         )
         for block_id, name in page.of(blocked)
     ]

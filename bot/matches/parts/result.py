@@ -1,6 +1,7 @@
 """What is at stake in a match, how it ended, and what followed."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from pydantic_core import core_schema
 
 from engine.game import Ending, Seat
 from engine.registry import GAMES
+from engine.search.levels import Level
 
 _ENDINGS = {ending.value: ending for game in GAMES.values() for ending in game.endings}
 
@@ -55,6 +57,14 @@ class Stakes:
     rated: bool = False
     unrated: Unrated | None = None
     hinted: bool = False
+    repeated: bool = False
+    """A win over the AI that went as another of the player's games did."""
+    was_losing: bool = False
+    """To the AI, when a move was taken back."""
+    budgets: Mapping[Seat, Mapping[Level, int]] = field(default_factory=dict)
+    """For each AI that plays one person: how many of its moves got each level's budget."""
+    hurried: bool = False
+    """The latest of those moves got less than was asked for."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,7 +85,8 @@ async def forget_me(call: Call) -> Json:
 
 @post("blocks")
 async def blocks(call: Call) -> Json:
-    return {"blocks": list((await call.services.blocks.of_user(call.signed_in.account.id)).items())}
+    names = await call.services.blocks.of_user(call.signed_in.account.id)
+    return {"blocks": [(id_, name or _("Former player")) for id_, name in names.items()]}
 
 
 @post("unblock")

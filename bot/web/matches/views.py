@@ -38,6 +38,7 @@ def match_view(
         return view | {"lobby": _lobby(match, seats)}
     clock = match.options.clock
     is_mine = match.mover is not None and match.turn in seats
+    stopped = endings.lost_board_note(match) if match.turn not in seats else ""
     return view | {
         "counter": match.position,
         "position": position_view(match.state, playable=is_mine) | {"turn": match.turn},
@@ -46,7 +47,7 @@ def match_view(
         "movers": movers(match.setup, len(match.moves)),
         "slow": bool(clock and not clock.is_live),
         "ticking": match.turn if clock and match.mover and not match.clock.paused_until else None,
-        "stopped": endings.lost_board_note(match) if match.turn not in seats else "",
+        "stopped": stopped or (rated.thinking_less(match) if match.turn else ""),
         "offers": [_offer(match, offer, seats) for offer in match.offers.open],
         "answers": [offer_words.answer_text(match, answer) for answer in match.offers.answers],
         "said": [

@@ -19,12 +19,20 @@ async def begin(house, host, guest, moves="", **options):
     return await house.play(moves)
 
 
+async def under_way(house, *people, club_id=SERVER, moves=None):
+    """Stored with the first moves made, which spares most of the transactions."""
+    options = Options("korridor", len(people), first=First.ME)
+    draft = lobby.draft(club_id, options, [each.player for each in people], house.time)
+    first_round = "e2 e8" if len(people) == 2 else "e2 b5 e8 h5"
+    started = lobby.start(draft, house.time)
+    return await house.services.store.create(
+        after(started, first_round if moves is None else moves, house.time)
+    )
+
+
 async def beat(house, winner, loser, club_id=SERVER):
-    """Stored with both first moves made, which spares most of the transactions."""
-    options = Options("korridor", 2, first=First.ME)
-    draft = lobby.draft(club_id, options, [winner.player, loser.player], house.time)
-    under_way = after(lobby.start(draft, house.time), "e2 e8", house.time)
-    match = await house.matches.resign(loser, (await house.services.store.create(under_way)).id)
+    match = await under_way(house, winner, loser, club_id=club_id)
+    match = await house.matches.resign(loser, match.id)
     await house.settle()
     return match
 

@@ -114,7 +114,7 @@ async def test_a_pasted_record_counts_in_no_figure(house):
     stats = house.services.stats
     assert await stats.of_player(ANN.user_id, SERVER) == {} and await table(house) == []
     assert await stats.rivals(ANN.user_id, SERVER) == []
-    assert not (await stats.of_server(SERVER))["korridor"].by_seat
+    assert await stats.of_server(SERVER) == {}
 
 
 async def test_a_guest_is_never_rated_and_a_bar_reaches_a_running_match(house):

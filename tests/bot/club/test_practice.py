@@ -14,9 +14,9 @@ from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Departure, Player
 from bot.refusals import Refused
 from engine.record import read_record
-from engine.registry import WALLGO
+from engine.registry import WALLGO, make_setup, start
 from engine.search import ladder
-from engine.search.levels import Level
+from engine.search.levels import TIME_CAP_SECONDS, Level, SearchOptions
 from tests.bot.house import ANN
 from tests.bot.matches.drafts import after
 from tests.e2e.archive import unheard
@@ -45,7 +45,7 @@ async def progress(house):
     return await practice.progress(house.services.db, ANN.user_id, "wallgo")
 
 
-async def test_only_a_game_without_help_counts(house):
+async def test_only_a_win_without_help_counts(house):
     start = await progress(house)
     for help_ in ({"hinted": True}, {"taken_back_at": 1}, {"opening": ("d4", "d5")}):
         assert not (await against(house, Level.CHALLENGER, losers=[2], **help_)).result.practice
@@ -100,11 +100,15 @@ async def test_a_game_that_is_being_lost_cannot_be_dropped_for_free(house):
     for moves, steps, is_a_loss in [
         ("", [restart], False),
         (EVEN_RACE, [restart], True),
-        (EVEN_RACE, [hint, restart], False),
-        (EVEN_RACE, [take_back, resign], False),
+        (EVEN_RACE, [hint, restart], True),
+        (EVEN_RACE, [take_back, resign], True),
+        ("e2 e8", [take_back, resign], True),
+        ("e2", [take_back, resign], False),
+        (EVEN_RACE, [hint, lose_channel], False),
         (EVEN_RACE, [lose_channel], False),
-        (LOST_RACE, [hint, resign], False),
-        (LOST_RACE, [take_back, resign], False),
+        (LOST_RACE, [hint, resign], True),
+        (LOST_RACE, [take_back, resign], True),
+        (LOST_RACE, [take_back, take_back, lose_channel], True),
         (LOST_RACE, [take_back, hint, win], False),
         (LOST_RACE, [lose_channel], True),
     ]:
@@ -113,22 +117,52 @@ async def test_a_game_that_is_being_lost_cannot_be_dropped_for_free(house):
             await step(match)
             match = await store.load(match.id)
         figures = match.result.practice
-        assert figures[1] < figures[0] if is_a_loss else figures is None, (moves, steps)
+        assert figures[1] <= figures[0] if is_a_loss else figures is None, (moves, steps)
     with pytest.raises(Refused, match="HAS_A_STAKE"):
         await service.end_as_moderator(ANN, (await race(house, EVEN_RACE)).id)
 
 
-async def test_a_win_with_the_ais_own_moves_from_another_game_does_not_count(house):
-    async def finish(first, loser):
-        match = await race(house, f"{EVEN_RACE} d5 f5 d6 f4", first)
-        return await house.services.store.change(
-            match.id, lambda m, now: turns.depart(m, loser, Departure.RESIGNED, now)
-        )
+async def finish(house, moves, loser, first=First.ME, hinted=False):
+    match = await race(house, f"{EVEN_RACE} {moves}", first)
+    return await house.services.store.change(
+        match.id,
+        lambda m, now: turns.depart(m.with_stakes(hinted=hinted), loser, Departure.RESIGNED, now),
+    )
 
-    assert (await finish(First.ME, loser=2)).result.practice
-    assert (await finish(First.ME, loser=2)).result.practice, "the same seat may repeat itself"
-    assert (await finish(First.LAST, loser=2)).result.practice
-    assert not (await finish(First.ME, loser=2)).result.practice
+
+async def test_a_win_with_the_ais_own_moves_from_another_game_does_not_count(house):
+    assert (await finish(house, "d5 f5 d6 f4", 2, First.LAST)).result.practice
+    assert not (await finish(house, "d5 f5 d6 f4", 2)).result.practice
+
+
+@pytest.mark.usefixtures("any_database_url")
+async def test_a_win_that_repeats_an_earlier_one_does_not_count(house):
+    for moves, how, counts in [
+        ("d5 f5 d6 f4", {"loser": 1}, True),
+        ("d5 f5 d6 f4", {"loser": 2}, True),
+        ("d5 f5 d6 f4 d7 f3", {"loser": 2}, False),
+        ("d5 f5 d6 f4", {"loser": 1}, True),
+        ("d5 f5 d6 g5", {"loser": 2}, True),
+        ("c4 f5 c5 f4", {"loser": 2, "hinted": True}, False),
+        ("c4 f5 c5 f4", {"loser": 2}, False),
+        ("d5 f5 d6 f4 a1h a3h a5h a7h c1h c3h g1h g3h g5h g7h c7h e7h e1h a2h", {"loser": 2}, True),
+    ]:
+        assert bool((await finish(house, moves, **how)).result.practice) is counts, (moves, how)
+    figures = (await house.services.stats.of_player(ANN.user_id, None))["korridor"]
+    assert figures.results == {"win": 3, "loss": 2} and figures.practice.games == 5
+
+
+@pytest.mark.parametrize("game", ["wallgo", "korridor"])
+def test_a_search_is_worth_the_highest_level_whose_budget_it_got(game):
+    state, top = start(make_setup(game)), SearchOptions(Level.CHALLENGER)
+
+    def afforded(options, nodes=1, seconds=0.1):
+        return ladder.level_afforded(state, options, nodes, seconds).number
+
+    assert [afforded(replace(top, effort=effort)) for effort in (1, 0.9, 0.1)] == [16, 15, 14]
+    assert [afforded(SearchOptions(level)) for level in Level] == list(range(1, 17))
+    slow_host = ladder.ladder(game)[Level("12")].nodes + 1
+    assert afforded(top, slow_host, TIME_CAP_SECONDS) == 12
 
 
 def test_far_behind_in_wall_go_goes_by_projected_territory():

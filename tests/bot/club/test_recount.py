@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import pytest
 
+from bot.club import recount
 from bot.club.managing import Manager
-from bot.club.tables import rated_seats
+from bot.club.pools import Pool
 from bot.refusals import Refused
 from bot.times import DAY
-from tests.bot.club.results import beat, begin, person, table
-from tests.bot.house import ANN, BOB, CAT, DAN, SERVER
+from tests.bot.club.results import beat, begin, person, table, under_way
+from tests.bot.house import ANN, BOB, CAT, DAN, SERVER, House
 
 BOSS, TWIN = Manager(SERVER, 99), SERVER + 1
 
@@ -21,43 +22,76 @@ async def same_as_the_twin(house):
     return await table(house) == twin
 
 
-@pytest.mark.parametrize("kept", ["skills", "figures only"])
-async def test_it_is_as_if_the_voided_matches_had_never_been_played(house, kept):
-    rng, void = random.Random(4), []
-    for number in range(17):
-        winner, loser = map(person, rng.sample(range(1, 6), 2))
-        match = await beat(house, winner, loser)
-        if number % 7 == 2:
+@pytest.fixture(autouse=True)
+def _many_steps(monkeypatch):
+    monkeypatch.setattr(recount, "SEATS_AT_ONCE", 3)
+
+
+@pytest.mark.usefixtures("any_database_url")
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_it_is_as_if_the_voided_matches_had_never_been_played(house, seed):
+    """Whoever is forgotten or reset, and whatever is played while the recounts run."""
+    rng, void, services = random.Random(seed), [], house.services
+    for number in range(30):
+        people = list(map(person, rng.sample(range(1, 6), 4 if number % 6 == 1 else 2)))
+        for club_id in (SERVER,) if number % 4 == 1 else (SERVER, TWIN):
+            match = await under_way(house, *people, club_id=club_id)
+            for loser in people[1:]:
+                await house.matches.resign(loser, match.id)
+        if number % 4 == 1:
             void.append(match.id)
-        else:
-            await beat(house, winner, loser, club_id=TWIN)
+        elif number % 8 == 2:
+            await services.forgetting.forget(people[0].user_id)
+        elif number % 8 == 4:
+            for club_id in (SERVER, TWIN):
+                await services.managing.reset(Manager(club_id, 99), people[0].user_id)
+        if number > 22 and void:
+            await services.managing.void(BOSS, void.pop(rng.randrange(len(void))))
         house.time += DAY
-    if kept == "figures only":
-        async with house.services.db.write() as conn:
-            await conn.execute(rated_seats.update().values(mu=None, sigma=None, rating_before=None))
     assert not await same_as_the_twin(house)
 
-    for match_id in rng.sample(void, len(void)):
-        await house.services.managing.void(BOSS, match_id)
+    for match_id in void:
+        await services.managing.void(BOSS, match_id)
+    await house.settle()
 
     assert await same_as_the_twin(house)
 
 
-async def test_the_forgotten_and_the_reset_keep_the_strength_of_the_day(house):
+async def test_a_recount_does_not_depend_on_who_was_forgotten(house):
+    void = []
+    for club_id, middle in ((SERVER, CAT), (TWIN, person(5))):
+        void.append((await beat(house, middle, DAN, club_id)).id)
+        for winner, loser in ((ANN, middle), (middle, BOB), (ANN, BOB), (ANN, DAN)):
+            await beat(house, winner, loser, club_id)
+    await house.services.forgetting.forget(CAT.user_id)
+
+    for club_id, match_id in zip((SERVER, TWIN), void, strict=True):
+        await house.services.managing.void(Manager(club_id, 99), match_id)
+    await house.settle()
+
+    ours, theirs = [
+        {r.name: (r.rating, r.games, r.provisional) for r in await table(house, club_id)}
+        for club_id in (SERVER, TWIN)
+    ]
+    del theirs["p5"]
+    assert ours == theirs and not ours["ann"][2]
+
+
+async def test_a_void_does_one_step_and_another_process_finishes_it(house):
     managing, void = house.services.managing, await beat(house, ANN, BOB)
     for club_id in (SERVER, TWIN):
-        for winner, loser in ((CAT, DAN), (ANN, CAT), (BOB, DAN)):
-            await beat(house, winner, loser, club_id=club_id)
-        await managing.reset(Manager(club_id, 99), BOB.user_id)
-        await beat(house, BOB, ANN, club_id=club_id)
-    await house.services.forgetting.forget(CAT.user_id)
+        for winner, loser in [(ANN, CAT), (CAT, BOB), (DAN, ANN)] * 3:
+            await beat(house, winner, loser, club_id)
+        house.time += DAY
+    house.services.scheduler.alarm.stop()
 
     await managing.void(BOSS, void.id)
 
-    ours, theirs = await table(house), await table(house, TWIN)
-    for name in ("ann", "bob"):
-        [one, other] = [(r.rating, r.games, r.wins) for r in (*ours, *theirs) if r.name == name]
-        assert one == other
+    assert await house.services.standings.is_being_recounted(Pool(SERVER, 1, "korridor"))
+    for club_id in (SERVER, TWIN):
+        await beat(house, BOB, DAN, club_id)
+    await house.kill()
+    assert await same_as_the_twin(await House(house.clock).open())
 
 
 @pytest.mark.usefixtures("any_database_url")
@@ -74,5 +108,6 @@ async def test_a_void_that_meets_a_result_and_a_second_void(house):
         return_exceptions=True,
     )
 
+    await house.settle()
     assert sum(isinstance(each, Refused) for each in done) == 2
     assert await same_as_the_twin(house) and await managing.count_acts(SERVER) == 1

@@ -4,7 +4,7 @@ import re
 
 from sqlalchemy import Engine, event
 
-from bot.club import eligibility_rows, history_rows, pools, rating_rows
+from bot.club import eligibility_rows, history_rows, pools, rating_rows, recount_rows
 from bot.forgetting import forget_rows
 from bot.services import Services
 from bot.settings import Settings
@@ -31,9 +31,11 @@ async def test_a_players_queries_go_through_their_own_index(database_url):
         await services.stats.of_player(USER, GUILD)
         await services.stats.rivals(USER, GUILD)
         async with db.read() as conn:
-            await history_rows.count_of_user(USER, 1).rows(conn)
+            await history_rows.count_of_user(conn, USER, 1, GUILD)
             await rating_rows.latest_ratings(conn, POOL, USER, 10)
-            await rating_rows.count_opponents(conn, POOL, USER, 3)
+            await rating_rows.count_opponents(conn, USER, 0, 3)
+            await eligibility_rows.among_former(conn, [USER, 3], "wallgo")
+            await recount_rows.following(conn, [1, 2])
             await eligibility_rows.among(conn, [USER, 3], "wallgo", ["playing"], 0)
             await forget_rows.matches_of(conn, USER, 10)
     finally:

@@ -18,6 +18,7 @@ from bot.matches.model import Match
 from bot.matches.names import with_display_names
 from bot.services import Services
 from bot.wording.endings import lost_board_note
+from bot.wording.rated import thinking_less
 from bot.wording.words import AI_IS_BUSY
 from engine.game import Seat
 
@@ -56,6 +57,8 @@ async def _viewing(services: Services, board: Board, match: Match) -> Viewing:
 
 async def _note(services: Services, board: Board, match: Match, seat: Seat) -> str:
     """A copy opens with the notice that it stands for, which is what a phone's alert shows."""
+    if note := thinking_less(match):
+        return f"-# ⏳ {note}"
     if services.ai_seats.keeps_waiting(match):
         return f"-# ⏳ {_(AI_IS_BUSY)}"
     if match.turn != seat and (note := lost_board_note(match, wording.name)):

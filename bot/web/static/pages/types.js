@@ -94,7 +94,7 @@
  * @property {boolean} slow
  * @property {string | null} busy Why the AI takes longer than usual.
  * @property {number | null} ticking
- * @property {string} stopped Why the clock of the player to move is stopped, if their board is lost.
+ * @property {string} stopped Why the mover's clock is stopped, or that the AI must think less.
  * @property {{serial: number, kind: string, words: string, asksYou: boolean, yours: boolean}[]} offers
  * @property {string[]} answers
  * @property {{seat: number, words: string, at: number}[]} said

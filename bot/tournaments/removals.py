@@ -1,0 +1,40 @@
+"""A removal from a tournament outlives `/forget`, until that tournament ends."""
+
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.accounts import aliases
+from bot.refusals import Refused
+from bot.storage.database import Database
+from bot.tournaments.model import Attendance
+from bot.tournaments.reasons import Reason
+from bot.tournaments.store import TournamentStore
+from bot.tournaments.tables import entrants, removals, tournaments
+
+_OPEN = select(tournaments.c.id).where(tournaments.c.ended_at.is_(None))
+
+
+async def keep_under(store: TournamentStore, user_id: int, alias: int) -> None:
+    theirs = select(entrants.c.tournament_id).where(entrants.c.user_id == user_id)
+    async with store.db.read() as conn:
+        entered = list(await conn.scalars(_OPEN.where(tournaments.c.id.in_(theirs))))
+    for tournament_id in entered:
+        entrant = (await store.load(tournament_id)).entrant_of(user_id)
+        if entrant and entrant.presence is Attendance.REMOVED:
+            new = store.db.insert(removals).values(tournament_id=tournament_id, alias=alias)
+            async with store.db.write() as conn:
+                await conn.execute(new.on_conflict_do_nothing())
+
+
+async def check(db: Database, tournament_id: int, user_id: int) -> None:
+    async with db.read() as conn:
+        theirs = select(removals).where(removals.c.alias.in_(await aliases.of(conn, [user_id])))
+        if await conn.scalar(theirs.filter_by(tournament_id=tournament_id)):
+            raise Refused(Reason.WAS_REMOVED)
+
+
+async def sweep(conn: AsyncConnection) -> bool:
+    """Whether any are left."""
+    still_open = _OPEN.where(tournaments.c.id == removals.c.tournament_id).exists()
+    await conn.execute(removals.delete().where(~still_open))
+    return await conn.scalar(select(removals).limit(1)) is not None
