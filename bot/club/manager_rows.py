@@ -30,16 +30,14 @@ async def rated_matches(
     conn: AsyncConnection, club_id: int, user_id: int | None, limit: int
 ) -> Sequence[RowMapping]:
     """The server's latest rated results, or those of one player in it."""
-    seat = select(participants.c.seat).where(
-        participants.c.match_id == matches.c.id, participants.c.rating.is_not(None)
-    )
-    if user_id is not None:
-        seat = seat.where(participants.c.user_id + 0 == user_id)
-    query = select(matches).where(
-        matches.c.club_id == club_id,
-        matches.c.ended_at.is_not(None),
-        matches.c.status == FINISHED,
-        seat.exists(),
-    )
+    seats, query = participants.c, select(matches)
+    rated = select(seats.match_id).where(seats.status == FINISHED, seats.rating.is_not(None))
+    if user_id is None:
+        ended = matches.c.club_id == club_id, matches.c.ended_at.is_not(None)
+        query = query.where(*ended, rated.where(seats.match_id == matches.c.id).exists())
+    else:
+        # The `+ 0` keeps SQLite off the server's index, where it would read everyone's matches.
+        own = rated.where(seats.user_id == user_id, seats.club_id + 0 == club_id)
+        query = query.where(matches.c.id.in_(own.order_by(seats.ended_at.desc()).limit(limit)))
     query = query.order_by(matches.c.ended_at.desc(), matches.c.id.desc()).limit(limit)
     return (await conn.execute(query)).mappings().all()

@@ -107,7 +107,8 @@ class Stats:
                 games[game].by_level[Level(level)] = Share(*share)
             for game, count, moves in await stats_rows.lengths(conn, club_id):
                 games[game].matches, games[game].moves = count, moves
-        return dict(games)
+        # A game's only match may have been voided between these reads.
+        return {game: figures for game, figures in games.items() if figures.matches}
 
 
 def _tally(rows: stats_rows.Rows) -> Tally:

@@ -78,13 +78,14 @@ class Forgetting:
         for pool in pools:
             async with db.write(durable=False) as conn:
                 await former_players.keep_career(conn, pool, user_id, alias)
-        async with db.write() as conn:
+        async with db.write(durable=False) as conn:
             if not is_guest(user_id):  # A guest's id is never used again.
                 await blocks.keep_under(conn, user_id, alias)
                 await former_players.keep_limits(db, conn, user_id, alias)
                 await db.run(conn, self._scheduler.owing(SWEEP, ""))
             for role in await forget_rows.roles_of(conn, user_id):
                 await db.run(conn, self._chores.taking_role(**role))
+        async with db.write() as conn:
             await forget_rows.delete_own_rows(conn, user_id)
             await db.run(conn, self._scheduler.dropping(FORGET, user_id))
         self._preferences.drop_cached(user_id)

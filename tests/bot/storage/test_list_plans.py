@@ -12,7 +12,9 @@ from bot.storage.database import Database
 
 USER, GUILD = 1, 2
 POOL = pools.Pool(GUILD, 1, "wallgo")
-WIDE_READ = re.compile(r"SCAN (matches|participants|rat|own|other)|participants_by_guild|by_pool")
+WIDE_READ = re.compile(
+    r"SCAN (matches|participants|rat|own|other)|participants_by_club|matches_ended|by_pool"
+)
 
 
 async def test_a_players_queries_go_through_their_own_index(database_url):
@@ -30,7 +32,10 @@ async def test_a_players_queries_go_through_their_own_index(database_url):
         await services.standings.best(POOL, 10, 0)
         await services.stats.of_player(USER, GUILD)
         await services.stats.rivals(USER, GUILD)
+        await services.managing.rated_matches(GUILD, USER, 5)
         async with db.read() as conn:
+            await recount_rows.first_stale(conn, POOL)
+            await forget_rows.blank_seats(conn, USER, {(1, 1): ""})
             await history_rows.count_of_user(conn, USER, 1, GUILD)
             await rating_rows.latest_ratings(conn, POOL, USER, 10)
             await rating_rows.count_opponents(conn, USER, 0, 3)
