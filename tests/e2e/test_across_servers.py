@@ -1,8 +1,7 @@
 """Whole games between strangers, against the real bot in processes of its own."""
 
-from bot.devtools.bench.web_load import free_port
 from bot.devtools.simulation import interactions
-from bot.devtools.simulation.host import until
+from bot.devtools.simulation.host import free_port, until
 from bot.devtools.simulation.web_client import WebClient, http_session
 
 RACE = ["e2", "d9", "e3", "d8", "e4", "d7", "e5", "d6", "e6", "d5", "e7", "d4", "e8", "d3", "e9"]

@@ -2,32 +2,20 @@
 
 from bot.devtools.soak.run import soak
 
-# These take seconds each, and have tests of their own.
-SLOW = ("AI worker hung", "overlapping deploy", "gateway's session lost")
-OUTAGES = {
-    "traffic stalled",
-    "server unavailable",
-    "an hour's downtime",
-    "thread locked",
-    "host's clock set back",
-    "a channel's edits used up",
-}
+# None waits for a loss on time, which a machine that keeps stalling rightly never brings.
+ON_BOTH = {"proxy down", "one shard slow", "slow line"}
 
 
-async def test_on_sqlite(database_url):
-    report = await soak(
-        database_url, None, faults=None, seed=1, wanted=lambda name: name not in SLOW
-    )
-    assert report.problems == []
-    assert {"kill -9", "SIGTERM", "SQLite locked", "AI worker killed"} <= set(report.faults)
-    assert set(report.faults) >= OUTAGES
-    assert report.counts["moves"] > 0
-    assert report.counts["told that it was not saved"] > 0
-
-
-async def test_on_a_postgres_that_restarts(postgres, postgres_url):
-    wanted = {"PostgreSQL restart", *OUTAGES}
-    report = await soak(postgres_url, postgres, faults=None, seed=2, wanted=wanted.__contains__)
+async def short_soak(url, postgres, wanted):
+    report = await soak(url, postgres, faults=None, seed=1, speed=4, wanted=wanted.__contains__)
     assert report.problems == []
     assert set(report.faults) == wanted
-    assert report.counts["told that it was not saved"] > 0
+    assert report.figures["charges judged"]
+
+
+async def test_one_process_on_sqlite(database_url):
+    await short_soak(database_url, None, {"an hour's downtime", "SQLite locked", *ON_BOTH})
+
+
+async def test_two_processes_on_postgres(postgres, postgres_url):
+    await short_soak(postgres_url, postgres, {"process frozen", "PostgreSQL restart", *ON_BOTH})

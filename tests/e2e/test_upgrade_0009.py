@@ -8,7 +8,7 @@ import discord
 import pytest
 
 from bot.cli import main
-from bot.devtools.bench.web_load import free_port
+from bot.devtools.simulation.host import free_port
 from bot.devtools.simulation.web_client import WebClient, http_session
 from bot.matches import match_rows, results
 from bot.matches.parts.result import MatchEnding

@@ -4,8 +4,8 @@ import pytest
 from discord import Permissions
 from playwright.async_api import expect
 
-from bot.devtools.bench.web_load import free_port
 from bot.devtools.simulation import interactions
+from bot.devtools.simulation.host import free_port
 from bot.devtools.simulation.web_client import WebClient, http_session
 from tests.e2e.conftest import live  # noqa: F401
 from tests.web.browsing import Finger, button, moves_shown

@@ -5,7 +5,6 @@ import asyncio
 import itertools
 import json
 import re
-import socket
 import subprocess
 import sys
 import time
@@ -31,7 +30,7 @@ from bot.devtools.bench.under_load import (
     spread,
 )
 from bot.devtools.simulation import interactions, simulated_settings
-from bot.devtools.simulation.host import Host, module_in, until
+from bot.devtools.simulation.host import Host, free_port, module_in, until
 from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.web_client import Socket, WebClient, http_session
 from bot.i18n import ENGLISH, LANGUAGES
@@ -50,11 +49,6 @@ _PINGS_A_MOVE = 0.2
 
 Table = list[Socket]
 """One for each seat."""
-
-
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
 
 
 async def measure(args: argparse.Namespace) -> int:

@@ -5,7 +5,7 @@ import json
 import secrets
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -24,6 +24,7 @@ HEARTBEAT_MILLISECONDS = 41_250
 UNKNOWN_ERROR = 4000
 EVENTS_KEPT = 500
 """For a resume. A bot that has missed more must log in again."""
+_HELD_SECONDS = 0.02
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class _Line:
 
     def __init__(self, socket: web.WebSocketResponse, network: Network) -> None:
         self.socket = socket
+        self.shard: int | None = None
         self._network = network
         self._outbox: asyncio.Queue[tuple[float, _Frame]] = asyncio.Queue()
 
@@ -46,11 +48,13 @@ class _Line:
     def say(self, op: int, data: object = None) -> None:
         self.send(_Frame(json.dumps({"op": op, "d": data})))
 
-    async def write(self, delivering: Callable[[int], None]) -> None:
+    async def write(self, delivering: Callable[[int], None], held: Container[int | None]) -> None:
         with suppress(ConnectionError):
             while True:
                 due, frame = await self._outbox.get()
                 await self._network.cross(due - time.perf_counter())
+                while self.shard in held:  # noqa: ASYNC110
+                    await asyncio.sleep(_HELD_SECONDS)
                 if frame.interaction:
                     delivering(frame.interaction)
                 await self.socket.send_str(frame.text)
@@ -71,6 +75,7 @@ class Session:
             _Frame(text, int(payload["id"]) if event == "INTERACTION_CREATE" else None)
         )
         if self.line:
+            self.line.shard = self.shard[0]
             self.line.send(self.kept[-1])
 
     def serves(self, guild_id: str | int | None) -> bool:
@@ -83,6 +88,8 @@ class Gateway:
         self.url = ""
         self.close_code: int | None = None
         """Set, it turns every bot away with this code."""
+        self.held: set[int | None] = set()
+        """The shards whose sockets stay open while nothing reaches the bot on them."""
         self.logins = 0
         self.resumes = 0
         self._world = world
@@ -96,9 +103,9 @@ class Gateway:
     def sessions(self) -> list[Session]:
         return [session for session in self._sessions.values() if session.line]
 
-    async def drop(self, *, resumable: bool = True) -> None:
-        """Close every socket. A bot that resumes gets the events that it missed."""
-        for session in self.sessions:
+    async def drop(self, *, resumable: bool = True, shard: int | None = None) -> None:
+        """Close a shard's sockets, or all. A bot that resumes gets the events that it missed."""
+        for session in [each for each in self.sessions if shard in (None, each.shard[0])]:
             line, session.line = session.line, None
             if resumable:
                 self._dropped.add(session)
@@ -110,7 +117,7 @@ class Gateway:
         socket = web.WebSocketResponse(compress=False, timeout=1)
         await socket.prepare(request)
         line = _Line(socket, self._network)
-        writer = asyncio.create_task(line.write(self._delivering))
+        writer = asyncio.create_task(line.write(self._delivering, self.held))
         line.say(HELLO, {"heartbeat_interval": HEARTBEAT_MILLISECONDS})
         try:
             async for message in socket:

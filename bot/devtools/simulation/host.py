@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 import sys
 import time
 from collections.abc import Callable, Mapping
@@ -25,6 +26,11 @@ async def until(condition: Callable[[], object], seconds: float = 60) -> bool:
     while not (met := bool(condition())) and time.perf_counter() < deadline:  # noqa: ASYNC110
         await asyncio.sleep(POLL_SECONDS)
     return met
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return int(listener.getsockname()[1])
 
 
 def module_in(checkout: Path, *names: str) -> str:

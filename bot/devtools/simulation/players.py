@@ -121,11 +121,6 @@ class Table:
         message = self._env.backend.get_message(tap.board.channel_id, tap.board.message_id)
         return interactions.tap(self._env, tap.player, message, tap.target)
 
-    def resign(self, tap: Tap) -> InteractionResult:
-        place = self._env.backend.get_channel(tap.board.channel_id)
-        where = ChannelHandle(self._env, self.channel.guild, place)
-        return interactions.slash(self._env, tap.player, where, "resign")
-
     def see(self, board: Board) -> None:
         if board.over:
             self.boards.pop(board.match_id, None)

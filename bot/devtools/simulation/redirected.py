@@ -24,6 +24,7 @@ def main(port: str, clock_file: str, *arguments: str) -> int:
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://127.0.0.1:{port}/gateway")
     discord.utils.utcnow = lambda: datetime.fromtimestamp(clock.host_time(), UTC)
     WallGoBot.idle = lambda _self, seconds: clock.sleep(seconds)  # type: ignore[method-assign, assignment]
+    WallGoBot.before_identify_hook = lambda *_, initial=False: clock.sleep(0 if initial else 5)  # type: ignore[method-assign]
     # The bot asks the gateway a question at each sweep, and sweeps come sooner on a racing clock.
     discord.gateway.GatewayRatelimiter = partial(GatewayRatelimiter, per=1)  # type: ignore[misc, assignment]
     run.FIRST_PAUSE_SECONDS /= clock.speed

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import RowMapping, select
@@ -11,13 +12,18 @@ from bot.boards.tables import boards
 from bot.club import pools
 from bot.club.tables import ratings
 from bot.devtools.simulation.players import Tap, read_board
-from bot.matches import codec
+from bot.devtools.simulation.shared_clock import SharedClock
+from bot.matches import codec, match_rows
 from bot.matches.model import Match, Status
 from bot.matches.tables import matches
 from bot.storage.database import Database
+from bot.storage.errors import StorageError
+from bot.storage.hot_statement import HotStatement
 from engine.game import PASS
 
 _OUT_OF_TIME = re.compile(r"<@\d+> ran out of time in \[[^\]]*\]")
+_REVISIONS = HotStatement(select(matches.c.id, matches.c.revision))
+_BETWEEN_LOOKS = 0.25
 
 
 async def stored_matches(db: Database) -> list[Match]:
@@ -30,6 +36,49 @@ async def stored_boards(db: Database) -> dict[int, RowMapping]:
     async with db.read() as conn:
         rows = (await conn.execute(select(boards).order_by(boards.c.id.desc()))).mappings()
         return {row["match_id"]: row for row in rows}
+
+
+class Books:
+    """The matches as they are stored, and between which two looks each turn ended."""
+
+    def __init__(self, db: Database, clock: SharedClock) -> None:
+        self.matches: dict[int, Match] = {}
+        self._db, self._clock = db, clock
+        self._first_seen: dict[object, float] = {}
+        self._ends: dict[object, tuple[tuple[float, float], Match]] = {}
+
+    def oldest_open(self, user_id: int) -> Match | None:
+        return next((m for m in self.matches.values() if not m.result and m.seat_of(user_id)), None)
+
+    def first_seen(self, match: Match) -> float:
+        return self._first_seen[_turn(match)]
+
+    def end_of(self, match: Match) -> tuple[tuple[float, float], Match] | None:
+        """When its turn ended, and the match afterwards."""
+        return self._ends.get(_turn(match))
+
+    async def watch(self) -> None:
+        looked_at = 0.0
+        while True:
+            await self._clock.sleep(_BETWEEN_LOOKS)
+            now = self._clock.now()
+            with suppress(StorageError):
+                for match in await self._changed():
+                    old, self.matches[match.id] = self.matches.get(match.id), match
+                    self._first_seen.setdefault(_turn(match), self._clock.now())
+                    if old and _turn(old) != _turn(match):
+                        self._ends[_turn(old)] = ((looked_at, self._clock.now()), match)
+                looked_at = now
+
+    async def _changed(self) -> list[Match]:
+        known = {(match.id, match.revision) for match in self.matches.values()}
+        rows = await self._db.fetch(_REVISIONS({}))
+        changed = sorted(row["id"] for row in rows if (row["id"], row["revision"]) not in known)
+        return [codec.read_match((await self._db.fetch(match_rows.by_id(n)))[0]) for n in changed]
+
+
+def _turn(match: Match) -> object:
+    return match.id, match.position, match.mover and match.mover.user_id
 
 
 class Audit:

@@ -1,62 +1,54 @@
-"""Plays many matches against a real bot process, injects faults, and audits what is left."""
+"""Plays many matches against real bot processes, injects faults, and audits what is left."""
 
 import asyncio
 import math
-import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from random import Random
 
-from simcord.results import InteractionResult
+from simcord import GuildHandle
 
-from bot.clocks import beat_rows
 from bot.devtools.simulation.host import Host, until
 from bot.devtools.simulation.loopback import LoopbackDiscord
-from bot.devtools.simulation.players import Crowd, Table
+from bot.devtools.simulation.players import Crowd
 from bot.devtools.simulation.postgres import ThrowawayPostgres
-from bot.devtools.soak.audit import Audit, stored_boards, stored_matches
-from bot.devtools.soak.fairness import Fairness
+from bot.devtools.simulation.web_client import WebClient, http_session
+from bot.devtools.soak import misconduct
+from bot.devtools.soak.audit import Audit, Books, stored_boards
 from bot.devtools.soak.faults import Fault, Saboteur
-from bot.devtools.soak.outages import DiscordOutages
-from bot.matches.model import Match, Status
+from bot.devtools.soak.games import NEVER, Game, Player
+from bot.devtools.soak.referee import HOST, TOLERANCE
+from bot.devtools.soak.stage import READY_REAL_SECONDS, SHARDS, Stage
 from bot.settings import SettingsError
 from bot.storage.database import Database
 
-SPEED = 10
-"""Of the bot's clock, so that leases lapse and time runs out, and of Discord's delays too."""
-THINK_SECONDS = 0.25
-ANSWER_SECONDS = 3
-LONGEST_WAIT_SECONDS = 60
-CALM_SECONDS = 0.3
-DOUBLE_TAP_CHANCE = 0.1
-RESIGN_CHANCE = 0.01
-DOZE_CHANCE = 0.02
-STALE_BEAT_SECONDS = 60
-POLL_SECONDS = 0.2
-MOST_MISSES = 10
-"""A kind of fault that met nothing is tried again."""
+BETWEEN_FAULTS, LONGEST_REST = 4, 40
+MOST_MISSES = 20
+"""A kind of fault that has met nothing yet is tried again."""
 
-# The game, the number of people, and the command's options. Those who play alone share a channel.
-TABLES: list[tuple[str, int, dict[str, object]]] = [
-    ("wallgo", 2, {}),
-    ("korridor", 2, {}),
-    ("wallgo", 2, {"clock": "30s"}),
-    ("korridor", 2, {"clock": "30s", "thread": True}),
-    ("korridor", 2, {"clock": "3+2"}),
-    ("wallgo", 2, {"ai": "easy", "players": 4, "clock": "90s"}),
-    ("wallgo", 1, {"ai": "easy", "clock": "30s"}),
-    ("korridor", 1, {"ai": "normal"}),
-    ("wallgo", 1, {"ai": "normal", "players": 3}),
-    ("korridor", 1, {"ai": "easy", "players": 4}),
+# The game, the shard, how each person plays, and the command's options. One who plays `apart`
+# has a board of their own in that shard's server, and the host has theirs in a direct message.
+GAMES: list[tuple[str, int, str, dict[str, object]]] = [
+    ("korridor", 0, "board board", {"clock": "30s", "thread": True}),
+    ("korridor", 1, "board board", {"clock": "30s"}),
+    ("korridor", 0, "page page", {"clock": "30s"}),
+    ("korridor", 1, "board page", {"clock": "30s"}),
+    ("korridor", 1, "board apart", {"clock": "30s"}),
+    ("korridor", 0, "board board", {"clock": "3+2"}),
+    ("wallgo", 1, "board board", {"clock": "5+3"}),
+    ("korridor", 1, "page page", {"clock": "3+2"}),
+    ("wallgo", 0, "page page", {"clock": "5+3"}),
+    ("korridor", 1, "board apart", {"clock": "3+2"}),
+    ("korridor", 0, "board", {"clock": "30s", "ai": "easy"}),
+    ("wallgo", 0, "board", {"ai": "easy", "players": 3}),
 ]
 
 
 @dataclass(slots=True)
 class Report:
     faults: Counter[str] = field(default_factory=Counter)
-    counts: Counter[str] = field(default_factory=Counter)
-    slowest_stop: float = 0
+    figures: dict[str, float] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     log: list[str] = field(default_factory=list)
 
@@ -67,7 +59,7 @@ async def soak(
     *,
     faults: int | None,
     seed: int,
-    speed: float = SPEED,
+    speed: float,
     wanted: Callable[[str], bool] = bool,
     progress: Callable[[], object] = lambda: None,
 ) -> Report:
@@ -75,182 +67,160 @@ async def soak(
     async with (
         LoopbackDiscord(pace=speed) as discord,
         Host(discord, database_url, speed=speed, WARM_UP="false") as host,
+        http_session() as http,
     ):
-        run = _Soak(discord, Random(seed))
-        saboteur = Saboteur(host, await host.start(), postgres, Random(seed))
-        kinds = [*saboteur.faults(), *DiscordOutages(run.crowd, Random(seed)).faults()]
-        if not (chosen := [kind for kind in kinds if wanted(kind.name)]):
-            raise SettingsError(f"The faults are: {'; '.join(kind.name for kind in kinds)}.")
         db = await Database.open(database_url)
         try:
-            async with asyncio.TaskGroup() as group:
-                players = [group.create_task(run.play(*table)) for table in run.tables]
-                players.append(group.create_task(run.fairness.watch()))
-                await run.inject(chosen, faults, progress)
-                await run.drain(db)
-                for player in players:
-                    player.cancel()
-            await saboteur.bot.stop()
-            return await run.conclude(db, saboteur, host.log)
+            run = _Soak(Stage(host, http, Random(seed)), db, postgres, Random(seed), wanted)
+            kinds = [kind for kind in run.kinds if wanted(kind.name)]
+            if not kinds:
+                raise SettingsError(f"The faults are: {'; '.join(k.name for k in run.kinds)}.")
+            return await run.play(kinds, faults, progress)
         finally:
             await db.close()
 
 
 class _Soak:
-    def __init__(self, discord: LoopbackDiscord, random: Random) -> None:
-        self._discord = discord
-        self._random = random
-        self.crowd = Crowd(discord)
-        self._audit = Audit()
-        self._report = Report()
-        self._fault: Fault | None = None
-        self.fairness = Fairness(
-            self.crowd, lambda: not (self._fault and self._fault.saves_nothing)
-        )
-        self._owed_answers = 0
-        self._draining = False
-        self._moved_on: set[int] = set()
-        """The matches that have shown, after the faults, that they are not stuck."""
-        discord.watchers.append(self._audit.watch)
-        guild = discord.env.create_guild()
-        # The same few people sit at many tables, so that their ratings are fought over.
-        people = self.crowd.add_people(guild, len(TABLES))
-        shared = guild.create_text_channel("shared")
-        self.tables = [
-            (
-                self.crowd.add_table(
-                    [people[number], people[number - 1]][:seats],
-                    game,
-                    None if seats > 1 else shared,
-                ),
-                options,
-                Random(random.random()),
-            )
-            for number, (game, seats, options) in enumerate(TABLES)
+    def __init__(
+        self,
+        stage: Stage,
+        db: Database,
+        postgres: ThrowawayPostgres | None,
+        random: Random,
+        wanted: Callable[[str], bool],
+    ) -> None:
+        self._stage, self._db, self._random = stage, db, random
+        # SQLite is for one process, which then has both shards.
+        self._layout = [(shard,) for shard in SHARDS] if postgres else [SHARDS]
+        self._crowd, self._report = Crowd(stage.discord), Report(log=stage.host.log)
+        self._audit, self._books = Audit(), Books(db, stage.clock)
+        stage.discord.watchers.append(self._audit.watch)
+        env = stage.discord.env
+        *servers, own = (env.create_guild(id=(1000 + n) << 22) for n in (*SHARDS, 3))
+        self._games = [
+            self._seat(servers[shard], game, ways, options)
+            for game, shard, ways, options in GAMES
+            if "ai" not in options or wanted("AI worker killed") or wanted("AI worker hung")
         ]
+        for_claims = [
+            self._seat(own, "korridor", "board apart", {"clock": "90s"}) for _ in range(2)
+        ]
+        self._saboteur = Saboteur(stage, self._games, postgres, random)
+        self.kinds = [*self._saboteur.faults(), *misconduct.faults(self._games, for_claims, random)]
+        self._everyone = [*self._games, *for_claims]
 
-    async def play(self, table: Table, options: dict[str, object], random: Random) -> None:
-        while True:
-            await asyncio.sleep(random.uniform(0, THINK_SECONDS))
-            if "clock" in options and random.random() < DOZE_CHANCE:
-                await self._doze(table)
-            if not self._discord.sessions:
-                continue
-            if not table.boards and not self._draining:
-                await self._await_answer(table, table.open_match(**options))
-            elif tap := table.choose(random, self._moved_on):
-                self._audit.tapped(tap)
-                if random.random() < RESIGN_CHANCE:
-                    sent = [table.resign(tap)]
-                else:
-                    sent = [
-                        table.send(tap) for _ in range(1 + (random.random() < DOUBLE_TAP_CHANCE))
-                    ]
-                await asyncio.gather(*(self._await_answer(table, each) for each in sent))
+    def _seat(self, server: GuildHandle, game: str, ways: str, options: dict[str, object]) -> Game:
+        crowd, stage = self._crowd, self._stage
+        people = crowd.add_people(server, len(ways.split()))
+        if "apart" in ways:
+            direct, options = people[0].user.dm_channel, options | {"opponent": people[1].user}
+            tables = [crowd.add_table(people[:1], game, direct), crowd.add_table(people[1:], game)]
+        else:
+            tables = [crowd.add_table(people, game)] * len(people)
+        players = [
+            Player(person, table, WebClient(stage.http, "") if way == "page" else None)
+            for person, table, way in zip(people, tables, ways.split(), strict=True)
+        ]
+        random = Random(self._random.random())
+        return Game(stage, self._audit, self._books, players, options, random)
 
-    async def _doze(self, table: Table) -> None:
-        """Until the time is up, however often it is given back."""
+    async def play(
+        self, kinds: list[Fault], total: int | None, progress: Callable[[], object]
+    ) -> Report:
+        stage = self._stage
+        async with stage.running():
+            await asyncio.gather(*map(stage.start, self._layout))
+            await asyncio.sleep(READY_REAL_SECONDS)
+            for watch in (self._books.watch(), *map(stage.watch_shard, SHARDS)):
+                stage.spawn(watch)
+            has_claims = any(not kind.weight for kind in kinds)
+            games = self._everyone if has_claims else self._games
+            playing = [stage.spawn(game.play()) for game in games]
+            await until(lambda: len(stage.referee.turns) >= 2 * len(playing))
+            await self._inject(kinds, total, progress)
+            over_at = stage.clock.now()
+            for game in games:
+                game.leaves_after = min(game.leaves_after, over_at)
+            while (await asyncio.wait(playing, timeout=1))[1]:
+                # The AI gives way to all other work, so nothing here shows that it is stalled.
+                is_thinking = any(game.match and game.match.ai_to_move for game in games)
+                if stage.referee.calm_since([HOST], over_at) > NEVER * (5 if is_thinking else 1):
+                    break
+            stage.problems += [f"stuck: {game.match}" for game in games if game.match]
+            await until(lambda: not any(self._results_not_shown()))
+        return await self._conclude()
 
-        def turns() -> list[tuple[int, int | None]]:
-            return [(board.match_id, board.position) for board in table.boards.values()]
-
-        if (before := turns()) and before[0][1]:
-            await until(lambda: self._draining or turns() != before, LONGEST_WAIT_SECONDS)
-
-    async def _await_answer(self, table: Table, sent: InteractionResult) -> None:
-        owed = self._draining or (self._fault is not None and self._fault.answers_go_on)
-        self._owed_answers += owed
-        patience = LONGEST_WAIT_SECONDS if owed else ANSWER_SECONDS
-        seconds = await self._discord.answer_time(sent, patience)
-        self._owed_answers -= owed
-        self._report.counts["taps and commands"] += 1
-        if seconds is None and owed:
-            self._report.problems.append("unanswered: a tap, though the bot and Discord were up")
-        if sent.ephemeral and sent.response:
-            table.follow_link(sent)
-            self._report.counts["told that it was not saved"] += (
-                "not saved" in sent.response.content
-            )
-
-    async def inject(
+    async def _inject(
         self, kinds: list[Fault], total: int | None, progress: Callable[[], object]
     ) -> None:
-        struck = self._report.faults
-        await until(lambda: any(move for _, _, move in self._audit.seen), LONGEST_WAIT_SECONDS)
-        first_round, misses = self._random.sample(kinds, len(kinds)), 0
-        while first_round if total is None else struck.total() < total:
-            await asyncio.sleep(self._random.uniform(0, CALM_SECONDS))
-            weights = [kind.weight for kind in kinds]
-            fault = first_round.pop() if first_round else self._random.choices(kinds, weights)[0]
-            self._fault = fault
+        struck, clock, random = self._report.faults, self._stage.clock, self._random
+        owed = sorted(random.sample(kinds, len(kinds)), key=lambda kind: bool(kind.weight))
+        striking: list[Fault] = []
+        free_at: dict[str | None, float] = {}
+        misses = 0
+
+        async def strike(fault: Fault) -> None:
+            nonlocal misses
+            began, free_at[fault.lane] = clock.now(), math.inf
             if await fault.strike():
                 struck[fault.name] += 1
                 progress()
             elif fault.name not in struck and (misses := misses + 1) <= MOST_MISSES:
-                first_round.insert(0, fault)
-            self._fault = None
-            await until(lambda: not self._owed_answers, 2 * LONGEST_WAIT_SECONDS)
+                owed.append(fault)
+            # A rest, or the clocks would hardly ever run.
+            free_at[fault.lane] = clock.now() + min(clock.now() - began, LONGEST_REST)
+            striking.remove(fault)
 
-    async def drain(self, db: Database) -> None:
-        """With the faults over, every open match must move on and every result be on show."""
-        self._draining = True
-        before = {match.id: match.position for match in await stored_matches(db)}
+        by_chance = [kind for kind in kinds if kind.weight and total]
+        while striking or ((owed or by_chance) and struck.total() < (total or math.inf)):
+            await clock.sleep(random.uniform(0, 2 * BETWEEN_FAULTS))
+            free = [k for k in kinds if not k.lane or free_at.get(k.lane, 0) <= clock.now()]
+            if struck.total() + len(striking) >= (total or math.inf):
+                continue
+            if fault := next((kind for kind in owed if kind in free), None):
+                owed.remove(fault)
+            elif free := [kind for kind in free if kind in by_chance]:
+                [fault] = random.choices(free, [kind.weight for kind in free])
+            if fault:
+                striking.append(fault)
+                self._stage.spawn(strike(fault))
+                await asyncio.sleep(0)
 
-        def is_stuck(match: Match) -> bool:
-            if match.ended_at is None:
-                return match.position == before.get(match.id, 0)
-            board = boards[match.id]
-            on_show = any(match.id in table.boards for table in self.crowd)
-            return board["shown"] < board["wanted"] or bool(match.started_at and on_show)
+    def _results_not_shown(self) -> Iterator[str]:
+        for table in self._crowd:
+            for match_id in table.boards:
+                if (match := self._books.matches[match_id]).result and match.started_at:
+                    yield f"stuck: the result of match {match_id} is not on its board"
 
-        deadline, fewest = 0.0, math.inf
-        while True:
-            stored, boards = await stored_matches(db), await stored_boards(db)
-            self._moved_on = {m.id for m in stored if m.position != before.get(m.id, 0)}
-            beats = await db.fetch(beat_rows.ALL({}))
-            last_beat = max(beat["beat_at"] - beat["ahead"] for beat in beats)
-            sweeps = abs(self._discord.clock.host_time() - last_beat) < STALE_BEAT_SECONDS
-            if not (stuck := list(filter(is_stuck, stored))) and sweeps:
-                return
-            if len(stuck) < fewest:
-                # A slow machine gets more time, as long as it is getting somewhere.
-                deadline, fewest = time.perf_counter() + LONGEST_WAIT_SECONDS, len(stuck)
-            if time.perf_counter() > deadline:
-                self._report.problems += [
-                    f"stuck: match {match.id}, {match.status} at revision {match.revision}, "
-                    f"at {self._discord.clock.host_time():.0f} on {dict(boards[match.id])}, "
-                    f"seen as {[t.boards[match.id] for t in self.crowd if match.id in t.boards]}"
-                    for match in stuck
-                ]
-                self._report.problems += [] if sweeps else ["stuck: the sweep of the clocks"]
-                return
-            await asyncio.sleep(POLL_SECONDS)
-
-    async def conclude(self, db: Database, saboteur: Saboteur, log: list[str]) -> Report:
-        report, stored = self._report, await stored_matches(db)
-        finished = [match for match in stored if match.status is Status.FINISHED]
-        report.counts.update(
-            {
-                "matches": len(stored),
-                "finished": len(finished),
-                "rated": sum(match.rated for match in finished),
-                "moves": sum(len(match.moves) for match in stored),
-                "time-outs announced": len(self._audit.announced),
-                "answered too late": self._discord.late_answers,
-                "refused by a rate limit": self._discord.rate_limits.refused.total(),
-            }
-        )
-        spare = Counter(b["parent_id"] or b["place_id"] for b in (await stored_boards(db)).values())
-        for table in self.crowd:
-            spare[table.channel.id] -= table.commands
+    async def _conclude(self) -> Report:
+        stage, report, stored = self._stage, self._report, self._books.matches.values()
+        referee = stage.referee
+        moves = [turn for turn in referee.turns if turn.charged is not None and turn.sent]
+        doubts = [referee.most(t, t.arrived) - referee.least(t, t.sent[0].at) for t in moves]
+        overdue = [referee.least(t, t.sent[0].at) - t.allowed for t in referee.turns if t.sent]
+        report.figures = {
+            "faults": report.faults.total(),
+            "matches": len(stored),
+            "moves": sum(len(match.moves) for match in stored),
+            "turns judged": len(referee.turns),
+            "losses on time": sum(turn.is_lost for turn in referee.turns),
+            "late moves judged": sum(seconds >= TOLERANCE for seconds in overdue),
+            "charges judged": len(moves),
+            "of them known to within a second": sum(doubt < 1 for doubt in doubts),
+            "stalls of the machine": sum(not trouble.is_injected for trouble in referee.troubles),
+            "seconds for the slowest stop": self._saboteur.slowest_stop,
+        }
+        places = (await stored_boards(self._db)).values()
+        spare = Counter(board["parent_id"] or board["place_id"] for board in places)
+        spare.subtract({table.channel.id: table.commands for table in self._crowd})
         report.problems += [
-            *saboteur.problems,
-            *await self._audit.problems(db),
-            *self.fairness.problems(stored),
+            *stage.problems,
+            *self._results_not_shown(),
+            *await self._audit.problems(self._db),
+            *referee.problems(),
             *(f"opened twice: {extra} more matches than commands" for extra in (+spare).values()),
-            *(f"unexpected: {line}" for line in log if _is_unexpected(line)),
+            *(f"unexpected: {line}" for line in report.log if _is_unexpected(line)),
         ]
-        report.slowest_stop, report.log = saboteur.slowest_stop, log
         return report
 
 

@@ -1,16 +1,12 @@
 """The soak is only as good as its audit's eye for what went wrong."""
 
-import asyncio
 from dataclasses import replace
 from random import Random
-from types import SimpleNamespace
 
 from bot.club.tables import ratings
-from bot.devtools.simulation.host import until
 from bot.devtools.simulation.loopback import LoopbackDiscord
-from bot.devtools.simulation.players import Board, Crowd
+from bot.devtools.simulation.players import Crowd
 from bot.devtools.soak.audit import Audit
-from bot.devtools.soak.fairness import Fairness
 from bot.matches import lobby, turns
 from bot.matches.parts.options import First, Options
 from bot.matches.parts.seats import Player
@@ -41,28 +37,6 @@ async def test_each_kind_of_damage_is_found(database_url):
     kinds = [problem.partition(":")[0] for problem in await audit.problems(db)]
     assert kinds == ["lost", "unasked", "miscounted", "announced twice"]
     await db.close()
-
-
-async def test_a_loss_on_time_counts_only_the_seconds_in_which_a_tap_would_have_worked(house):
-    await house.challenge(1, clock="30s")
-    await house.play("e2 e8")
-    await house.wait(40)
-    lost = await house.match()
-    async with LoopbackDiscord() as discord:
-        crowd = Crowd(discord)
-        guild = discord.env.create_guild()
-        table = crowd.add_table([guild.add_member(discord.env.create_user("ann"))], "korridor")
-        message = discord.env.backend.create_message(table.channel.id, table.people[0].id, "board")
-        table.see(Board(lost.id, table.channel.id, message.id, ("pick:1:3:f",), "ann", "e8", False))
-        discord.gateway = SimpleNamespace(sessions=["connected"])
-        discord.clock.speed, fairness = 200, Fairness(crowd)
-        with discord.network.stalled():
-            watching = asyncio.create_task(fairness.watch())
-            await discord.clock.sleep(45)
-            [problem] = fairness.problems([lost])
-        assert problem.startswith("lost on time without a usable board: ann in match 1")
-        assert await until(lambda: not list(fairness.problems([lost])))
-        watching.cancel()
 
 
 async def test_players_turn_to_the_board_that_is_left_when_theirs_is_removed():
