@@ -34,12 +34,9 @@ async def line(db: Database, digest: str) -> str | None:
     return found.scalar()
 
 
-async def save_line(
-    db: Database, digest: str, record: str, now: float, *, seconds: float, most: int
-) -> None:
-    """It also drops the lines that are older than `seconds`, or not among the latest `most`."""
+async def save_line(db: Database, digest: str, record: str, now: float, *, seconds: float) -> None:
+    """It also drops the lines that are older than `seconds`."""
     age = saved_lines.c.saved_at
-    last_kept = select(age).order_by(age.desc()).offset(most - 1).limit(1).scalar_subquery()
     upsert = (
         db.insert(saved_lines)
         .values(digest=digest, record=record, saved_at=now)
@@ -48,7 +45,6 @@ async def save_line(
     async with db.write() as conn:
         await conn.execute(upsert)
         await conn.execute(saved_lines.delete().where(age < now - seconds))
-        await conn.execute(saved_lines.delete().where(age < last_kept))
 
 
 async def mark_shared(db: Database, user_id: int, game: str, day: int, *, shared: bool) -> bool:

@@ -26,4 +26,5 @@ class CoachRefusal(Enum):
     SOLVE_IT_FIRST = N_("Solve the daily puzzle first, and then you can share your result.")
     SHARED_ALREADY = N_("You have shared this result already.")
     LINE_EXPIRED = N_("An analysis is kept for {days} days. `/analyse` opens a new one.")
+    TOO_MANY_LINES = N_("You can analyse {limit} positions a day. Try again in a few minutes.")
     RESTARTING = N_("The bot is restarting. Please ask again in a moment.")

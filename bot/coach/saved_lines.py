@@ -3,6 +3,7 @@
 from bot.coach import coach_rows
 from bot.coach.refusals import CoachRefusal
 from bot.coach.reports import digest_of
+from bot.matches.limits import Allowance
 from bot.refusals import Refused
 from bot.storage.database import Database
 from bot.times import DAY, Now
@@ -11,8 +12,8 @@ from engine.errors import Refusal, SetupError
 from engine.record import MAX_RECORD_LENGTH, Record, read_record
 
 KEPT_DAYS = 30
-MOST_KEPT = 10_000
-"""So that nobody can fill the database by tapping."""
+LINES_A_DAY = 1000
+"""For each player, so that nobody can fill the database by tapping."""
 _KEY_LENGTH = 20
 
 
@@ -24,14 +25,15 @@ class SavedLines:
     def __init__(self, db: Database, now: Now) -> None:
         self._db = db
         self._now = now
+        self._allowance = Allowance(LINES_A_DAY, DAY)
 
-    async def save(self, record: Record) -> str:
+    async def save(self, user_id: int, record: Record) -> str:
         if len(str(record)) > MAX_RECORD_LENGTH:
             raise SetupError(Refusal.RECORD_TOO_LONG, limit=MAX_RECORD_LENGTH)
+        if not self._allowance.spend(user_id):
+            raise Refused(CoachRefusal.TOO_MANY_LINES, limit=LINES_A_DAY)
         key = key_of(record)
-        await coach_rows.save_line(
-            self._db, key, str(record), self._now(), seconds=KEPT_DAYS * DAY, most=MOST_KEPT
-        )
+        await coach_rows.save_line(self._db, key, str(record), self._now(), seconds=KEPT_DAYS * DAY)
         return key
 
     async def load(self, key: str) -> Record:

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from bot.accounts.preferences import PlayerPreferences
-from bot.coach import coach_rows, saved_lines
+from bot.coach import saved_lines
 from bot.times import DAY
 from bot.wording.position import text_board
 from engine.record import read_record
@@ -150,7 +150,7 @@ async def test_every_board_of_the_coach_can_be_had_as_text(club, game):
     assert f"{title} board." not in club.text(await club.slash(club.bob, "puzzle", game=game))
 
 
-async def test_an_analysis_is_dropped_after_a_while(any_database_url, club, monkeypatch):
+async def test_an_analysis_is_dropped_after_a_while(any_database_url, club):
     page = (await club.slash(club.ann, "analyse", record="korridor 2: e2")).response
     start = club.buttons(page)["«"]
     assert OUTDATED in await answer_to(club, club.ann, page, f"{start}7")
@@ -158,11 +158,15 @@ async def test_an_analysis_is_dropped_after_a_while(any_database_url, club, monk
     fresh = (await club.slash(club.bob, "analyse", game="korridor")).response
     assert "kept for 30 days" in await answer_to(club, club.bob, fresh, start)
 
-    monkeypatch.setattr(saved_lines, "MOST_KEPT", 2)
-    db, now = club.env.bot.services.db, club.env.bot.services.now()
-    records = [read_record(f"korridor 2: {move}") for move in ("d1", "e2", "f1")]
-    keys = [
-        await saved_lines.SavedLines(db, lambda n=n: now + n).save(record)
-        for n, record in enumerate(records, 1)
-    ]
-    assert [bool(await coach_rows.line(db, key)) for key in keys] == [False, True, True]
+
+@pytest.fixture
+def _two_lines_a_day(monkeypatch):
+    monkeypatch.setattr(saved_lines, "LINES_A_DAY", 2)
+
+
+async def test_one_players_tapping_drops_nobody_elses_analysis(_two_lines_a_day, club):
+    page = (await club.slash(club.ann, "analyse", record="korridor 2: e2")).response
+    for move in ("d1", "f1", "a1h"):
+        answer = await club.slash(club.bob, "analyse", record=f"korridor 2: {move}")
+    assert "2 positions a day" in club.text(answer)
+    assert BEST.search(club.text(await club.tap(club.ann, "«", page)))

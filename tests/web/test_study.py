@@ -81,6 +81,19 @@ async def test_a_bare_list_of_moves_is_pasted_whichever_game_is_on_the_board(ser
     assert "korridor" in page.url
 
 
+async def test_every_variation_stays_in_the_address_and_one_too_many_is_refused(served, browser):
+    fences = [f"{file}{rank}h" for file in "abcdefgh" for rank in range(2, 9)][:50]
+    lines = urlencode([("line", f"korridor 2: {fence}") for fence in fences])
+    page = await browser.page(f"{served.address}/analysis#{lines}")
+    await button(page, "Previous move").tap()
+    await expect(page.locator(".variations button")).to_have_text(fences)
+    assert page.url.count("line=") == 50
+    await Finger(page).play("e2", "e1")
+    await page.get_by_text("An analysis holds 50 lines").wait_for()
+    await expect(page.locator(".variations button")).to_have_count(50)
+    await expect(square(page, "e1")).to_have_accessible_name(re.compile("Red pawn"))
+
+
 async def test_variations_outlast_a_link_and_an_unsound_position_is_named(served, browser):
     line = urlencode({"line": "wallgo show 2: d5 d3 e4 c3 b2c2n"})
     page = await browser.page(f"{served.address}/analysis#{line}")

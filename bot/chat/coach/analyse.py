@@ -81,7 +81,7 @@ async def pick(ctx: Context, home: str, key: str, ply: int, step: str) -> None:
     if step.startswith(PLAY):
         place = place.then(parts.tapped_move(place.state, step.removeprefix(PLAY)))
         screen = await _board(ctx, place)
-        await ctx.services.saved_lines.save(place.line)
+        await ctx.services.saved_lines.save(ctx.user_id, place.line)
     else:
         screen = await analysis_screen.picker_screen(place, step, _view(ctx, place))
     await ctx.show_privately(screen)
@@ -127,7 +127,7 @@ async def _open(ctx: Context, record: Record, ply: int | None = None) -> None:
     if ply is not None and ply > len(record.moves):
         raise outdated_button()
     place = Place(saved_lines.key_of(record), record, len(record.moves) if ply is None else ply)
-    await ctx.services.saved_lines.save(record)
+    await ctx.services.saved_lines.save(ctx.user_id, record)
     await ctx.tell(await _board(ctx, place))
 
 

@@ -42,7 +42,7 @@ async def offering_corrections(ctx: Context, route: str) -> AsyncIterator[None]:
             meant = await aside(read_record, str(refusal.details.get("record", "")))
         if meant is None:
             raise
-        key = await ctx.services.saved_lines.save(meant)
+        key = await ctx.services.saved_lines.save(ctx.user_id, meant)
         button = Button(_("Use that record"), address(route, key), Style.primary)
         await ctx.tell(Screen([wording.refusal(refusal), [button]]))
 

@@ -17,11 +17,12 @@ import { Stage, heading, tryToBeSomeone } from "./stage.js";
 import { Stepper } from "./stepper.js";
 import { Branch } from "./tree.js";
 
-const LINES_IN_A_LINK = 12;
+/** A reload asks for each line, which must stay well within a minute's requests. */
+const MOST_LINES = 50;
 
 export async function openAnalysis() {
   const address = new URLSearchParams(location.hash.slice(1));
-  const records = address.getAll("line").slice(0, LINES_IN_A_LINK);
+  const records = address.getAll("line").slice(0, MOST_LINES);
   const read = (/** @type {string} */ record) => post("analysis/line", { record });
   /** @type {Line[]} */
   const lines = await Promise.all(records.map(read)).catch((error) => {
@@ -67,10 +68,10 @@ export class AnalysisScreen {
     this.#oracle.lookAt(null);
   }
 
-  /** The part of the address that holds the study. The line that is looked at is always in it. */
+  /** The part of the address that holds the study. */
   get hash() {
     const { end, path } = this.here;
-    const leaves = [...new Set([...this.root.leaves.slice(0, LINES_IN_A_LINK - 1), end])];
+    const { leaves } = this.root;
     const address = new URLSearchParams(leaves.map(({ record }) => ["line", record]));
     address.set("at", `${leaves.indexOf(end)}.${path.length - 1}`);
     return `#${address}`;
@@ -176,6 +177,12 @@ export class AnalysisScreen {
 
   /** @param {string} move */
   #play(move) {
+    const { children } = this.here;
+    const branches = children.length && !children.some((child) => child.move === move);
+    if (branches && this.root.leaves.length >= MOST_LINES) {
+      toast(t("An analysis holds {count} lines. Delete one first.", { count: MOST_LINES }));
+      return this.redraw();
+    }
     sound(partsOf(move).wall ? "wall" : "pawn");
     this.look(this.here.grow(move, after(this.here.position, move)), true);
   }
