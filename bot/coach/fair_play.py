@@ -7,6 +7,7 @@ own matches, and everyone from the present board of a rated one.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.accounts.preferences import Preferences
@@ -22,7 +23,7 @@ from bot.scheduler.service import Job, Kind, Scheduler
 from bot.storage.hot_statement import Query
 from bot.workers.lanes import aside
 from engine import likeness
-from engine.game import State
+from engine.game import Setup, State
 from engine.likeness import Shape, key_of, shape_of
 from engine.record import Record
 from engine.registry import start
@@ -39,6 +40,8 @@ GUARD = Kind("guard")
 _LAST_ROUNDS = 2
 _EDGES_FOR_EACH_CHANGE = 3
 _MOST_CHANGES = 4
+_MATCHES_REMEMBERED = 100
+"""A player asks again at each step, and may have twenty."""
 
 
 class _Line(NamedTuple):
@@ -60,10 +63,13 @@ class _Running(NamedTuple):
     """Seen every way."""
 
     def is_near(self, boards: Sequence[Shape]) -> bool:
+        anywhere = Shape().union(*boards)
         for present in self.present:
             # The fuller a board, the less likely that another comes near it by chance.
             changes = min(likeness.closed_edges(present) // _EDGES_FOR_EACH_CHANGE, _MOST_CHANGES)
-            if any(likeness.difference(board, present) <= changes for board in boards):
+            if len(present - anywhere) <= changes and any(
+                likeness.difference(board, present) <= changes for board in boards
+            ):
                 return True
         return False
 
@@ -132,10 +138,10 @@ class FairPlay:
             if match.setup.game != game:
                 continue
             if not is_between_people(match):
-                if not match.is_helped and await aside(_helps_against_ai, line, match.record):
+                if not match.is_helped and await aside(_helps_against_ai, line, match):
                     helped.add(match.id)
             elif not device.issuperset(match.seats.user_ids) and await aside(
-                _helps_against_people, line, match.record, ends
+                _helps_against_people, line, match, ends
             ):
                 match = await with_display_names(self._preferences, match)
                 rival = next(p for p in match.players if p.user_id and p.user_id not in device)
@@ -172,21 +178,23 @@ def _line_of(states: Sequence[State]) -> _Line:
     return _Line(shapes, keys, closed - {key_of(shape_of(start(setup.usual)))})
 
 
-def _helps_against_people(line: _Line, played: Record, ends: _Ends) -> bool:
-    running = _boards_of(played)
+def _helps_against_people(line: _Line, match: Match, ends: _Ends) -> bool:
+    running = _boards_of(match.setup, match.moves)
     is_met = line.keys[-1] in ends(running) or running.past_the_opening.intersection(line.keys)
     return bool(is_met) or running.is_near(line.shapes)
 
 
-def _helps_against_ai(line: _Line, played: Record) -> bool:
+def _helps_against_ai(line: _Line, match: Match) -> bool:
     """Reviewing yesterday's game must not cost today's its rating, just for a like opening."""
-    running = _boards_of(played)
+    running = _boards_of(match.setup, match.moves)
     is_met = running.past_the_opening.intersection(line.keys)
     return bool(is_met) or running.is_near(line.shapes[-1:])
 
 
-def _boards_of(played: Record) -> _Running:
-    setup, shapes = played.setup, list(map(shape_of, played.states()))
+@lru_cache(_MATCHES_REMEMBERED)
+def _boards_of(setup: Setup, moves: tuple[str, ...]) -> _Running:
+    played = Record(setup, tuple(map(start(setup).parse_move, moves)))
+    shapes = list(map(shape_of, played.states()))
     keys, usual = list(map(key_of, shapes)), key_of(shape_of(start(setup.usual)))
     opening = 0 if setup.position else OPENING_ROUNDS * setup.players + 1
     every, later, last = (

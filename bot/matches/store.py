@@ -21,13 +21,13 @@ from bot.matches.model import Match, Status
 from bot.matches.offers import SEQUEL_WANTED
 from bot.matches.parts.origin import Source
 from bot.matches.reasons import Reason
+from bot.pacing import give_way
 from bot.refusals import Refused
 from bot.scheduler.service import Scheduler
 from bot.storage.database import Database
 from bot.storage.documents import NewerDocument
 from bot.storage.hot_statement import Query
 from bot.times import Now
-from bot.workers.pacing import give_way
 
 log = logging.getLogger(__name__)
 

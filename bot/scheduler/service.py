@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.background import Alarm, Background
+from bot.pacing import give_way
 from bot.places import Share
 from bot.scheduler import job_rows
 from bot.storage.database import Database, StorageError
@@ -184,6 +185,7 @@ class Scheduler:
     async def _attempt(self, kind: Kind, job: Job) -> tuple[float | None, float]:
         """When to run it again, and how long it has then been failing."""
         what, by = f"the job {kind.name} {job.key} failed", math.inf
+        await give_way()
         try:
             return await self._handlers[kind](job), 0
         except TryLater as trouble:

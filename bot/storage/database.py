@@ -11,6 +11,7 @@ from sqlalchemy import Table, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from bot.pacing import give_way, right_of_way
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
 from bot.storage.hot_statement import Query, Row
@@ -61,6 +62,8 @@ class Database:
         with reported("Cannot read the database"):
             async with self._connect(self._reader) as connection:
                 yield connection
+        # Reads end in bunches, and each reader then has its rows to work on.
+        await give_way()
 
     @asynccontextmanager
     async def write(self, *, durable: bool = True) -> AsyncIterator[AsyncConnection]:
@@ -159,7 +162,8 @@ class Database:
             if lockouts != self._lockouts:
                 raise sqlite3.OperationalError("database is locked")
             try:
-                yield
+                with right_of_way():
+                    yield
             except sqlite3.OperationalError as error:
                 self._lockouts += is_locked(error)
                 raise

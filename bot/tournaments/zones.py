@@ -132,6 +132,12 @@ def is_zone(zone: str) -> bool:
     return bool(is_offset) or zone == "UTC" or _canonical(zone) in _places()
 
 
+def load() -> None:
+    """Reads all that the first use of a name or a menu would."""
+    _by_name()
+    from_west_to_east(0)
+
+
 def _obscurity(zone: str) -> tuple[bool, bool, str]:
     return zone not in COMMON, zone not in _main_zones(), zone
 

@@ -15,6 +15,7 @@ from aiohttp.typedefs import Handler as HttpHandler
 
 from bot.clocks.scopes import WEB
 from bot.i18n import language_of, speaking
+from bot.pacing import asker, give_way
 from bot.refusals import Refused
 from bot.services import Services
 from bot.settings import SettingsError
@@ -28,8 +29,6 @@ from bot.web.common.site import Site
 from bot.web.matches.actions import Actions
 from bot.web.matches.sockets import Sockets
 from bot.web.proxy import ProxyProbe
-from bot.workers.lanes import asker
-from bot.workers.pacing import give_way
 
 PAGES = ("/", "/m/{match:[0-9]{1,15}}", "/analysis", "/editor", "/puzzle/{game}", "/learn/{game}")
 """The addresses that static/main.js has a screen for."""
@@ -126,6 +125,7 @@ class WebServer:
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: HttpHandler) -> web.StreamResponse:
+        asker.set(self.site.address_of(request))
         await give_way()
         language = request.headers.get("Accept-Language", "").partition(",")[0]
         with speaking(language_of(language)):

@@ -3,32 +3,27 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar, copy_context
+from contextvars import copy_context
 from functools import partial
 from typing import ParamSpec, TypeVar
-from weakref import WeakValueDictionary
+
+from bot.pacing import OneEach
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-asker: ContextVar[int] = ContextVar("asker", default=0)
-"""The account, or else the address, whose request this task serves."""
-
 
 class Lane:
-    """One job at a time, since each busy thread takes its share of the interpreter from the loop.
-
-    Askers take turns, so a hundred jobs from one of them delay another's by one.
-    """
+    """One job at a time, since each busy thread takes a share of the interpreter from the loop."""
 
     def __init__(self, name: str) -> None:
         self.thread = ThreadPoolExecutor(1, name)
-        self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._queue = OneEach()
 
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """In the caller's language."""
         job = partial(function, *args, **kwargs)
-        async with self._turns.setdefault(asker.get(), asyncio.Lock()):
+        async with self._queue.own():
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self.thread, copy_context().run, job)
 

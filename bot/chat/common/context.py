@@ -27,13 +27,12 @@ from bot.matches.model import Match
 from bot.matches.names import with_display_names
 from bot.matches.parts.seats import Player
 from bot.matches.service import Caller
+from bot.pacing import asker, give_way
 from bot.places import NO_CLUB, Place
 from bot.refusals import Refused
 from bot.services import Services
 from bot.storage.errors import StorageError
 from bot.wording.refusals import failure
-from bot.workers.lanes import asker
-from bot.workers.pacing import give_way
 from engine.errors import RefusalError
 
 log = logging.getLogger(__name__)

@@ -76,6 +76,10 @@ class Picture:
         digest = hashlib.sha256(self.data).hexdigest()[:16]
         return f"{digest}.{'gif' if self.data.startswith(b'GIF') else 'png'}"
 
+    def __repr__(self) -> str:
+        """Sharing compares screens by this, and an animation's bytes are slow to spell out."""
+        return f"Picture({self.name!r}, {self.alt_text!r})"
+
 
 @dataclass(frozen=True, slots=True)
 class Card:

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from bot.chat.common.layout import Picture
+from bot.pacing import give_way
 from bot.wording.position import alt_text as alt_text
 from bot.workers.lanes import Lane
-from bot.workers.pacing import give_way
 from engine.game import State
 from engine.registry import GAMES, make_setup, start
 from rendering.board import DEFAULT_SIZE, render_board

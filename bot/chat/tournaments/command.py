@@ -23,6 +23,7 @@ from bot.tournaments import entries, zones
 from bot.tournaments.model import MOST_SWISS_ROUNDS, Attendance, Format, Stage, Tournament
 from bot.tournaments.service import Request
 from bot.tournaments.typed_starts import read_start
+from bot.workers.lanes import aside
 from engine.registry import WALLGO
 
 _LONGEST_TEXT = 60
@@ -37,7 +38,9 @@ async def _suggest_starts(_ctx: Context, typed: str) -> dict[str, str]:
 
 
 async def _suggest_zones(ctx: Context, typed: str) -> dict[str, str]:
-    return {zone: zones.city_of(zone, ctx.language) for zone in zones.zones_like(typed)}
+    return {
+        zone: zones.city_of(zone, ctx.language) for zone in await aside(zones.zones_like, typed)
+    }
 
 
 @command(
@@ -86,7 +89,7 @@ async def tournament_command(
     if start or timezone or weekly:
         typed = "" if start in (None, _FROM_MENUS, _("Choose from menus")) else str(start)
         usual_zone = await service.usual_zone(ctx.interaction.guild_id)
-        reading = read_start(typed, timezone or "", usual_zone, now, weekly=weekly)
+        reading = await aside(read_start, typed, timezone or "", usual_zone, now, weekly=weekly)
     request = Request(
         game=game,
         club_id=ctx.interaction.guild_id,

@@ -51,9 +51,10 @@ async def resume(ctx: Context, tournament_id: int) -> None:
 async def choose_player(ctx: Context, tournament_id: int, number: int) -> None:
     tournament = await _load(ctx, tournament_id)
     players = sorted(entries.contenders(tournament), key=lambda entrant: entrant.name.casefold())
-    choices = {str(entrant.number): words.plain_name(entrant) for entrant in players}
+    page = Page.nearest(number, len(players), MOST_CHOICES)
+    choices = {str(entrant.number): words.plain_name(entrant) for entrant in page.of(players)}
     menu = Menu(address("tournament-ask-remove", tournament_id), _("Remove a player"), choices)
-    await _show_menu(ctx, tournament, menu, "tournament-players", number)
+    await _show_menu(ctx, tournament, menu, "tournament-players", page)
 
 
 @route("tournament-ask-remove")
@@ -77,10 +78,11 @@ async def remove(ctx: Context, tournament_id: int, number: int) -> None:
 @route("tournament-games")
 async def choose_game(ctx: Context, tournament_id: int, number: int) -> None:
     tournament = await _load(ctx, tournament_id)
-    games = _games(tournament, ctx.services.now())
-    choices = {key: f"{key} · {_game(tournament, table)}" for key, (_n, table) in games.items()}
+    games = list(_games(tournament, ctx.services.now()).items())
+    page = Page.nearest(number, len(games), MOST_CHOICES)
+    choices = {key: f"{key} · {_game(tournament, table)}" for key, (_n, table) in page.of(games)}
     menu = Menu(address("tournament-game", tournament_id), _("Round and table"), choices)
-    await _show_menu(ctx, tournament, menu, "tournament-games", number)
+    await _show_menu(ctx, tournament, menu, "tournament-games", page)
 
 
 @route("tournament-game")
@@ -151,13 +153,11 @@ def _back(tournament: Tournament) -> Button:
 
 
 async def _show_menu(
-    ctx: Context, tournament: Tournament, menu: Menu, own_route: str, number: int
+    ctx: Context, tournament: Tournament, menu: Menu, own_route: str, page: Page
 ) -> None:
-    page = Page.nearest(number, len(menu.choices), MOST_CHOICES)
-    choices = dict(page.of(list(menu.choices.items())))
     parts: list[Part] = [f"### {words.title(tournament)}"]
-    if choices:
-        parts.append(Menu(menu.target, menu.placeholder, choices))
+    if menu.choices:
+        parts.append(menu)
     paging = page.buttons(own_route, str(tournament.id))
     await ctx.show_privately(Screen([*parts, paging, [_back(tournament)]]))
 

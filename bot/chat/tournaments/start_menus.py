@@ -21,6 +21,7 @@ from bot.tournaments.model import Tournament
 from bot.tournaments.reasons import Reason
 from bot.tournaments.start_times import MOST_DAYS_AHEAD, By, Day, Draft, objection
 from bot.tournaments.typed_starts import Reading
+from bot.workers.lanes import aside
 
 _DAYS_IN_A_MENU = MOST_CHOICES - 2
 _MOST_OFFERED = 4
@@ -153,6 +154,7 @@ async def _load(ctx: Context, tournament_id: int) -> Tournament:
     tournament = await load_here(ctx, tournament_id)
     official(ctx).check(tournament)
     organising.check_not_begun(tournament)
+    await aside(zones.load)
     return tournament
 
 

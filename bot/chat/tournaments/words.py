@@ -8,6 +8,7 @@ from bot.accounts.preferences import Preferences
 from bot.chat.common import wording
 from bot.i18n import N_, _
 from bot.matches.parts.seats import Player
+from bot.pacing import give_way
 from bot.tournaments import standings
 from bot.tournaments.model import UNPLACED, CallOff, Entrant, Format, Table, Tournament
 
@@ -46,6 +47,7 @@ async def with_display_names(preferences: Preferences, tournament: Tournament) -
     for entrant in tournament.entrants:
         chosen = (await preferences.of_player(entrant.user_id)).display_name
         entrants.append(replace(entrant, name=chosen or entrant.name))
+    await give_way()
     return replace(tournament, entrants=tuple(entrants))
 
 

@@ -7,6 +7,7 @@ from bot.matches.model import Status
 from bot.matches.names import with_display_names
 from bot.matches.reasons import Reason
 from bot.matches.store import OPEN
+from bot.pacing import give_way
 from bot.refusals import Refused
 from bot.seeks.service import Wish
 from bot.web.common import messages
@@ -17,7 +18,6 @@ from bot.wording.games import GAME_WORDS
 from bot.wording.position import text_board
 from bot.wording.words import plain_name
 from bot.workers.lanes import aside
-from bot.workers.pacing import give_way
 from engine.registry import make_setup
 
 _ENDED_LISTED = 12

@@ -51,8 +51,9 @@ class Room:
         self._frames.clear()
         # The player to move comes first, since their clock is running.
         match, turn = self.match, self.match.turn
-        for page in sorted(self.pages, key=lambda page: turn not in page.seats(match)):
-            page.behind.set()
+        players = [page for page in self.pages if page.seats(match)]
+        players.sort(key=lambda page: turn not in page.seats(match))
+        _wake([*players, *self.pages.difference(players)])
 
     def refresh(self, page: Page) -> None:
         """For a page that has just come, since the clocks have run on."""
@@ -156,6 +157,14 @@ class Rooms:
 
     async def _load(self, room: Room) -> None:
         room.show(await self._services.store.load(room.match.id))
+
+
+def _wake(pages: list[Page]) -> None:
+    """Even to wake thousands of onlookers is too much for one turn of the loop."""
+    for page in pages[:_AT_ONCE]:
+        page.behind.set()
+    if rest := pages[_AT_ONCE:]:
+        asyncio.get_running_loop().call_soon(_wake, rest)
 
 
 def _batches(match_ids: Iterable[int]) -> list[list[int]]:

@@ -17,6 +17,7 @@ from bot.background import logged
 from bot.i18n import language_of, speaking
 from bot.matches.model import Match
 from bot.matches.parts.offers import OfferKind
+from bot.pacing import asker, give_way
 from bot.refusals import Refused
 from bot.services import Services
 from bot.web.accounts.visitors import Visitors
@@ -25,7 +26,6 @@ from bot.web.common.refusals import WebRefusal, explain
 from bot.web.common.site import Site
 from bot.web.matches.actions import Actions
 from bot.web.matches.rooms import Page, Room, Rooms
-from bot.workers.pacing import give_way
 
 _SEQUELS = (OfferKind.REMATCH, OfferKind.RESTART, "climb")
 _CHECKED_AT_ONCE = 200
@@ -75,6 +75,8 @@ class Sockets:
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
         visitor = await self._visitors.of(request.cookies)
+        if visitor:
+            asker.set(visitor.account.id)
         socket = web.WebSocketResponse(
             # Compression would hold some 300 KB for each socket.
             compress=False,
