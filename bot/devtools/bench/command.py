@@ -75,6 +75,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _option(scale, "--finished", _count_or_none, 10**6, "finished matches in the large database")
     _option(scale, "--rounds", _count, 500, "times to measure each request")
 
+    stalls = benchmark("stalls", "the longest that any request holds up the rest", "stalls.report")
+    _option(stalls, "--season", whole_number(100, 10**7), 20_000, "rated matches in the season")
+    _option(stalls, "--field", whole_number(4, 128), 128, "players in the round robin")
+    _option(stalls, "--moves", whole_number(20, 296), 296, "in the longest records")
+    _option(stalls, "--burst", whole_number(1, 100), 40, "requests of a kind that come together")
+    _option(stalls, "--onlookers", whole_number(0, 3900), 3900, "of one match")
+    _option(stalls, "--show", _count, 5, "of the worst requests to name")
+
     restart = benchmark("restart", "the clocks and boards after an hour's downtime")
     _many_matches(restart, "live matches")
 

@@ -6,11 +6,14 @@ from random import Random
 from typing import Any
 
 from sqlalchemy import func, select, text
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.boards.tables import boards
 from bot.clocks.controls import TimeControl
-from bot.club.tables import ratings
-from bot.devtools.bench.midgame import random_record
+from bot.club.rating_rows import seat_values
+from bot.club.skill import Skill
+from bot.club.tables import rated_seats, ratings
+from bot.devtools.bench.midgame import MOST_MOVES, long_record, random_record
 from bot.matches import codec, deadlines, lobby, turns
 from bot.matches import tables as match_tables
 from bot.matches.model import Match
@@ -19,13 +22,15 @@ from bot.matches.parts.seats import Player
 from bot.scheduler.tables import jobs
 from bot.storage.database import Database
 from bot.times import DAY
-from engine.registry import GAMES, make_setup
+from engine.registry import GAMES, KORRIDOR, make_setup
 
 TEMPLATES = 15
 BATCH = 50_000
 SQLITE_CACHE_KIB = 500_000
 PLAYERS_IN_A_SERVER = 50
 YEAR = 365 * DAY
+_STAND_INS = (9 * 10**18 + 1, 9 * 10**18 + 2)
+"""Ids that nothing else in a match's details is like."""
 
 Server = tuple[int, Sequence[int]]
 """Its id, and those of its players."""
@@ -52,11 +57,7 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
                     participants.append(seat | shared | {"match_id": next_id, "user_id": user_id})
                 next_id += 1
             async with db.write() as conn:
-                if db.address.file:
-                    await conn.execute(text(f"PRAGMA cache_size=-{SQLITE_CACHE_KIB}"))
-                await conn.execute(match_tables.matches.insert(), matches)
-                await conn.execute(match_tables.participants.insert(), participants)
-                await conn.execute(boards.insert(), list(map(_board_row, matches)))
+                await _insert(db, conn, matches, participants)
                 if templates is running:
                     await conn.execute(owe, [{"key": str(m["id"])} for m in matches])
     async with db.write() as conn:
@@ -65,6 +66,69 @@ async def fill(db: Database, servers: Sequence[Server], *, live: int, finished: 
             # As autovacuum would have done while the rows came in.
             await conn.execute(text("ANALYZE"))
             await conn.execute(select(func.setval("matches_id_seq", next_id)))
+
+
+async def fill_season(
+    db: Database, club_id: int, regulars: Sequence[int], others: Sequence[int], count: int
+) -> None:
+    """Rated games of Korridor in an empty database, a fifth of them with one of the regulars.
+
+    Unlike those of `fill` they name their players, so that they can be voided and forgotten.
+    """
+    random, now, everyone = Random(1), time.time(), [*regulars, *others]
+    match, skill = _rated(club_id, random, now), Skill(25, 5, 1400)
+    values, seats = codec.match_values(match), codec.participant_values(match)
+    pool = {"club_id": club_id, "season": 1, "game": match.setup.game}
+    counted = pool | seat_values(skill) | {"rating_after": skill.rating}
+    for first in range(0, count, BATCH):
+        matches, participants, results = [], [], []
+        for number in range(first + 1, min(first + BATCH, count) + 1):
+            users = random.sample(others, 2)
+            if number % 5 == 1:
+                users[random.randrange(2)] = random.choice(regulars)
+            details, ended = (
+                values["details"],
+                {"ended_at": now - YEAR * (1 - number / count) - DAY},
+            )
+            for seat, user_id in zip(seats, users, strict=True):
+                details = details.replace(str(seat["user_id"]), str(user_id))
+                own = {"match_id": number, "user_id": user_id}
+                participants.append(seat | own | ended)
+                results.append(
+                    counted | {"match_id": number, "career": user_id, "place": seat["place"]}
+                )
+            matches.append(values | ended | {"id": number, "details": details})
+        async with db.write() as conn:
+            await _insert(db, conn, matches, participants)
+            await conn.execute(rated_seats.insert(), results)
+    async with db.write() as conn:
+        rows = [
+            row
+            for row in _rating_rows([(club_id, everyone)], random)
+            if row["game"] == pool["game"]
+        ]
+        await conn.execute(ratings.insert(), [row | {"career": row["user_id"]} for row in rows])
+
+
+async def _insert(
+    db: Database,
+    conn: AsyncConnection,
+    matches: list[dict[str, Any]],
+    participants: list[dict[str, Any]],
+) -> None:
+    if db.address.file:
+        await conn.execute(text(f"PRAGMA cache_size=-{SQLITE_CACHE_KIB}"))
+    await conn.execute(match_tables.matches.insert(), matches)
+    await conn.execute(match_tables.participants.insert(), participants)
+    await conn.execute(boards.insert(), list(map(_board_row, matches)))
+
+
+def _rated(club_id: int, random: Random, now: float) -> Match:
+    players = [Player.person(user_id, "rated") for user_id in _STAND_INS]
+    match = lobby.start(lobby.draft(club_id, Options(KORRIDOR.name, 2), players, now), now)
+    for move in long_record(match.setup, random, MOST_MOVES).moves:
+        match = turns.play(match, match.position, move, now)
+    return turns.resign(match, _STAND_INS[0], now).with_result(ratings=((1400, 1400),) * 2)
 
 
 def _running(game: str, random: Random, now: float) -> Match:

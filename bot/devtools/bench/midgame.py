@@ -27,6 +27,20 @@ def random_record(setup: Setup, random: Random) -> Record:
     return Record(setup, tuple(moves))
 
 
+def long_record(setup: Setup, random: Random, length: int) -> Record:
+    """Random moves that end nothing, for as long as there are any."""
+    state = start(setup)
+    moves: list[Move] = []
+    while len(moves) < length:
+        legal = state.legal_moves()
+        random.shuffle(legal)
+        if (move := next((it for it in legal if not state.play(it).outcome), None)) is None:
+            break
+        state = state.play(move)
+        moves.append(move)
+    return Record(setup, tuple(moves))
+
+
 @cache
 def _stock(game: str) -> list[str]:
     """Made before any timing: making one would stall the simulator for several taps."""

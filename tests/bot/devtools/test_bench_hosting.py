@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from bot.chat.command_tree import all_commands
 from bot.cli import main
+from bot.devtools.bench.stalls.report import left_out
+from bot.web.server import all_handlers
 
 CHECKOUT = str(Path(__file__).parents[3])
 
@@ -55,3 +58,19 @@ def test_restart(capsys):
     printed = capsys.readouterr().out
     least, most = map(float, re.search(r"least (\S+) s, most (\S+) s", printed).groups())
     assert "3 of 3 boards" in printed and 250 < least <= most <= 281
+
+
+def test_stalls(capsys):
+    sizes = ["--season", "100", "--field", "4", "--moves", "24", "--burst", "2", "--onlookers", "2"]
+    status, printed = main(["bench", "stalls", *sizes]), capsys.readouterr().out
+    assert status == 0, printed
+    assert re.findall(r"longest stall of the (.+): \d+ ms", printed.replace(",", "\n")) == [
+        "event loop",
+        "write lock",
+    ]
+    assert re.search(r"^ *\d+ ms +\d+ ms  \S", printed, re.MULTILINE)
+
+
+def test_stalls_would_name_a_command_or_a_call_that_it_left_out():
+    commands = {command.name for command in all_commands()} - {"hint"}
+    assert left_out(commands, all_handlers().keys() - {"games"}) == ["/hint", "POST games"]
