@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.boards.tables import boards
 from bot.clocks.controls import TimeControl
 from bot.club.rating_rows import seat_values
-from bot.club.skill import Skill
+from bot.club.skill import NEWCOMER, Skill
 from bot.club.tables import rated_seats, ratings
 from bot.devtools.bench.midgame import MOST_MOVES, long_record, random_record
 from bot.matches import codec, deadlines, lobby, turns
@@ -102,6 +102,8 @@ async def fill_season(
             await _insert(db, conn, matches, participants)
             await conn.execute(rated_seats.insert(), results)
     async with db.write() as conn:
+        # Or voiding the first match would change no later skill, and leave nothing to recount.
+        await conn.execute(rated_seats.update().filter_by(match_id=1).values(seat_values(NEWCOMER)))
         rows = [
             row
             for row in _rating_rows([(club_id, everyone)], random)
