@@ -6,7 +6,6 @@ holds no lock that would stall the others' heartbeats.
 
 from collections.abc import Collection
 from functools import lru_cache
-from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -28,7 +27,9 @@ from bot.clocks.tables import beats, open_pages, pauses
 from bot.storage.hot_statement import HotStatement
 
 ALL = HotStatement(select(beats))
-PAUSES = HotStatement(select(pauses).order_by(pauses.c.until))
+PAUSES = HotStatement(
+    select(pauses).where(pauses.c.until >= bindparam("since")).order_by(pauses.c.until)
+)
 
 _ONE = update(beats).where(beats.c.scope == bindparam("of_scope")).returning(beats.c.scope)
 WORKED = HotStatement(_ONE)
@@ -38,21 +39,10 @@ ADD_PAUSE = HotStatement(insert(pauses).returning(pauses.c.id))
 DROP_PAUSES = HotStatement(
     delete(pauses).where(pauses.c.until < bindparam("before")).returning(pauses.c.id)
 )
+FIRST = HotStatement(lambda insert: insert(beats).on_conflict_do_nothing().returning(beats.c.scope))
 
 
-def _resuming(insert: Any) -> Any:
-    row = insert(beats)
-    names = ("beat_at", "expires_at", "worked_at", "resumed_at", "ahead")
-    anew = {name: row.excluded[name] for name in names}
-    is_later = beats.c.beat_at <= row.excluded.beat_at
-    upsert = row.on_conflict_do_update(index_elements=["scope"], set_=anew, where=is_later)
-    return upsert.returning(beats.c.scope)
-
-
-RESUME = HotStatement(_resuming)
-
-
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def beating(names: tuple[str, ...]) -> HotStatement:
     now = bindparam("now", type_=Double)
     own = or_(*(beats.c.scope == name for name in names))

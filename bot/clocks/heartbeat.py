@@ -6,6 +6,7 @@ plus all that it was ever set back by. That never runs backwards, and all proces
 """
 
 import asyncio
+import math
 import secrets
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
@@ -18,7 +19,7 @@ from bot.clocks.pauses import Span
 from bot.clocks.presence import Presence
 from bot.clocks.probes import Probes
 from bot.storage.database import Database
-from bot.times import MINUTE
+from bot.times import HOUR, MINUTE
 
 QUICK_SECONDS = 0.5
 """Between two heartbeats while a live clock runs. One that is this late again has stalled."""
@@ -51,6 +52,7 @@ class Heartbeat:
         self._beating = asyncio.Lock()
         self._served_before: set[str] = set()
         self._is_live = False
+        self._tidied_at = 0.0
         self._latest = self._counted_at = self._stalled_at = self._announced_ahead = 0.0
         self._ahead = 0.0
         self.presence = Presence(db, self._process)
@@ -138,8 +140,8 @@ class Heartbeat:
             self._outages = await self._with_pauses(found, before)
             self._served_before.update(working)
             await self.presence.write()
-        if self.steady() > found.good_until:
-            self._alarm.ring_in(0)  # It stalled on its way, and only the next one ends that pause.
+        # From its start, or a slow heartbeat would make the next one late, and so begin a pause.
+        self._alarm.ring_in(found.found_at + self._period() - self.steady())
         self.probes.ask_all(self._sweep, thorough=self._is_live)
         was_set_back = self.ahead - self._announced_ahead >= _WORTH_A_NEW_LOOK
         if was_set_back or longest >= _WORTH_A_NEW_LOOK:
@@ -198,7 +200,7 @@ class Heartbeat:
                 gaps[scope] = Span(since, now + COME_BACK_SECONDS * bool(is_restart))
         beat = {"expires_at": found.good_until, "ahead": self.ahead}
         if gaps:
-            await self._resume(gaps, beat | {"beat_at": now, "worked_at": now, "resumed_at": now})
+            await self._resume(found, gaps, beat | {"worked_at": now, "resumed_at": now})
         await self._db.commit(beat_rows.beating(working)(beat | {"now": now}), durable=False)
         for scope, served in list(self.probes.served.items()):
             if served.is_news:
@@ -222,19 +224,19 @@ class Heartbeat:
                 )
         return max((gap.until - gap.since for gap in gaps.values()), default=0)
 
-    async def _resume(self, gaps: dict[str, Span], beat: dict[str, float]) -> None:
+    async def _resume(self, found: Outages, gaps: dict[str, Span], beat: dict[str, float]) -> None:
         """Each pause comes before its heartbeat. After a crash it is only written twice."""
-        before = min(await self._turns.oldest() or self._latest, self._latest - MINUTE)
-        await self._db.commit(beat_rows.DROP_PAUSES({"before": before}), durable=False)
+        whole, now = gaps.get(scopes.EVERYTHING), found.found_at
         for scope, gap in gaps.items():
             if scope == self._process:
-                async with self._db.write(durable=False) as conn:
-                    await beat_rows.close_pages(conn, scope, None if scopes.WEB in gaps else gap)
-                self.presence.start_over()
-            else:
+                await self.presence.start_over(None if scopes.WEB in gaps else gap)
+            elif gap is whole or not (whole and whole.since <= gap.since and gap.until <= now):
                 pause = beat_rows.ADD_PAUSE({"scope": scope, **gap._asdict()})
                 await self._db.commit(pause, durable=False)
-            await self._db.commit(beat_rows.RESUME({"scope": scope, **beat}), durable=False)
+        await self._db.commit(beat_rows.beating(tuple(gaps))(beat | {"now": now}), durable=False)
+        for scope in gaps.keys() - found.beats.keys():
+            first = beat_rows.FIRST({"scope": scope, "beat_at": now, **beat})
+            await self._db.commit(first, durable=False)
 
     async def _retire_process(self, process: str, pause: Span, *, is_covered: bool = False) -> None:
         async with self._db.write() as conn:
@@ -254,9 +256,24 @@ class Heartbeat:
             before = Outages() if back else before
         pauses = before.pauses
         if _resumptions(found) != _resumptions(before) or cut_off != before.cut_off:
-            rows = await self._db.fetch(beat_rows.PAUSES({}))
-            pauses = [Pause(r["scope"], r["user_id"], Span(r["since"], r["until"])) for r in rows]
+            pauses = await self._pauses(found)
         return replace(found, pauses=pauses, cut_off=cut_off)
+
+    async def _pauses(self, found: Outages) -> list[Pause]:
+        """On a host that often stalls there are thousands, so mostly only the latest are read."""
+        known, since = self._outages, 0.0
+        if found.found_at - self._tidied_at >= HOUR:
+            self._tidied_at = found.found_at
+            before = min(await self._turns.oldest() or math.inf, found.found_at - MINUTE)
+            await self._db.commit(beat_rows.DROP_PAUSES({"before": before}), durable=False)
+        else:
+            new = _resumptions(found).items() - _resumptions(known).items()
+            since = min([known.found_at, *(at for _scope, at in new)]) - MINUTE
+        rows = await self._db.fetch(beat_rows.PAUSES({"since": since}))
+        return [
+            *(pause for pause in known.pauses if pause.span.until < since),
+            *(Pause(r["scope"], r["user_id"], Span(r["since"], r["until"])) for r in rows),
+        ]
 
 
 def _resumptions(outages: Outages) -> dict[str, float]:

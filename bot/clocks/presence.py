@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from sqlalchemy import bindparam, delete, select
 
+from bot.clocks import beat_rows
+from bot.clocks.pauses import Span
 from bot.clocks.tables import open_pages
 from bot.storage.database import Database
 
@@ -59,8 +61,11 @@ class Presence:
             query = select(open_pages.c.user_id).where(open_pages.c.process == process)
             return set(await conn.scalars(query))
 
-    def start_over(self) -> None:
-        """This process's rows were taken off the list."""
+    async def start_over(self, pause: Span | None) -> None:
+        """After a stall, in which others may have taken its pages off the list, or else we do."""
+        if self._written:
+            async with self._db.write(durable=False) as conn:
+                await beat_rows.close_pages(conn, self._process, pause)
         self._written = set()
 
     async def write(self) -> None:

@@ -9,6 +9,7 @@ from bot.times import Now
 
 Probe = Callable[[bool], Awaitable[bool]]
 """Whether it works. Unless it is told to be thorough, it need not make sure by a round trip."""
+_FAILURES_THAT_TELL = 3
 
 
 @dataclass(slots=True)
@@ -24,6 +25,7 @@ class ProbedScope:
     sure_at: float = 0
     """When the latest thorough probe that worked began."""
     asked_at: float = 0
+    failures: int = 0
     is_broken: bool = False
     is_news: bool = True
     """Whether the next heartbeat has something to write down about it."""
@@ -78,12 +80,13 @@ class Probes:
         if served.probe is None or await served.probe(thorough):
             served.reached = served.address
         elif served.reached == served.address:
-            if self._has_stalled_since(began):
-                served.asked_at = 0  # It timed out because we stood still, which says nothing.
+            served.failures += 1
+            if self._has_stalled_since(began) and served.failures < _FAILURES_THAT_TELL:
+                served.asked_at = 0  # It may have timed out because we stood still.
             elif self.served[scope] is served:
                 self.broke(scope)
             return
-        served.worked_at, served.is_news = began, True
+        served.worked_at, served.is_news, served.failures = began, True, 0
         served.sure_at = began if thorough else served.sure_at
         if served.is_broken:
             served.is_broken = False

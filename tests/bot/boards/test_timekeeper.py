@@ -221,7 +221,7 @@ async def test_pauses_are_dropped_once_no_turn_needs_them(ticking):
     await ticking.sweep()
     await ticking.play("e3")
     await ticking.wait(2 * MINUTE)
-    ticking.time += 10
+    ticking.time += HOUR
     await ticking.sweep()
     async with ticking.services.db.read() as conn:
         assert all(row.until == ticking.time for row in await conn.execute(pauses.select()))
@@ -303,7 +303,7 @@ async def test_a_frozen_process_costs_only_its_own_pages_nothing(any_database_ur
 
 
 @pytest.mark.parametrize("any_database_url", ["postgres"], indirect=True)
-@pytest.mark.parametrize("after", ["SELECT beats", "INSERT INTO pauses", "INSERT INTO beats"])
+@pytest.mark.parametrize("after", ["SELECT beats", "INSERT INTO pauses", "UPDATE beats"])
 async def test_a_process_that_freezes_within_a_heartbeat_stops_no_clock_of_another(
     any_database_url, ticking, web, after
 ):
@@ -545,3 +545,36 @@ async def test_a_process_that_freezes_in_a_transaction_lets_go_of_the_match(
             await house.play("e2")
     assert (await house.match()).moves == ("e2",)
     await house.services.close()
+
+
+async def test_slow_heartbeats_after_a_stall_do_not_begin_another_pause(banked, monkeypatch):
+    db, had = banked.services.db, await left(banked)
+
+    def distant(run):
+        async def slowly(*queries, **options):
+            if banked.services.heartbeat._beating.locked():
+                await banked._sleep(0.09)
+            return await run(*queries, **options)
+
+        return slowly
+
+    banked.time += 5
+    with monkeypatch.context() as patch:
+        for name in ("fetch", "commit"):
+            patch.setattr(db, name, distant(getattr(db, name)))
+        await banked.wait(30)
+    await banked.wait(1)
+    assert had - await left(banked) > 29
+
+
+async def test_a_dead_link_is_noticed_on_a_host_that_keeps_stalling(banked):
+    async def times_out_in_a_stall(_thorough):
+        await banked._sleep(1)
+        banked.time += 2
+        return False
+
+    had = await left(banked)
+    [link] = banked.services.heartbeat.probes.served.values()
+    link.probe = times_out_in_a_stall
+    await banked.wait(30)
+    assert await left(banked) >= had
