@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
-from enum import Enum
+from enum import StrEnum
 
 from babel.dates import format_skeleton, format_time
 
@@ -34,7 +34,7 @@ _IN_A_BUTTON = str.maketrans("/+:", ".=,")
 _FROM_A_BUTTON = str.maketrans(".=,", "/+:")
 
 
-class Field(Enum):
+class Field(StrEnum):
     DAY = "d"
     HOUR = "h"
     MINUTE = "m"

@@ -11,8 +11,7 @@ from bot.chat.command_tree import all_commands
 from bot.devtools.bench.stalls import club, probe, tour
 from bot.devtools.bench.stalls.probe import LOCK, LOOP, Stall
 from bot.devtools.bench.stalls.visit import PATIENCE_SECONDS, Missed, Visit
-from bot.devtools.bench.web_load import free_port
-from bot.devtools.simulation.host import BotProcess, Host
+from bot.devtools.simulation.host import BotProcess, Host, free_port
 from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.scratch import scratch_database
 from bot.devtools.simulation.web_client import http_session
