@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from bot.background import logged
 from bot.i18n import language_of, speaking
 from bot.matches.model import Match
-from bot.matches.parts.offers import OfferKind
+from bot.matches.offers import LEAD_TO_A_MATCH
 from bot.pacing import asker, give_way
 from bot.refusals import Refused
 from bot.services import Services
@@ -27,7 +27,7 @@ from bot.web.common.site import Site
 from bot.web.matches.actions import Actions
 from bot.web.matches.rooms import Page, Room, Rooms
 
-_SEQUELS = (OfferKind.REMATCH, OfferKind.RESTART, "climb")
+_SEQUELS = (*LEAD_TO_A_MATCH, "climb")
 _CHECKED_AT_ONCE = 200
 _CLOSE_SECONDS = 1.0
 _REFUSALS_BEFORE_HANGING_UP = 50
