@@ -31,6 +31,9 @@ class Blocks:
             raise Refused(BlockRefusal.TOO_MANY_BLOCKS, limit=MAX_BLOCKS)
         new = self._db.insert(blocks).values(user_id=user_id, blocked_id=blocked_id, name=name)
         async with self._db.write() as conn:
+            # One from before a `/forget` would go on counting after this one is lifted.
+            older = blocks.c.blocked_id.in_(await aliases.of(conn, [blocked_id]))
+            await conn.execute(blocks.delete().where(blocks.c.user_id == user_id, older))
             await conn.execute(new.on_conflict_do_nothing())
 
     async def remove(self, user_id: int, block_id: int) -> None:

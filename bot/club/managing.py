@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import RowMapping
+from sqlalchemy import ColumnElement, RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts import aliases
@@ -18,12 +18,12 @@ from bot.club import (
     eligibility,
     former_players,
     manager_rows,
-    pools,
     rating_rows,
     season_rows,
     standing_rows,
 )
 from bot.club.chores import Chore, Chores
+from bot.club.pools import Pool
 from bot.club.recount import Recounts
 from bot.club.refusals import ClubRefusal
 from bot.club.skill import NEWCOMER
@@ -35,7 +35,6 @@ from bot.matches.reasons import Reason
 from bot.matches.store import MatchStore, Overtaken, readable
 from bot.refusals import Refused
 from bot.storage.documents import Document, Format
-from engine.registry import GAMES
 
 
 class Manager(NamedTuple):
@@ -131,21 +130,19 @@ class Managing:
                     await self._recounts.step(pool)
                 return
 
+    async def can_reset(self, club_id: int, user_id: int) -> bool:
+        async with self._db.read() as conn:
+            return await rating_rows.any_where(conn, *await _to_reset(conn, club_id, user_id))
+
     async def reset(self, who: Manager, user_id: int) -> None:
         """In every game of this season. Their opponents keep what they won and lost."""
         async with self._db.write() as conn:
-            had_one = False
-            for game in GAMES:
-                pool = await pools.current(conn, who.club_id, game)
-                if await rating_rows.of_users(conn, pool, [user_id]):
-                    had_one = True
-                    rows = await rating_rows.lock(
-                        self._db, conn, pool, [user_id], NEWCOMER._asdict()
-                    )
-                    fresh = await rating_rows.afresh(conn, rows[user_id]["career"], NEWCOMER)
-                    await rating_rows.save(conn, pool, user_id, **fresh)
-            if not had_one:
+            rows = await rating_rows.lock_where(conn, *await _to_reset(conn, who.club_id, user_id))
+            if not rows:
                 raise Refused(ClubRefusal.NOTHING_TO_RESET)
+            for row in rows:
+                fresh = await rating_rows.afresh(conn, row["career"], NEWCOMER)
+                await rating_rows.save(conn, Pool.of(row), row["user_id"], **fresh)
             await self._list(conn, who, ActKind.RESET, user_id=user_id)
 
     async def bar(self, who: Manager, user_id: int, barred: bool) -> None:
@@ -247,6 +244,12 @@ class Managing:
             user_id=user_id,
             detail=ACT_FORMAT.dump({"value": detail}),
         )
+
+
+async def _to_reset(conn: AsyncConnection, club_id: int, user_id: int) -> list[ColumnElement[bool]]:
+    """Also the skill that outlives a `/forget`, since opponents are still rated against it."""
+    known_as = await aliases.and_ids(conn, [user_id])
+    return rating_rows.with_results(club_id, await season_rows.current(conn, club_id), known_as)
 
 
 def next_month(now: float) -> float:

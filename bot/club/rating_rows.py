@@ -53,6 +53,18 @@ async def lock_where(conn: AsyncConnection, *only: ColumnElement[bool]) -> Seque
     return (await conn.execute(query.with_for_update())).mappings().all()
 
 
+async def any_where(conn: AsyncConnection, *only: ColumnElement[bool]) -> bool:
+    return await conn.scalar(select(ratings.c.user_id).where(*only).limit(1)) is not None
+
+
+def with_results(club_id: int, season: int, user_ids: Collection[int]) -> list[ColumnElement[bool]]:
+    """The users' ratings in any game that a result has gone into, also from before a `/forget`."""
+    own = ratings.c
+    played = (own.games > 0) | own.whole_mu.is_not(None)
+    # The `+ 0` keeps SQLite on the users' index.
+    return [own.user_id.in_(user_ids), own.club_id + 0 == club_id, own.season == season, played]
+
+
 async def save(conn: AsyncConnection, pool: Pool, user_id: int, /, **values: object) -> None:
     own = ratings.update().where(*pool.rows(ratings), ratings.c.user_id == user_id)
     await conn.execute(own.values(**values))

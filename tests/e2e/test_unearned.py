@@ -66,6 +66,17 @@ async def test_a_block_a_bar_and_the_daily_limit_outlive_forget(club, boss):  # 
     assert "Provisional" in club.text(await club.slash(ann, "leaderboard")).split("**ann**")[0]
 
 
+async def test_a_manager_can_reset_someone_who_was_forgotten_first(club, boss):  # noqa: F811
+    managing, bob = club.env.bot.services.managing, club.bob
+    await beats(club, bob, club.ann)
+    await forget(club, bob)
+    assert await managing.can_reset(club.guild.id, bob.id)
+
+    await manage(club, boss, bob, "Reset")
+
+    assert not await managing.can_reset(club.guild.id, bob.id)
+
+
 async def test_a_title_needs_a_win_and_does_not_pass_on_with_a_forget(club, world, boss):  # noqa: F811
     ann, bob, cat, dan = club.ann, club.bob, club.cat, club.dan
     world.grant(club.guild, manage_roles=True)

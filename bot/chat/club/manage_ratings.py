@@ -89,6 +89,7 @@ async def choose_player(ctx: Context) -> None:
 async def show_player(ctx: Context) -> None:
     guild_id, user_id = manager(ctx).club_id, _user_id("".join(ctx.chosen[:1]))
     is_barred = await ctx.services.managing.is_barred(guild_id, user_id)
+    can_reset = await ctx.services.managing.can_reset(guild_id, user_id)
     rungs = await ctx.services.standings.of_user(user_id, guild_id)
     lines = [leaderboard_text.line(rung, wording.game_title(rung.game)) for rung in rungs]
     if is_barred:
@@ -99,7 +100,7 @@ async def show_player(ctx: Context) -> None:
         "\n".join(lines) or _("That player has no rating in this season."),
         await _match_menu(ctx, user_id),
         [
-            Button(_("Reset"), address("ask-reset", user_id), disabled=not (rungs or is_barred)),
+            Button(_("Reset"), address("ask-reset", user_id), disabled=not can_reset),
             Button(bar, address("ask-bar", user_id, int(not is_barred))),
             back(),
         ],

@@ -110,6 +110,33 @@ async def test_a_title_stays_with_a_champion_who_is_forgotten_and_needs_a_win(ho
     assert await tables_with_aliases(house) == {"former_seats"}
 
 
+@pytest.mark.usefixtures("any_database_url")
+async def test_a_reset_reaches_a_farmer_who_was_forgotten_first(house):
+    figures = []
+    for club_id, farmer in ((SERVER, DAN), (TWIN, person(5))):
+        for _ in range(3):
+            await beat(house, farmer, BOB, club_id)
+        if farmer is DAN:
+            await forget(house, DAN)
+        await house.services.managing.reset(Manager(club_id, BOSS.user_id), farmer.user_id)
+        figures.append((await beat(house, ANN, farmer, club_id)).result.ratings)
+    assert figures[0] == figures[1]
+
+
+async def test_someone_blocked_before_and_after_a_forget_is_unblocked_in_one_go(house):
+    blocks = house.services.blocks
+    for blocker in (ANN, CAT):
+        await house.matches.block_player(blocker, BOB.player)
+    await forget(house, BOB)
+    await house.matches.block_player(CAT, BOB.player)
+
+    [(block_id, name)] = (await blocks.of_user(CAT.user_id)).items()
+    await blocks.remove(CAT.user_id, block_id)
+
+    assert name == "bob" and not await blocks.between(CAT.user_id, [BOB.user_id])
+    assert await blocks.between(ANN.user_id, [BOB.user_id])
+
+
 async def test_the_scheduler_finishes_a_forgetting_that_was_cut_short(house, monkeypatch):
     match = await beat(house, ANN, BOB)
     with monkeypatch.context() as patch, pytest.raises(TypeError):
