@@ -110,7 +110,7 @@ class Services:
             scheduler,
             self.broadcast,
         )
-        self.guests = Guests(store, self.accounts, self.forgetting, scheduler)
+        self.guests = Guests(store, self.accounts, self.blocks, self.forgetting, scheduler)
 
         scheduler.register(deadlines.LOOK, self.timekeeper.look)
         heartbeat.after_outage.append(scheduler.catch_up)

@@ -3,11 +3,13 @@
 from contextlib import suppress
 from functools import partial
 
+from bot.accounts.blocks import Blocks
 from bot.accounts.identities import Account, Accounts
 from bot.accounts.sign_ins import GUEST_SECONDS
 from bot.club import pools
 from bot.forgetting.service import Forgetting
 from bot.guests import guest_rows
+from bot.matches import lobby
 from bot.matches.model import Match, Status
 from bot.matches.store import MatchStore
 from bot.refusals import Refused
@@ -22,11 +24,17 @@ _BATCH = 50
 
 class Guests:
     def __init__(
-        self, store: MatchStore, accounts: Accounts, forgetting: Forgetting, scheduler: Scheduler
+        self,
+        store: MatchStore,
+        accounts: Accounts,
+        blocks: Blocks,
+        forgetting: Forgetting,
+        scheduler: Scheduler,
     ) -> None:
         self._store = store
         self._db = store.db
         self._accounts = accounts
+        self._blocks = blocks
         self._forgetting = forgetting
         self._scheduler = scheduler
         scheduler.register(EXPIRY, self._expire)
@@ -42,6 +50,11 @@ class Guests:
         A seat that cannot be given, as in a match against that very account, stays the guest's,
         who becomes a friend on the account's devices.
         """
+        # Or a guest's seat would be a way past a block, into a match that is then rated.
+        for waiting in await self._store.of_user(guest_id, [Status.LOBBY]):
+            if await self._blocks.between(user_id, waiting.seats.user_ids):
+                with suppress(Refused):
+                    await self._store.change(waiting.id, lambda m, t: lobby.leave(m, guest_id, t))
         async with self._db.read() as conn:
             match_ids = await guest_rows.match_ids(conn, guest_id)
             rated = await guest_rows.rated_games(conn, pools.PRACTICE, user_id)

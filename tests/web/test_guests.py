@@ -139,3 +139,15 @@ async def test_two_copies_on_one_computer_both_stay_signed_in(served, tmp_path, 
         await post(served, "guest", name="cat")
         assert await who() == ["cat", "bob"]
     await other.stop()
+
+
+async def test_signing_in_takes_nobody_into_the_lobby_of_someone_who_blocked_them(served):
+    ann, guest = await served.member(1, "Ann"), await served.guest("a friend")
+    await served.services.blocks.add(1, 2, "Bob")
+    lobby = await ann.open("wallgo", players=3)
+    key = await served.services.sign_ins.new_key(1, lobby, 1)
+    assert await (await guest.watch(lobby, key=key)).ask("join") is None
+
+    await sign_in(served, guest, 2, "Bob")
+
+    assert (await served.stored(lobby)).seats.user_ids == [1]
