@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import time
+from contextlib import suppress
 from functools import partial
 
 import discord
 
 from bot.chat.common.failures import DISCORD_FAILURES
-from bot.chat.common.request_limits import RequestLimits
+from bot.chat.common.request_limits import LONGEST_WAIT_SECONDS, RequestLimits
 from bot.clocks import scopes
 from bot.places import Share
 from bot.services import Services
@@ -32,6 +34,8 @@ class Connection:
         self._client = client
         self._services = services
         self._connected: set[int] = set()
+        self._question: tuple[float, asyncio.Future[None]] | None = None
+        """When the API was last asked, and whether it has answered."""
 
     def up(self, shard_id: int) -> None:
         self._connected.add(shard_id)
@@ -54,15 +58,13 @@ class Connection:
         """A dead gateway looks connected for a heartbeat or two, so it is asked a question."""
         if shard_id not in self._connected or not thorough:
             return shard_id in self._connected
-        try:
-            await self._limits.within(_PROBE_SECONDS, self._ask(shard_id))
-        except (*DISCORD_FAILURES, discord.ConnectionClosed, TimeoutError) as error:
-            log.warning("shard %s does not answer, so its clocks wait: %r", shard_id, error)
-            return False
-        return True
-
-    async def _ask(self, shard_id: int) -> None:
-        await asyncio.gather(self._ask_the_gateway(shard_id), self._ask_the_api())
+        gateway = self._limits.within(_PROBE_SECONDS, self._ask_the_gateway(shard_id))
+        api = self._limits.within(_PROBE_SECONDS, self._hear_from_the_api())
+        answers = await asyncio.gather(gateway, api, return_exceptions=True)
+        for part, error in zip(("gateway", "API"), answers, strict=True):
+            if error:
+                log.warning("shard %s: its clocks wait for Discord's %s: %r", shard_id, part, error)
+        return not any(answers)
 
     async def _ask_the_gateway(self, shard_id: int) -> None:
         """Asking for members by id needs no privileged intent."""
@@ -70,6 +72,22 @@ class Connection:
         if (guild := next(guilds, None)) and self._client.user:
             await guild.query_members(user_ids=[self._client.user.id], cache=False)
 
-    async def _ask_the_api(self) -> None:
-        if self._client.user:
-            await self._client.fetch_user(self._client.user.id)
+    async def _hear_from_the_api(self) -> None:
+        """Any answer will do. The shards share one question, as they share its rate limit."""
+        now = time.perf_counter()
+        asked_at, answered = self._question or (0, None)
+        if answered is None or answered.done() or now > asked_at + _PROBE_SECONDS:
+            answered = asyncio.get_running_loop().create_future()
+            self._question = now, answered
+            self._services.background.spawn("a probe", self._ask(answered))
+        either = (answered, self._limits.next_answer())
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+
+    async def _ask(self, answered: asyncio.Future[None]) -> None:
+        """Cancelled early, it could leave discord.py's queue for this route stuck."""
+        with suppress(*DISCORD_FAILURES, TimeoutError):
+            if user := self._client.user:
+                await self._limits.within(
+                    2 * LONGEST_WAIT_SECONDS, self._client.fetch_user(user.id)
+                )
+            answered.set_result(None)

@@ -25,6 +25,13 @@ class RequestLimits:
         """The client's `http_trace`, which sees each answer before discord.py does."""
         self.trace.on_request_end.append(self._look_at_answer)
         self._all_paused_until = 0.0
+        self._next_answer: asyncio.Future[None] | None = None
+
+    def next_answer(self) -> asyncio.Future[None]:
+        """Done once Discord has carried out any request. It is shared, so never cancel it."""
+        if self._next_answer is None or self._next_answer.done():
+            self._next_answer = asyncio.get_running_loop().create_future()
+        return self._next_answer
 
     async def within(self, seconds: float, request: Coroutine[Any, Any, T]) -> T:
         """Raise `TimeoutError` after that long, though the request may have taken effect.
@@ -45,6 +52,8 @@ class RequestLimits:
     async def _look_at_answer(
         self, _session: aiohttp.ClientSession, _context: Any, end: aiohttp.TraceRequestEndParams
     ) -> None:
+        if end.response.ok and self._next_answer and not self._next_answer.done():
+            self._next_answer.set_result(None)
         if end.response.status != HTTPStatus.TOO_MANY_REQUESTS:
             return
         wait = float(end.response.headers.get("Retry-After", 0))
