@@ -3,9 +3,11 @@
 A busy machine looks like an outage too, so these tests ask only that nobody has too little time.
 """
 
+import asyncio
 import re
 
 from bot.devtools.simulation import interactions
+from bot.devtools.simulation.loopback import Failure
 from bot.devtools.simulation.players import read_board
 from tests.e2e.club import OPENINGS
 
@@ -157,3 +159,14 @@ async def test_a_tap_does_not_wait_for_the_edits_of_a_busy_channel(live, monkeyp
         await live.tap(player, "Fence", board)
         await live.until(lambda board=board: "Fence" not in live.buttons(board))
     assert not [each for each in live.env.backend.http_requests if "/messages/" in each.path]
+
+
+async def test_clocks_run_while_taps_are_answered_though_the_probes_own_route_fails(live):
+    await start_calmly(live)
+    live.discord.failures.append(Failure("GET /users/*", 403, times=10**6))
+    await live.let_pass(SLACK)
+    heard = asyncio.create_task(live.sees("**bob** wins", seconds=120))
+    live.clock.speed = 10
+    while not heard.done():
+        await live.slash(live.cat, "rules")
+    assert await heard
