@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 SLICE_SECONDS = 0.005
+_URGENT_SECONDS = 0.01
 _LONGEST_WAIT_SECONDS = 0.05
 
 asker: ContextVar[int] = ContextVar("asker", default=0)
@@ -32,8 +33,14 @@ class _Pace:
         self.began: float | None = None
         """When the first piece of this turn did."""
         self.queue = OneEach()
-        self.urgent: dict[object, asyncio.Future[None]] = {}
-        """By the task that has the right of way: its end."""
+        self.urgent: dict[object, tuple[float, asyncio.Future[None]]] = {}
+        """By the task that has the right of way: since when, and its end."""
+
+    def is_held_up(self) -> bool:
+        """Whether urgent work is taking longer than it would if left alone, and is not stuck."""
+        now = time.perf_counter()
+        ages = (now - since for since, _end in self.urgent.values())
+        return any(_URGENT_SECONDS < age < _URGENT_SECONDS + _LONGEST_WAIT_SECONDS for age in ages)
 
     def has_room(self) -> bool:
         if self.began is None:
@@ -54,11 +61,11 @@ def _pace() -> _Pace:
 async def give_way() -> None:
     """Call it before each piece. It returns at once, unless this turn has had its share."""
     pace = _pace()
-    if pace.has_room() or asyncio.current_task() in pace.urgent:
+    if asyncio.current_task() in pace.urgent or (not pace.is_held_up() and pace.has_room()):
         return
     async with pace.queue.own(), pace.queue.shared():
-        if pace.urgent:
-            await asyncio.wait(pace.urgent.values(), timeout=_LONGEST_WAIT_SECONDS)
+        if ends := [end for _since, end in pace.urgent.values()]:
+            await asyncio.wait(ends, timeout=_LONGEST_WAIT_SECONDS)
         while not pace.has_room():  # noqa: ASYNC110
             await asyncio.sleep(0)
 
@@ -67,8 +74,8 @@ async def give_way() -> None:
 def right_of_way() -> Iterator[None]:
     """For work that holds a lock over many turns, each of which a rush would fill."""
     urgent, task = _pace().urgent, asyncio.current_task()
-    urgent[task] = asyncio.get_running_loop().create_future()
+    urgent[task] = time.perf_counter(), asyncio.get_running_loop().create_future()
     try:
         yield
     finally:
-        urgent.pop(task).set_result(None)
+        urgent.pop(task)[1].set_result(None)

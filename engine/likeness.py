@@ -1,12 +1,12 @@
 """Whether two boards are the same one, mirrored or turned, whoever owns their pieces."""
 
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from hashlib import blake2b
 from operator import xor
 from struct import Struct
 
 from engine.game import State
-from engine.grid import squares_of
+from engine.grid import Grid, squares_of
 from engine.registry import GAMES
 
 Shape = frozenset[tuple[int, int]]
@@ -17,10 +17,18 @@ _KEYS = Struct("<8q")
 
 def shape_of(state: State) -> Shape:
     grid, pawns, barriers = GAMES[state.setup.game].pieces(state)
+    return frozenset().union(
+        _points(grid, pawns, 0, 0),
+        _points(grid, barriers.north, 0, 1),
+        _points(grid, barriers.east, 1, 0),
+    )
+
+
+@lru_cache(16)  # From one move to the next, most of them stay as they are.
+def _points(grid: Grid, mask: int, right: int, up: int) -> Shape:
     middle = grid.size - 1
     return frozenset(
         (2 * grid.file(square) + right - middle, 2 * grid.rank(square) + up - middle)
-        for mask, right, up in ((pawns, 0, 0), (barriers.north, 0, 1), (barriers.east, 1, 0))
         for square in squares_of(mask)
     )
 

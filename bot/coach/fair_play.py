@@ -5,7 +5,7 @@ hides nothing, and nor does an extra wall in a far corner. A player is kept from
 own matches, and everyone from the present board of a rated one.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -47,6 +47,7 @@ _MATCHES_REMEMBERED = 100
 class _Line(NamedTuple):
     """The boards that are asked about, from the first to the last."""
 
+    game: str
     shapes: list[Shape]
     keys: list[int]
     closed_to_all: set[int]
@@ -99,10 +100,9 @@ class FairPlay:
 
     async def check_may_study(self, user_id: int, record: Record) -> Helped:
         """Refuse a line that ends in a running match, or passes through it."""
-        states = await aside(list, record.states())
-        return await self._check(user_id, states, lambda running: running.every)
+        return await self._check(user_id, record.states(), lambda running: running.every)
 
-    async def check_may_analyse(self, user_id: int, states: Sequence[State]) -> Helped:
+    async def check_may_analyse(self, user_id: int, states: Iterable[State]) -> Helped:
         """For a board that asks again at each move: an opening that the match has left is free."""
         return await self._check(user_id, states, lambda running: running.last_round)
 
@@ -131,11 +131,11 @@ class FairPlay:
         key = key_of(shape_of(state))
         return await guard_rows.any_guarded(self._store.db, state.setup.game, [key])
 
-    async def _check(self, user_id: int, states: Sequence[State], ends: _Ends) -> Helped:
-        game, line, helped = states[0].setup.game, await aside(_line_of, states), Helped()
+    async def _check(self, user_id: int, states: Iterable[State], ends: _Ends) -> Helped:
+        line, helped = await aside(_line_of, states), Helped()
         device = {user_id, *await self._sign_ins.companions(user_id)}
         for match in await self._store.of_user(user_id, [Status.PLAYING, codec.LEFT]):
-            if match.setup.game != game:
+            if match.setup.game != line.game:
                 continue
             if not is_between_people(match):
                 if not match.is_helped and await aside(_helps_against_ai, line, match):
@@ -146,7 +146,7 @@ class FairPlay:
                 match = await with_display_names(self._preferences, match)
                 rival = next(p for p in match.players if p.user_id and p.user_id not in device)
                 raise Refused(CoachRefusal.POSITION_IN_PLAY, number=match.id, player=rival)
-        if await guard_rows.any_guarded(self._store.db, game, line.closed_to_all):
+        if await guard_rows.any_guarded(self._store.db, line.game, line.closed_to_all):
             raise Refused(CoachRefusal.POSITION_IN_RATED_PLAY)
         return helped
 
@@ -168,14 +168,16 @@ def _is_guarded(match: Match) -> bool:
     return is_rated and _rounds(match.state) >= OPENING_ROUNDS
 
 
-def _line_of(states: Sequence[State]) -> _Line:
+def _line_of(played: Iterable[State]) -> _Line:
+    """It keeps no state: those of many long lines would lengthen each garbage collection."""
+    states = list(played)
     setup, shapes = states[0].setup, list(map(shape_of, states))
     keys = list(map(key_of, shapes))
     # A game can be studied although someone is just now playing the opening that it has long left.
     own_from = 0 if setup.position else KNOWN_ROUNDS * setup.players
     closed = {*keys[own_from:], *keys[-_LAST_ROUNDS * setup.players - 1 :]}
     closed |= likeness.keys_with_a_wall_less(shapes[-1])
-    return _Line(shapes, keys, closed - {key_of(shape_of(start(setup.usual)))})
+    return _Line(setup.game, shapes, keys, closed - {key_of(shape_of(start(setup.usual)))})
 
 
 def _helps_against_people(line: _Line, match: Match, ends: _Ends) -> bool:

@@ -222,9 +222,8 @@ class Coach:
         return state
 
     async def _analysable(self, user_id: int, record: Record) -> State:
-        states = await aside(list, record.states())
-        await self._note_help(await self._fair_play.check_may_analyse(user_id, states))
-        return states[-1]
+        await self._note_help(await self._fair_play.check_may_analyse(user_id, record.states()))
+        return await aside(record.final_state)
 
     async def _check_may_study(self, user_id: int, record: Record) -> None:
         await self._note_help(await self._fair_play.check_may_study(user_id, record))

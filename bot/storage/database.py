@@ -83,7 +83,8 @@ class Database:
                     )
                 self._afterwards[connection] = afterwards
                 try:
-                    yield connection
+                    with right_of_way() if self._on_sqlite else nullcontext():
+                        yield connection
                 finally:
                     del self._afterwards[connection]
                 await connection.commit()
@@ -162,8 +163,7 @@ class Database:
             if lockouts != self._lockouts:
                 raise sqlite3.OperationalError("database is locked")
             try:
-                with right_of_way():
-                    yield
+                yield
             except sqlite3.OperationalError as error:
                 self._lockouts += is_locked(error)
                 raise

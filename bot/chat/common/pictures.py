@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
+from itertools import product
 from typing import TypeVar
 
 from bot.chat.common.layout import Picture
@@ -12,7 +13,7 @@ from bot.wording.position import alt_text as alt_text
 from bot.workers.lanes import Lane
 from engine.game import State
 from engine.registry import GAMES, make_setup, start
-from rendering.board import DEFAULT_SIZE, render_board
+from rendering.board import DEFAULT_SIZE, MIN_SIZE, render_board
 from rendering.marks import Marks
 
 T = TypeVar("T")
@@ -66,5 +67,8 @@ async def board_picture(
 
 def warm_up_pictures() -> None:
     """The first picture of a game draws its sprites, which no player should wait for."""
-    for game in GAMES:
-        _slow_lane.thread.submit(render_board, start(make_setup(game)))
+    for game, size in product(GAMES.values(), (DEFAULT_SIZE, MIN_SIZE)):
+        for players in (min(game.player_counts), max(game.player_counts)):
+            _slow_lane.thread.submit(
+                render_board, start(make_setup(game.name, players)), None, size
+            )
