@@ -7,7 +7,7 @@ from contextvars import copy_context
 from functools import partial
 from typing import ParamSpec, TypeVar
 
-from bot.pacing import OneEach
+from bot.pacing import OneEach, give_way
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,7 +23,8 @@ class Lane:
     async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """In the caller's language."""
         job = partial(function, *args, **kwargs)
-        async with self._queue.own():
+        async with self._queue.own(), self._queue.shared():
+            await give_way()
             loop = asyncio.get_running_loop()
             return await loop.run_in_executor(self.thread, copy_context().run, job)
 
