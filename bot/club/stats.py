@@ -1,5 +1,6 @@
 """The figures of a player and of a server, over finished matches."""
 
+import time
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -56,6 +57,8 @@ class ServerFigures:
 class Stats:
     def __init__(self, db: Database) -> None:
         self._db = db
+        self._latest: tuple[int, float, dict[str, ServerFigures]] | None = None
+        """The server that was counted last, when that began, and its figures."""
 
     async def of_player(self, user_id: int, club_id: int | None) -> dict[str, PlayerFigures]:
         """By game. With no club: results from everywhere, and the most played rating."""
@@ -64,7 +67,7 @@ class Stats:
             rung.game: rung
             for rung in reversed(await Standings(self._db).of_user(user_id, club_id))
         }
-        async with self._db.read() as conn:
+        async with self._db.read_at_length() as conn:
             for game, against, result, count in await stats_rows.results(conn, user_id, club_id):
                 level = None if against == stats_rows.PEOPLE else LEVELS[against - 1]
                 games[game].against[level][result] = count
@@ -89,7 +92,7 @@ class Stats:
 
         To finish ahead of someone counts as a win over them.
         """
-        async with self._db.read() as conn:
+        async with self._db.read_at_length() as conn:
             rows = await stats_rows.head_to_head(conn, user_id, club_id)
         named = sorted((row for row in rows if row[0]), key=lambda row: row[0] != first)
         met: list[tuple[Player | None, Tally]] = [
@@ -100,15 +103,22 @@ class Stats:
 
     async def of_server(self, club_id: int) -> dict[str, ServerFigures]:
         games: defaultdict[str, ServerFigures] = defaultdict(ServerFigures)
-        async with self._db.read() as conn:
+        asked_at = time.perf_counter()
+        async with self._db.read_at_length() as conn:
+            # Those who asked while they waited together share one count.
+            if self._latest and self._latest[0] == club_id and self._latest[1] > asked_at:
+                return self._latest[2]
+            began = time.perf_counter()
             for game, players, _seat, *share in await stats_rows.wins_by_seat(conn, club_id, WIN):
                 games[game].by_seat[players].append(Share(*share))
             for game, level, *share in await stats_rows.wins_by_level(conn, club_id, WIN):
                 games[game].by_level[Level(level)] = Share(*share)
             for game, count, moves in await stats_rows.lengths(conn, club_id):
                 games[game].matches, games[game].moves = count, moves
-        # A game's only match may have been voided between these reads.
-        return {game: figures for game, figures in games.items() if figures.matches}
+            # A game's only match may have been voided between these reads.
+            found = {game: figures for game, figures in games.items() if figures.matches}
+            self._latest = club_id, began, found
+        return found
 
 
 def _tally(rows: stats_rows.Rows) -> Tally:

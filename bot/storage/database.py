@@ -11,7 +11,7 @@ from sqlalchemy import Table, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.pacing import give_way, right_of_way
+from bot.pacing import OneEach, give_way, right_of_way
 from bot.storage.address import Address
 from bot.storage.errors import StorageError, reported
 from bot.storage.hot_statement import Query, Row
@@ -41,6 +41,7 @@ class Database:
         )
         self._writer = self._engine(1 if self._on_sqlite else POOL_SIZE)
         self._file_lock = asyncio.Lock()
+        self._long_reads = OneEach()
         self._lockouts = 0
         self._closed = False
         self._afterwards: dict[AsyncConnection, list[Callable[[], object]]] = {}
@@ -64,6 +65,12 @@ class Database:
                 yield connection
         # Reads end in bunches, and each reader then has its rows to work on.
         await give_way()
+
+    @asynccontextmanager
+    async def read_at_length(self) -> AsyncIterator[AsyncConnection]:
+        """For what grows with a season. One at a time, so the other connections stay free."""
+        async with self._long_reads.own(), self._long_reads.shared(), self.read() as connection:
+            yield connection
 
     @asynccontextmanager
     async def write(self, *, durable: bool = True) -> AsyncIterator[AsyncConnection]:

@@ -273,3 +273,20 @@ async def test_addresses_as_hosts_write_them(postgres_url, scheme, query):
 def test_other_addresses_are_refused_with_advice(url, advice):
     with pytest.raises(StorageError, match=advice):
         Address.parse(url)
+
+
+async def test_long_reads_leave_connections_for_the_others(ready_database, database_url):
+    db, reading, done = await Database.open(database_url), asyncio.Event(), asyncio.Event()
+
+    async def read_at_length():
+        async with db.read_at_length():
+            reading.set()
+            await done.wait()
+
+    crowd = asyncio.gather(*(read_at_length() for _ in range(10)))
+    await reading.wait()
+    async with db.read() as conn:
+        assert (await conn.exec_driver_sql("SELECT 1")).scalar() == 1
+    done.set()
+    await crowd
+    await db.close()

@@ -1,6 +1,7 @@
 """The bot against the loopback Discord, printing each stall that it has."""
 
 import asyncio
+import gc
 import sys
 import time
 from collections.abc import AsyncIterator
@@ -13,7 +14,7 @@ from bot.commands import lifetime, run
 from bot.devtools.simulation import redirected
 from bot.storage.database import Database
 
-LOOP, LOCK = "loop", "lock"
+LOOP, LOCK, COLLECTION = "loop", "lock", "collection"
 _MARK = "stall:"
 _TICK_SECONDS = 0.002
 _WORTH_PRINTING = 0.002
@@ -55,6 +56,19 @@ def _tick() -> None:
     asyncio.get_running_loop().call_later(_TICK_SECONDS, ring, due, time.thread_time())
 
 
+def _time_collections() -> None:
+    """A full one stops every thread, whichever request happens to set it off."""
+    began = [0.0, 0.0]
+
+    def hear(phase: str, _details: object) -> None:
+        if phase == "start":
+            began[:] = time.monotonic(), time.thread_time()
+        else:
+            _note(COLLECTION, *began)
+
+    gc.callbacks.append(hear)
+
+
 def main(*arguments: str) -> int:
     turn = vars(Database)["_file_turn"]
 
@@ -69,6 +83,7 @@ def main(*arguments: str) -> int:
 
     def started() -> None:
         lifetime.settle_memory()
+        _time_collections()
         _tick()
 
     with (

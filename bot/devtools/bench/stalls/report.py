@@ -9,7 +9,7 @@ import psutil
 
 from bot.chat.command_tree import all_commands
 from bot.devtools.bench.stalls import club, probe, tour
-from bot.devtools.bench.stalls.probe import LOCK, LOOP, Stall
+from bot.devtools.bench.stalls.probe import COLLECTION, LOCK, LOOP, Stall
 from bot.devtools.bench.stalls.visit import PATIENCE_SECONDS, Missed, Visit
 from bot.devtools.simulation.host import BotProcess, Host, free_port
 from bot.devtools.simulation.loopback import LoopbackDiscord
@@ -55,6 +55,8 @@ async def measure(args: argparse.Namespace) -> int:
     stalls = list(filter(None, map(Stall.read, host.log)))
     for of in _TITLES:
         _print_worst([it for it in stalls if it.of == of], of, visit.steps, args.show)
+    if collections := [it.seconds for it in stalls if it.of == COLLECTION]:
+        print(f"\nAmong them, the longest garbage collection: {1000 * max(collections):.0f} ms")
     problems += [line for line in host.log if " ERROR " in line]
     problems += [f"not covered: {name}" for name in left_out(visit.commands, visit.calls)]
     print(*(f"FAILED: {problem}" for problem in problems), sep="\n")
