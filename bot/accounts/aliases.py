@@ -10,17 +10,12 @@ from collections.abc import Iterable
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.accounts.id_ranges import HIGHEST_ALIAS, is_alias
 from bot.accounts.tables import keys
 from bot.storage import key_values
 from bot.storage.database import Database
 
-HIGHEST = -(2**62)
-"""Aliases count down from here, so that one fits wherever an id does and equals none."""
 _KEY = "aliases"
-
-
-def is_alias(user_id: int) -> bool:
-    return user_id <= HIGHEST
 
 
 async def make(db: Database, conn: AsyncConnection, user_id: int) -> int:
@@ -42,4 +37,4 @@ async def and_ids(conn: AsyncConnection, user_ids: Iterable[int]) -> dict[int, i
 
 def _alias(key: str, user_id: int) -> int:
     digest = hmac.digest(key.encode(), str(user_id).encode(), "sha256")
-    return HIGHEST - int.from_bytes(digest) % -HIGHEST
+    return HIGHEST_ALIAS - int.from_bytes(digest) % -HIGHEST_ALIAS

@@ -4,11 +4,9 @@ import secrets
 from dataclasses import dataclass
 
 from bot.accounts import account_rows
+from bot.accounts.id_ranges import GUESTS, is_guest
 from bot.storage.database import Database
 from bot.times import Now
-
-_GUEST_IDS = 2**52
-"""Guests count down from 0, where Discord has no ids, and stay exact as JavaScript numbers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,10 +19,6 @@ class Account:
     @property
     def is_guest(self) -> bool:
         return is_guest(self.id)
-
-
-def is_guest(user_id: int) -> bool:
-    return user_id < 0
 
 
 class Accounts:
@@ -43,7 +37,7 @@ class Accounts:
         return account if await self.get(user_id) == account else await self.save(account)
 
     async def new_guest(self, name: str) -> Account:
-        return await self.save(Account(-1 - secrets.randbelow(_GUEST_IDS), name))
+        return await self.save(Account(-1 - secrets.randbelow(GUESTS), name))
 
     async def save(self, account: Account) -> Account:
         async with self._db.write() as conn:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from sqlalchemy import RowMapping, Table, func, select
 
-from bot.accounts.identities import Account, is_guest
+from bot.accounts.id_ranges import is_guest
+from bot.accounts.identities import Account
 from bot.accounts.tables import accounts, browsers, companions, match_keys, sign_in_links
 from bot.storage.database import Database
 from bot.times import DAY, MINUTE, Now

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts import aliases
-from bot.accounts.identities import is_guest
+from bot.accounts.id_ranges import is_guest
 from bot.club import eligibility_rows, standing_rows
 from bot.club.refusals import ClubRefusal
 from bot.matches import codec, lobby

@@ -10,6 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts import aliases
+from bot.accounts.id_ranges import HIGHEST_ALIAS, LOWEST_FORMER
 from bot.club import pools, rating_rows, season_rows, standing_rows
 from bot.club.pools import Pool
 from bot.club.skill import Skill
@@ -22,8 +23,6 @@ from bot.times import DAY
 from engine.game import Seat
 from engine.registry import GAMES
 
-_NOBODY = -(2**60)
-"""With a career's number added, it lies between the guests and the aliases."""
 _IS_RUNNING = (
     select(matches.c.id)
     .where(matches.c.id == former_seats.c.match_id, matches.c.ended_at.is_(None))
@@ -65,7 +64,7 @@ async def keep_career(conn: AsyncConnection, pool: Pool, user_id: int, alias: in
             values = await rating_rows.afresh(conn, career, Skill.of(row).forgotten())
             await rating_rows.save(conn, pool, user_id, **values, user_id=alias, name="")
         elif await standing_rows.is_listed(conn, pool, user_id):
-            await rating_rows.save(conn, pool, user_id, user_id=_NOBODY + career, name="")
+            await rating_rows.save(conn, pool, user_id, user_id=LOWEST_FORMER + career, name="")
 
 
 async def keep_limits(db: Database, conn: AsyncConnection, user_id: int, alias: int) -> None:
@@ -101,13 +100,13 @@ async def seated(conn: AsyncConnection, match: Match) -> dict[Seat, int]:
 
 
 async def end_season(conn: AsyncConnection, club_id: int, season: int) -> None:
-    kept = ratings.c.game.in_(GAMES), ratings.c.user_id <= aliases.HIGHEST
+    kept = ratings.c.game.in_(GAMES), ratings.c.user_id <= HIGHEST_ALIAS
     await conn.execute(ratings.delete().filter_by(club_id=club_id, season=season).where(*kept))
 
 
 async def sweep(conn: AsyncConnection, now: float) -> bool:
     """Drop what the daily limits no longer need. Returns whether any alias is left there."""
-    old = call_offs.c.user_id <= aliases.HIGHEST, call_offs.c.at <= now - DAY
+    old = call_offs.c.user_id <= HIGHEST_ALIAS, call_offs.c.at <= now - DAY
     await conn.execute(call_offs.delete().where(*old))
     await conn.execute(
         former_seats.delete().where(former_seats.c.started_at <= now - DAY, ~_IS_RUNNING)

@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts import aliases
+from bot.accounts.id_ranges import is_alias
 from bot.accounts.preferences import PLACE_FIELDS, Preferences
 from bot.club import (
     eligibility,
@@ -162,7 +163,7 @@ class Managing:
         """None stands for each who has been forgotten since."""
         async with self._db.read() as conn:
             found = await standing_rows.left_out(conn, club_id, BARRED)
-        return [None if aliases.is_alias(user_id) else user_id for user_id in reversed(found)]
+        return [None if is_alias(user_id) else user_id for user_id in reversed(found)]
 
     async def is_barred(self, club_id: int, user_id: int) -> bool:
         async with self._db.read() as conn:

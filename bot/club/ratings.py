@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.accounts import account_rows, aliases
+from bot.accounts import account_rows
+from bot.accounts.id_ranges import is_alias
 from bot.club import eligibility, former_players, pools, practice, rating_rows, skill, standing_rows
 from bot.club.skill import NEWCOMER, Skill
 from bot.matches.model import Match
@@ -68,7 +69,7 @@ class Ratings:
             if row is None or career is None:
                 continue
             user_id = row["user_id"]
-            if aliases.is_alias(user_id):
+            if is_alias(user_id):
                 values = await rating_rows.afresh(conn, career, new.forgotten())
             else:
                 # A nickname belongs to its server, and must not show in the others.

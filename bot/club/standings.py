@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 
 from sqlalchemy import RowMapping
 
+from bot.accounts.id_ranges import is_forgotten
 from bot.club import pools, rating_rows, recount_rows, season_rows, standing_rows
 from bot.club.pools import Pool
 from bot.club.standing_rows import GONE
@@ -40,7 +41,7 @@ class Rung:
     @property
     def is_former(self) -> bool:
         """Its player was forgotten after the season had ended."""
-        return self.user_id < 0
+        return is_forgotten(self.user_id)
 
 
 def champions(rungs: Sequence[Rung]) -> list[Rung]:

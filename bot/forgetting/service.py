@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import RowMapping
 
 from bot.accounts import aliases, blocks
-from bot.accounts.identities import is_guest
+from bot.accounts.id_ranges import is_guest
 from bot.accounts.preferences import FORGOTTEN, Preferences
 from bot.accounts.sign_ins import SignIns
 from bot.club import former_players

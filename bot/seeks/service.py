@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.accounts.blocks import Blocks
-from bot.accounts.identities import Accounts, is_guest
+from bot.accounts.id_ranges import is_guest
+from bot.accounts.identities import Accounts
 from bot.accounts.preferences import Preferences
 from bot.boards.store import BoardStore
 from bot.clocks.controls import CLOCKS, clock_name, suits

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import discord
 
-from bot.accounts.identities import is_guest
+from bot.accounts.id_ranges import is_guest
 from bot.accounts.preferences import Notices
 from bot.boards.model import Board, Reach
 from bot.chat.boards import members

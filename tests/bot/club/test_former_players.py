@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from bot import all_tables
-from bot.accounts import aliases
+from bot.accounts.id_ranges import is_alias
 from bot.club.managing import Manager
 from bot.club.pools import Pool
 from bot.club.standings import champions
@@ -36,7 +36,7 @@ async def tables_with_aliases(house):
             each.name
             for each in all_tables.metadata.sorted_tables
             for row in await conn.execute(select(each))
-            if any(isinstance(value, int) and aliases.is_alias(value) for value in row)
+            if any(isinstance(value, int) and is_alias(value) for value in row)
         }
 
 
