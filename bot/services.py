@@ -31,6 +31,7 @@ from bot.forgetting.service import Forgetting
 from bot.guests.service import Guests
 from bot.matches import deadlines
 from bot.matches.ai_seats import AiSeats
+from bot.matches.blocking import Blocking
 from bot.matches.changes import Changes
 from bot.matches.limits import POSTS_PER_HOUR, TAPS_PER_MINUTE, Allowance
 from bot.matches.quick_replies import QuickReplies
@@ -81,6 +82,7 @@ class Services:
         self.store = store = MatchStore(db, now, heartbeat, scheduler, self.ratings, self.changes)
         self.fair_play = guard = FairPlay(store, self.sign_ins, preferences, scheduler)
         self.matches = MatchService(store, preferences, self.blocks, guard)
+        self.blocking = Blocking(store, preferences, self.blocks)
         self.ai_seats = AiSeats(store, self.worker, background)
         self.quick_replies = QuickReplies()
 

@@ -44,7 +44,7 @@ class Guests:
         await self._db.commit(owed, durable=False)
         return await self._accounts.new_guest(name)
 
-    async def hand_over(self, guest_id: int, user_id: int) -> None:
+    async def bring_along(self, guest_id: int, user_id: int) -> None:
         """Give the guest's seats and rows to the account. If cut short, it can be done again.
 
         A seat that cannot be given, as in a match against that very account, stays the guest's,

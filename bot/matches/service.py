@@ -3,14 +3,12 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Protocol
 
 from bot.accounts.blocks import Blocks
 from bot.accounts.preferences import Preferences
 from bot.matches import (
     claims,
-    codec,
     deadlines,
     invitations,
     limits,
@@ -26,13 +24,12 @@ from bot.matches import (
 )
 from bot.matches.limits import Allowance
 from bot.matches.model import Match, Status
-from bot.matches.names import with_display_names
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Player
 from bot.matches.reasons import Reason
 from bot.matches.requests import Request
-from bot.matches.store import OPEN, Alongside, Change, MatchStore
+from bot.matches.store import Alongside, Change, MatchStore
 from bot.refusals import Outdated, Refused
 from bot.times import HOUR
 from engine.game import Seat
@@ -40,8 +37,6 @@ from engine.record import Record
 from engine.search.levels import Level
 
 _CAUSES_KEPT = 4
-_SCORECARDS_CLEARED = 10
-"""A rematch that was offered on an older one is refused when it is accepted."""
 
 
 class Guard(Protocol):
@@ -53,10 +48,6 @@ class Guard(Protocol):
     def could_be_a_copy(self, match: Match) -> bool: ...
 
     async def check_ai_may_reply(self, match: Match) -> None: ...
-
-
-class _Unchecked(Exception):
-    """Carries a match out of its change, where the guard cannot be asked."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,8 +168,10 @@ class MatchService:
         if len(text) > limits.MAX_MOVE_LENGTH:
             raise Refused(Reason.MOVE_TOO_LONG, limit=limits.MAX_MOVE_LENGTH)
         at, is_checked = who.at or self._store.now(), False
+        to_check: Match | None = None
 
         def change(match: Match, now: float) -> Match:
+            nonlocal to_check
             turns.check_turn(match, who.user_id, position)
             made_at = min(at, now)
             forgiven = match.clock.forgiven(match.turn or 1, made_at, thought)
@@ -186,38 +179,20 @@ class MatchService:
                 match, position, text, now, way=who.way, at=made_at, forgiven=forgiven
             )
             if not is_checked and self._guard.could_be_a_copy(played):
-                raise _Unchecked(played)
+                to_check = played  # The guard cannot be asked from inside a change.
+                return match
             return played
 
-        try:
-            return await self.act(replace(who, at=at), match_id, change, thought=thought)
-        except _Unchecked as unchecked:
-            await self._guard.check_ai_may_reply(*unchecked.args)
+        match = await self.act(replace(who, at=at), match_id, change, thought=thought)
+        if to_check is None:
+            return match
+        await self._guard.check_ai_may_reply(to_check)
         is_checked = True
         return await self.act(replace(who, at=at), match_id, change, thought=thought)
 
     async def say(self, who: Caller, match_id: int, phrase: str) -> Match:
         await self._check_not_blocked(who, match_id)
         return await self.act(who, match_id, lambda m, _now: phrases.say(m, who.user_id, phrase))
-
-    async def block(self, who: Caller, match_id: int, seat: Seat) -> Player:
-        """Block someone whom the caller has met in that match."""
-        match = await with_display_names(self._preferences, await self._store.load(match_id))
-        if match.seat_of(who.user_id) is None or not 1 <= seat <= len(match.players):
-            raise Refused(Reason.ONLY_WATCHING)
-        await self.block_player(who, match.player(seat))
-        return match.player(seat)
-
-    async def block_player(self, who: Caller, player: Player) -> None:
-        """It also withdraws what was waiting to become a match between the two."""
-        await self._blocks.add(who.user_id, player.user_id, player.name)
-        theirs = [
-            *await self._store.of_user(who.user_id, (*OPEN, codec.INVITED)),
-            *await self._store.of_user(who.user_id, [Status.FINISHED], limit=_SCORECARDS_CLEARED),
-        ]
-        for match in theirs:
-            if (blocked_id := player.user_id) and match.seat_of(blocked_id):
-                await self._store.change(match.id, partial(_kept_apart, who.user_id, blocked_id))
 
     async def offer(self, who: Caller, match_id: int, kind: OfferKind, position: int) -> Match:
         if kind in offers.LEAD_TO_A_MATCH:
@@ -357,17 +332,6 @@ class MatchService:
     def _spend_ai_game(self, who: Caller) -> None:
         if not self.ai_games.spend(who.user_id):
             raise Refused(Reason.TOO_MANY_AI_GAMES, limit=limits.AI_GAMES_PER_HOUR)
-
-
-def _kept_apart(user_id: int, blocked_id: int, match: Match, now: float) -> Match:
-    """A host's block clears the other out of their lobby. Anyone else leaves it themselves."""
-    seat = match.seat_of(user_id)
-    if not (seat and match.seat_of(blocked_id)):
-        return match
-    if match.status is not Status.LOBBY:
-        return offers.without_sequels(match, seat)
-    is_host = seat == lobby.host(match) and not lobby.invitee(match)
-    return lobby.leave(match, blocked_id if is_host else user_id, now)
 
 
 def _renamed(match: Match, who: Caller) -> Match:

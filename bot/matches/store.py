@@ -96,11 +96,8 @@ class MatchStore:
             raise Refused(Reason.NO_SUCH_MATCH)
         return self._timed(codec.read_match(rows[0]), self.heartbeat.ahead)
 
-    def read(self, rows: Iterable[RowMapping]) -> list[Match]:
-        """`readable`, with clocks that know their pauses."""
-        return [self._timed(match, self.heartbeat.ahead) for match in readable(rows)]
-
-    async def _read_many(self, rows: Iterable[RowMapping]) -> list[Match]:
+    async def read(self, rows: Iterable[RowMapping]) -> list[Match]:
+        """With their positions, and with clocks that know their pauses."""
         return [self._timed(match, self.heartbeat.ahead) for match in await replayed(rows)]
 
     async def of_user(
@@ -109,12 +106,12 @@ class MatchStore:
         """The matches in which the user's seat has one of these statuses, latest ended first."""
         async with self.db.read() as conn:
             rows = await match_rows.of_user(conn, user_id, statuses, limit=limit)
-        return await self._read_many(rows)
+        return await self.read(rows)
 
     async def load_readable(self, *match_ids: int) -> list[Match]:
         async with self.db.read() as conn:
             rows = await match_rows.by_ids(conn, match_ids)
-        return await self._read_many(rows)
+        return await self.read(rows)
 
     async def revisions(self, match_ids: Collection[int]) -> list[tuple[int, int]]:
         async with self.db.read() as conn:
@@ -124,7 +121,7 @@ class MatchStore:
         """Latest first."""
         async with self.db.read() as conn:
             rows = await match_rows.running_without_club(conn, Source.SEEK, limit)
-        return await self._read_many(rows)
+        return await self.read(rows)
 
     async def create(
         self, match: Match, cause: int | None = None, alongside: Alongside | None = None
@@ -172,7 +169,8 @@ class MatchStore:
         values = codec.match_values(match, self.heartbeat.ahead) | {"cause": cause}
         match_id = await match_rows.add(self.db, conn, values)
         if match_id is None:
-            return self.read([await match_rows.by_cause(conn, cause)])[0]
+            earlier = codec.read_match(await match_rows.by_cause(conn, cause))
+            return self._timed(earlier, self.heartbeat.ahead)
         match = self._timed(replace(match, id=match_id))
         await match_rows.set_participants(conn, match.id, codec.participant_values(match))
         self.db.after_commit(conn, partial(self._publish, match))

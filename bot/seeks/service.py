@@ -122,7 +122,8 @@ class Seeks:
 
     async def waiting(self) -> list[Match]:
         async with self._store.db.read() as conn:
-            return self._store.read(await seek_rows.waiting(conn))
+            rows = await seek_rows.waiting(conn)
+        return await self._store.read(rows)
 
     def follow(self, old: Match | None, new: Match, _quietly: bool) -> Iterator[Query]:
         if new.seek and old is None:

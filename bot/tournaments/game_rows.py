@@ -1,6 +1,5 @@
 """A tournament's games as rows. Only those that have changed are written, or read again."""
 
-import asyncio
 from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from cachetools import LRUCache
 from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.pacing import give_way
 from bot.storage.database import Database
 from bot.storage.hot_statement import HotStatement
 from bot.tournaments import codec
@@ -45,8 +45,9 @@ class GameRows:
         for count, row in enumerate(rows, 1):
             table = codec.read_game(row["details"], tournament_id)
             changed.setdefault(row["round"], {})[row["slot"]] = table
+            # Not for each: the few rows that are read under the write lock must not queue.
             if count % _DECODED_AT_ONCE == 0:
-                await asyncio.sleep(0)
+                await give_way()
         rounds = [*known.rounds, *[()] * (max(changed) + 1 - len(known.rounds))]
         for index, fresh in changed.items():
             slots = dict(enumerate(rounds[index])) | fresh

@@ -57,7 +57,7 @@ async def ask_block(ctx: Context, match_id: int, seat: int) -> None:
 
 @route("block")
 async def block(ctx: Context, match_id: int, seat: int) -> None:
-    await ctx.services.matches.block(ctx.caller, match_id, seat)
+    await ctx.services.blocking.block(ctx.caller, match_id, seat)
     await blocked_page(ctx, 0)
 
 
@@ -67,7 +67,7 @@ async def block(ctx: Context, match_id: int, seat: int) -> None:
 async def block_command(ctx: Context, player: discord.User | None = None) -> None:
     if player:
         blocked = Player.person(None if player.bot else player.id, player.display_name)
-        await ctx.services.matches.block_player(ctx.caller, blocked)
+        await ctx.services.blocking.block_player(ctx.caller, blocked)
     await blocked_page(ctx, 0)
 
 

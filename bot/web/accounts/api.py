@@ -109,7 +109,7 @@ async def _sign_in(call: Call, account: Account, match_id: int | None) -> None:
         return
     if call.visitor:
         if call.visitor.account.is_guest:
-            await call.services.guests.hand_over(call.visitor.account.id, account.id)
+            await call.services.guests.bring_along(call.visitor.account.id, account.id)
         await call.services.sign_ins.sign_out(call.visitor.browser)
         call.keep_cookie(0)
     secret = await call.services.sign_ins.sign_in(account.id)

@@ -47,7 +47,7 @@ async def test_each_alias_goes_when_its_row_would_have_stopped_counting(house):
     await house.matches.abort(BOB, (await begin(house, ANN, BOB)).id)
     await services.managing.bar(BOSS, BOB.user_id, True)
     for _ in range(2):
-        await house.matches.block_player(CAT, BOB.player)
+        await house.services.blocking.block_player(CAT, BOB.player)
         await forget(house, BOB)
     lasting = {"blocks", "unlisted", "ratings"}
     assert await tables_with_aliases(house) == {*lasting, "call_offs", "former_seats"}
@@ -126,9 +126,9 @@ async def test_a_reset_reaches_a_farmer_who_was_forgotten_first(house):
 async def test_someone_blocked_before_and_after_a_forget_is_unblocked_in_one_go(house):
     blocks = house.services.blocks
     for blocker in (ANN, CAT):
-        await house.matches.block_player(blocker, BOB.player)
+        await house.services.blocking.block_player(blocker, BOB.player)
     await forget(house, BOB)
-    await house.matches.block_player(CAT, BOB.player)
+    await house.services.blocking.block_player(CAT, BOB.player)
 
     [(block_id, name)] = (await blocks.of_user(CAT.user_id)).items()
     await blocks.remove(CAT.user_id, block_id)

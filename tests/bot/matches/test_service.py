@@ -119,9 +119,11 @@ async def test_a_block_ends_talk_rematches_and_challenges_both_ways(house):
     await house.challenge()
     await house.play(RACE)
     matches, match_id = house.matches, house.match_id
-    assert await refusal(matches.block(CAT, match_id, 1)) is Reason.ONLY_WATCHING
-    assert await refusal(matches.block(ANN, match_id, 1)) is BlockRefusal.CANNOT_BLOCK
-    await matches.block(ANN, match_id, 2)
+    assert await refusal(house.services.blocking.block(CAT, match_id, 1)) is Reason.ONLY_WATCHING
+    assert (
+        await refusal(house.services.blocking.block(ANN, match_id, 1)) is BlockRefusal.CANNOT_BLOCK
+    )
+    await house.services.blocking.block(ANN, match_id, 2)
     for who, other in ((ANN, BOB), (BOB, ANN)):
         challenge = Request(game="wallgo", club_id=7, opponent=other.player)
         assert await refusal(matches.say(who, match_id, "bye")) is Reason.BLOCKED
