@@ -31,7 +31,7 @@ OF_LANGUAGE = {
 }
 """Offered first, and never assumed."""
 
-_OFFSET = re.compile(rf"(?:utc|gmt)? ?{OFFSET}")
+_OFFSET = re.compile(rf"(?:utc|gmt) ?{OFFSET}")
 _LARGEST_OFFSET = 14
 # What Babel's data lacks. A name that stands for several zones is asked about.
 _OTHER_NAMES = {

@@ -238,3 +238,8 @@ def test_the_menu_of_cities_has_the_odd_offsets_too():
         datetime.fromtimestamp(NOW, ZoneInfo(it)).utcoffset() for it in from_west_to_east(NOW)
     }
     assert {timedelta(hours=hours) for hours in (-10, -2.5, 3.5, 5.75, 9.5, 14)} <= offsets
+
+
+def test_a_number_is_an_offset_only_after_utc_or_gmt():
+    assert [zones_named(text) for text in ("-10", "+9", "+05:30")] == [[], [], []]
+    assert zones_named("gmt -10") == ["UTC-10"]
