@@ -56,6 +56,9 @@ class GameRows:
         self._known[tournament_id] = found
         return found
 
+    def drop_cached(self, tournament_id: int) -> None:
+        self._known.pop(tournament_id, None)
+
     async def write(self, conn: AsyncConnection, old: tuple[Round, ...], new: Tournament) -> None:
         same = {"tournament_id": new.id, "revision": new.revision}
         rows = [

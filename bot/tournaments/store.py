@@ -1,5 +1,6 @@
 """Tournaments in the database. A change holds the row, so that changes follow one another."""
 
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -9,6 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.refusals import Refused
 from bot.scheduler.service import Kind, Scheduler
 from bot.storage.database import Database
+from bot.storage.documents import UnreadableDocument
 from bot.storage.hot_statement import Query
 from bot.times import Now
 from bot.tournaments import codec, rounds, tournament_rows
@@ -112,10 +114,17 @@ class TournamentStore:
         return made
 
     async def _read(self, conn: AsyncConnection, tournament_id: int, *, hold: bool) -> Tournament:
+        tries: Counter[int] = Counter()
         while row := await tournament_rows.by_id(conn, tournament_id, hold=hold):
             people = await tournament_rows.people(conn, tournament_id)
             games = await self._games.read(conn, tournament_id)
-            # Or else a change came between these reads.
             if games.revision <= row["revision"]:
                 return codec.read(row, people, games.rounds)
+            # A change that came between these reads shows in the next row. If none does, the
+            # cache is ahead, as when a backup was restored.
+            tries[row["revision"]] += 1
+            if tries[row["revision"]] == 2:
+                self._games.drop_cached(tournament_id)
+            elif tries[row["revision"]] > 2:
+                raise UnreadableDocument(f"tournament {tournament_id} is behind its games")
         raise Refused(Reason.NO_SUCH_TOURNAMENT)

@@ -104,3 +104,19 @@ async def test_what_a_release_stored_in_mid_round_becomes_rows(tmp_path):
             )
     finally:
         await db.close()
+
+
+async def test_reading_ends_when_the_database_has_gone_back(house):
+    store = house.services.tournaments.store
+    made = await store.create(in_its_last_round(4), None)
+    await store.change(made.id, first_mover_wins)
+    await store.load(made.id)
+    async with store.db.write() as conn:
+        await conn.execute(tournaments.update().values(revision=made.revision))
+        await conn.execute(tournament_games.update().values(revision=made.revision))
+    assert (await store.load(made.id)).revision == made.revision
+
+    async with store.db.write() as conn:
+        await conn.execute(tournament_games.update().values(revision=made.revision + 1))
+    with pytest.raises(UnreadableDocument):
+        await store.load(made.id)
