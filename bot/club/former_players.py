@@ -56,8 +56,10 @@ async def pools_of(conn: AsyncConnection, user_id: int) -> list[Pool]:
 async def keep_career(conn: AsyncConnection, pool: Pool, user_id: int, alias: int) -> None:
     """A row that is left under the user's id goes with the rest of their data."""
     in_pool = pool.rows(ratings)
-    for row in await rating_rows.lock_where(conn, *in_pool, ratings.c.user_id == user_id):
-        if (career := row["career"]) is None:
+    for row in await rating_rows.lock_where(
+        conn, *in_pool, ratings.c.user_id.in_([alias, user_id])
+    ):
+        if row["user_id"] == alias or (career := row["career"]) is None:
             continue
         if pool.season == await season_rows.current(conn, pool.club_id):
             await conn.execute(ratings.delete().where(*in_pool, ratings.c.user_id == alias))
@@ -80,8 +82,10 @@ async def take_up(conn: AsyncConnection, pool: Pool, user_ids: Collection[int]) 
     """Those who have come back go on with their careers, also in matches that they left running."""
     if not (people := await aliases.of(conn, user_ids)):
         return
-    rows = select(ratings.c.user_id).where(*pool.rows(ratings))
-    found = set(await conn.scalars(rows.where(ratings.c.user_id.in_([*people, *user_ids]))))
+    theirs = *pool.rows(ratings), ratings.c.user_id.in_([*people, *user_ids])
+    found = set(await conn.scalars(select(ratings.c.user_id).where(*theirs)))
+    if not found.isdisjoint(people):
+        found = {row["user_id"] for row in await rating_rows.lock_where(conn, *theirs)}
     for alias, user_id in people.items():
         if user_id not in found:
             if alias in found:
@@ -101,7 +105,9 @@ async def seated(conn: AsyncConnection, match: Match) -> dict[Seat, int]:
 
 async def end_season(conn: AsyncConnection, club_id: int, season: int) -> None:
     kept = ratings.c.game.in_(GAMES), ratings.c.user_id <= HIGHEST_ALIAS
-    await conn.execute(ratings.delete().filter_by(club_id=club_id, season=season).where(*kept))
+    in_season = ratings.c.club_id == club_id, ratings.c.season == season
+    await rating_rows.lock_where(conn, *in_season, *kept)  # A delete alone locks in any order.
+    await conn.execute(ratings.delete().where(*in_season, *kept))
 
 
 async def sweep(conn: AsyncConnection, now: float) -> bool:

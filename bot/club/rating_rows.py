@@ -49,7 +49,7 @@ async def lock(
 
 async def lock_where(conn: AsyncConnection, *only: ColumnElement[bool]) -> Sequence[RowMapping]:
     # Always in the order of their ids, so that two matches that end together cannot deadlock.
-    query = select(ratings).where(*only).order_by(ratings.c.user_id)
+    query = select(ratings).where(*only).order_by(ratings.c.user_id, ratings.c.game)
     return (await conn.execute(query.with_for_update())).mappings().all()
 
 

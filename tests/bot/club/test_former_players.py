@@ -4,7 +4,8 @@ import pytest
 from sqlalchemy import select
 
 from bot import all_tables
-from bot.accounts.id_ranges import is_alias
+from bot.accounts.id_ranges import HIGHEST_ALIAS, is_alias
+from bot.club import rating_rows
 from bot.club.managing import Manager
 from bot.club.pools import Pool
 from bot.club.standings import champions
@@ -147,3 +148,24 @@ async def test_the_scheduler_finishes_a_forgetting_that_was_cut_short(house, mon
 
     assert (await house.services.store.load(match.id)).seats.user_ids == [ANN.user_id]
     assert [rung.name for rung in await table(house)] == ["ann"]
+
+
+async def test_the_rows_of_aliases_are_locked_together_in_the_order_of_ids(house, monkeypatch):
+    async def noting(conn, *only):
+        rows = await lock_where(conn, *only)
+        locked.append([row["user_id"] for row in rows])
+        return rows
+
+    locked, lock_where = [], rating_rows.lock_where
+    monkeypatch.setattr(rating_rows, "lock_where", noting)
+    for ends_season in (False, True):
+        await beat(house, ANN, BOB)
+        for who in (ANN, BOB):
+            await forget(house, who)
+        await beat(house, CAT, DAN)
+        locked.clear()
+        await (
+            house.services.managing.start_season(BOSS, 2) if ends_season else beat(house, BOB, ANN)
+        )
+        first, second = locked[0]
+        assert first < second <= HIGHEST_ALIAS
