@@ -27,6 +27,10 @@ class Reason(Enum):
     IN_ALREADY = N_("You are in this tournament already.")
     NOT_IN = N_("You are not playing in this tournament.")
     WAS_REMOVED = N_("The organiser removed you from this tournament.")
+    NO_WAY_BACK = N_(
+        "You cannot enter this tournament again: you were removed from it, or used `/forget` "
+        "after it began."
+    )
     FULL = N_("This tournament is full: it takes {limit} players.")
     ENTRY_CLOSED = N_("It is too late to join. Only a Swiss takes players until its last round.")
     TOO_FEW = N_("A tournament needs at least {count} players.")

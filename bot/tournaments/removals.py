@@ -1,4 +1,7 @@
-"""A removal from a tournament outlives `/forget`, until that tournament ends."""
+"""Who may not enter a tournament again after `/forget`, until it ends.
+
+Those who were removed, and those who had begun it: they would shed their byes and past opponents.
+"""
 
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -6,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.accounts import aliases
 from bot.refusals import Refused
 from bot.storage.database import Database
-from bot.tournaments.model import Attendance
+from bot.tournaments.model import Attendance, Stage
 from bot.tournaments.reasons import Reason
 from bot.tournaments.store import TournamentStore
 from bot.tournaments.tables import entrants, removals, tournaments
@@ -19,8 +22,11 @@ async def keep_under(store: TournamentStore, user_id: int, alias: int) -> None:
     async with store.db.read() as conn:
         entered = list(await conn.scalars(_OPEN.where(tournaments.c.id.in_(theirs))))
     for tournament_id in entered:
-        entrant = (await store.load(tournament_id)).entrant_of(user_id)
-        if entrant and entrant.presence is Attendance.REMOVED:
+        tournament = await store.load(tournament_id)
+        entrant = tournament.entrant_of(user_id)
+        if entrant and (
+            entrant.presence is Attendance.REMOVED or tournament.stage is Stage.RUNNING
+        ):
             new = store.db.insert(removals).values(tournament_id=tournament_id, alias=alias)
             async with store.db.write() as conn:
                 await conn.execute(new.on_conflict_do_nothing())
@@ -30,7 +36,7 @@ async def check(db: Database, tournament_id: int, user_id: int) -> None:
     async with db.read() as conn:
         theirs = select(removals).where(removals.c.alias.in_(await aliases.of(conn, [user_id])))
         if await conn.scalar(theirs.filter_by(tournament_id=tournament_id)):
-            raise Refused(Reason.WAS_REMOVED)
+            raise Refused(Reason.NO_WAY_BACK)
 
 
 async def sweep(conn: AsyncConnection) -> bool:

@@ -10,6 +10,7 @@ from bot.accounts.names import cleaned
 from bot.devtools.simulation import interactions
 from bot.i18n import LANGUAGES, _, speaking
 from bot.matches.service import Caller
+from bot.refusals import Refused
 from bot.times import DAY, HOUR
 from bot.tournaments.organising import Official
 from bot.tournaments.tables import removals
@@ -264,8 +265,22 @@ async def test_a_removal_outlives_forget_until_the_tournament_ends(club):
 
     await forget(club, removed)
 
-    assert "removed you" in club.text(await evening.tap(removed, "Join"))
+    assert "were removed" in club.text(await evening.tap(removed, "Join"))
     await services.tournaments.cancel(organiser, 1, for_good=True)
     await club.restart(downtime=2 * HOUR)
     async with club.env.bot.services.db.read() as conn:
         assert await conn.scalar(select(removals)) is None
+
+
+async def test_forgetting_is_a_way_back_into_a_tournament_only_before_it_begins(club):
+    evening, tournaments = Evening(club, 4), club.env.bot.services.tournaments
+    await evening.open()
+    leaver = evening.people[1]
+    await forget(club, leaver)
+    await tournaments.join(Caller(leaver.id, "back"), 1)
+    await tournaments.start(Official(Caller(club.ann.id)), 1)
+
+    await club.env.bot.services.forgetting.forget(leaver.id)
+
+    with pytest.raises(Refused, match="NO_WAY_BACK"):
+        await tournaments.join(Caller(leaver.id, "again"), 1)
