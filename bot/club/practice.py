@@ -90,7 +90,7 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
     if place < max(ranks) and await _is_relayed(conn, match, user_id):
         match = match.with_stakes(repeated=True)
     ais = [(level, r) for other, r in enumerate(ranks, 1) if (level := match.level_counted(other))]
-    if match.is_helped or match.stakes.repeated:
+    if match.spoils_a_win:
         ais = [(level, rank) for level, rank in ais if rank < place]
     if not ais:
         return match

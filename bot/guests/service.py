@@ -89,11 +89,11 @@ def _reseated(guest_id: int, user_id: int, rated: set[str], match: Match, _now: 
     if seat is None or match.seat_of(user_id):
         return match
     match = match.with_player(seat, match.player(seat).with_side(user_id=user_id))
-    # Or anyone could try games as a guest, and bring along only those that they are winning.
-    if (
-        match.status is Status.PLAYING
-        and match.seats.alone_against_ai
-        and match.setup.game in rated
-    ):
-        return match.with_stakes(hinted=True)
+    # Or anyone could try games as a guest, and bring along only those that they win.
+    if not (match.seats.alone_against_ai and match.setup.game in rated):
+        return match
+    if match.status is Status.PLAYING:
+        return match.with_stakes(as_guest=True)
+    if match.result and match.result.winners == {seat}:
+        return match.with_stakes(as_guest=True).with_result(practice=None)
     return match

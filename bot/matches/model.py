@@ -117,10 +117,14 @@ class Match:
         return self.stakes.hinted or self.taken_back_at > 0 or self.options.is_practice
 
     @property
+    def spoils_a_win(self) -> bool:
+        return self.is_helped or self.stakes.repeated or self.stakes.as_guest
+
+    @property
     def is_spoiled_win(self) -> bool:
         """One over the AI that counts for nothing."""
         has_won = self.result is not None and self.result.winners == {self.seats.alone_against_ai}
-        return has_won and (self.is_helped or self.stakes.repeated)
+        return has_won and self.spoils_a_win
 
     @property
     def can_cost_practice(self) -> bool:

@@ -44,7 +44,7 @@ def result_notes(match: Match, result: Result) -> list[str]:
 def thinking_less(match: Match) -> str:
     """For a running match against the AI."""
     levels = _lowered(match, match.level_played)
-    if match.options.is_practice or match.is_helped or not levels:
+    if match.spoils_a_win or not levels:
         return _(_THINKS_LESS) if match.stakes.hurried else ""
     text = _("The AI has had to think less, so a win would now count against {level}.")
     return text.format(level=levels)
@@ -53,6 +53,8 @@ def thinking_less(match: Match) -> str:
 def _practice_note(match: Match, result: Result) -> str:
     if match.options.is_practice:
         return _("From a record or a set position, it counts for no practice rating.")
+    if match.stakes.as_guest:
+        return _("It was begun as a guest, so it cannot count as a win for this account.")
     if match.stakes.repeated:
         return _("It went as another of your games against the AI did, so the win does not count.")
     if match.is_helped:

@@ -59,6 +59,8 @@ class Stakes:
     hinted: bool = False
     repeated: bool = False
     """A win over the AI that went as another of the player's games did."""
+    as_guest: bool = False
+    """Begun by a guest, and brought to an account that had a practice rating of its own."""
     was_losing: bool = False
     """To the AI, when a move was taken back."""
     budgets: Mapping[Seat, Mapping[Level, int]] = field(default_factory=dict)

@@ -13,6 +13,7 @@ from bot.matches.parts.options import First, Options
 from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Departure, Player
 from bot.refusals import Refused
+from bot.wording.rated import result_notes
 from engine.record import read_record
 from engine.registry import WALLGO, make_setup, start
 from engine.search import ladder
@@ -187,3 +188,29 @@ def test_even_games_find_a_players_level(game, true_level):
             skill = practice.rate(skill, [(opponent, won)], unbeaten=unbeaten)
         found.append(level.number)
     assert abs(statistics.median(found) - Level(true_level).number) <= 1
+
+
+@pytest.mark.parametrize("is_running", [False, True])
+async def test_a_guests_win_is_none_for_an_account_with_a_practice_rating(house, is_running):
+    async def resigning(match, seat):
+        def change(m, now):
+            return turns.depart(m, seat, Departure.RESIGNED, now)
+
+        return await services.store.change(match.id, change)
+
+    services = house.services
+    await against(house, Level("3"), losers=[1])
+    guest = await services.accounts.new_guest("guest")
+    match = await against(house, Level("3"), losers=[])
+    await services.store.change(
+        match.id, lambda m, _now: m.with_player(1, m.player(1).with_side(user_id=guest.id))
+    )
+    if not is_running:
+        await resigning(match, 2)
+    await services.guests.bring_along(guest.id, ANN.user_id)
+    match = await (resigning(match, 2) if is_running else services.store.load(match.id))
+
+    figures = (await services.stats.of_player(ANN.user_id, None))["wallgo"]
+    assert (figures.results, figures.practice.best_level) == ({"loss": 1}, None)
+    [note] = result_notes(match, match.result)
+    assert "as a guest" in note and not match.is_helped
