@@ -13,7 +13,7 @@ from sqlalchemy import ColumnElement, RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts import aliases
-from bot.accounts.id_ranges import is_alias
+from bot.accounts.id_ranges import is_alias, is_former
 from bot.accounts.preferences import PLACE_FIELDS, Preferences
 from bot.club import (
     eligibility,
@@ -29,6 +29,7 @@ from bot.club.recount import Recounts
 from bot.club.refusals import ClubRefusal
 from bot.club.skill import NEWCOMER
 from bot.club.standing_rows import BARRED
+from bot.club.standings import TITLE_PLACES, Standings, champions
 from bot.coach.streaks import day_of
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import Unrated
@@ -36,6 +37,7 @@ from bot.matches.reasons import Reason
 from bot.matches.store import MatchStore, Overtaken, readable
 from bot.refusals import Refused
 from bot.storage.documents import Document, Format
+from engine.registry import GAMES
 
 
 class Manager(NamedTuple):
@@ -163,7 +165,22 @@ class Managing:
         """None stands for each who has been forgotten since."""
         async with self._db.read() as conn:
             found = await standing_rows.left_out(conn, club_id, BARRED)
-        return [None if is_alias(user_id) else user_id for user_id in reversed(found)]
+        return [None if is_alias(id_) else id_ for id_ in reversed(found) if not is_former(id_)]
+
+    async def former_champions(self, club_id: int) -> dict[int, str]:
+        """The game of each former player who holds a title, or whom a bar has taken it from."""
+        standings = Standings(self._db)
+        last = await standings.season(club_id) - 1
+        found = {}
+        for game in GAMES:
+            pool = Pool(club_id, last, game)
+            holders = champions(await standings.best(pool, TITLE_PLACES))
+            async with self._db.read() as conn:
+                barred = await standing_rows.left_out(conn, club_id, BARRED)
+                taken_off = await rating_rows.of_users(conn, pool, list(filter(is_former, barred)))
+            ids = [*(rung.user_id for rung in holders), *taken_off]
+            found |= dict.fromkeys(filter(is_former, ids), game)
+        return found
 
     async def is_barred(self, club_id: int, user_id: int) -> bool:
         async with self._db.read() as conn:

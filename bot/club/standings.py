@@ -14,6 +14,8 @@ from bot.storage.database import Database
 Ask = Callable[[Sequence[int]], Awaitable[Mapping[int, str] | None]]
 """The present names of those who are members, or None if that cannot be had now."""
 
+TITLE_PLACES = 10
+"""A final table shows so many, and its champions are among them."""
 _LISTED_AT_ONCE = 60
 _GONE_AT_ONCE = 40
 """Together, as many as Discord looks up in one request."""

@@ -3,7 +3,7 @@
 import discord
 import pytest
 
-from bot.club.managing import next_month
+from bot.club.managing import Manager, next_month
 from bot.coach import streaks
 from bot.coach.streaks import date_of, day_of
 from bot.devtools.simulation import interactions
@@ -215,3 +215,25 @@ async def test_the_daily_puzzle_is_posted_once_a_day_with_those_who_shared(club,
     assert dates[2] == str(date_of(day + 4)) and len(set(dates)) == len(dates)
     await forget(club, club.ann)
     assert await tables_that_hold(club, club.ann.id) == set()
+
+
+async def test_a_champion_who_was_forgotten_can_be_barred_and_let_back(club, boss):
+    ann, bob, cat, dan = club.ann, club.bob, club.member("cy"), club.member("di")
+    role, services = club.guild.create_role("champion"), club.env.bot.services
+    await beats(club, ann, bob, cat, dan)
+    await beats(club, bob, cat, dan)
+    await services.managing.set(Manager(club.guild.id, boss.id), "champion_role_id", role.id)
+    await services.managing.start_season(Manager(club.guild.id, boss.id), 2)
+    await services.forgetting.forget(ann.id)
+
+    for answer, crowned in (("Bar", {bob.id}), ("Lift the bar", set())):
+        screen = await club.slash(boss, "manage")
+        await club.tap(boss, "Reset or bar", screen)
+        [former] = await services.managing.former_champions(club.guild.id)
+        await boss.select(screen.response, [str(former)], custom_id="manage-former")
+        assert "Former player" in club.text(screen)
+        await club.tap(boss, answer, screen)
+        await club.restart(downtime=HOUR)
+        services = club.env.bot.services
+        assert holders(club, role) == crowned
+    assert [act.kind for act in await services.managing.acts(club.guild.id, 2)] == ["unbar", "bar"]

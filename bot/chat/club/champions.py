@@ -7,11 +7,9 @@ import discord
 from bot.chat.club.members import Members
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.club.pools import Pool
-from bot.club.standings import Rung, champions
+from bot.club.standings import TITLE_PLACES, Rung, champions
 from bot.scheduler.service import TryLater
 from engine.registry import GAMES
-
-_PLACES = 10
 
 
 async def final_tables(members: Members, guild_id: int, season: int) -> dict[str, list[Rung]]:
@@ -23,7 +21,7 @@ async def final_tables(members: Members, guild_id: int, season: int) -> dict[str
             raise TryLater
         if not await members.check(pool):
             raise TryLater("Discord did not say who is still a member")
-        if rungs := await members.services.standings.best(pool, _PLACES):
+        if rungs := await members.services.standings.best(pool, TITLE_PLACES):
             tables[game] = rungs
     return tables
 

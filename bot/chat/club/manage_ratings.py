@@ -1,5 +1,6 @@
 """From the managers' screen: voiding a match, and resetting or barring a player."""
 
+from bot.accounts.id_ranges import is_former
 from bot.chat.club import leaderboard_text
 from bot.chat.club.manage import show_home
 from bot.chat.club.managers import ask_first, back, is_id, manager, person
@@ -76,13 +77,27 @@ async def void(ctx: Context, match_id: int) -> None:
 async def choose_player(ctx: Context) -> None:
     barred = await ctx.services.managing.barred(manager(ctx).club_id)
     names = [*map(person, barred[:MOST_CHOICES]), *(["…"] if barred[MOST_CHOICES:] else [])]
+    former = await ctx.services.managing.former_champions(manager(ctx).club_id)
+    labels = {str(id_): f"{person(id_)} · {wording.game_title(g)}" for id_, g in former.items()}
     parts: list[Part] = [
         f"### {_('Reset or bar')}",
         Chooser(address("manage-player"), _("Choose a member"), Among.MEMBERS),
+        Menu(address("manage-former"), _("A champion who has been forgotten"), labels)
+        if labels
+        else "",
         _("Barred from rated play: {players}").format(players=", ".join(names)) if barred else "",
         [back()],
     ]
     await ctx.show_privately(Screen(parts))
+
+
+@route("manage-former")
+async def choose_former(ctx: Context) -> None:
+    user = "".join(ctx.chosen[:1])
+    is_barred = await ctx.services.managing.is_barred(
+        manager(ctx).club_id, await _to_bar(ctx, user)
+    )
+    await ask_bar(ctx, user, int(not is_barred))
 
 
 @route("manage-player")
@@ -130,14 +145,18 @@ async def reset(ctx: Context, user: str) -> None:
 
 @route("ask-bar")
 async def ask_bar(ctx: Context, user: str, barred: int) -> None:
-    manager(ctx)
-    player, target = person(_user_id(user)), address("bar", user, barred)
+    user_id = await _to_bar(ctx, user)
+    player, target = person(user_id), address("bar", user, barred)
     if barred:
         question = _("Bar {player} from rated play?")
         about = _(
             "They can still play, but their matches here are unrated, running ones too, and "
             "this server's leaderboards leave them out."
         )
+        if is_former(user_id):
+            about = _(
+                "Last season's table will leave them out, and the title goes to the next player."
+            )
         yes = Button(_("Bar"), target, Style.danger)
     else:
         question = _("Let {player} back into rated play?")
@@ -148,8 +167,15 @@ async def ask_bar(ctx: Context, user: str, barred: int) -> None:
 
 @route("bar")
 async def bar(ctx: Context, user: str, barred: int) -> None:
-    await ctx.services.managing.bar(manager(ctx), _user_id(user), bool(barred))
+    await ctx.services.managing.bar(manager(ctx), await _to_bar(ctx, user), bool(barred))
     await show_home(ctx, _("Done."))
+
+
+async def _to_bar(ctx: Context, text: str) -> int:
+    club_id = manager(ctx).club_id
+    if not is_id(text) and text in map(str, await ctx.services.managing.former_champions(club_id)):
+        return int(text)
+    return _user_id(text)
 
 
 def _user_id(text: str) -> int:

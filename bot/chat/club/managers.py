@@ -2,6 +2,7 @@
 
 import discord
 
+from bot.accounts.id_ranges import is_former
 from bot.chat.common.context import Context, Denied
 from bot.chat.common.dialogs import confirm
 from bot.chat.common.layout import Button, Part, address
@@ -43,4 +44,4 @@ async def ask_first(ctx: Context, question: str, *about: Part, yes: Button) -> N
 
 def person(user_id: int | None) -> str:
     """A mention shows the present name, and the client's default lets none ping."""
-    return f"<@{user_id}>" if user_id else _("Former player")
+    return f"<@{user_id}>" if user_id and not is_former(user_id) else _("Former player")
