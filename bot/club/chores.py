@@ -6,6 +6,7 @@ from enum import StrEnum
 from weakref import WeakValueDictionary
 
 from bot.matches.model import Match, Status
+from bot.matches.parts.result import Unrated
 from bot.scheduler.service import Job, Kind, Scheduler
 from bot.storage.database import Database
 from bot.storage.hot_statement import Query
@@ -15,6 +16,8 @@ from bot.times import HOUR, MINUTE
 class Chore(StrEnum):
     RESULT = "result"
     """Post the result of the match with that number."""
+    VOID = "void"
+    """Say there that it is void."""
     TOURNAMENT = "tournament"
     """Post the winner of the one with that number."""
     FINAL_TABLES = "final_tables"
@@ -66,10 +69,9 @@ class Chores:
 
     def follow(self, old: Match | None, new: Match, _quietly: bool) -> Iterator[Query]:
         """The result of a match between people is posted, where the club wants that."""
-        has_ended = new.status is Status.FINISHED and not (old and old.result)
-        if (
-            has_ended
-            and new.club_id
-            and not (new.options.is_practice or new.seats.alone_against_ai)
-        ):
+        if not new.club_id or new.options.is_practice or new.seats.alone_against_ai:
+            return
+        if new.status is Status.FINISHED and not (old and old.result):
             yield self.owing(new.club_id, Chore.RESULT, new.id)
+        elif old and new.stakes.unrated is Unrated.VOIDED and old.stakes.unrated != Unrated.VOIDED:
+            yield self.owing(new.club_id, Chore.VOID, new.id)

@@ -179,6 +179,12 @@ async def test_games_start_in_their_channels_and_results_reach_theirs(club, boss
     [result] = club.boards(hall)
     assert "**bob** wins" in club.text(result) and "**ann** · rating" in club.text(result)
 
+    for number in (1, 2, 3):
+        await club.env.bot.services.managing.void(Manager(club.guild.id, boss.id), number)
+    await club.restart(downtime=HOUR)
+    [line] = [text for text in map(club.text, club.boards(hall)) if "void" in text]
+    assert "Match #3 is void." in line
+
 
 async def test_a_manager_cannot_win_a_role_that_they_could_not_hand_out(club, boss):
     mighty = club.guild.create_role("mighty", permissions=discord.Permissions(ban_members=True))

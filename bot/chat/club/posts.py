@@ -17,7 +17,7 @@ from bot.chat.common.layout import Screen, build
 from bot.chat.tournaments import announcements, words
 from bot.club.chores import Chore
 from bot.coach.streaks import day_of
-from bot.i18n import speaking
+from bot.i18n import _, speaking
 from bot.matches.names import with_display_names
 from bot.matches.parts.result import Unrated
 from bot.scheduler.service import TryLater
@@ -37,6 +37,7 @@ class Posts:
     def take_chores(self) -> None:
         for chore, work in (
             (Chore.RESULT, self._post_result),
+            (Chore.VOID, self._post_void),
             (Chore.TOURNAMENT, self._post_winner),
             (Chore.FINAL_TABLES, self._post_final_tables),
             (Chore.PUZZLE, self._post_puzzle),
@@ -61,6 +62,15 @@ class Posts:
         if await self._is_news_in(channel, board.place.id):
             named = await with_display_names(services.preferences, match)
             await _post(channel, post_screens.result(named, board), Chore.RESULT, match_id)
+
+    async def _post_void(self, guild_id: int, server: ServerPreferences, match_id: int) -> None:
+        """A line of its own, since the message with the result is not kept track of."""
+        channel = self._channel(guild_id, server.results_place_id)
+        boards = await self._services.boards.of_match(match_id)
+        board = next((board for board in boards if board.place.club_id == guild_id), None)
+        if channel and (board is None or await self._is_news_in(channel, board.place.id)):
+            line = _("Match #{number} is void.").format(number=match_id)
+            await _post(channel, Screen([line]), Chore.VOID, match_id)
 
     async def _post_winner(self, guild_id: int, server: ServerPreferences, number: int) -> None:
         channel = self._channel(guild_id, server.results_place_id)
