@@ -167,8 +167,8 @@ async def test_games_start_in_their_channels_and_results_reach_theirs(club, boss
         refused = await ann.slash(talk, command)
         assert f"start only in <#{club.channel.id}> <#{staff.id}>." in club.text(refused)
     assert "leaderboard" in club.text(await ann.slash(talk, "leaderboard"))
-    await finished(club, "korridor", ann, bob, channel=staff)
-    await finished(club, "korridor", ann, "easy")
+    hidden_one = await finished(club, "korridor", ann, bob, channel=staff)
+    against_ai = await finished(club, "korridor", ann, "easy")
     await club.under_way("korridor")
     club.env.inject_error("POST", f"/channels/{hall.id}/messages", status=403, code=50013)
     await club.slash(ann, "resign")
@@ -179,11 +179,11 @@ async def test_games_start_in_their_channels_and_results_reach_theirs(club, boss
     [result] = club.boards(hall)
     assert "**bob** wins" in club.text(result) and "**ann** · rating" in club.text(result)
 
-    for number in (1, 2, 3):
+    for number in (hidden_one.id, against_ai.id, 4):
         await club.env.bot.services.managing.void(Manager(club.guild.id, boss.id), number)
     await club.restart(downtime=HOUR)
     [line] = [text for text in map(club.text, club.boards(hall)) if "void" in text]
-    assert "Match #3 is void." in line
+    assert "Match #4 is void." in line
 
 
 async def test_a_manager_cannot_win_a_role_that_they_could_not_hand_out(club, boss):
@@ -223,9 +223,10 @@ async def test_the_daily_puzzle_is_posted_once_a_day_with_those_who_shared(club,
     assert await tables_that_hold(club, club.ann.id) == set()
 
 
-async def test_a_champion_who_was_forgotten_can_be_barred_and_let_back(club, boss):
-    ann, bob, cat, dan = club.ann, club.bob, club.member("cy"), club.member("di")
+async def test_a_champion_who_was_forgotten_can_be_barred_and_let_back(club, world, boss):
+    ann, bob, cat, dan = club.ann, club.bob, club.cat, club.dan
     role, services = club.guild.create_role("champion"), club.env.bot.services
+    world.grant(club.guild, manage_roles=True)
     await beats(club, ann, bob, cat, dan)
     await beats(club, bob, cat, dan)
     await services.managing.set(Manager(club.guild.id, boss.id), "champion_role_id", role.id)

@@ -98,7 +98,7 @@ async def test_only_an_account_with_no_practice_rating_takes_a_guests(served):
         async with served.services.db.read() as conn:
             return (await conn.execute(own)).all()
 
-    helped, kept = [], []
+    spoiled, kept = [], []
     for losses in (1, 2):
         guest = await served.guest("ann")
         for _ in range(losses):
@@ -108,9 +108,9 @@ async def test_only_an_account_with_no_practice_rating_takes_a_guests(served):
             assert await page.ask("resign", seat=1) is None
         running = await guest.open("korridor", ai="easy")
         await sign_in(served, guest, 1, "Ann")
-        helped.append((await served.stored(running)).is_helped)
+        spoiled.append((await served.stored(running)).stakes.as_guest)
         kept.append(await practice_rating())
-    assert helped == [False, True]
+    assert spoiled == [False, True]
     assert kept[0] == kept[1] and kept[0][0].games == 1
 
 

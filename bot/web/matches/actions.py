@@ -104,7 +104,7 @@ class Actions:
             case messages.Say():
                 await matches.say(me, match.id, action.phrase)
             case messages.AtSeat(do="block"):
-                await services.blocking.block(me, match.id, action.seat)
+                await self._services.blocking.block(me, match.id, action.seat)
             case messages.AtSeat() if action.seat not in seats:
                 raise Refused(Reason.NOT_SEATED)
             case messages.AtSeat(do="resign"):
