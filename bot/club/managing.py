@@ -171,7 +171,7 @@ class Managing:
         """The game of each former player who holds a title, or whom a bar has taken it from."""
         standings = Standings(self._db)
         last = await standings.season(club_id) - 1
-        found = {}
+        found: dict[int, str] = {}
         for game in GAMES:
             pool = Pool(club_id, last, game)
             holders = champions(await standings.best(pool, TITLE_PLACES))

@@ -181,7 +181,7 @@ async def test_games_start_in_their_channels_and_results_reach_theirs(club, boss
 
     for number in (hidden_one.id, against_ai.id, 4):
         await club.env.bot.services.managing.void(Manager(club.guild.id, boss.id), number)
-    await club.restart(downtime=HOUR)
+    await club.env.advance_time(60)
     [line] = [text for text in map(club.text, club.boards(hall)) if "void" in text]
     assert "Match #4 is void." in line
 

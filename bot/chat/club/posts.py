@@ -68,7 +68,7 @@ class Posts:
         channel = self._channel(guild_id, server.results_place_id)
         boards = await self._services.boards.of_match(match_id)
         board = next((board for board in boards if board.place.club_id == guild_id), None)
-        if channel and (board is None or await self._is_news_in(channel, board.place.id)):
+        if channel and board and await self._is_news_in(channel, board.place.id):
             line = _("Match #{number} is void.").format(number=match_id)
             await _post(channel, Screen([line]), Chore.VOID, match_id)
 
