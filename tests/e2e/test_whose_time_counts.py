@@ -6,6 +6,7 @@ from simcord.backend.models import Overwrite
 
 from bot.accounts.preferences import Notices, PlayerPreferences
 from bot.devtools.simulation import interactions
+from bot.matches.tables import matches
 from bot.times import DAY, HOUR, MINUTE
 from tests.e2e.club import OPENINGS
 from tests.e2e.test_seeks import elsewhere, everything_in, strangers  # noqa: F401
@@ -121,3 +122,14 @@ async def test_a_game_against_the_ai_with_no_clock_closes_with_no_result(club):
     await club.env.advance_time(3 * DAY + MINUTE)
     assert "No result" in club.text() and "three days without a move" in club.text()
     assert "practice rating" not in club.text()
+
+
+async def test_choosing_a_move_starts_a_clock_whose_board_seemed_not_to_arrive(club):
+    await club.under_way("korridor", clock="3+2")
+    async with club.env.bot.services.db.write() as conn:
+        await conn.execute(matches.update().values(seen_position=0))
+    assert (await stored(club)).clock.seen_at is None
+    await club.tap(club.ann, "Fence")
+    await club.env.advance_time(20)
+    await club.play("e4")
+    assert (await stored(club)).clock.banks[0] == pytest.approx(182 + 2 - 20, abs=1)

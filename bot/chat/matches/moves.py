@@ -44,6 +44,9 @@ async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
         turns.check_turn(match, ctx.user_id, position)
         if not is_on_board(ctx, board):
             raise Outdated(Reason.BOARD_MOVED)
+        if match.clock.seen_at is None and not match.clock.stop:
+            # The board has arrived, though Discord has yet to tell us so.
+            match = await services.access.start(match, services.now())
         screen = await match_screen(services, board, match, step)
         ctx.surface.half_made[board.id] = (position, step)
         await ctx.update(screen)
