@@ -86,5 +86,7 @@ class Table:
         winner, *others = sorted(self.people, key=lambda person: person.id)
         if "I am here" in self.club.buttons(self.board):
             moves = "e2 e8" if "Korridor" in self.club.text(self.board) else "d5 d3 c4 e4"
-            await self.play(*moves.split()[: self.people.index(winner) + 1])
+            # From a group the runner-up goes on too.
+            scoring = [winner, *others[:-1][:1]]
+            await self.play(*moves.split()[: max(map(self.people.index, scoring)) + 1])
         await self.resign(*reversed(others))
