@@ -12,8 +12,8 @@ _REGULAR_AFTER_MATCHES = 3
 
 
 async def offer_once(ctx: Context, match: Match) -> None:
-    """In a match's first two rounds, so that no other move pays for the question."""
-    if len(match.moves) - len(match.options.opening) > 2 * len(match.players):
+    """In a match's first round, so that no other move pays for the question."""
+    if len(match.moves) - len(match.options.opening) > len(match.players):
         return
     chosen = ctx.preferences
     if chosen.faster_board_offered or not chosen.marks:
