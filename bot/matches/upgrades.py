@@ -35,11 +35,6 @@ def into_parts(old: Document) -> Document:
     }
 
 
-def with_roll_call(old: Document) -> Document:
-    """Nobody had been asked whether they were there, which is the default."""
-    return old
-
-
 def _player(old: Document, ways: Document) -> Document:
     side = {"level": old.get("level")}
     if old.get("handed_over") or not old.get("level"):

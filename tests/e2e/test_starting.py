@@ -3,6 +3,7 @@
 import pytest
 
 from bot.accounts.preferences import ServerPreferences
+from bot.clocks.controls import CLOCKS
 from bot.matches.limits import MAX_OPEN_MATCHES, Allowance
 from tests.e2e.club import OPENINGS
 
@@ -39,7 +40,7 @@ async def test_requests_that_make_no_match_name_the_cause(club):
         ("wallgo", {"from": "korridor 2: e2"}, "`/korridor`"),
         ("wallgo", {"from": "wallgo show 2: d5 d3 e4 c3 b2c9n"}, "move 5, b2c9n: c9 is not on"),
         ("wallgo", {"from": "wallgo show 2: d5", "players": 3}, "`players` disagrees"),
-        ("wallgo", {"from": "@everyone **hello**"}, "stops at move 1"),
+        ("wallgo", {"from": "@everyone **hello**"}, "no moves in this text"),
         ("korridor", {"from": "korridor 2: e2 e8 e1 e9 e2 e8 e1 e9"}, "That game is over"),
     ]:
         answer = await club.slash(club.ann, game, **options)
@@ -134,7 +135,7 @@ async def test_a_match_stays_put_when_its_thread_cannot_be_made(club):
 
 
 async def test_a_servers_defaults_apply_unless_an_option_says_otherwise(club):
-    defaults = ServerPreferences(rules="free", clock=90)
+    defaults = ServerPreferences(rules="free", clock=CLOCKS["90s"])
     await club.env.bot.services.preferences.save(club.guild.id, defaults)
     await club.challenge("wallgo")
     assert "Free rules · 90 seconds a move" in club.text()
@@ -156,7 +157,7 @@ async def test_the_position_of_a_running_match_cannot_be_tried_against_the_ai(cl
     await club.challenge("wallgo")
     await club.play("d5", "d3", "e4", "c3")
     reordered = {"from": "wallgo show 2: c3 e4 d3 d5", "ai": "easy", "first": "me"}
-    assert "with other people" in club.text(await club.slash(club.ann, "wallgo", **reordered))
+    assert "your match #1" in club.text(await club.slash(club.ann, "wallgo", **reordered))
     assert not (await club.slash(club.cat, "wallgo", **reordered)).ephemeral
 
 

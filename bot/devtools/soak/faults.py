@@ -139,8 +139,12 @@ class Saboteur:
             with self._trouble(*stage.served_by(process)):
                 running.suspend()
                 process.is_frozen = True
-                with self._trouble(*known, notice=0):
+                pages = [name for name in known if name in stage.proxy.pages]
+                with self._trouble(*{*known} - {*pages}, notice=0) as frozen:
                     await self._last(least, most)
+                for name in pages:
+                    over = min(frozen.until, stage.proxy.led_away(name, process.port, frozen.since))
+                    stage.referee.troubles.append(Trouble([name], frozen.since, over, notice=0))
                 running.resume()
                 process.is_frozen = False
             await self._last(1, 4)

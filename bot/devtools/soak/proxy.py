@@ -21,6 +21,7 @@ class Proxy:
         self.is_down = self.hangs = False
         self.pages: dict[str, tuple[int, float]] = {}
         """By player: the port that their page was last led to, and since when if it is open."""
+        self._led: list[tuple[str, int, float]] = []
         self._referee = referee
         self._ports = ports
         self._connections: set[asyncio.StreamWriter] = set()
@@ -33,6 +34,11 @@ class Proxy:
             yield
         self.fail()
         await until(lambda: not self._connections)
+
+    def led_away(self, name: str, port: int, since: float) -> float:
+        """When that player's page next reached another process than the one at that port."""
+        times = (at for who, to, at in self._led if who == name and to != port and at >= since)
+        return min(times, default=math.inf)
 
     def fail(self) -> None:
         self.is_down = True
@@ -62,6 +68,7 @@ class Proxy:
                 continue
             if page := _PAGE.match(head.decode()):
                 self.pages[page[1]] = route = (port, self._referee.now())
+                self._led.append((page[1], *route))
             # Only a connection's first request is looked at, so it must be the only one.
             is_socket = head.startswith(b"GET /socket")
             requests.write(head if is_socket else head[:-2] + b"Connection: close\r\n\r\n")
