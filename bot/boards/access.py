@@ -19,7 +19,7 @@ from engine.game import Seat
 def as_seen(match: Match, now: float) -> Match:
     """The match as it stands if the person to move can do so from now on."""
     clock = match.clock.seen(now)
-    return match if clock is match.clock else replace(match, clock=replace(clock, as_of=now))
+    return match if clock is match.clock else match.with_clock(replace(clock, as_of=now))
 
 
 class Access:
@@ -57,7 +57,7 @@ class Access:
             nonlocal is_new
             clock = stored.clock.stopped(since, now, is_lost=is_lost)
             is_new = clock is not stored.clock and _same_turn(stored, match)
-            return replace(stored, clock=clock) if is_new else stored
+            return stored.with_clock(clock) if is_new else stored
 
         await self._store.change(match.id, stop)
         return is_new
@@ -96,7 +96,7 @@ class Access:
 
         def note(stored: Match, _now: float) -> Match:
             clock = stored.clock.claimable_by(tuple(claimants))
-            return replace(stored, clock=clock) if _same_turn(stored, match) else stored
+            return stored.with_clock(clock) if _same_turn(stored, match) else stored
 
         is_overdue = match.clock.stop is not None and match.clock.stop.is_overdue
         await self._store.change(match.id, note, quietly=not is_overdue)

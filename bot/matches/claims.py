@@ -1,7 +1,5 @@
 """A stop for a lost board lasts only so long. Then an opponent may claim the win, or close it."""
 
-from dataclasses import replace
-
 from bot.matches import deadlines, results, timing, turns
 from bot.matches.model import Match
 from bot.matches.parts.news import NewsKind
@@ -44,7 +42,7 @@ def open_if_due(match: Match, now: float) -> Match:
         return match
     for seat in opponents(match):
         match = match.with_news(NewsKind.MAY_CLAIM, seat)
-    return replace(match, clock=match.clock.overdue())
+    return match.with_clock(match.clock.overdue())
 
 
 def may_close(match: Match, seat: Seat | None) -> bool:

@@ -177,28 +177,43 @@ class Match:
     def is_turn_of(self, user_id: int) -> bool:
         return self.mover is not None and self.seat_of(user_id) == self.turn
 
+    def _with(self, **changes: Any) -> Self:
+        """`replace` for all but the moves and the set-up. It is quicker, and keeps the position."""
+        changed = object.__new__(type(self))
+        vars(changed).update(vars(self), **changes)
+        return changed
+
+    def with_clock(self, clock: Clock) -> Self:
+        return self._with(clock=clock)
+
+    def with_causes(self, causes: tuple[int, ...]) -> Self:
+        return self._with(causes=causes)
+
+    def at_revision(self, revision: int) -> Self:
+        return self._with(revision=revision)
+
     def with_player(self, seat: Seat, player: Player) -> Self:
-        return replace(self, seats=self.seats.with_player(seat, player))
+        return self._with(seats=self.seats.with_player(seat, player))
 
     def with_players(self, players: Iterable[Player]) -> Self:
         seats = Seats(tuple(players))
-        return self if seats == self.seats else replace(self, seats=seats)
+        return self if seats == self.seats else self._with(seats=seats)
 
     def with_news(self, kind: NewsKind, seat: Seat, about: Offer | Answer | None = None) -> Self:
-        return replace(self, feed=self.feed.with_news(kind, seat, about))
+        return self._with(feed=self.feed.with_news(kind, seat, about))
 
     def with_feed(self, **changes: Any) -> Self:
-        return replace(self, feed=replace(self.feed, **changes))
+        return self._with(feed=replace(self.feed, **changes))
 
     def with_offers(self, **changes: Any) -> Self:
-        return replace(self, offers=replace(self.offers, **changes))
+        return self._with(offers=replace(self.offers, **changes))
 
     def with_stakes(self, **changes: Any) -> Self:
-        return replace(self, stakes=replace(self.stakes, **changes))
+        return self._with(stakes=replace(self.stakes, **changes))
 
     def with_seek(self, seek: Seek) -> Self:
-        return replace(self, origin=replace(self.origin, seek=seek))
+        return self._with(origin=replace(self.origin, seek=seek))
 
     def with_result(self, **changes: Any) -> Self:
         assert self.result
-        return replace(self, result=replace(self.result, **changes))
+        return self._with(result=replace(self.result, **changes))

@@ -312,7 +312,7 @@ class MatchService:
                 changed = reminders.tell_the_absent(match, changed, now, who.user_id)
             if who.cause is None:
                 return changed
-            return replace(changed, causes=(*match.causes, who.cause)[-_CAUSES_KEPT:])
+            return changed.with_causes((*match.causes, who.cause)[-_CAUSES_KEPT:])
 
         match = await self._store.change(match_id, once, alongside=alongside)
         if is_in_doubt and match.mover:

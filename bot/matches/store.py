@@ -154,7 +154,7 @@ class MatchStore:
             if new is old:
                 return old
             if alongside is None and _needs_no_reads(old, new):
-                new = self._timed(replace(new, revision=old.revision + 1))
+                new = self._timed(new.at_revision(old.revision + 1))
                 if await self.db.commit(*self._writes(old, new, quietly)):
                     return new
                 continue
@@ -200,7 +200,7 @@ class MatchStore:
         # What follows writes other rows, which only the process that holds this one may do.
         await self.hold(conn, old)
         await _check_room(conn, old, new)
-        new = replace(new, revision=old.revision + 1)
+        new = new.at_revision(old.revision + 1)
         if new.result and not old.result:
             new = await self._scorer.count_result(conn, new)
         elif old.status is Status.LOBBY:
@@ -242,7 +242,7 @@ class MatchStore:
         clock, outages = match.clock.shifted(-ahead), tuple[Span, ...]()
         if waited_for:
             outages = self.heartbeat.pauses(waited_for.way, waited_for.user_id, clock.began_at)
-        return replace(match, clock=replace(clock, outages=outages, as_of=self.now()))
+        return match.with_clock(replace(clock, outages=outages, as_of=self.now()))
 
     def _writes(self, old: Match, new: Match, quietly: bool) -> list[Query]:
         values = codec.match_values(new, self.heartbeat.ahead)

@@ -1,7 +1,5 @@
 """What a match's time control allows the person to move, and what their move costs."""
 
-from dataclasses import replace
-
 from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches.model import Match, Status
 from bot.matches.parts.origin import Source
@@ -95,7 +93,7 @@ def restart(match: Match, now: float) -> Match:
     if control and control.is_whole_game and not clock.banks and match.everyone_has_moved:
         clock = clock.with_banks(control.seconds)
     is_seen = mover is None or mover.way == TOUCH_BOARD
-    return replace(match, clock=clock.next_turn(now, is_seen=is_seen))
+    return match.with_clock(clock.next_turn(now, is_seen=is_seen))
 
 
 def charge(match: Match, at: float, forgiven: float = 0, *, moved: bool) -> Match:
@@ -104,4 +102,4 @@ def charge(match: Match, at: float, forgiven: float = 0, *, moved: bool) -> Matc
     if not (seat and match.mover):
         return match
     increment = (control.increment or 0 if control else 0) if moved else None
-    return replace(match, clock=match.clock.charged(seat, at, forgiven, increment))
+    return match.with_clock(match.clock.charged(seat, at, forgiven, increment))
