@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
-from cachetools import LRUCache
 from sqlalchemy import RowMapping
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -27,7 +26,7 @@ from bot.refusals import Refused
 from bot.scheduler.service import Scheduler
 from bot.storage.database import Database
 from bot.storage.documents import NewerDocument
-from bot.storage.hot_statement import Query, Row
+from bot.storage.hot_statement import Query
 from bot.times import Now
 
 log = logging.getLogger(__name__)
@@ -40,7 +39,6 @@ Alongside = Callable[[AsyncConnection, Match], Awaitable[object]]
 Follower = Callable[[Match | None, Match, bool], Iterable[Query]]
 """What another feature writes with a change: from the old match, the new, and if it was quiet."""
 
-_DECODED_KEPT = 1000
 OPEN = (Status.LOBBY, Status.PLAYING, codec.LEFT)
 ENDED = (Status.FINISHED, Status.CLOSED)
 
@@ -91,19 +89,12 @@ class MatchStore:
         self.heartbeat = heartbeat
         self._scheduler = scheduler
         self._scorer = scorer
-        self._decoded: LRUCache[int, tuple[Row, Match]] = LRUCache(_DECODED_KEPT)
-        """A move takes two or three taps, which all read the same row."""
 
     async def load(self, match_id: int) -> Match:
         rows = await self.db.fetch(match_rows.by_id(match_id))
         if not rows:
             raise Refused(Reason.NO_SUCH_MATCH)
-        row, match = self._decoded.get(match_id, (None, None))
-        if match is None or row != rows[0]:
-            match = codec.read_match(rows[0])
-            if match.turn:
-                self._decoded[match_id] = rows[0], match
-        return self._timed(match, self.heartbeat.ahead)
+        return self._timed(codec.read_match(rows[0]), self.heartbeat.ahead)
 
     async def read(self, rows: Iterable[RowMapping]) -> list[Match]:
         """With their positions, and with clocks that know their pauses."""
