@@ -218,10 +218,9 @@ class Heartbeat:
             if silent.scope != self._process and (
                 has_begun_web or now - silent.beat_at > _WAIT_FOR_A_PROCESS
             ):
-                gaps[silent.scope] = Span(silent.beat_at, now + COME_BACK_SECONDS)
-                await self._retire_process(
-                    silent.scope, gaps[silent.scope], is_covered=scopes.WEB in gaps
-                )
+                gaps[silent.scope] = gap = Span(silent.beat_at, now + COME_BACK_SECONDS)
+                is_covered = _covers(gaps.get(scopes.WEB), gap)
+                await self._retire_process(silent.scope, gap, is_covered=is_covered)
         return max((gap.until - gap.since for gap in gaps.values()), default=0)
 
     async def _resume(self, found: Outages, gaps: dict[str, Span], beat: dict[str, float]) -> None:
@@ -229,8 +228,8 @@ class Heartbeat:
         whole, now = gaps.get(scopes.EVERYTHING), found.found_at
         for scope, gap in gaps.items():
             if scope == self._process:
-                await self.presence.start_over(None if scopes.WEB in gaps else gap)
-            elif gap is whole or not (whole and whole.since <= gap.since and gap.until <= now):
+                await self.presence.start_over(None if _covers(gaps.get(scopes.WEB), gap) else gap)
+            elif gap is whole or not _covers(whole, gap):
                 pause = beat_rows.ADD_PAUSE({"scope": scope, **gap._asdict()})
                 await self._db.commit(pause, durable=False)
         await self._db.commit(beat_rows.beating(tuple(gaps))(beat | {"now": now}), durable=False)
@@ -274,6 +273,10 @@ class Heartbeat:
             *(pause for pause in known.pauses if pause.span.until < since),
             *(Pause(r["scope"], r["user_id"], Span(r["since"], r["until"])) for r in rows),
         ]
+
+
+def _covers(pause: Span | None, other: Span) -> bool:
+    return pause is not None and pause.since <= other.since and other.until <= pause.until
 
 
 def _resumptions(outages: Outages) -> dict[str, float]:

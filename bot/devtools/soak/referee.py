@@ -137,6 +137,8 @@ class Referee:
         for turn in self.turns:
             low, high = stores.get(turn.player, (LAG_GAINED, LAG_GAINED))
             first, last = (turn.sent[0], turn.sent[-1]) if turn.sent else (Sent(0), Sent(0))
+            # Of a move that was sent twice, either report may be the one that counted.
+            first = first._replace(thought=min(first.thought, last.thought))
             least, most = self.least(turn, first.at), self.most(turn, turn.arrived)
             cost = (
                 least - _forgiven(least, first.thought, high),
@@ -154,7 +156,9 @@ class Referee:
     def _judge(self, turn: Turn, cost: Span, lag: Span) -> Iterator[str]:
         (least, most), allowed = cost, turn.allowed
         if turn.is_lost:
-            due = allowed if turn.sent else allowed + lag[0] + ON_ITS_WAY
+            # The wait for a move on its way is not the player's time, and no fault lengthens it.
+            waits = self.is_calm(turn.depends_on, (turn.ended[0] - ON_ITS_WAY, turn.ended[1]))
+            due = allowed if turn.sent else allowed + lag[0] + ON_ITS_WAY * waits
             if most <= due - TOLERANCE:
                 yield f"lost too early: could move for {most:.1f} of {due:.1f} seconds"
         elif least >= allowed + TOLERANCE:

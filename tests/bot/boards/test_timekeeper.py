@@ -578,3 +578,17 @@ async def test_a_dead_link_is_noticed_on_a_host_that_keeps_stalling(banked):
     link.probe = times_out_in_a_stall
     await banked.wait(30)
     assert await left(banked) >= had
+
+
+async def test_a_frozen_page_loses_nothing_when_the_proxy_fails_too(house, web):
+    other = await House(house.clock).open(None, web=True)
+    await on_the_web(house, clock="3+2")
+    with web.services.presence.page(house.match_id, [CAT.user_id]):
+        await house.wait(10)
+        had, web.is_frozen = await left(house), True
+        await house.wait(20)
+        other.proxy_works = False
+        await house.wait(20)
+        web.is_frozen, other.proxy_works = False, True
+        await house.wait(2)
+        assert await left(house) == pytest.approx(had - 2, abs=1.1)
