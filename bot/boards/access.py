@@ -49,7 +49,9 @@ class Access:
             await self._store.db.commit(self._store.marking_seen(match, at), durable=False)
         return as_seen(match, at)
 
-    async def stop(self, match: Match, since: float, *, is_lost: bool = False) -> bool:
+    async def stop(
+        self, match: Match, since: float, *, is_lost: bool = False, quietly: bool = False
+    ) -> bool:
         """Whether that was news."""
         is_new = False
 
@@ -59,7 +61,7 @@ class Access:
             is_new = clock is not stored.clock and _same_turn(stored, match)
             return stored.with_clock(clock) if is_new else stored
 
-        await self._store.change(match.id, stop)
+        await self._store.change(match.id, stop, quietly=quietly)
         return is_new
 
     async def review(self, match_id: int, since: float, hidden: Collection[int] = ()) -> None:

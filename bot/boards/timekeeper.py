@@ -99,7 +99,10 @@ class Timekeeper:
             long = [p.until for p in clock.outages if p.until - p.since >= _MISLEADING_SECONDS]
             drawn = [b.worked_at or 0 for b in own if b.can_be_reached(clock.as_of)]
             if long and drawn and max(drawn) < max(long):
-                await self._access.stop(match, max(long))
+                # Every match comes here at once, so the scheduler paces their boards.
+                await self._access.stop(match, max(long), quietly=True)
+                for board in own:
+                    await self._delivery.redraw(board)
         return await self._store.load(match.id)
 
     async def _wait(self, match: Match, boards: Sequence[Board]) -> float | None:

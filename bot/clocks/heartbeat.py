@@ -219,7 +219,7 @@ class Heartbeat:
                 has_begun_web or now - silent.beat_at > _WAIT_FOR_A_PROCESS
             ):
                 gaps[silent.scope] = gap = Span(silent.beat_at, now + COME_BACK_SECONDS)
-                is_covered = _covers(gaps.get(scopes.WEB), gap)
+                is_covered = _covers(gaps.get(scopes.WEB), Span(gap.since, now))
                 await self._retire_process(silent.scope, gap, is_covered=is_covered)
         return max((gap.until - gap.since for gap in gaps.values()), default=0)
 

@@ -99,6 +99,11 @@ class Saboteur:
             with self._trouble(*[ALL] * is_all, notice=0) as down:
                 stage.clock.skip(downtime)
                 started = await asyncio.gather(*(stage.start(each.shards) for each in victims))
+        if not stage.referee.is_calm([WEB], (down.since, down.until)):
+            # With the proxy in trouble, any page may have been waiting for this process.
+            stage.referee.troubles.append(
+                Trouble([WEB], down.since, down.until, after=COME_BACK + 1)
+            )
         down.until = min(process.down_at for process in started)
         grace = Trouble([WEB] * is_all, down.until, down.until + COME_BACK, notice=0)
         stage.referee.troubles.append(grace)

@@ -592,3 +592,28 @@ async def test_a_frozen_page_loses_nothing_when_the_proxy_fails_too(house, web):
         web.is_frozen, other.proxy_works = False, True
         await house.wait(2)
         assert await left(house) == pytest.approx(had - 2, abs=1.1)
+
+
+async def test_after_downtime_the_boards_are_not_all_sent_at_once(house):
+    for number in range(1, 31):
+        host, guest = (replace(ANN, user_id=100 * seat + number) for seat in (1, 2))
+        request = Request(game="korridor", club_id=SERVER, opponent=guest.player, clock="5m")
+        lobby = await house.matches.open(host, request, house.board_in(number))
+        await house.matches.accept(guest, lobby.id)
+    await house.wait(2)
+    await house.kill()
+    house.time += HOUR
+    show, sending, most = house.wall.show, set(), 0
+
+    async def slowly(board, match):
+        nonlocal most
+        sending.add(board.id)
+        most = max(most, len(sending))
+        await asyncio.sleep(0.2)
+        sending.remove(board.id)
+        return await show(board, match)
+
+    house.wall.show = slowly
+    await house.open()
+    await house.wait(1)
+    assert 0 < most <= 20 and len(house.wall.shown) == 30
