@@ -73,6 +73,7 @@ class Scheduler:
         self._handlers: dict[Kind, Handler] = {}
         self._share = Share()
         self._draining: set[Kind] = set()
+        self._begun: dict[Kind, list[asyncio.Task[None]]] = {}
         self._claims: dict[tuple[Kind, str], int] = {}
         self._renewed_at = 0.0
         self.alarm = Alarm(background, "the scheduler", self.look, period)
@@ -150,8 +151,14 @@ class Scheduler:
     async def _drain(self, kind: Kind) -> None:
         """Each kind by itself, so that a thousand boards hold up no deadline."""
         try:
-            while len(tasks := await self._claim(kind)) == _BATCH:
-                await asyncio.wait(tasks, timeout=_BATCH_SECONDS)
+            while True:
+                tasks = await self._claim(kind)
+                # Jobs that trickle in add up to a batch too.
+                begun = [task for task in self._begun.pop(kind, ()) if not task.done()] + tasks
+                if len(begun) < _BATCH:
+                    self._begun[kind] = begun
+                    break
+                await asyncio.wait(begun, timeout=_BATCH_SECONDS)
         finally:
             self._draining.remove(kind)
         self.alarm.ring_in(0 if tasks else _LOCKED_SECONDS)

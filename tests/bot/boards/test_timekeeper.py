@@ -595,7 +595,7 @@ async def test_a_frozen_page_loses_nothing_when_the_proxy_fails_too(house, web):
 
 
 async def test_after_downtime_the_boards_are_not_all_sent_at_once(house):
-    for number in range(1, 31):
+    for number in range(1, 61):
         host, guest = (replace(ANN, user_id=100 * seat + number) for seat in (1, 2))
         request = Request(game="korridor", club_id=SERVER, opponent=guest.player, clock="5m")
         lobby = await house.matches.open(host, request, house.board_in(number))
@@ -616,4 +616,4 @@ async def test_after_downtime_the_boards_are_not_all_sent_at_once(house):
     house.wall.show = slowly
     await house.open()
     await house.wait(1)
-    assert 0 < most <= 20 and len(house.wall.shown) == 30
+    assert 0 < most < 40 and len(house.wall.shown) == 60
