@@ -31,6 +31,8 @@ log = logging.getLogger(__name__)
 
 INTENTS = discord.Intents(guilds=True, guild_messages=True)
 """Messages are only counted, to tell when talk has buried a board."""
+_GOODBYE_SECONDS = 2
+"""A gateway that has hung would keep a stop waiting for longer than a host allows."""
 
 
 def create_bot(settings: Settings | None = None, *, auto_shard: bool = False) -> "WallGoBot":
@@ -118,7 +120,9 @@ class WallGoBot(discord.AutoShardedClient):
         if hasattr(self, "services"):
             await self.services.stop_clocks()
         # No new taps come in, and those in hand are answered while there is still a database.
-        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_GOODBYE_SECONDS):
+                await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         if self.web:
             await self.web.close()
         if hasattr(self, "services"):

@@ -170,3 +170,10 @@ async def test_clocks_run_while_taps_are_answered_though_the_probes_own_route_fa
     while not heard.done():
         await live.slash(live.cat, "rules")
     assert await heard
+
+
+async def test_a_stop_is_tidy_while_discord_hangs(live):
+    await start_calmly(live)
+    with live.discord.network.stalled():
+        await live.until(lambda: "wait for Discord's gateway" in "".join(live.host.log))
+        assert await live.bot.stop() == 0
