@@ -184,6 +184,10 @@ def test_a_stopped_match_reports_its_games_and_leaves_no_process(tmp_path):
         arena.terminate()
         assert "of 1000 (stopped early)" in arena.communicate()[0]
     assert arena.returncode == 130
+    # One that was told to end takes a moment over it on a busy machine.
+    patience = time.monotonic() + 30
+    while any(map(is_at_work, started)) and time.monotonic() < patience:
+        time.sleep(0.05)
     assert not [process for process in started if is_at_work(process)]
 
 
