@@ -220,7 +220,7 @@ class Heartbeat:
             ):
                 gaps[silent.scope] = gap = Span(silent.beat_at, now + COME_BACK_SECONDS)
                 is_covered = _covers(gaps.get(scopes.WEB), Span(gap.since, now))
-                await self._retire_process(silent.scope, gap, is_covered=is_covered)
+                await self._retire_process(silent.scope, None if is_covered else gap)
         return max((gap.until - gap.since for gap in gaps.values()), default=0)
 
     async def _resume(self, found: Outages, gaps: dict[str, Span], beat: dict[str, float]) -> None:
@@ -237,9 +237,9 @@ class Heartbeat:
             first = beat_rows.FIRST({"scope": scope, "beat_at": now, **beat})
             await self._db.commit(first, durable=False)
 
-    async def _retire_process(self, process: str, pause: Span, *, is_covered: bool = False) -> None:
+    async def _retire_process(self, process: str, pause: Span | None) -> None:
         async with self._db.write() as conn:
-            await beat_rows.close_pages(conn, process, None if is_covered else pause)
+            await beat_rows.close_pages(conn, process, pause)
             await beat_rows.remove(conn, process)
 
     async def _with_pauses(self, found: Outages, before: Outages) -> Outages:

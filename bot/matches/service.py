@@ -168,6 +168,7 @@ class MatchService:
         if len(text) > limits.MAX_MOVE_LENGTH:
             raise Refused(Reason.MOVE_TOO_LONG, limit=limits.MAX_MOVE_LENGTH)
         at, is_checked = who.at or self._store.now(), False
+        who = replace(who, at=at)
         to_check: Match | None = None
 
         def change(match: Match, now: float) -> Match:
@@ -183,12 +184,12 @@ class MatchService:
                 return match
             return played
 
-        match = await self.act(replace(who, at=at), match_id, change, thought=thought)
+        match = await self.act(who, match_id, change, thought=thought)
         if to_check is None:
             return match
         await self._guard.check_ai_may_reply(to_check)
         is_checked = True
-        return await self.act(replace(who, at=at), match_id, change, thought=thought)
+        return await self.act(who, match_id, change, thought=thought)
 
     async def say(self, who: Caller, match_id: int, phrase: str) -> Match:
         await self._check_not_blocked(who, match_id)
@@ -324,9 +325,8 @@ class MatchService:
         return match
 
     async def _check_not_blocked(self, who: Caller, match_id: int) -> None:
-        if await self._blocks.between(
-            who.user_id, (await self._store.load(match_id)).seats.user_ids
-        ):
+        match = await self._store.load(match_id)
+        if await self._blocks.between(who.user_id, match.seats.user_ids):
             raise Refused(Reason.BLOCKED)
 
     def _spend_ai_game(self, who: Caller) -> None:
