@@ -18,10 +18,10 @@ DUMPS = Path(__file__).parents[1] / "bot" / "storage"
 PRIVATE = ("puzzle", "review", "more menu")
 
 
-async def load_dump(url):
+async def load_dump(url, revision="0002"):
     """Fill an empty database as the release did. Returns the ids and buttons that go with it."""
     file = Address.parse(url).file
-    dump = DUMPS / ("version_0002.sql" if file else "version_0002_postgres.sql")
+    dump = DUMPS / (f"version_{revision}.sql" if file else f"version_{revision}_postgres.sql")
     if file:
         with closing(sqlite3.connect(file)) as database:
             database.executescript(dump.read_text(encoding="utf-8"))

@@ -1,36 +1,19 @@
 """What commit d13227d left behind. tests/bot/storage/version_0009_maker.py tells the story."""
 
-import json
 import re
-import sqlite3
-from contextlib import closing
-from pathlib import Path
+from functools import partial
 from unittest.mock import patch
 
-import asyncpg
 import discord
 from simcord import ChannelHandle
 
 from bot.chat.common.layout import in_rows
 from bot.devtools.simulation import interactions
+from tests.e2e import released
 from tests.e2e.club import Club
 from tests.e2e.evening import Evening
 
-DUMPS = Path(__file__).parents[1] / "bot" / "storage"
-
-
-async def load_dump(url):
-    """Fill an empty database as the release did. Returns what the release showed of it."""
-    is_file = url.startswith("sqlite")
-    dump = DUMPS / ("version_0009.sql" if is_file else "version_0009_postgres.sql")
-    if is_file:
-        with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as database:
-            database.executescript(dump.read_text(encoding="utf-8"))
-    else:
-        database = await asyncpg.connect(url)
-        await database.execute(dump.read_text(encoding="utf-8"))
-        await database.close()
-    return json.loads(dump.with_suffix(".json").read_text(encoding="utf-8"))
+load_dump = partial(released.load_dump, revision="0009")
 
 
 class OldClub(Club):
