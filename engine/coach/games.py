@@ -1,10 +1,10 @@
 """Finds a game's part of the coach, in the package that bears the game's name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Protocol, cast
 
-from engine.coach.reasons import Fact, ReasonKind
+from engine.coach.reasons import Fact, ReasonKind, Theme
 from engine.game import Move, Seat, State
 
 
@@ -19,6 +19,7 @@ class Explainer(Protocol):
     """The game's own sentences. One is named LINE_GAINS, and one BETTER_ANSWERED."""
     BY_COUNT: frozenset[ReasonKind]
     """Those that only tell of a better `lead`, and so say nothing against a move with as good."""
+    THEMES: Mapping[Theme, Sequence[ReasonKind]]
     BLUNDER_SIZE: int
     """The lead that the review's benchmark throws away."""
     MINERS: tuple[tuple[str, float | None], ...]

@@ -1,7 +1,7 @@
 """Why a move is good: one sentence about what follows from it, and the evidence to draw."""
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from engine.game import Move, Seat
@@ -21,6 +21,21 @@ class Common(ReasonKind):
     ONLY_MOVE = "It is the only legal move."
     LINE_WINS = "It wins in the line shown, and {instead} does not."
     NONE = "The search prefers it, for no reason that is simple to show."
+
+
+class Theme(StrEnum):
+    """What several kinds of reason have in common. Puzzles, buttons and links hold the values."""
+
+    FINISH = "finish"
+    FORESIGHT = "foresight"
+    DEFENCE = "defence"
+    RACE = "race"
+    SEAL = "seal"
+    TRAP = "trap"
+    DOOR = "door"
+    DETOUR = "detour"
+    THREAT = "threat"
+    JUMP = "jump"
 
 
 class Threat(NamedTuple):

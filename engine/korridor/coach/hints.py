@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.coach.reasons import Fact, Threat, fact
+from engine.coach.reasons import Fact, Theme, Threat, fact
 from engine.game import Move, Seat
 from engine.grid import Square
 from engine.korridor.coach.reasons import KorridorReason as Kind
@@ -14,6 +14,22 @@ from engine.korridor.rules import KorridorState
 
 KINDS = Kind
 BY_COUNT = frozenset({Kind.TURNS_RACE, Kind.DELAYS, Kind.JUMPS, Kind.KEEPS_LEAD, Kind.RUNS})
+THEMES = {
+    Theme.RACE: (
+        Kind.RUNS,
+        Kind.UNOPPOSED,
+        Kind.KEEPS_LEAD,
+        Kind.ADVANCES,
+        Kind.THREATENS_WIN,
+        Kind.SAVES_FENCES,
+        Kind.FENCE_CAN_WAIT,
+    ),
+    Theme.DETOUR: (Kind.TURNS_RACE, Kind.DELAYS, Kind.STOPS_WIN),
+    Theme.THREAT: (Kind.PREPARES, Kind.NARROWS),
+    Theme.DEFENCE: (Kind.FORBIDS, Kind.BLUNTS, Kind.CLEAR_RUN, Kind.AVOIDS),
+    Theme.JUMP: (Kind.JUMPS, Kind.DENIES_JUMP),
+    Theme.FORESIGHT: (Kind.LINE_GAINS, Kind.BETTER_ANSWERED),
+}
 BLUNDER_SIZE = 3
 MINERS = (("normal", None), ("easy", None))
 _JUMP = 2

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.coach.reasons import Fact, fact
+from engine.coach.reasons import Fact, Theme, fact
 from engine.game import Move, Seat
 from engine.grid import Square, squares_of
 from engine.wallgo.coach import threats
@@ -16,6 +16,23 @@ KINDS = Kind
 BY_COUNT = frozenset(
     {Kind.CLAIMS, Kind.CROWDS, Kind.DOOR_GAINS, Kind.DOOR_DENIES, Kind.RACE_GAINS, Kind.RACE_DENIES}
 )
+THEMES = {
+    Theme.SEAL: (Kind.SEALS, Kind.THREATENS_SEAL),
+    Theme.TRAP: (Kind.TRAPS, Kind.TRAPS_ON_ONE, Kind.THREATENS_TRAP, Kind.CRAMPS),
+    Theme.DOOR: (Kind.DOOR_GAINS, Kind.DOOR_DENIES, Kind.DETOUR),
+    Theme.RACE: (
+        Kind.RACE_GAINS,
+        Kind.RACE_DENIES,
+        Kind.THREATENS_GAIN,
+        Kind.CLAIMS,
+        Kind.CROWDS,
+        Kind.HAS_ROOM,
+        Kind.FREES,
+        Kind.BREAKS_OUT,
+    ),
+    Theme.DEFENCE: (Kind.STOPS_SEAL, Kind.STOPS_TRAP, Kind.STOPS_HEM, Kind.STOPS_GAIN),
+    Theme.FORESIGHT: (Kind.LINE_GAINS, Kind.BETTER_ANSWERED),
+}
 BLUNDER_SIZE = 8
 MINERS = (("baseline", 0.0005), ("casual", None))
 _CERTAIN = 2
