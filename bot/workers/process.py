@@ -18,8 +18,14 @@ from bot.workers.wire import Reply, take_replies
 from engine.tools.child_process import ChildProcess
 
 POLL_SECONDS = 0.05
-# Idle BLAS threads and spare malloc arenas only cost memory here.
-LEAN_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "1"}
+# Idle BLAS threads and spare malloc arenas only cost memory here. Without a fixed threshold, malloc
+# would hold on to every search's freed tree, and huge pages would round each one up.
+LEAN_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(1 << 20),
+    "NUMPY_MADVISE_HUGEPAGE": "0",
+}
 
 
 @dataclass(frozen=True, slots=True)

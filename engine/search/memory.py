@@ -10,26 +10,30 @@ from typing import Any
 from engine.game import State
 from engine.search.levels import SearchOptions
 
-MOST_BYTES = 34 << 20
+OTHERS_BYTES = 8 << 20
+"""What other games may keep during a search, which takes up to 36 MB itself."""
 
 _kept: dict[Hashable, tuple[Any, int]] = {}
 """Each with its size, the least recently used first."""
 
 
 def recall(state: State, options: SearchOptions) -> Any:
-    """Take out what this seat kept, if it is still there.
+    """Take out what this seat kept, if it is still there, and make room for its search.
 
     It may be from any position of the set-up, since moves are taken back and games go unnamed.
     """
-    return _kept.pop(_key(state, options), (None, 0))[0]
+    if not keeps(options):
+        return None
+    thing, _ = _kept.pop(_key(state, options), (None, 0))
+    while sum(size for _, size in _kept.values()) > OTHERS_BYTES:
+        del _kept[next(iter(_kept))]
+    return thing
 
 
 def keep(state: State, options: SearchOptions, thing: object, size: int) -> None:
     """Offer it for this seat's next move. `size` is in bytes."""
-    if key := _key(state, options):
-        _kept[key] = thing, size
-        while sum(size for _, size in _kept.values()) > MOST_BYTES:
-            del _kept[next(iter(_kept))]
+    if keeps(options):
+        _kept[_key(state, options)] = thing, size
 
 
 def keeps(options: SearchOptions) -> bool:
@@ -37,6 +41,4 @@ def keeps(options: SearchOptions) -> bool:
 
 
 def _key(state: State, options: SearchOptions) -> Hashable:
-    if not keeps(options):
-        return None
     return options.game, state.setup, state.turn, options.seconds, options.allies, options.departed

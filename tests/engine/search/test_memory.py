@@ -31,5 +31,12 @@ def test_a_search_that_must_repeat_or_is_rated_below_the_top_keeps_nothing(optio
 def test_the_game_that_moved_longest_ago_makes_room():
     games = [replace(NAMED, game=number) for number in range(3)]
     for game in games:
-        memory.keep(STATE, game, game.game, memory.MOST_BYTES // 2)
-    assert [memory.recall(STATE, game) for game in games] == [None, 1, 2]
+        memory.keep(STATE, game, game.game, memory.OTHERS_BYTES)
+    assert [memory.recall(STATE, game) for game in reversed(games)] == [2, 1, None]
+
+
+def test_a_large_table_outlasts_lower_levels_but_not_another_games_search():
+    for between, expected in (({"level": Level.LEVEL_15}, "table"), ({"game": 2}, None)):
+        memory.keep(STATE, NAMED, "table", memory.OTHERS_BYTES + 1)
+        memory.recall(STATE, replace(NAMED, **between))
+        assert memory.recall(STATE, NAMED) == expected

@@ -69,4 +69,4 @@ def test_no_lower_level_keeps_a_tree():
 
 
 def test_the_largest_kept_tree_leaves_room_for_another():
-    assert nodes.new_tree(nodes._MOST_KEPT, growing=False).size < memory.MOST_BYTES / 2
+    assert nodes.new_tree(nodes._MOST_KEPT, growing=False).size < 16 << 20
