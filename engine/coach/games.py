@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Protocol, cast
 
-from engine.coach.reasons import Fact, ReasonKind, Theme
+from engine.coach.reasons import Fact, Phase, ReasonKind, Theme
 from engine.game import Move, Seat, State
 
 
@@ -30,6 +30,8 @@ class Explainer(Protocol):
 
     def lead(self, state: State, seat: Seat) -> float:
         """By counting alone, in squares or steps."""
+
+    def phase(self, state: State) -> Phase: ...
 
 
 class Prover(Protocol):

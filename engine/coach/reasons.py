@@ -38,6 +38,14 @@ class Theme(StrEnum):
     JUMP = "jump"
 
 
+class Phase(StrEnum):
+    """A part of a game, told from the board, so that a game that was resigned has no end."""
+
+    OPENING = "opening"
+    MIDDLE = "middle"
+    END = "end"
+
+
 class Threat(NamedTuple):
     """What a seat could play if it had the move: the mover after the move, a rival before it."""
 

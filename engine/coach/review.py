@@ -85,10 +85,13 @@ class Review:
     """In the order played."""
     inherited: int = 0
     """So many moves were there before the players took over, and are not judged."""
+    move_accuracy: tuple[float | None, ...] = ()
+    """Of each move, or None where it is not judged. Empty in older reviews."""
 
     def to_json(self) -> str:
         points = [[m.ply, m.seat, str(m.played), str(m.better), m.loss] for m in self.mistakes]
         fields = {"chances": self.chances, "accuracy": self.accuracy, "turning_points": points}
+        fields["move_accuracy"] = self.move_accuracy
         return json.dumps(
             {"format": FORMAT, "setup": str(self.setup), "inherited": self.inherited, **fields},
             separators=(",", ":"),
@@ -110,7 +113,8 @@ class Review:
                 if grade_of(loss)
             )
             chances, accuracy = tuple(map(tuple, stored["chances"])), tuple(stored["accuracy"])
-            return cls(setup, chances, accuracy, mistakes, stored.get("inherited", 0))
+            by_move = tuple(stored.get("move_accuracy", ()))
+            return cls(setup, chances, accuracy, mistakes, stored.get("inherited", 0), by_move)
         except (LookupError, TypeError) as error:
             raise ValueError("not a stored review") from error
 
@@ -138,15 +142,17 @@ def build_review(
     again = {job.state.ply: each for job, each in zip(suspects, second, strict=True)}
     analyses = [again.get(ply, analysis) for ply, analysis in enumerate(analyses)]
     costs: dict[Seat, list[float]] = {seat: [] for seat in seats}
+    by_move: list[float | None] = [None] * len(record.moves)
     for job, analysis in zip(jobs, analyses, strict=True):
         if job.state.turn and job.played and not job.state.must_pass():
-            costs[job.state.turn].append(_cost(job, analysis))
+            costs[job.state.turn].append(cost := _cost(job, analysis))
+            by_move[job.state.ply] = _accuracy([cost])
     chances = [tuple(round(float(c), _DIGITS) for c in analysis.chances) for analysis in analyses]
     if outcome := record.final_state().outcome:
         chances.append(tuple((seat in outcome.winners) / len(outcome.winners) for seat in seats))
     accuracy = tuple(_accuracy(costs[seat]) for seat in seats)
     confirmed = tuple(_mistakes(suspects, second))
-    return Review(record.setup, tuple(chances), accuracy, confirmed, inherited)
+    return Review(record.setup, tuple(chances), accuracy, confirmed, inherited, tuple(by_move))
 
 
 def loss_of(job: Job, analysis: Analysis) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.coach.reasons import Fact, Theme, Threat, fact
+from engine.coach.reasons import Fact, Phase, Theme, Threat, fact
 from engine.game import Move, Seat
 from engine.grid import Square
 from engine.korridor.coach.reasons import KorridorReason as Kind
@@ -37,6 +37,7 @@ _SMALLEST_THREAT = 2
 _DECISIVE = 20
 _UNCERTAIN = 0.6
 _SLIGHT = 0.5
+_OPENING_ROUNDS, _LAST_STEPS, _LAST_FENCES = 7, 3, 4
 
 
 class _Blow(NamedTuple):
@@ -51,6 +52,13 @@ def lead(state: KorridorState, seat: Seat) -> float:
     steps = list(state.scores())
     own = steps.pop(seat - 1)
     return min(steps) - own
+
+
+def phase(state: KorridorState) -> Phase:
+    if min(state.scores()) <= _LAST_STEPS or sum(state.fences_left) <= _LAST_FENCES:
+        return Phase.END
+    is_early = state.ply < _OPENING_ROUNDS * state.setup.players and not state.setup.position
+    return Phase.OPENING if is_early else Phase.MIDDLE
 
 
 def facts(before: KorridorState, move: Move, after: KorridorState) -> Iterator[Fact]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.coach.reasons import Fact, Theme, fact
+from engine.coach.reasons import Fact, Phase, Theme, fact
 from engine.game import Move, Seat
 from engine.grid import Square, squares_of
 from engine.wallgo.coach import threats
@@ -38,12 +38,19 @@ MINERS = (("baseline", 0.0005), ("casual", None))
 _CERTAIN = 2
 """A square that is sealed counts for more than a projected one."""
 _SLIGHT = 0.1
+_OPENING_WALLS, _LATE_WALLS = 10, 26
 
 
 def lead(state: WallGoState, seat: Seat) -> float:
     """In projected territory, over the best of the rivals."""
     sizes = [mask.bit_count() for mask in _near(state)]
     return sizes.pop(seat - 1) - max(sizes)
+
+
+def phase(state: WallGoState) -> Phase:
+    if len(state.walls) >= _LATE_WALLS or 2 * sum(state.scores()) > GRID.size**2:
+        return Phase.END
+    return Phase.OPENING if len(state.walls) < _OPENING_WALLS else Phase.MIDDLE
 
 
 def facts(before: WallGoState, move: Move, after: WallGoState) -> Iterator[Fact]:

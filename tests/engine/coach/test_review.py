@@ -1,5 +1,6 @@
 import json
 import pickle
+from statistics import fmean
 
 import pytest
 from PIL import Image
@@ -50,6 +51,8 @@ def test_mistakes_are_graded_and_listed_in_the_order_played():
     ]
     assert review.accuracy[0] == 100 > review.accuracy[1] > 0
     assert review.chances == (*[(0.5, 0.5)] * 15, (1, 0))
+    assert fmean(review.move_accuracy[1::2]) == pytest.approx(review.accuracy[1], abs=0.1)
+    assert [ply for ply, it in enumerate(review.move_accuracy) if it < 100] == [1, 3, 5]
 
 
 def test_a_small_drop_is_no_mistake_nor_one_that_a_longer_search_clears():
