@@ -17,7 +17,7 @@ INVITED = "invited"
 LEFT = "left"
 WIN, DRAW, LOSS = "win", "draw", "loss"
 
-FORMAT = Format("a match", upgrades.into_parts, upgrades.with_engines)
+FORMAT = Format("a match", upgrades.into_parts, upgrades.with_engines, upgrades.with_stand_ins)
 
 _ADAPTER = TypeAdapter(Match)
 _NOT_IN_DETAILS: dict[str, Any] = {

@@ -44,6 +44,8 @@ class Match:
     clock: Clock
     started_at: float | None = None
     moves: tuple[str, ...] = ()
+    stand_ins: tuple[int, ...] = ()
+    """The plies at which the clock or the AI moved for a person."""
     position: int = 0
     """Counts moves and takebacks, so it never names two positions. Buttons carry it."""
     taken_back_at: int = 0
@@ -173,6 +175,16 @@ class Match:
 
     def seat_of(self, user_id: int) -> Seat | None:
         return self.seats.of(user_id)
+
+    def chose(self, user_id: int, state: State) -> bool:
+        """Whether that person made the move that followed this position of the match."""
+        if state.turn is None or state.turn != self.seat_of(user_id):
+            return False
+        player, ply = self.player(state.turn), state.ply
+        went_on = len(self.players) > 2 and not self.seats.lone_person
+        # Earlier releases did not note from when the AI played for someone.
+        is_unknown = not self.stand_ins and (player.handed_over or (player.departure and went_on))
+        return ply >= len(self.options.opening) and ply not in self.stand_ins and not is_unknown
 
     def is_turn_of(self, user_id: int) -> bool:
         return self.mover is not None and self.seat_of(user_id) == self.turn

@@ -147,6 +147,7 @@ def _advance(match: Match, offer: Offer, seat: Seat, now: float) -> Match:
         chose = last_choice(match, [offer.by])
         assert chose
         match = replace(match, moves=match.moves[: chose.ply], taken_back_at=match.position + 1)
+        match = replace(match, stand_ins=tuple(at for at in match.stand_ins if at < chose.ply))
         return turns.begin_turn(match.with_stakes(rated=False), now)
     if offer.kind is OfferKind.HAND_OVER and (idle := match.turn):
         match = turns.without_offers(match, *OfferKind)

@@ -75,6 +75,9 @@ def play(
     check_position(match, position)
     offers = match.offers.after_move_by(match.turn or 1) if match.mover else match.offers
     charged = timing.charge(match, now if at is None else at, forgiven, moved=True)
+    player = match.player(match.turn or 1)
+    if not player.is_machine and (player.late_turns or not player.is_person_playing):
+        charged = replace(charged, stand_ins=(*match.stand_ins, len(match.moves)))
     played = begin_turn(replace(charged, moves=(*match.moves, str(move)), offers=offers), now)
     return played if match.mover else reminders.tell_the_absent(match, played, now)
 

@@ -40,6 +40,11 @@ def with_engines(old: Document) -> Document:
     return old
 
 
+def with_stand_ins(old: Document) -> Document:
+    """Version 4 notes the moves that were made for a person. Of earlier ones it is not known."""
+    return old
+
+
 def _player(old: Document, ways: Document) -> Document:
     side = {"level": old.get("level")}
     if old.get("handed_over") or not old.get("level"):

@@ -80,4 +80,4 @@ def shape(kind):
 def test_what_is_stored_changes_only_with_its_version():
     """If this fails, add an upgrade to `codec.FORMAT`, and then put the new figures here."""
     digest = hashlib.sha256(json.dumps(shape(Match)).encode()).hexdigest()[:12]
-    assert (codec.FORMAT.version, digest) == (3, "66cf1a13a4c8")
+    assert (codec.FORMAT.version, digest) == (4, "49767e015de7")

@@ -133,3 +133,24 @@ def test_the_deadline_counts_from_the_last_move():
 def test_a_lobby_expires():
     assert timing.deadline(gathering(ANN)) == HOUR
     assert deadlines.time_is_up(gathering(ANN), HOUR).result.ending == "expired"
+
+
+def chosen_plies(match, player):
+    states = list(match.record.states())[:-1]
+    return [state.ply for state in states if match.chose(player.user_id, state)]
+
+
+def test_a_move_of_the_clock_is_not_the_late_players_own():
+    match = running(game="wallgo", clock=TimeControl(90, plays_on=True), moves="d5 d3 e4 c3")
+    match = after(deadlines.time_is_up(match, 0), "d3e3n")
+    own = str(match.state.legal_moves()[0])
+    match = turns.play_own(match, match.position, own, 0, way=None, at=0, forgiven=0)
+    assert (chosen_plies(match, ANN), chosen_plies(match, BOB)) == ([0, 3, 6], [1, 2, 5])
+
+
+def test_nor_are_those_of_the_ai_for_someone_who_has_left():
+    match = running(ANN, BOB, CAT, DAN, moves="e2 b5 e8 h5")
+    match = after(turns.resign(match, BOB.user_id, 0), "e3 c5 e7")
+    assert (chosen_plies(match, BOB), chosen_plies(match, CAT)) == ([1], [2, 6])
+    # As an earlier release stored it.
+    assert chosen_plies(replace(match, stand_ins=()), BOB) == []
