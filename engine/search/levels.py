@@ -65,6 +65,8 @@ class SearchOptions:
     """The share of its budget that the top level spends, but never less than level 14's."""
     game: int | None = None
     """Names the game, so that the top level can go on from its last search there."""
+    varied: bool = True
+    """Whether it chooses among nearly equal moves. Only the yardstick `steady` does not."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ from engine.search.player import choose_move, warm_up
 from engine.tools.client import EngineClient
 from engine.tools.processor_clock import command_for
 
-YARDSTICKS = ("baseline", "casual")
+YARDSTICKS = ("baseline", "casual", "steady")
 """Players that only measure the levels: `engine.<game>.ai.<name>` offers `choose`."""
 
 _WARM_UP_SECONDS = 0.01

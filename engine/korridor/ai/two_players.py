@@ -45,7 +45,7 @@ def choose(
     searcher = _searcher(state, asked, budget, unseen)
     onward = best_steps(options)
     purposeful = onward + [option for option in options if option.hinders] or options
-    bonus = _preferences(state, purposeful if attention.whim else options, attention)
+    bonus = _preferences(state, purposeful if attention.whim else options, attention, asked)
     found = searcher.search(boards, bonus, budget.share(GLANCE))
     others = bonus.copy()
     others[found.move] = BARRED
@@ -109,10 +109,12 @@ def _only(options: list[Option]) -> Array:
     return bonus
 
 
-def _preferences(state: KorridorState, options: list[Option], attention: Attention) -> Array:
+def _preferences(
+    state: KorridorState, options: list[Option], attention: Attention, asked: SearchOptions
+) -> Array:
     rng, bonus = Random(~attention.seed), _only(options)
     noise = OPENING_NOISE if state.ply < VARIED_PLIES else NOISE
-    noise = max(noise, int(attention.whim * SCORE_PER_STEP))
+    noise = max(noise * asked.varied, int(attention.whim * SCORE_PER_STEP))
     for option in options:
         bonus[option.code] = (
             int(rng.random() * noise * (option.gain > 0 or option.is_fence))

@@ -57,7 +57,7 @@ def choose(state: State, options: SearchOptions) -> Choice:
         allies=options.allies,
         departed=options.departed,
         hurried=hurried,
-        variety=_variety(position),
+        variety=_variety(position) * options.varied,
         keeper=options,
     )
     return Choice(decode(verdict.move), verdict.nodes, verdict.depth)

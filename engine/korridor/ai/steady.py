@@ -1,0 +1,11 @@
+"""Challenger without its variety: the yardstick for what that costs."""
+
+from dataclasses import replace
+
+from engine.game import State
+from engine.korridor.ai import player
+from engine.search.levels import Choice, SearchOptions
+
+
+def choose(state: State, options: SearchOptions) -> Choice:
+    return player.choose(state, replace(options, varied=False))
