@@ -11,6 +11,7 @@ from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches import claims, results
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Chair, Player
 from bot.matches.store import MatchStore
 from bot.scheduler.service import LEASE_SECONDS
 from engine.game import Seat
@@ -30,9 +31,9 @@ class Access:
         self.surface: Surface | None = None
         """None in a process that shows no boards."""
 
-    async def needs_no_board(self, match: Match, seat: Seat, boards: Sequence[Board]) -> bool:
+    async def needs_no_board(self, match: Match, chair: Chair, boards: Sequence[Board]) -> bool:
         """Whoever last moved on the touch board can open it again, so closing it stops nothing."""
-        player = match.player(seat)
+        player = match.member(chair)
         if player.way == TOUCH_BOARD or (player.way is None and not boards):
             return True
         return await self._presence.is_there(match.id, player.user_id)
@@ -69,7 +70,8 @@ class Access:
         match, boards = await self._store.load(match_id), await self._boards.of_match(match_id)
         if match.status is Status.LOBBY and _all_are_gone(match, boards):
             await self._store.change(match_id, _close_lobby)
-        if not (match.turn and match.mover) or await self.needs_no_board(match, match.turn, boards):
+        chair = match.chair_to_move
+        if not (chair and match.mover) or await self.needs_no_board(match, chair, boards):
             return
         own = [board for board in boards if board.serves_mover(match)]
         left = [board for board in own if board.id not in hidden]
@@ -93,7 +95,10 @@ class Access:
         told = set() if is_asleep else await self.surface.point_elsewhere(board, match)
         claimants: list[Seat] = []
         for seat in claims.opponents(match):
-            if match.mover.user_id in told or await self._is_blameless(board, match, seat):
+            people = (member for member in match.player(seat).members if not member.is_machine)
+            if match.mover.user_id in told or all(
+                [await self._is_blameless(board, opponent) for opponent in people]
+            ):
                 claimants.append(seat)
 
         def note(stored: Match, _now: float) -> Match:
@@ -103,9 +108,8 @@ class Access:
         is_overdue = match.clock.stop is not None and match.clock.stop.is_overdue
         await self._store.change(match.id, note, quietly=not is_overdue)
 
-    async def _is_blameless(self, board: Board, match: Match, seat: Seat) -> bool:
-        """Whether the board's place was one player's alone, and not that seat's to take away."""
-        opponent = match.player(seat)
+    async def _is_blameless(self, board: Board, opponent: Player) -> bool:
+        """Whether the board's place was one player's alone, and not the opponent's to take away."""
         if not (self.surface and board.user_id and board.message_id and opponent.user_id):
             return False
         rules = await self.surface.is_ruled_by(board, opponent.user_id)

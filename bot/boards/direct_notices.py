@@ -77,7 +77,7 @@ class DirectNotices:
         if old is None or new.feed.news == old.feed.news:
             return
         for news in (news for news in new.feed.news if news not in old.feed.news):
-            player = new.player(news.seat) if news.seat <= len(new.players) else None
+            player = new.member(news.seat) if news.seat <= len(new.seats.members) else None
             if player and player.way == TOUCH_BOARD and not is_guest(player.user_id or -1):
                 yield self._scheduler.owing(NOTICE, _key(new, news, is_put_off=False))
 
@@ -95,7 +95,8 @@ class DirectNotices:
         news = next((news for news in match.feed.news if news.serial == serial), None)
         if news is None or reminders.is_spent(news, position, match):
             return None
-        user_id = match.player(news.seat).user_id if news.seat <= len(match.players) else None
+        is_seated = news.seat <= len(match.seats.members)
+        user_id = match.member(news.seat).user_id if is_seated else None
         if user_id is None or not await self._is_wanted(user_id):
             return None
         if not is_put_off and await self._has_board(match, user_id):

@@ -87,7 +87,7 @@ class Timekeeper:
     async def _follow_boards(self, match: Match, boards: Sequence[Board]) -> Match:
         """Start or stop the clock, if it is out of step with what the person to move can see."""
         clock, own = match.clock, [board for board in boards if board.serves_mover(match)]
-        if await self._access.needs_no_board(match, match.turn or 1, boards):
+        if await self._access.needs_no_board(match, match.chair_to_move or 1, boards):
             return await self._access.start(match, self._store.now() if boards else clock.began_at)
         if clock.stop or clock.seen_at is None:
             for board in own:
@@ -133,9 +133,9 @@ class Timekeeper:
         return deadlines.next_look(await self._store.change(match.id, close), now)
 
     async def _keeps_someone_waiting(self, match: Match, boards: Sequence[Board]) -> bool:
-        for seat in claims.opponents(match):
-            has_one = any(b.serves(match.player(seat).user_id) and b.position for b in boards)
-            if has_one or await self._access.needs_no_board(match, seat, boards):
+        for chair in claims.waiting(match):
+            has_one = any(b.serves(match.member(chair).user_id) and b.position for b in boards)
+            if has_one or await self._access.needs_no_board(match, chair, boards):
                 return True
         return False
 
@@ -166,10 +166,10 @@ class Timekeeper:
         return timing.deadline(judged, extra) if is_same else self._store.now()
 
     async def _could_move(self, match: Match, boards: Sequence[Board], at: float) -> bool:
-        assert match.turn and match.mover
+        assert match.chair_to_move and match.mover
         if not await self._heartbeat.has_worked(match.mover.way, at):
             return False
-        if await self._access.needs_no_board(match, match.turn, boards):
+        if await self._access.needs_no_board(match, match.chair_to_move, boards):
             return True
         for board in boards:
             if board.lets_move(match) and await self._is_usable(board, match, board.worked_at or 0):

@@ -100,7 +100,7 @@ class TurnNotices:
 
 def _can_wait(match: Match) -> bool:
     """An untimed game against the AI alone keeps nobody waiting, and gives no notice."""
-    return not timing.is_live(match) if match.options.clock else len(match.seats.people) > 1
+    return not timing.is_live(match) if match.options.clock else len(match.seats.in_play) > 1
 
 
 def _still_waiting(row: Row, waiting: list[Match]) -> Match | None:
@@ -111,6 +111,8 @@ def _still_waiting(row: Row, waiting: list[Match]) -> Match | None:
 def _latest_act(running: list[Match], user_id: int) -> float:
     """A seat that has yet to act has the match's start there."""
     acts = (
-        (it, it.feed.acted_at[(it.seat_of(user_id) or 1) - 1]) for it in running if it.feed.acted_at
+        (it, it.feed.acted_at[(it.chair_of(user_id) or 1) - 1])
+        for it in running
+        if it.feed.acted_at
     )
     return max((at for match, at in acts if at != match.started_at), default=0)

@@ -9,6 +9,7 @@ from bot.matches import codec
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match
 from bot.matches.parts.result import Result
+from bot.matches.parts.seats import Player
 from bot.storage.database import Database
 from engine.game import Setup
 from engine.registry import GAMES
@@ -50,7 +51,8 @@ def _entry(match: Match, result: Result) -> Entry:
             else {}
         ),
         "rated": match.rated,
-        "ai": [player.engine.value if player.engine else player.level for player in match.players],
+        "ai": list(map(_machine, match.players)),
+        **_sides(match),
         "allies": [seat for seat, player in enumerate(match.players, 1) if player.allied],
         "moves": match.moves,
         "pasted_moves": len(match.options.opening),
@@ -62,6 +64,23 @@ def _entry(match: Match, result: Result) -> Entry:
         "started_at": _moment(match.started_at),
         "ended_at": _moment(match.ended_at),
     }
+
+
+def _machine(player: Player) -> str | None:
+    return player.engine.value if player.engine else player.level
+
+
+def _sides(match: Match) -> Entry:
+    """Only a match with shared seats has these keys."""
+    pairs = [
+        [
+            {"ai": _machine(partner), "moves": [ply + 1 for ply in plies]}
+            for partner, plies in zip(player.pair.partners, player.pair.plies, strict=True)
+        ]
+        for player in match.players
+        if player.pair
+    ]
+    return {key: it for key, it in {"side": match.options.side, "pairs": pairs}.items() if it}
 
 
 def _setup(setup: Setup) -> Entry:

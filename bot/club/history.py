@@ -9,7 +9,7 @@ from itertools import product
 from bot.club import history_rows
 from bot.matches import codec, timing
 from bot.matches.model import Match, Status
-from bot.matches.past_rows import AI, ANYONE, RATED, UNCOUNTED, UNRATED, kind_of
+from bot.matches.past_rows import AI, ANYONE, APART, RATED, UNCOUNTED, UNRATED, kind_of
 from bot.matches.store import OPEN, MatchStore, readable
 from bot.times import DAY
 from engine.registry import GAMES
@@ -27,17 +27,21 @@ class Filter:
     """As it counts in the player's figures, or `UNCOUNTED`."""
     with_people: bool | None = None
     rated: bool | None = None
+    apart: bool = False
+    """Only those that are listed apart, which count as neither with people nor without."""
     rival_id: int | None = None
 
     @property
     def kinds(self) -> list[str]:
         games = (game for game in GAMES if self.game in (None, game))
         results = (codec.WIN, codec.DRAW, codec.LOSS, UNCOUNTED)
-        companies = (
+        companies = [
             company
             for company in (AI, UNRATED, RATED)
             if self.with_people in (None, company != AI) and self.rated in (None, company == RATED)
-        )
+        ]
+        is_open = self.with_people is None and not self.rated
+        companies = [*companies * (not self.apart), *[APART] * is_open]
         fitting = product(games, (it for it in results if self.result in (None, it)), companies)
         return [kind_of(*each) for each in fitting]
 
@@ -69,9 +73,9 @@ def urgency(match: Match, user_id: int) -> Urgency:
     seat = match.seat_of(user_id)
     if match.status is Status.LOBBY:
         return Urgency.CHALLENGED if seat and match.player(seat).invited else Urgency.GATHERING
-    if seat not in match.seats.people:
+    if not match.is_played_by(user_id):
         return Urgency.OUT
-    return Urgency.TO_MOVE if seat == match.turn else Urgency.WAITING
+    return Urgency.TO_MOVE if match.is_turn_of(user_id) else Urgency.WAITING
 
 
 class History:

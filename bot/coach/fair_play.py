@@ -17,6 +17,7 @@ from bot.coach.refusals import CoachRefusal
 from bot.matches import codec
 from bot.matches.model import Match, Status
 from bot.matches.names import with_display_names
+from bot.matches.parts.seats import Player
 from bot.matches.store import MatchStore, Overtaken
 from bot.refusals import Refused
 from bot.scheduler.service import Job, Kind, Scheduler
@@ -147,10 +148,10 @@ class FairPlay:
             is_at_home = device.issuperset(match.seats.user_ids) and not match.options.unaided
             if not is_at_home and await aside(_helps_against_people, line, match, ends):
                 match = await with_display_names(self._preferences, match)
-                rival = next(
-                    (p for p in match.players if p.user_id and p.user_id not in device),
-                    next((p for p in match.players if p.user_id != user_id), match.players[0]),
-                )
+                others = [
+                    p for at, p in enumerate(match.players, 1) if at != match.seat_of(user_id)
+                ]
+                rival = next((p for p in others if _has_a_stranger(p, device)), others[0])
                 raise Refused(CoachRefusal.POSITION_IN_PLAY, number=match.id, player=rival)
         if await guard_rows.any_guarded(self._store.db, line.game, line.closed_to_all):
             raise Refused(CoachRefusal.POSITION_IN_RATED_PLAY)
@@ -163,6 +164,10 @@ class FairPlay:
                 async with self._store.db.write() as conn:
                     await self._store.hold(conn, match)
                     await self._store.db.run(conn, *self.follow(None, match, True))
+
+
+def _has_a_stranger(player: Player, device: set[int]) -> bool:
+    return any(it.user_id and it.user_id not in device for it in player.members)
 
 
 def _rounds(state: State) -> int:

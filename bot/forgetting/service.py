@@ -13,12 +13,12 @@ from bot.club import former_players
 from bot.club.chores import Chores
 from bot.forgetting import forget_rows, ledger
 from bot.forgetting.ledger import FORGET
-from bot.matches import codec, lobby, results, turns
+from bot.matches import codec, lobby, partners, results, turns
 from bot.matches.changes import Changed
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import MatchEnding
-from bot.matches.parts.seats import Person
+from bot.matches.parts.seats import Departure, Person
 from bot.matches.store import MatchStore
 from bot.scheduler.service import Job, Kind, Scheduler
 from bot.storage.broadcast import Broadcast
@@ -148,21 +148,21 @@ def _leave(match: Match, user_id: int, now: float) -> Match:
         return results.close(match, MatchEnding.CANCELLED, now)
     if seat and match.status is Status.LOBBY:
         return lobby.leave(match, user_id, now)
-    if match.status is Status.PLAYING and seat in match.seats.people:
-        return turns.resign(match, user_id, now)
+    if match.status is Status.PLAYING and match.is_played_by(user_id):
+        return partners.hand_on(match, turns.chair_in_play(match, user_id), Departure.RESIGNED, now)
     return match
 
 
 def _nameless(match: Match, user_id: int) -> Match:
-    seat = match.seat_of(user_id)
-    if seat is None:
+    chair = match.chair_of(user_id)
+    if chair is None:
         return match
-    player = replace(match.player(seat), side=Person(None))
+    player = replace(match.member(chair), side=Person(None))
     if match.seek:
         match = match.with_seek(replace(match.seek, public_name="", rating=0))
     # No rematch can follow.
     offers = match.offers.open if match.ended_at is None else ()
-    return match.with_player(seat, player).with_offers(open=offers)
+    return match.with_member(chair, player).with_offers(open=offers)
 
 
 def _details(row: RowMapping, user_id: int, nameless: Match | None) -> str:

@@ -85,15 +85,15 @@ class Guests:
 
 
 def _reseated(guest_id: int, user_id: int, rated: set[str], match: Match, _now: float) -> Match:
-    seat = match.seat_of(guest_id)
-    if seat is None or match.seat_of(user_id):
+    chair = match.chair_of(guest_id)
+    if chair is None or match.seat_of(user_id):
         return match
-    match = match.with_player(seat, match.player(seat).with_side(user_id=user_id))
+    match = match.with_member(chair, match.member(chair).with_side(user_id=user_id))
     # Or anyone could try games as a guest, and bring along only those that they win.
     if not (match.seats.alone_against_ai and match.setup.game in rated):
         return match
     if match.status is Status.PLAYING:
         return match.with_stakes(as_guest=True)
-    if match.result and match.result.winners == {seat}:
+    if match.result and match.result.winners == {chair}:
         return match.with_stakes(as_guest=True).with_result(practice=None)
     return match

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bot.background import Background
-from bot.matches import reminders, turns
+from bot.matches import partners, reminders, turns
 from bot.matches.changes import Changed
 from bot.matches.model import Match
 from bot.matches.parts.seats import Departure
@@ -119,13 +119,14 @@ def _withdraw(match: Match, position: int, now: float) -> Match:
 
 def _forfeit(match: Match, position: int, why: Departure, now: float) -> Match:
     turns.check_position(match, position)
-    if not (match.turn and _engine_to_move(match)):
+    if not (match.chair_to_move and _engine_to_move(match)):
         return match
-    return reminders.tell_the_absent(match, turns.depart(match, match.turn, why, now), now)
+    forfeited = partners.hand_on(match, match.chair_to_move, why, now)
+    return reminders.tell_the_absent(match, forfeited, now)
 
 
 def _engine_to_move(match: Match) -> str | None:
-    player = match.player(match.turn) if match.turn else None
+    player = match.actor
     return player.engine.engine if player and player.engine and not player.departure else None
 
 
@@ -145,11 +146,11 @@ def play(match: Match, position: int, choice: Choice, now: float) -> Match:
 
 def _owner(match: Match) -> int:
     """Whose place in the queue it takes: the same in every seating, and an account's if any."""
-    return max(match.player(seat).user_id or 0 for seat in match.seats.people)
+    return max(match.member(chair).user_id or 0 for chair in match.seats.in_play)
 
 
 def _level(match: Match) -> Level:
-    return match.player(match.turn or 1).level or Level.NORMAL
+    return match.player(match.turn or 1).acting.level or Level.NORMAL
 
 
 def _seconds(match: Match) -> float:

@@ -7,12 +7,11 @@ from bot.accounts.preferences import Preferences
 from bot.matches import codec, lobby, offers
 from bot.matches.model import Match, Status
 from bot.matches.names import with_display_names
-from bot.matches.parts.seats import Player
+from bot.matches.parts.seats import Chair, Player
 from bot.matches.reasons import Reason
 from bot.matches.service import Caller
 from bot.matches.store import OPEN, MatchStore
 from bot.refusals import Refused
-from engine.game import Seat
 
 _SCORECARDS_CLEARED = 10
 """A rematch that was offered on an older one is refused when it is accepted."""
@@ -24,13 +23,13 @@ class Blocking:
         self._preferences = preferences
         self._blocks = blocks
 
-    async def block(self, who: Caller, match_id: int, seat: Seat) -> Player:
+    async def block(self, who: Caller, match_id: int, chair: Chair) -> Player:
         """Block someone whom the caller has met in that match."""
         match = await with_display_names(self._preferences, await self._store.load(match_id))
-        if match.seat_of(who.user_id) is None or not 1 <= seat <= len(match.players):
+        if match.seat_of(who.user_id) is None or not 1 <= chair <= len(match.seats.members):
             raise Refused(Reason.ONLY_WATCHING)
-        await self.block_player(who, match.player(seat))
-        return match.player(seat)
+        await self.block_player(who, match.member(chair))
+        return match.member(chair)
 
     async def block_player(self, who: Caller, player: Player) -> None:
         """It also withdraws what was waiting to become a match between the two."""
@@ -46,10 +45,10 @@ class Blocking:
 
 def _kept_apart(user_id: int, blocked_id: int, match: Match, now: float) -> Match:
     """A host's block clears the other out of their lobby. Anyone else leaves it themselves."""
-    seat = match.seat_of(user_id)
-    if not (seat and match.seat_of(blocked_id)):
+    chair = match.chair_of(user_id)
+    if not (chair and match.seat_of(blocked_id)):
         return match
     if match.status is not Status.LOBBY:
-        return offers.without_sequels(match, seat)
-    is_host = seat == lobby.host(match) and not lobby.invitee(match)
+        return offers.without_sequels(match, chair)
+    is_host = chair == lobby.host(match) and not lobby.invitee(match)
     return lobby.leave(match, blocked_id if is_host else user_id, now)

@@ -1,9 +1,10 @@
 """A stop for a lost board lasts only so long. Then an opponent may claim the win, or close it."""
 
-from bot.matches import deadlines, results, timing, turns
+from bot.matches import deadlines, partners, results, timing, turns
 from bot.matches.model import Match
 from bot.matches.parts.news import NewsKind
 from bot.matches.parts.result import MatchEnding
+from bot.matches.parts.seats import Chair, Departure
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from bot.times import DAY, MINUTE
@@ -32,7 +33,13 @@ def opponents(match: Match) -> tuple[Seat, ...]:
     return tuple(seat for seat in match.seats.people if seat != match.turn)
 
 
+def waiting(match: Match) -> list[Chair]:
+    """The people in those seats."""
+    return [chair for chair in match.seats.in_play if match.seats.seat_at(chair) != match.turn]
+
+
 def open_if_due(match: Match, now: float) -> Match:
+    """Someone with a partner costs their side nothing: the partner goes on alone."""
     stop = match.clock.stop
     if (
         not (match.mover and stop and stop.is_lost)
@@ -40,8 +47,10 @@ def open_if_due(match: Match, now: float) -> Match:
         or patience_left(match, now) > 0
     ):
         return match
-    for seat in opponents(match):
-        match = match.with_news(NewsKind.MAY_CLAIM, seat)
+    if (chair := match.chair_to_move) and partners.partner_of(match, chair):
+        return partners.hand_on(match, chair, Departure.OUT_OF_TIME, now)
+    for chair in waiting(match):
+        match = match.with_news(NewsKind.MAY_CLAIM, chair)
     return match.with_clock(match.clock.overdue())
 
 

@@ -10,6 +10,7 @@ from bot.matches import timing, upgrades
 from bot.matches.errors import UnreadableMatch
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import Unrated
+from bot.matches.parts.seats import Chair
 from bot.storage.documents import Format
 from engine.game import Seat
 
@@ -17,7 +18,7 @@ INVITED = "invited"
 LEFT = "left"
 WIN, DRAW, LOSS = "win", "draw", "loss"
 
-FORMAT = Format("a match", upgrades.into_parts, upgrades.with_engines, upgrades.with_stand_ins)
+FORMAT = Format("a match", upgrades.into_parts, upgrades.with_engines, upgrades.with_sides)
 
 _ADAPTER = TypeAdapter(Match)
 _NOT_IN_DETAILS: dict[str, Any] = {
@@ -70,29 +71,34 @@ def read_match(row: Mapping[Any, Any], *, replay: bool = True) -> Match:
 
 
 def participant_values(match: Match) -> list[dict[str, Any]]:
+    """One row for each chair. A match that is listed apart has its result in none of them."""
     ratings = match.result.ratings if match.result else ()
-    is_void = match.stakes.unrated is Unrated.VOIDED
-    counts = not (
-        match.options.is_practice or match.is_spoiled_win or is_void or match.seats.engines
-    )
+    counts = is_counted(match) and not match.is_apart
     ranks = match.result.ranks if match.result and counts else ()
     return [
         {
-            "seat": seat,
-            "user_id": player.user_id,
-            "level": match.level_counted(seat),
-            "name": player.name,
+            "seat": chair,
+            "user_id": member.user_id,
+            "level": member.own_level and (match.level_counted(seat) or member.own_level),
+            "name": member.name,
             "club_id": match.club_id,
             "game": match.setup.game,
             "players": len(match.players),
-            "status": _seat_status(match, seat),
+            "status": _status_of(match, chair),
             "result": result_of(match, seat) if counts else None,
             "place": ranks[seat - 1] if ranks else None,
             "rating": ratings[seat - 1][1] if ratings else None,
             "ended_at": match.ended_at,
         }
-        for seat, player in enumerate(match.players, 1)
+        for chair, member in enumerate(match.seats.members, 1)
+        for seat in [match.seats.seat_at(chair)]
     ]
+
+
+def is_counted(match: Match) -> bool:
+    """Whether its result is a win, a draw or a loss in anyone's history."""
+    is_void = match.stakes.unrated is Unrated.VOIDED
+    return not (match.options.is_practice or match.is_spoiled_win or is_void or match.seats.engines)
 
 
 def result_of(match: Match, seat: Seat) -> str | None:
@@ -105,8 +111,8 @@ def result_of(match: Match, seat: Seat) -> str | None:
     return DRAW if match.result.is_draw else WIN
 
 
-def _seat_status(match: Match, seat: Seat) -> str:
-    player = match.player(seat)
+def _status_of(match: Match, chair: Chair) -> str:
+    player = match.member(chair)
     if match.status is Status.LOBBY and player.invited:
         return INVITED
     if match.status is Status.PLAYING and player.user_id and not player.is_person_playing:

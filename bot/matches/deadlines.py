@@ -37,7 +37,7 @@ def time_is_up(match: Match, now: float) -> Match:
 
 
 def lose_on_time(match: Match, seat: Seat, now: float) -> Match:
-    match = match.with_news(NewsKind.OUT_OF_TIME, seat)
+    match = match.with_news(NewsKind.OUT_OF_TIME, match.seats.acting_at(seat))
     departed = turns.depart(match, seat, Departure.OUT_OF_TIME, now)
     return reminders.tell_the_absent(match, departed, now)
 
@@ -49,5 +49,5 @@ def _move_for_the_late(match: Match, seat: Seat, now: float) -> Match:
     move = random.Random(f"{match.id} {match.origin.created_at} {match.position}").choice(moves)
     absent = player.absent or not match.first_round_is_over
     late = replace(player, late_turns=player.late_turns + 1, absent=absent)
-    match = match.with_player(seat, late).with_news(NewsKind.MOVED_FOR, seat)
+    match = match.with_player(seat, late).with_news(NewsKind.MOVED_FOR, match.seats.acting_at(seat))
     return turns.play(match, match.position, move, now)

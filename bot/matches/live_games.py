@@ -32,7 +32,7 @@ async def check_start(conn: AsyncConnection, match: Match, asked_in: Match | Non
     for row in await _rows(conn, match.seats.user_ids, *matches.c.keys()):
         is_at_a_table = row["source"] == Source.TOURNAMENT
         if is_at_a_table or (asked_in and _began_since(row, asked_in)):
-            player = match.player(match.seat_of(row["user_id"]) or 1)
+            player = match.member(match.chair_of(row["user_id"]) or 1)
             raise Refused(Reason.IN_A_LIVE_GAME, player=player)
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from bot.clocks.clock import Clock, SeatTime
 from bot.clocks.controls import suits
-from bot.matches import reminders, results, turns
+from bot.matches import reminders, results, teams, turns
 from bot.matches.model import Match, Status
 from bot.matches.parts.news import NewsKind
-from bot.matches.parts.options import First, Options
+from bot.matches.parts.options import First, Options, SideKind
 from bot.matches.parts.origin import Origin, Source
 from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Machine, Player, Seats
@@ -39,8 +39,12 @@ def draft(
     )
 
 
+def is_for_pairs(match: Match) -> bool:
+    return match.options.side is SideKind.PAIR
+
+
 def capacity(match: Match) -> int:
-    return match.options.players or max(GAMES[match.options.game].player_counts)
+    return teams.PLACES if is_for_pairs(match) else max(_seat_counts(match))
 
 
 def is_full(match: Match) -> bool:
@@ -56,20 +60,18 @@ def invitee(match: Match) -> Seat | None:
 
 
 def can_start(match: Match) -> bool:
-    counts = (
-        (match.options.players,) if match.options.players else GAMES[match.setup.game].player_counts
-    )
-    return len(match.players) in counts and invitee(match) is None
+    if is_for_pairs(match):
+        return teams.are_even(match.players) and invitee(match) is None
+    return len(match.players) in _seat_counts(match) and invitee(match) is None
 
 
 def setups_ahead(match: Match, joining: int = 0) -> list[Setup]:
     """What a lobby may start as, with its present options, once so many more have joined."""
     options, seated = match.options, len(match.players) + joining
-    counts = (options.players,) if options.players else GAMES[options.game].player_counts
     return [
         make_setup(options.game, count, options.rules, options.switches)
-        for count in counts
-        if count >= seated
+        for count in _seat_counts(match)
+        if count * (2 if is_for_pairs(match) else 1) >= seated
     ]
 
 
@@ -77,7 +79,7 @@ def can_be_rated(match: Match) -> bool:
     """By its kind. The club may still object to these players."""
     among_people = not any(player.is_machine for player in match.players)
     has_a_pool = match.club_id is not None or match.origin.source is Source.SEEK
-    return among_people and has_a_pool and not match.options.is_practice
+    return among_people and has_a_pool and not (match.options.is_practice or match.is_apart)
 
 
 def accept(match: Match, player: Player, now: float) -> Match:
@@ -85,17 +87,24 @@ def accept(match: Match, player: Player, now: float) -> Match:
     seat = invitee(match)
     if seat is None or match.player(seat).user_id != player.user_id:
         raise Refused(Reason.NOT_CHALLENGED)
-    match = match.with_player(seat, player)
+    match = match.with_player(seat, replace(player, team=match.player(seat).team))
     return _start_by(match, player.user_id, now) if can_start(match) else _touched(match, now)
 
 
-def join(match: Match, player: Player, now: float) -> Match:
+def join(match: Match, player: Player, now: float, team: int = 0) -> Match:
+    """Someone who is seated already changes to that team."""
     _check_open(match)
-    if player.user_id is not None and match.seat_of(player.user_id):
-        raise Refused(Reason.SEATED_ALREADY)
+    team = team if is_for_pairs(match) and team in teams.TEAMS else 0
+    if player.user_id is not None and (seat := match.seat_of(player.user_id)):
+        if team in (0, match.player(seat).team):
+            raise Refused(Reason.SEATED_ALREADY)
+        return _touched(match.with_players(teams.with_change(match.players, seat - 1, team)), now)
     if is_full(match):
         raise Refused(Reason.NO_FREE_SEAT)
-    joined = _touched(match.with_players((*match.players, player)), now)
+    players = [*match.players, player]
+    if is_for_pairs(match):
+        players = teams.with_newcomer(match.players, player, team)
+    joined = _touched(match.with_players(players), now)
     is_called = any(news.kind is NewsKind.LOBBY_READY for news in match.feed.news)
     if player.user_id and can_start(joined) and (is_full(joined) or not is_called):
         return joined.with_news(NewsKind.LOBBY_READY, host(joined))
@@ -115,9 +124,9 @@ def leave(match: Match, user_id: int, now: float) -> Match:
     return _without(match, seat, now)
 
 
-def add_ai(match: Match, user_id: int, machine: Machine, now: float) -> Match:
+def add_ai(match: Match, user_id: int, machine: Machine, now: float, team: int = 0) -> Match:
     _check_host(match, user_id)
-    return join(match, Player.ai(machine), now)
+    return join(match, Player.ai(machine), now, team)
 
 
 def remove_ai(match: Match, user_id: int, now: float) -> Match:
@@ -130,6 +139,8 @@ def remove_ai(match: Match, user_id: int, now: float) -> Match:
 
 def ally(match: Match, user_id: int, seats: Collection[Seat], now: float) -> Match:
     _check_host(match, user_id)
+    if match.options.side:
+        raise Refused(Reason.NOT_ALLOWED_HERE)
     if len(seats) == 1:
         raise Refused(Reason.ALLIANCE_OF_ONE)
     players = tuple(
@@ -146,7 +157,28 @@ def configure(match: Match, user_id: int, options: Options, now: float) -> Match
         raise Refused(Reason.RULES_FIXED)
     if not suits(options.clock, options.game):
         raise Refused(Reason.NO_SUCH_CLOCK)
-    return _touched(replace(match, options=options), now)
+    changed = replace(match, options=replace(options, side=old.side))
+    return _touched(with_side(changed, options.side), now)
+
+
+def with_side(match: Match, side: SideKind | None) -> Match:
+    """The lobby, for another way of holding its seats."""
+    options = match.options
+    if side is options.side:
+        return match
+    if side is SideKind.CROWD:
+        raise Refused(Reason.NOT_ALLOWED_HERE)
+    players = [replace(player, team=0) for player in match.players]
+    if side is SideKind.PAIR:
+        if options.is_practice and options.players != 2:
+            raise Refused(Reason.PAIRS_NEED_TWO_SEATS)
+        players = teams.dealt(players)
+    elif len(players) > (options.players or len(players)):
+        if options.is_practice:
+            raise Refused(Reason.TOO_MANY_SEATED)
+        options = replace(options, players=None)
+    changed = replace(match.with_players(players), options=replace(options, side=side))
+    return _touched(changed, match.clock.began_at)
 
 
 def start_by(match: Match, user_id: int, now: float) -> Match:
@@ -156,7 +188,8 @@ def start_by(match: Match, user_id: int, now: float) -> Match:
     if not (match.seat_of(user_id) and (is_full(match) or kept_waiting)):
         _check_host(match, user_id)
     if not can_start(match):
-        raise Refused(Reason.SEATS_EMPTY)
+        is_uneven = is_for_pairs(match) and is_full(match) and not invitee(match)
+        raise Refused(Reason.SIDES_UNEVEN if is_uneven else Reason.SEATS_EMPTY)
     return _start_by(match, user_id, now)
 
 
@@ -168,6 +201,8 @@ def start(match: Match, now: float) -> Match:
     order.insert(len(order) if match.options.first is First.LAST else 0, hosting)
     if match.options.first is First.RANDOM:
         random.shuffle(order)
+    if is_for_pairs(match):
+        order = teams.paired(order, last=hosting.team if match.options.first is First.LAST else 0)
     # After a pasted record the seat that moves first need not be seat 1.
     shift = (match.state.turn or 1) - 1
     return _begin(match, order[len(order) - shift :] + order[: len(order) - shift], now)
@@ -181,12 +216,15 @@ def sequel(match: Match, now: float) -> Match:
     """The same players and settings again. After a result, the next player starts."""
     players = [replace(_afresh(p, match), allied=p.allied) for p in match.players]
     if match.status is Status.FINISHED:
-        players = players[1:] + players[:1]
+        starter = players.pop(0)
+        players.append(teams.pair_of(*starter.members[::-1]) if starter.pair else starter)
     options = replace(match.options, players=len(players))
     return _begin(draft(match.club_id, options, players, now, match.origin.source), players, now)
 
 
 def _afresh(player: Player, match: Match) -> Player:
+    if player.pair:
+        return teams.pair_of(*(_afresh(partner, match) for partner in player.members))
     if player.engine:
         return Player.ai(player.engine)
     if (level := player.own_level) is None:
@@ -200,7 +238,7 @@ def _start_by(match: Match, user_id: int | None, now: float) -> Match:
     waited = now >= match.clock.began_at + reminders.AWAY_AFTER
     if match.origin.source is Source.LOBBY and match.seat_of(user_id or 0) != host(match):
         waited = True
-    if not (waited and match.options.clock and started.turn in started.seats.people):
+    if not (waited and match.options.clock and started.mover):
         return started
     return started if started.is_turn_of(user_id or 0) else reminders.with_notice(started, now)
 
@@ -227,11 +265,17 @@ def _without(match: Match, seat: Seat, now: float) -> Match:
 
 def _touched(match: Match, now: float) -> Match:
     """Put off the lobby's expiry, and keep its set-up in step with its seats and options."""
-    options = match.options
-    counts = GAMES[options.game].player_counts
-    players = options.players or min(count for count in counts if count >= len(match.players))
+    options, counts = match.options, _seat_counts(match)
+    players = min((count for count in counts if count >= len(match.players)), default=counts[-1])
     setup = make_setup(options.game, players, options.rules, options.switches, options.position)
     return replace(match, setup=setup, clock=Clock(now, seen_at=now))
+
+
+def _seat_counts(match: Match) -> Sequence[int]:
+    """The numbers of seats that the game may still have."""
+    options = match.options
+    fixed = 2 if is_for_pairs(match) else options.players
+    return (fixed,) if fixed else GAMES[options.game].player_counts
 
 
 def _check_open(match: Match) -> None:

@@ -1,7 +1,7 @@
 """A match, from lobby to result, as an immutable value."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
@@ -14,7 +14,7 @@ from bot.matches.parts.offers import Answer, Offer, Offers
 from bot.matches.parts.options import Options
 from bot.matches.parts.origin import Origin, Seek
 from bot.matches.parts.result import Result, Stakes
-from bot.matches.parts.seats import Player, Seats
+from bot.matches.parts.seats import Chair, Player, Seats
 from engine.game import Seat, Setup, State
 from engine.record import Record
 from engine.registry import GAMES
@@ -98,13 +98,29 @@ class Match:
         return self.result is not None and self.result.dismissed
 
     @property
+    def is_apart(self) -> bool:
+        """Unrated, and listed apart, since its result says little about any one player."""
+        return self.options.side is not None
+
+    @property
+    def chair_to_move(self) -> Chair | None:
+        return self.turn and self.seats.acting_at(self.turn)
+
+    @property
+    def actor(self) -> Player | None:
+        """The member to move, whether a person or a machine."""
+        return self.player(self.turn).acting if self.turn else None
+
+    @property
     def ai_to_move(self) -> bool:
-        return self.turn is not None and not self.player(self.turn).is_person_playing
+        actor = self.actor
+        return actor is not None and not actor.is_person_playing
 
     @property
     def mover(self) -> Player | None:
         """The person to move. None when an AI is, or nobody."""
-        return None if self.turn is None or self.ai_to_move else self.player(self.turn)
+        actor = self.actor
+        return actor if actor and actor.is_person_playing else None
 
     @property
     def first_round_is_over(self) -> bool:
@@ -161,6 +177,9 @@ class Match:
     def player(self, seat: Seat) -> Player:
         return self.seats.players[seat - 1]
 
+    def member(self, chair: Chair) -> Player:
+        return self.seats.members[chair - 1]
+
     def level_played(self, seat: Seat) -> Level | None:
         """The highest whose budget that AI's median move got."""
         got = sorted(Counter(self.stakes.budgets.get(seat)).elements(), key=LEVELS.index)
@@ -178,7 +197,7 @@ class Match:
 
     def chose(self, user_id: int, state: State) -> bool:
         """Whether that person made the move that followed this position of the match."""
-        if state.turn is None or state.turn != self.seat_of(user_id):
+        if not state.turn or self.seats.chooser(state.turn, state.ply) != self.chair_of(user_id):
             return False
         player, ply = self.player(state.turn), state.ply
         went_on = len(self.players) > 2 and not self.seats.lone_person
@@ -186,8 +205,15 @@ class Match:
         is_unknown = not self.stand_ins and (player.handed_over or (player.departure and went_on))
         return ply >= len(self.options.opening) and ply not in self.stand_ins and not is_unknown
 
+    def chair_of(self, user_id: int) -> Chair | None:
+        return self.seats.chair_of(user_id)
+
+    def is_played_by(self, user_id: int) -> bool:
+        """Whether they have a chair, and have not left it."""
+        return self.chair_of(user_id) in self.seats.in_play
+
     def is_turn_of(self, user_id: int) -> bool:
-        return self.mover is not None and self.seat_of(user_id) == self.turn
+        return self.mover is not None and self.mover.user_id == user_id
 
     def _with(self, **changes: Any) -> Self:
         """`replace` for all but the moves and the set-up. It is quicker, and keeps the position."""
@@ -207,12 +233,22 @@ class Match:
     def with_player(self, seat: Seat, player: Player) -> Self:
         return self._with(seats=self.seats.with_player(seat, player))
 
+    def with_member(self, chair: Chair, member: Player) -> Self:
+        return self._with(seats=self.seats.with_member(chair, member))
+
+    def with_names(self, names: Mapping[int | None, str | None]) -> Self:
+        """By user. Those without one keep the name that they have."""
+        for chair, member in enumerate(self.seats.members, 1):
+            if (named := member.named(names.get(member.user_id))) is not member:
+                self = self.with_member(chair, named)
+        return self
+
     def with_players(self, players: Iterable[Player]) -> Self:
         seats = Seats(tuple(players))
         return self if seats == self.seats else self._with(seats=seats)
 
-    def with_news(self, kind: NewsKind, seat: Seat, about: Offer | Answer | None = None) -> Self:
-        return self._with(feed=self.feed.with_news(kind, seat, about))
+    def with_news(self, kind: NewsKind, chair: Chair, about: Offer | Answer | None = None) -> Self:
+        return self._with(feed=self.feed.with_news(kind, chair, about))
 
     def with_feed(self, **changes: Any) -> Self:
         return self._with(feed=replace(self.feed, **changes))

@@ -8,6 +8,5 @@ async def with_display_names(preferences: Preferences, match: Match) -> Match:
     """Strangers keep the names that they met under, or a new name would be free text."""
     if match.origin.among_strangers and not match.seek:
         return match
-    chosen = [await preferences.of_player(player.user_id) for player in match.players]
-    named = zip(match.players, chosen, strict=True)
-    return match.with_players(player.named(own.display_name) for player, own in named)
+    users = match.seats.user_ids
+    return match.with_names({it: (await preferences.of_player(it)).display_name for it in users})

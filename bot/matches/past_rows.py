@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Table, bindparam, case, delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.matches import codec
 from bot.matches.model import Match, Status
 from bot.matches.tables import participants, past_matches, result_counts, rival_counts
 from bot.storage.database import Database
@@ -20,8 +21,8 @@ PEOPLE = 0
 """As its `against`."""
 UNCOUNTED = "uncounted"
 """In place of a result: practice, a win with help, a void match, or one that was closed."""
-AI, UNRATED, RATED = "ai", "unrated", "rated"
-"""The company. Only matches between people are rated."""
+AI, UNRATED, RATED, APART = "ai", "unrated", "rated", "apart"
+"""The company. Only matches between people are rated, and `Match.is_apart` tells the last."""
 
 Seats = Sequence[Mapping[Any, Any]]
 """One match's rows of `participants`."""
@@ -34,14 +35,18 @@ def kind_of(game: str, result: str, company: str) -> str:
 
 def listings(match: Match, seats: Seats) -> Iterator[Row]:
     """None for a match that was closed before a full round."""
-    if match.status is not Status.FINISHED and len(match.moves) < len(seats):
+    if match.status is not Status.FINISHED and len(match.moves) < len(match.players):
         return
     practice = match.result.practice if match.result else None
     people = [seat for seat in seats if seat["user_id"]]
     for own in people:
         company = AI if match.seats.lone_person else UNRATED if own["rating"] is None else RATED
+        result = own["result"]
+        if match.is_apart:
+            company, seat = APART, match.seats.seat_at(own["seat"])
+            result = codec.result_of(match, seat) if codec.is_counted(match) else None
         row = {name: own[name] for name in ("match_id", "user_id", "club_id", "ended_at")}
-        row["kind"] = kind_of(own["game"], own["result"] or UNCOUNTED, company)
+        row["kind"] = kind_of(own["game"], result or UNCOUNTED, company)
         row["practice"] = practice[1] if practice else None
         for other in people:
             yield row | {"rival_id": ANYONE if other is own else other["user_id"]}

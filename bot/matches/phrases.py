@@ -24,22 +24,21 @@ PHRASES_A_TURN = 2
 
 
 def say(match: Match, user_id: int, phrase: str) -> Match:
-    seat = match.seat_of(user_id)
-    if seat is None:
+    chair = match.chair_of(user_id)
+    if chair is None:
         raise Refused(Reason.ONLY_WATCHING)
     if match.started_at is None:
         raise Refused(Reason.NOT_STARTED)
     if phrase not in PHRASES:
         raise Refused(Reason.NO_SUCH_PHRASE)
-    now = Said(seat, phrase, match.position, match.ended_at is not None)
+    now = Said(chair, phrase, match.position, match.ended_at is not None)
     if sum(replace(said, phrase=phrase) == now for said in match.feed.said) >= PHRASES_A_TURN:
         raise Refused(Reason.SAID_ENOUGH)
     return replace(match, feed=match.feed.with_said(now))
 
 
 def fresh(match: Match) -> list[Said]:
-    """Each seat's latest phrase, until everyone has had a turn to read it."""
-    recent = (
-        said for said in match.feed.said if match.position - said.position < len(match.players)
-    )
+    """Each player's latest phrase, until everyone has had a turn to read it."""
+    round_ = len(match.seats.members)
+    recent = (said for said in match.feed.said if match.position - said.position < round_)
     return list({said.seat: said for said in recent}.values())

@@ -33,6 +33,17 @@ class Reason(Enum):
     NOTHING_TO_CLAIM = N_("Only a player who has waited too long for a lost board can do that.")
     NOT_TOLD = N_("Your opponent could not be told how to go on, so there is no win to claim.")
     NOT_YOUR_TURN = N_("It is not your turn.")
+    PARTNERS_TURN = N_("It is the turn of your partner, {player}. Your side’s next move is yours.")
+    OUT_OF_THE_PAIR = N_("Your partner plays on without you. To come back, choose “Rejoin”.")
+    NO_PARTNER = N_("You have no partner who could play on alone.")
+    PARTNER_NOT_AWAY = N_(
+        "You can go on alone once your partner has lost their board, or has used half the time "
+        "for a move. Without a clock, that takes ten minutes."
+    )
+    REJOIN_AFTER_NEXT_MOVE = N_("You can rejoin after the next move.")
+    PAIRS_NEED_TWO_SEATS = N_("Pairs play two against two, in the game for two.")
+    SIDES_UNEVEN = N_("Each side needs two players. Someone has to change sides.")
+    TOO_MANY_SEATED = N_("That game has too few seats for everyone here.")
     BOARD_MOVED = N_("This board has moved further down.")
     BROUGHT_DOWN_ALREADY = N_("The board was brought down once this turn already.")
     TOO_LATE_TO_ABORT = N_("A match can be aborted only before everyone has moved once.")

@@ -8,9 +8,8 @@ from bot.matches.model import Match, Status
 from bot.matches.parts.news import News, NewsKind
 from bot.matches.parts.offers import Offer, Verdict
 from bot.matches.parts.result import MatchEnding
-from bot.matches.parts.seats import Person
+from bot.matches.parts.seats import Chair
 from bot.times import HOUR, MINUTE
-from engine.game import Seat
 
 AWAY_AFTER = 2 * MINUTE
 BETWEEN_NOTICES = 15 * MINUTE
@@ -25,46 +24,50 @@ def is_slow(match: Match) -> bool:
 
 def notice_time(match: Match) -> float | None:
     """When someone next has to be told something, should nothing happen until then."""
-    unheard = (offer.made_at + AWAY_AFTER for offer, _seat in _unheard(match))
+    unheard = (offer.made_at + AWAY_AFTER for offer, _chair in _unheard(match))
     moments = (_turn_notice_time(match), _warning_time(match), *unheard)
     return min((moment for moment in moments if moment is not None), default=None)
 
 
 def give_notice(match: Match, now: float) -> Match:
-    for offer, seat in _unheard(match):
+    for offer, chair in _unheard(match):
         if timing.has_passed(offer.made_at + AWAY_AFTER, now):
-            match = _told_of(match, offer, seat)
+            match = _told_of(match, offer, chair)
     if timing.has_passed(_warning_time(match), now):
         warned = match.with_feed(warned_position=match.position, noticed_position=match.position)
-        return warned.with_news(NewsKind.LAST_WARNING, match.turn or 1)
+        return warned.with_news(NewsKind.LAST_WARNING, match.chair_to_move or 1)
     return with_notice(match, now) if timing.has_passed(_turn_notice_time(match), now) else match
 
 
 def with_notice(match: Match, now: float) -> Match:
-    seat = match.turn or 1
-    match = match.with_player(seat, match.player(seat).with_side(noticed_at=now))
-    return match.with_feed(noticed_position=match.position).with_news(NewsKind.YOUR_TURN, seat)
+    chair = match.chair_to_move or 1
+    match = match.with_member(chair, match.member(chair).with_side(noticed_at=now))
+    return match.with_feed(noticed_position=match.position).with_news(NewsKind.YOUR_TURN, chair)
 
 
 def tell_the_absent(before: Match, after: Match, now: float, user_id: int | None = None) -> Match:
     """Add news of a change, which that user made, for those who are not there to see it."""
-    actor = None if user_id is None else after.seat_of(user_id)
-    seats = range(1, len(after.players) + 1)
-    away = [seat for seat in seats if seat != actor and _is_away(after, seat, now)]
-    for offer, seat in _unheard(after):
-        if seat in away:
-            after = _told_of(after, offer, seat)
+    actor = None if user_id is None else after.chair_of(user_id)
+    chairs = range(1, len(after.seats.members) + 1)
+    away = [chair for chair in chairs if chair != actor and _is_away(after, chair, now)]
+    for offer, chair in _unheard(after):
+        if chair in away:
+            after = _told_of(after, offer, chair)
     for answer in after.offers.answers:
         is_new = answer not in before.offers.answers and answer.verdict is not Verdict.WITHDRAWN
         if is_new and answer.asker in away:
             after = after.with_news(NewsKind.ANSWERED, answer.asker, answer)
     if _ends_unannounced(before, after):
-        for seat in after.seats.people:
-            if seat in away and after.player(seat).user_id and seat not in roll_call.asked(after):
-                after = after.with_news(NewsKind.ENDED, seat)
+        for chair in after.seats.in_play:
+            if (
+                chair in away
+                and after.member(chair).user_id
+                and chair not in roll_call.asked(after)
+            ):
+                after = after.with_news(NewsKind.ENDED, chair)
     if actor is None or after.started_at is None:
         return after
-    seen = after.feed.acted_at or (after.started_at,) * len(after.players)
+    seen = after.feed.acted_at or (after.started_at,) * len(chairs)
     return after.with_feed(acted_at=(*seen[: actor - 1], now, *seen[actor:]))
 
 
@@ -81,13 +84,15 @@ def is_spent(news: News, position: int, match: Match) -> bool:
         return news.about not in match.offers.answers
     if news.kind in (NewsKind.YOUR_TURN, NewsKind.LAST_WARNING):
         overtaken = news.kind is NewsKind.YOUR_TURN and match.feed.warned_position == position
-        return overtaken or match.turn != news.seat or match.position != position
+        return overtaken or match.chair_to_move != news.seat or match.position != position
     if news.kind is NewsKind.MAY_CLAIM:
         return not (match.mover and match.clock.stop and match.clock.stop.is_overdue)
     if news.kind is NewsKind.ROLL_CALL:
         return news.seat not in roll_call.asked(match)
     if news.kind is NewsKind.MOVED_FOR:
-        return match.turn is None or not match.player(news.seat).late_turns
+        return match.turn is None or not match.player(match.seats.seat_at(news.seat)).late_turns
+    if news.kind is NewsKind.LEFT_BEHIND:
+        return match.turn is None or news.seat in match.seats.in_play
     return False
 
 
@@ -96,26 +101,26 @@ def _turn_notice_time(match: Match) -> float | None:
     mover = match.mover
     if mover is None or match.clock.stop or match.feed.noticed_position == match.position:
         return None
-    if match.options.clock is None and len(match.seats.people) == 1:
+    if match.options.clock is None and len(match.seats.in_play) == 1:
         return None
     absence = max(_SHORTEST_ABSENCE, min(AWAY_AFTER, timing.allowed(match) / 2))
     away_at = match.clock.reaches(absence)
-    noticed_at = mover.side.noticed_at if isinstance(mover.side, Person) else None
+    noticed_at = mover.noticed_at
     return away_at if noticed_at is None else max(away_at, noticed_at + BETWEEN_NOTICES)
 
 
 def _warning_time(match: Match) -> float | None:
     deadline = timing.deadline(match) if match.mover else None
-    has_days = is_slow(match) or (match.options.clock is None and len(match.seats.people) > 1)
+    has_days = is_slow(match) or (match.options.clock is None and len(match.seats.in_play) > 1)
     if deadline is None or not has_days or match.feed.warned_position == match.position:
         return None
     return deadline - WARNING_BEFORE
 
 
-def _is_away(match: Match, seat: Seat, now: float) -> bool:
+def _is_away(match: Match, chair: Chair, now: float) -> bool:
     acted_at = match.feed.acted_at
-    seen = acted_at[seat - 1] if acted_at else match.started_at or match.origin.created_at
-    has_company = sum(player.user_id is not None for player in match.players) > 1
+    seen = acted_at[chair - 1] if acted_at else match.started_at or match.origin.created_at
+    has_company = len(match.seats.user_ids) > 1
     return has_company and (is_slow(match) or now - seen >= AWAY_AFTER)
 
 
@@ -127,12 +132,12 @@ def _ends_unannounced(before: Match, after: Match) -> bool:
     return True
 
 
-def _unheard(match: Match) -> Iterator[tuple[Offer, Seat]]:
+def _unheard(match: Match) -> Iterator[tuple[Offer, Chair]]:
     for offer in match.offers.open:
-        yield from ((offer, seat) for seat in offer.waiting_for if seat not in offer.told)
+        yield from ((offer, chair) for chair in offer.waiting_for if chair not in offer.told)
 
 
-def _told_of(match: Match, offer: Offer, seat: Seat) -> Match:
+def _told_of(match: Match, offer: Offer, chair: Chair) -> Match:
     [current] = (other for other in match.offers.open if other.serial == offer.serial)
-    offers = match.offers.with_offer(replace(current, told=(*current.told, seat)))
-    return replace(match, offers=offers).with_news(NewsKind.OFFERED, seat, offer)
+    offers = match.offers.with_offer(replace(current, told=(*current.told, chair)))
+    return replace(match, offers=offers).with_news(NewsKind.OFFERED, chair, offer)

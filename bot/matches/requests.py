@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from bot.accounts.preferences import ServerPreferences
 from bot.clocks.controls import CLOCKS, TimeControl, suits
-from bot.matches import invitations, lobby
+from bot.matches import invitations, lobby, teams
 from bot.matches.model import Match
-from bot.matches.parts.options import First, Options
+from bot.matches.parts.options import First, Options, SideKind
 from bot.matches.parts.origin import Source
 from bot.matches.parts.seats import Machine, Player
 from bot.matches.reasons import Reason
@@ -27,6 +27,7 @@ class Request:
     """Fills every seat that no person has."""
     players: int | None = None
     first: First = First.RANDOM
+    side: SideKind | None = None
     clock: str | None = None
     """A name in `CLOCKS`."""
     rules: str | None = None
@@ -38,11 +39,16 @@ class Request:
 
 def draft(host: Player, request: Request, server: ServerPreferences, now: float) -> Match:
     """A lobby, a challenge, or a match against the AI that has begun."""
+    if request.side is SideKind.PAIR and request.players in (2, teams.PLACES):
+        request = replace(request, players=None)  # People count the seats, or themselves.
     options, players = _options(request, server), [host]
     if request.opponent:
         if request.opponent.user_id == host.user_id:
             raise Refused(Reason.CHALLENGED_ONESELF)
         players.append(replace(request.opponent, invited=True))
+    if request.side:
+        match = _shared(request, options, players, now)
+        return invitations.with_code(match) if request.by_code else match
     if request.opponent or request.ai:
         both = request.opponent and request.ai
         fewest = min(n for n in GAMES[request.game].player_counts if n > (2 if both else 1))
@@ -56,6 +62,21 @@ def draft(host: Player, request: Request, server: ServerPreferences, now: float)
     if request.ai and not request.opponent:
         return lobby.start(match, now)
     return invitations.with_code(match) if request.by_code else match
+
+
+def _shared(request: Request, options: Options, people: list[Player], now: float) -> Match:
+    """The AI partners each of two opponents. With no opponent named, it is the other side."""
+    if options.players not in (None, 2):
+        raise Refused(Reason.PAIRS_NEED_TWO_SEATS)
+    source = Source.CHALLENGE if request.opponent else Source.LOBBY
+    match = lobby.with_side(
+        lobby.draft(request.club_id, options, people, now, source), request.side
+    )
+    if request.ai:
+        wanted = teams.TEAMS if request.opponent else (2, 2)
+        ais = (replace(Player.ai(request.ai), team=team) for team in wanted)
+        match = match.with_players((*match.players, *ais))
+    return match
 
 
 def chosen_clock(name: str | None, game: str, server: ServerPreferences) -> TimeControl | None:

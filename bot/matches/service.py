@@ -16,6 +16,7 @@ from bot.matches import (
     lobby,
     offers,
     one_device,
+    partners,
     phrases,
     reminders,
     requests,
@@ -134,16 +135,17 @@ class MatchService:
         await self._check_not_blocked(who, match_id)
         return await self.act(who, match_id, change, alongside)
 
-    async def join(self, who: Caller, match_id: int) -> Match:
+    async def join(self, who: Caller, match_id: int, team: int = 0) -> Match:
+        """In a lobby for pairs they may name a team, also to change to it."""
         await self._check_not_blocked(who, match_id)
-        return await self.act(who, match_id, lambda m, now: lobby.join(m, who.player, now))
+        return await self.act(who, match_id, lambda m, now: lobby.join(m, who.player, now, team))
 
     async def leave(self, who: Caller, match_id: int) -> Match:
         return await self.act(who, match_id, lambda m, now: lobby.leave(m, who.user_id, now))
 
-    async def add_ai(self, who: Caller, match_id: int, machine: Machine) -> Match:
+    async def add_ai(self, who: Caller, match_id: int, machine: Machine, team: int = 0) -> Match:
         def change(match: Match, now: float) -> Match:
-            joined = lobby.add_ai(match, who.user_id, machine, now)
+            joined = lobby.add_ai(match, who.user_id, machine, now, team)
             if isinstance(machine, Engine):
                 self._check_engines([machine], *lobby.setups_ahead(joined))
             return joined
@@ -171,7 +173,7 @@ class MatchService:
     async def start(self, who: Caller, match_id: int) -> Match:
         def change(match: Match, now: float) -> Match:
             started = lobby.start_by(match, who.user_id, now)
-            if any(player.is_machine for player in started.players):
+            if any(player.is_machine for player in started.seats.members):
                 self._spend_ai_game(who)
             return started
 
@@ -224,7 +226,8 @@ class MatchService:
             if kind is OfferKind.TAKEBACK and who.way == TOUCH_BOARD:
                 one_device.check_no_double_tap(match, now)
             changed = one_device.propose(match, who.at_device, kind, now)
-            if changed.sequel_id != match.sequel_id and any(p.is_machine for p in match.players):
+            has_machines = any(member.is_machine for member in match.seats.members)
+            if changed.sequel_id != match.sequel_id and has_machines:
                 self._spend_ai_game(who)
             return changed
 
@@ -263,7 +266,20 @@ class MatchService:
         return await self.act(who, match_id, change)
 
     async def resign(self, who: Caller, match_id: int) -> Match:
-        return await self.act(who, match_id, lambda m, now: turns.resign(m, who.user_id, now))
+        def change(match: Match, now: float) -> Match:
+            agreed = one_device.chairs_of(match, who.beside)
+            return offers.resign(match, who.user_id, now, agreed)
+
+        return await self.act(who, match_id, change)
+
+    async def leave_pair(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, now: partners.leave(m, who.user_id, now))
+
+    async def go_on_alone(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, t: partners.go_on_alone(m, who.user_id, t))
+
+    async def rejoin(self, who: Caller, match_id: int) -> Match:
+        return await self.act(who, match_id, lambda m, _now: partners.rejoin(m, who.user_id))
 
     async def abort(self, who: Caller, match_id: int) -> Match:
         return await self.act(who, match_id, lambda m, now: turns.abort(m, who.user_id, now))
@@ -367,10 +383,7 @@ class MatchService:
 
 
 def _renamed(match: Match, who: Caller) -> Match:
-    seat = match.seat_of(who.user_id)
     # A nickname would tell a stranger about the server that it is from.
-    if seat is None or match.status is Status.LOBBY or match.origin.among_strangers:
+    if match.status is Status.LOBBY or match.origin.among_strangers:
         return match
-    player = match.player(seat)
-    is_new = who.name not in ("", player.name)
-    return match.with_player(seat, player.named(who.name)) if is_new else match
+    return match.with_names({who.user_id: who.name})

@@ -228,7 +228,7 @@ class MatchStore:
         """The outages that its remaining players have met since it ended."""
         if match.ended_at is None:
             return []
-        people = map(match.player, match.seats.people)
+        people = map(match.member, match.seats.in_play)
         return [s for p in people for s in self.heartbeat.pauses(p.way, p.user_id, match.ended_at)]
 
     def marking_seen(self, match: Match, at: float) -> Query:
@@ -314,8 +314,9 @@ async def _check_room(conn: AsyncConnection, old: Match | None, new: Match) -> N
     if new.origin.source is Source.TOURNAMENT:
         return  # One player's other matches must not hold up a whole round.
     starting = new.status is Status.PLAYING
-    for player in new.players:
-        seated_before = old is not None and player in old.players
+    seated = [it.user_id for it in old.players if not it.invited] if old else []
+    for player in new.seats.members:
+        seated_before = player.user_id in seated
         if player.user_id is None or player.invited or (seated_before and not starting):
             continue
         for status in {Status.PLAYING, new.status}:

@@ -38,7 +38,7 @@ matches = Table(
     partial_index("matches_by_end", "ended_at", "status", where="ended_at <> 0"),
 )
 
-# One row for each seat, derived from `matches.details`: what lists and statistics search.
+# One row for each chair, derived from `matches.details`: what lists and statistics search.
 participants = Table(
     "participants",
     metadata,

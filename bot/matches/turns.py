@@ -7,7 +7,7 @@ from bot.matches.model import Match, Status
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.origin import Source
 from bot.matches.parts.result import MatchEnding
-from bot.matches.parts.seats import Departure
+from bot.matches.parts.seats import Chair, Departure
 from bot.matches.reasons import Reason
 from bot.refusals import Outdated, Refused
 from engine.game import PASS, Move, Seat
@@ -20,14 +20,19 @@ def check_running(match: Match) -> None:
         raise Outdated(Reason.OVER)
 
 
-def seat_in_play(match: Match, user_id: int) -> Seat:
+def chair_in_play(match: Match, user_id: int) -> Chair:
     check_running(match)
-    seat = match.seat_of(user_id)
-    if seat is None:
+    chair = match.chair_of(user_id)
+    if chair is None:
         raise Refused(Reason.ONLY_WATCHING)
-    if seat not in match.seats.people:
-        raise Refused(Reason.OUT_OF_THE_MATCH)
-    return seat
+    if not match.member(chair).is_person_playing:
+        goes_on = match.seats.seat_at(chair) in match.seats.people
+        raise Refused(Reason.OUT_OF_THE_PAIR if goes_on else Reason.OUT_OF_THE_MATCH)
+    return chair
+
+
+def seat_in_play(match: Match, user_id: int) -> Seat:
+    return match.seats.seat_at(chair_in_play(match, user_id))
 
 
 def check_position(match: Match, position: int) -> None:
@@ -41,6 +46,8 @@ def check_turn(match: Match, user_id: int, position: int) -> None:
     check_position(match, position)
     if seat != match.turn:
         raise Refused(Reason.NOT_YOUR_TURN)
+    if not match.is_turn_of(user_id):
+        raise Refused(Reason.PARTNERS_TURN, player=match.actor)
 
 
 def play_own(
@@ -54,12 +61,12 @@ def play_own(
     forgiven: float,
 ) -> Match:
     """The person to move made this move at that time, and it came by that way."""
-    assert match.turn and match.mover
-    mover = match.mover if way in (None, match.mover.way) else match.mover.with_side(way=way)
-    if mover.late_turns:
-        mover = replace(mover, late_turns=0, absent=False)
-    if mover is not match.mover:
-        match = match.with_player(match.turn, mover)
+    assert match.chair_to_move and match.mover
+    if way not in (None, match.mover.way):
+        match = match.with_member(match.chair_to_move, match.mover.with_side(way=way))
+    seat = match.turn or 1
+    if match.player(seat).late_turns:
+        match = match.with_player(seat, replace(match.player(seat), late_turns=0, absent=False))
     return play(match, position, match.state.parse_move(text), now, at, forgiven)
 
 
@@ -73,12 +80,14 @@ def play(
 ) -> Match:
     """Play for the seat to move. An illegal move, an AI's too, fails as the next turn begins."""
     check_position(match, position)
-    offers = match.offers.after_move_by(match.turn or 1) if match.mover else match.offers
+    offers = match.offers.after_move_by(match.chair_to_move or 1) if match.mover else match.offers
     charged = timing.charge(match, now if at is None else at, forgiven, moved=True)
     player = match.player(match.turn or 1)
-    if not player.is_machine and (player.late_turns or not player.is_person_playing):
+    if not player.acting.is_machine and (player.late_turns or not player.is_person_playing):
         charged = replace(charged, stand_ins=(*match.stand_ins, len(match.moves)))
-    played = begin_turn(replace(charged, moves=(*match.moves, str(move)), offers=offers), now)
+    seats = match.seats.after_move(match.turn or 1, len(match.moves))
+    moves = (*match.moves, str(move))
+    played = begin_turn(replace(charged, moves=moves, offers=offers, seats=seats), now)
     return played if match.mover else reminders.tell_the_absent(match, played, now)
 
 
@@ -98,7 +107,7 @@ def begin_turn(match: Match, now: float) -> Match:
 
 def note_repost(match: Match, user_id: int) -> Match:
     """A new board drops a half-made move, so others may ask for one only once a turn."""
-    if match.turn not in match.seats.people or match.is_turn_of(user_id):
+    if match.mover is None or match.is_turn_of(user_id):
         return match
     if match.feed.reposted_position == match.position:
         raise Outdated(Reason.BROUGHT_DOWN_ALREADY)

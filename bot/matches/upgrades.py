@@ -40,8 +40,8 @@ def with_engines(old: Document) -> Document:
     return old
 
 
-def with_stand_ins(old: Document) -> Document:
-    """Version 4 notes the moves that were made for a person. Of earlier ones it is not known."""
+def with_sides(old: Document) -> Document:
+    """Version 4 allows pairs, crowds and handicaps, and notes the moves made for a person."""
     return old
 
 

@@ -44,7 +44,7 @@ def competes(seek: Match, other: Match) -> bool:
 def keeps_busy(match: Match) -> bool:
     """Whether its start ends its players' live seeks. They may wait at an untimed AI game."""
     clock = match.options.clock
-    return clock.is_live if clock else len(match.seats.people) > 1
+    return clock.is_live if clock else len(match.seats.in_play) > 1
 
 
 def may_meet(seek: Match, other: Match, blocked: Blocked) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.i18n import N_, _
-from bot.matches import timing, turns
+from bot.matches import partners, timing, turns
 from bot.matches.model import Match
 from bot.matches.parts.result import MatchEnding, Result
-from bot.matches.parts.seats import Departure, Player, RollCall
+from bot.matches.parts.seats import Chair, Departure, Player, RollCall
 from bot.wording.words import Naming, plain_name
 from engine.game import Ending
 from engine.registry import GAMES
@@ -57,7 +57,8 @@ def ending_text(match: Match, result: Result, name: Naming = plain_name) -> str:
 
 def forfeit_note(match: Match, name: Naming = plain_name) -> str:
     """Why engines are out of the match."""
-    out = ((player, player.departure) for player in match.players if player.departure)
+    everyone = dict.fromkeys((*match.players, *match.seats.members))
+    out = ((player, player.departure) for player in everyone if player.departure)
     notes = (
         _(_FORFEITS[why]).format(player=name(player)) for player, why in out if why in _FORFEITS
     )
@@ -76,7 +77,19 @@ def departure_note(match: Match, name: Naming = plain_name) -> str:
     return f"{words.format(player=name(left))} {_('The AI moves in their place.')}"
 
 
-def resignation_question(match: Match) -> str:
+def partner_notes(match: Match, name: Naming = plain_name) -> list[str]:
+    """Who plays on without their partner."""
+    pairs = (player for player in match.players if player.pair and match.turn)
+    return [
+        _("{player} plays on alone.").format(player=name(player.acting))
+        for player in pairs
+        if any(partner.departure for partner in player.members)
+    ]
+
+
+def resignation_question(match: Match, chair: Chair | None = None) -> str:
+    if chair and partners.partner_of(match, chair):
+        return _("Resign this match? Your partner has to agree.")
     if turns.leaving_calls_off(match):
         return _("Resign this match? Not everyone has moved, so it ends with no result.")
     return _("Resign this match? It counts as a loss.")
@@ -87,7 +100,9 @@ def lost_board_note(match: Match, name: Naming = plain_name) -> str:
     stop = match.clock.stop
     if not (match.mover and stop and stop.is_lost):
         return ""
-    if stop.is_overdue:
+    if partners.partner_of(match, match.chair_to_move or 1):
+        words = _("{player} has lost their board. Their partner may go on alone.")
+    elif stop.is_overdue:
         words = _("{player} has been without a board for too long, so you may end the match.")
     elif timing.is_live(match):
         words = _("{player} has lost their board. After ten minutes in all, you may end the match.")
@@ -104,7 +119,7 @@ def roll_call_note(match: Match, name: Naming = plain_name) -> str:
     return ""
 
 
-def headline(result: Result, winners: Sequence[str]) -> str:
+def headline(match: Match, result: Result, winners: Sequence[str]) -> str:
     names = ", ".join(winners)
     if not result.winners:
         return _("No result")
@@ -112,6 +127,8 @@ def headline(result: Result, winners: Sequence[str]) -> str:
         return _("Draw between {players}").format(players=names)
     if len(result.winners) > 1:
         return _("{players} share the win!").format(players=names)
+    if match.player(min(result.winners)).pair:
+        return _("{players} win!").format(players=names)
     return _("{player} wins!").format(player=names)
 
 

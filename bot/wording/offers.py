@@ -18,6 +18,7 @@ _SUBJECTS = {
     OfferKind.RESTART: N_("Restart"),
     OfferKind.HAND_OVER: N_("Hand idle seat to AI"),
     OfferKind.REMATCH: N_("Play again"),
+    OfferKind.RESIGN: N_("Resign"),
 }
 _OFFERS = {
     OfferKind.TAKEBACK: N_("{player} asks to take back their last move."),
@@ -25,6 +26,7 @@ _OFFERS = {
     OfferKind.RESTART: N_("{player} asks to restart the match."),
     OfferKind.HAND_OVER: N_("{player} asks to hand the idle seat to the AI."),
     OfferKind.REMATCH: N_("{player} wants to play again."),
+    OfferKind.RESIGN: N_("{player} asks their partner to resign."),
 }
 _VERDICTS = {
     Verdict.ACCEPTED: N_("{subject}: {player} accepted."),
@@ -46,10 +48,10 @@ def cost(match: Match, kind: OfferKind) -> str:
 
 
 def offer_text(match: Match, offer: Offer, name: Naming = plain_name) -> str:
-    asking = _(_OFFERS[offer.kind]).format(player=name(match.player(offer.by)))
+    asking = _(_OFFERS[offer.kind]).format(player=name(match.member(offer.by)))
     return f"{asking} {cost(match, offer.kind)}".rstrip()
 
 
 def answer_text(match: Match, answer: Answer, name: Naming = plain_name) -> str:
-    player = name(match.player(answer.by or answer.asker))
+    player = name(match.member(answer.by or answer.asker))
     return _(_VERDICTS[answer.verdict]).format(subject=subject(answer.kind), player=player)

@@ -8,6 +8,7 @@ from bot.accounts.names import one_line as one_line
 from bot.clocks.controls import TimeControl
 from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match
+from bot.matches.parts.options import SideKind
 from bot.matches.parts.seats import Engine, Machine, Player
 from bot.times import DAY, MINUTE
 from engine.game import Seat, Setup
@@ -23,6 +24,14 @@ LEVEL_NAMES = {
     Level.NORMAL: N_("Normal"),
     Level.HARD: N_("Hard"),
     Level.CHALLENGER: N_("Challenger"),
+}
+SIDE_NAMES = {SideKind.PAIR: N_("Pairs"), SideKind.CROWD: N_("Crowd")}
+ALONE = "alone"
+"""In a menu of sides, for none."""
+SIDE_CHOICES = {
+    ALONE: N_("Everyone for themselves"),
+    SideKind.PAIR.value: N_("Pairs: two against two"),
+    SideKind.CROWD.value: N_("Crowd: the channel votes"),
 }
 AI_IS_BUSY = N_("The AI is busy just now, so this may take a little longer.")
 RULE_SET_NAMES = {word: name for game in GAMES.values() for word, name in game.rule_sets.items()}
@@ -50,6 +59,9 @@ def ai_name(machine: Machine) -> str:
 
 def plain_name(player: Player) -> str:
     """For labels and other places that take no Markdown."""
+    if player.pair:
+        first, second = map(plain_name, player.members)
+        return _("{first} & {second}").format(first=first, second=second)
     if player.user_id is not None:
         # A name from Discord cannot be refused.
         name = cleaned(player.name)
@@ -76,6 +88,14 @@ def setup_words(setup: Setup) -> list[str]:
     game = GAMES[setup.game]
     words = [_(game.rule_sets[setup.rules])] if setup.rules else []
     return [*words, *(_(it.when_on) for it in game.switches if it.word in setup.switches)]
+
+
+def side_words(match: Match) -> list[str]:
+    return [_(SIDE_NAMES[match.options.side])] if match.options.side else []
+
+
+def team_name(team: int) -> str:
+    return _("Side {letter}").format(letter="AB"[team - 1])
 
 
 def clock(chosen: TimeControl | None) -> str:

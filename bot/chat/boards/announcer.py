@@ -32,6 +32,7 @@ _FOR_THE_ABSENT = (
     NewsKind.LOBBY_READY,
     NewsKind.MAY_CLAIM,
     NewsKind.ROLL_CALL,
+    NewsKind.LEFT_BEHIND,
     *_SHOWN_AT_ONCE,
 )
 
@@ -70,7 +71,7 @@ class Announcer:
         self._direct = direct
 
     async def announce(self, board: Board, match: Match, news: News) -> int | None:
-        user_id = match.player(news.seat).user_id
+        user_id = match.member(news.seat).user_id
         if user_id is None or is_guest(user_id) or not board.serves(user_id):
             return None
         chosen = await self._preferences.of_player(user_id)
@@ -142,7 +143,7 @@ class Announcer:
 
     async def point_elsewhere(self, board: Board, match: Match) -> set[int]:
         """In the channel above a thread, or else by direct message. Returns who was told."""
-        everyone = (match.player(seat).user_id for seat in match.seats.people)
+        everyone = (match.member(chair).user_id for chair in match.seats.in_play)
         users = [u for u in everyone if u and board.serves(u) and not is_guest(u)]
         language, told = await board_language(self._preferences, board), set[int]()
         with suppress(*DISCORD_FAILURES), speaking(language):

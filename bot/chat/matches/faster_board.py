@@ -13,7 +13,7 @@ _REGULAR_AFTER_MATCHES = 3
 
 async def offer_once(ctx: Context, match: Match) -> None:
     """In a match's first round, so that no other move pays for the question."""
-    if len(match.moves) - len(match.options.opening) > len(match.players):
+    if len(match.moves) - len(match.options.opening) > len(match.seats.members):
         return
     chosen = ctx.preferences
     if chosen.faster_board_offered or not chosen.marks:

@@ -10,8 +10,9 @@ from bot.chat.common.routes import route
 from bot.chat.matches.actions import act, load_here
 from bot.clocks.controls import CLOCKS
 from bot.club.practice import EVEN
-from bot.matches.parts.options import First
+from bot.matches.parts.options import First, SideKind
 from bot.matches.parts.seats import Engine
+from bot.wording.words import ALONE
 from engine.registry import GAMES
 from engine.search.levels import Level
 
@@ -25,7 +26,13 @@ async def accept(ctx: Context, match_id: int) -> None:
 
 @route("join")
 async def join(ctx: Context, match_id: int) -> None:
-    await act(ctx, match_id, ctx.services.matches.join)
+    await act(ctx, match_id, ctx.services.matches.join, 0)
+    await ctx.sign_in()
+
+
+@route("join-team")
+async def join_team(ctx: Context, match_id: int, team: int) -> None:
+    await act(ctx, match_id, ctx.services.matches.join, team)
     await ctx.sign_in()
 
 
@@ -48,10 +55,15 @@ async def climb(ctx: Context, match_id: int) -> None:
 
 @route("add-ai")
 async def add_ai(ctx: Context, match_id: int) -> None:
+    await add_ai_to(ctx, match_id, 0)
+
+
+@route("add-ai-to")
+async def add_ai_to(ctx: Context, match_id: int, team: int) -> None:
     engines = (Engine(entry.name).value for entry in ctx.services.settings.engines)
     choice = ctx.choice_from({choice: choice for choice in (EVEN, *Level, *engines)})
     level = await chosen_level(ctx, choice, (await load_here(ctx, match_id)).setup.game)
-    await act(ctx, match_id, ctx.services.matches.add_ai, level)
+    await act(ctx, match_id, ctx.services.matches.add_ai, level, team)
 
 
 @route("remove-ai")
@@ -68,6 +80,12 @@ async def ally(ctx: Context, match_id: int) -> None:
 @route("clock")
 async def clock(ctx: Context, match_id: int) -> None:
     await _configure(ctx, match_id, clock=ctx.choice_from(CLOCKS))
+
+
+@route("side")
+async def side(ctx: Context, match_id: int) -> None:
+    sides = {ALONE: None, **{kind.value: kind for kind in SideKind}}
+    await _configure(ctx, match_id, side=ctx.choice_from(sides))
 
 
 @route("option")

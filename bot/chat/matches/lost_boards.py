@@ -42,7 +42,7 @@ async def take_up(ctx: Context, match_id: int) -> None:
         return
     boards = await services.boards.of_match(match_id)
     have_their_own = {b.user_id for b in boards if not b.is_copy and b.trouble is not Trouble.GONE}
-    people = (match.player(seat).user_id or 0 for seat in match.seats.people)
+    people = (match.member(chair).user_id or 0 for chair in match.seats.in_play)
     others = [u for u in people if u != ctx.user_id and board.serves(u) and u not in have_their_own]
     if board.user_id or (board.trouble and await _suits_all(ctx, board, here, others)):
         if board.message_id:
@@ -65,7 +65,7 @@ async def take_up(ctx: Context, match_id: int) -> None:
 async def lost_board(ctx: Context, match: Match) -> Board | None:
     """The caller's latest board, if they can use none and the match may come here."""
     services = ctx.services
-    if match.seat_of(ctx.user_id) not in match.seats.people:
+    if not match.is_played_by(ctx.user_id):
         return None
     server = await services.preferences.of_server(ctx.club_id)
     if match.club_id != ctx.club_id and not server.plays_anywhere:

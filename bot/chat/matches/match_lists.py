@@ -92,7 +92,7 @@ def _state(match: Match, user_id: int) -> str:
     if match.ended_at is not None:
         return summary.own_result(match, user_id)
     icon, words = _STATES[urgency(match, user_id)]
-    return f"{icon} " + _(words).format(player=wording.name(match.player(match.turn or 1)))
+    return f"{icon} " + _(words).format(player=wording.name(match.player(match.turn or 1).acting))
 
 
 def _when(match: Match) -> list[str]:

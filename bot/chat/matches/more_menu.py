@@ -12,9 +12,10 @@ from bot.chat.matches.actions import act, load_here, running_here, with_one_of
 from bot.chat.matches.screens.common import caption
 from bot.chat.matches.screens.separate_boards import talk_button
 from bot.i18n import N_, _
-from bot.matches import offers, turns
+from bot.matches import offers, partners, turns
 from bot.matches.model import Match
 from bot.matches.parts.offers import OfferKind
+from bot.matches.reasons import Reason
 from bot.wording.endings import resignation_question
 from bot.wording.offers import OFFER_LABELS, cost
 
@@ -29,14 +30,20 @@ async def more(ctx: Context, match_id: int) -> None:
         Button(_("Zoom"), address("zoom", match_id)),
     ]
     lines = [_("More for match #{id}").format(id=match_id), caption(match)]
-    seat = match.seat_of(ctx.user_id)
-    if seat is not None and seat in match.seats.people:
+    chair = match.chair_of(ctx.user_id)
+    if chair is not None and partners.may_rejoin(match, chair):
+        buttons.append(Button(_("Rejoin"), address("rejoin", match_id), Style.success))
+    if chair is not None and chair in match.seats.in_play:
         now = ctx.services.store.now()
         for kind, label in OFFER_LABELS.items():
-            if not offers.objection(match, kind, seat, now):
+            if not offers.objection(match, kind, chair, now):
                 buttons.append(Button(_(label), _offer_address(match, kind)))
                 lines += [f"⚠️ {_(label)}: {cost(match, kind)}"] * offers.unrates(match, kind)
         buttons += talk_button(match)
+        if partners.waits_for_partner(match, chair):
+            buttons.append(Button(_("Go on alone"), address("go-on-alone", match_id)))
+        if partners.partner_of(match, chair):
+            buttons.append(Button(_("Leave the pair"), address("leave-pair", match_id)))
         if turns.can_abort(match):
             buttons.append(Button(_("Abort"), address("abort", match_id)))
         buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))
@@ -97,14 +104,34 @@ async def abort(ctx: Context, match_id: int) -> None:
 @route("ask-resign")
 async def ask_resign(ctx: Context, match_id: int) -> None:
     match = await load_here(ctx, match_id)
-    turns.seat_in_play(match, ctx.user_id)
+    chair = turns.chair_in_play(match, ctx.user_id)
     yes = Button(_("Yes, resign"), address("resign", match_id), Style.danger)
-    await confirm(ctx, resignation_question(match), yes=yes)
+    await confirm(ctx, resignation_question(match, chair), yes=yes)
 
 
 @route("resign")
 async def resign(ctx: Context, match_id: int) -> None:
-    await act(ctx, match_id, ctx.services.matches.resign, done=lambda _m: _("You resigned."))
+    def done(match: Match) -> str:
+        is_asking = match.turn and match.is_played_by(ctx.user_id)
+        return _("Asked. Your partner answers on the board.") if is_asking else _("You resigned.")
+
+    await act(ctx, match_id, ctx.services.matches.resign, done=done)
+
+
+@route("leave-pair")
+async def leave_pair(ctx: Context, match_id: int) -> None:
+    left = Reason.OUT_OF_THE_PAIR.value
+    await act(ctx, match_id, ctx.services.matches.leave_pair, done=lambda _match: _(left))
+
+
+@route("go-on-alone")
+async def go_on_alone(ctx: Context, match_id: int) -> None:
+    await act(ctx, match_id, ctx.services.matches.go_on_alone)
+
+
+@route("rejoin")
+async def rejoin(ctx: Context, match_id: int) -> None:
+    await act(ctx, match_id, ctx.services.matches.rejoin)
 
 
 @command("resign", N_("Resign your match in this channel, at once"))
@@ -129,7 +156,7 @@ async def end(ctx: Context, match_id: int) -> None:
 
 def _offer_address(match: Match, kind: OfferKind) -> str:
     # With nobody to ask for consent, one slip of the thumb would drop the game.
-    if kind is OfferKind.RESTART and len(match.seats.people) == 1:
+    if kind is OfferKind.RESTART and len(match.seats.in_play) == 1:
         return address("ask-restart", match.id, match.position)
     return address("offer", match.id, kind, match.position)
 

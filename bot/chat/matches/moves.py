@@ -84,6 +84,8 @@ async def move_command(ctx: Context, move: str | None = None) -> None:
     waiting = [match for match in matches if match.is_turn_of(ctx.user_id)]
     if not matches:
         raise NothingYet(_("You have no open match."))
+    if len(matches) == 1 and not waiting:
+        turns.check_turn(matches[0], ctx.user_id, matches[0].position)
     if not waiting:
         raise Denied(_("It is not your turn."))
     if move is None:

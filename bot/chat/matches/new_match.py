@@ -20,9 +20,10 @@ from bot.clocks.controls import clocks_for
 from bot.club.practice import EVEN
 from bot.engine_list import EngineEntry
 from bot.i18n import N_, _
-from bot.matches.parts.options import First
+from bot.matches.parts.options import First, SideKind
 from bot.matches.parts.seats import Engine, Player
 from bot.matches.requests import Request
+from bot.wording.words import SIDE_CHOICES
 from engine.entry import Game
 from engine.registry import GAMES, all_setups, make_setup
 from engine.search.levels import LEVELS, NAMED_LEVELS
@@ -32,6 +33,7 @@ _LEVELS = {
     **{level.value: name for level, name in wording.LEVEL_NAMES.items()},
     **{str(level.number): str(level.number) for level in LEVELS},
 }
+_SIDES = {side.value: SIDE_CHOICES[side] for side in SideKind}
 _FIRST = {
     First.ME.value: N_("Me first"),
     First.LAST.value: N_("Me last"),
@@ -48,6 +50,7 @@ class Command:
     ai: str | None = None
     players: int | None = None
     first: str | None = None
+    side: str | None = None
     clock: str | None = None
     thread: bool | None = None
     record: str | None = None
@@ -83,6 +86,7 @@ def _add_command(game: Game, opponents: Mapping[str, str]) -> None:
         **({"rules": (str, Option(game.rule_sets_help, game.rule_sets))} if game.rule_sets else {}),
         **{switch.word: (bool, switch.help) for switch in game.switches},
         "clock": (str, Option(CLOCK.description, clocks)),
+        "side": (str, Option(N_("Share a seat: in pairs, or as the whole channel"), _SIDES)),
         "thread": (bool, N_("Play in a new thread")),
         "record": (RecordText, N_("Start from this pasted game record or position")),
         "file": (discord.Attachment, FILE_OPTION),
@@ -115,7 +119,8 @@ async def open_match(ctx: Context, asked: Command) -> None:
     )
     thread = can_have_thread and (server.threads if asked.thread is None else asked.thread)
     await check_can_play(ctx, new_thread=thread)
-    usual = make_setup(asked.game, asked.players or 2, asked.rules, asked.switches)
+    seats = 2 if asked.side else asked.players or 2
+    usual = make_setup(asked.game, seats, asked.rules, asked.switches)
     request = Request(
         game=asked.game,
         club_id=guild_id,
@@ -123,6 +128,7 @@ async def open_match(ctx: Context, asked: Command) -> None:
         ai=await chosen_level(ctx, asked.ai, asked.game) if asked.ai else None,
         players=asked.players,
         first=First(asked.first or First.RANDOM),
+        side=SideKind(asked.side) if asked.side else None,
         clock=asked.clock,
         rules=asked.rules,
         switches=asked.switches,

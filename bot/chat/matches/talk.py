@@ -22,18 +22,18 @@ _BLOCKS_ON_A_PAGE = 8
 @route("talk")
 async def talk(ctx: Context, match_id: int) -> None:
     match = await ctx.named(await load_here(ctx, match_id))
-    own = match.seat_of(ctx.user_id)
+    own = match.chair_of(ctx.user_id)
     if own is None:
         raise Refused(Reason.ONLY_WATCHING)
     phrases = [Button(_(text), address("say", match_id, key)) for key, text in PHRASES.items()]
     blocks = [
         Button(
             _("Block {player}").format(player=wording.plain_name(player)),
-            address("ask-block", match_id, seat),
+            address("ask-block", match_id, chair),
             Style.danger,
         )
-        for seat, player in enumerate(match.players, 1)
-        if player.user_id and seat != own
+        for chair, player in enumerate(match.seats.members, 1)
+        if player.user_id and chair != own
     ]
     title = _("Each player reads these in their own language.")
     await ctx.show_privately(Screen([title, *in_rows(phrases, 2), blocks]))
@@ -45,19 +45,19 @@ async def say(ctx: Context, match_id: int, phrase: str) -> None:
 
 
 @route("ask-block")
-async def ask_block(ctx: Context, match_id: int, seat: int) -> None:
+async def ask_block(ctx: Context, match_id: int, chair: int) -> None:
     question = _(
         "Block this player? You will not be paired again, and neither can challenge the other "
         "or send phrases. A match under way goes on."
     )
     await confirm(
-        ctx, question, yes=Button(_("Block"), address("block", match_id, seat), Style.danger)
+        ctx, question, yes=Button(_("Block"), address("block", match_id, chair), Style.danger)
     )
 
 
 @route("block")
-async def block(ctx: Context, match_id: int, seat: int) -> None:
-    await ctx.services.blocking.block(ctx.caller, match_id, seat)
+async def block(ctx: Context, match_id: int, chair: int) -> None:
+    await ctx.services.blocking.block(ctx.caller, match_id, chair)
     await blocked_page(ctx, 0)
 
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Self
 
 from bot.matches.parts.offers import Answer, Offer
-from engine.game import Seat
+from bot.matches.parts.seats import Chair
 
 _KEPT = 8
 
@@ -22,6 +22,7 @@ class NewsKind(StrEnum):
     LOBBY_READY = "lobby_ready"
     MAY_CLAIM = "may_claim"
     ROLL_CALL = "roll_call"
+    LEFT_BEHIND = "left_behind"
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +30,7 @@ class News:
     """Something to announce in a message of its own. Each board notes how far it has got."""
 
     kind: NewsKind
-    seat: Seat
+    seat: Chair
     """Whom it is for."""
     serial: int = 0
     about: Offer | Answer | None = None
@@ -39,7 +40,7 @@ class News:
 class Said:
     """A set phrase, and when it was sent."""
 
-    seat: Seat
+    seat: Chair
     phrase: str
     position: int
     after_the_end: bool = False
@@ -55,9 +56,9 @@ class Feed:
     reposted_position: int | None = None
     """Where someone other than the mover last brought the board down."""
     acted_at: tuple[float, ...] = ()
-    """By seat, once anyone has acted in the started match: when its player last did."""
+    """By chair, once anyone has acted in the started match: when its player last did."""
 
-    def with_news(self, kind: NewsKind, seat: Seat, about: Offer | Answer | None = None) -> Self:
+    def with_news(self, kind: NewsKind, seat: Chair, about: Offer | Answer | None = None) -> Self:
         serial = self.news[-1].serial + 1 if self.news else 0
         return replace(self, news=(*self.news, News(kind, seat, serial, about))[-_KEPT:])
 

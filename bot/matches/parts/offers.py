@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Self
 
-from engine.game import Seat
+from bot.matches.parts.seats import Chair
 
 _ANSWERS_KEPT = 3
 
@@ -15,6 +15,8 @@ class OfferKind(StrEnum):
     RESTART = "restart"
     HAND_OVER = "hand_over"
     REMATCH = "rematch"
+    RESIGN = "resign"
+    """It is put only to a partner."""
 
 
 class Verdict(StrEnum):
@@ -30,21 +32,21 @@ class Verdict(StrEnum):
 @dataclass(frozen=True, slots=True)
 class Offer:
     kind: OfferKind
-    by: Seat
+    by: Chair
     serial: int
     """Carried by its buttons, so that a late Accept cannot agree to a newer offer."""
-    waiting_for: tuple[Seat, ...]
+    waiting_for: tuple[Chair, ...]
     made_at: float
-    told: tuple[Seat, ...] = ()
+    told: tuple[Chair, ...] = ()
     """Who has had news of it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
     kind: OfferKind
-    asker: Seat
+    asker: Chair
     verdict: Verdict
-    by: Seat | None = None
+    by: Chair | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,14 +55,14 @@ class Offers:
     """Oldest first."""
     answers: tuple[Answer, ...] = ()
     """They stay until the asker has moved again."""
-    made: tuple[tuple[Seat, OfferKind], ...] = ()
+    made: tuple[tuple[Chair, OfferKind], ...] = ()
     """In this position. Each redraws the board, so none may be repeated."""
 
     def with_offer(self, offer: Offer) -> Self:
         """It takes the place of the one with its serial, if there is one."""
         return replace(self, open=tuple({o.serial: o for o in (*self.open, offer)}.values()))
 
-    def answered(self, offer: Offer, verdict: Verdict, by: Seat | None = None) -> Self:
+    def answered(self, offer: Offer, verdict: Verdict, by: Chair | None = None) -> Self:
         """An offer leaves only this way while the match goes on, so none vanishes unanswered."""
         answers = (*self.answers, Answer(offer.kind, offer.by, verdict, by))[-_ANSWERS_KEPT:]
         others = tuple(other for other in self.open if other.serial != offer.serial)
@@ -72,7 +74,7 @@ class Offers:
                 self = self.answered(offer, Verdict.LAPSED)
         return self
 
-    def after_move_by(self, seat: Seat) -> Self:
+    def after_move_by(self, seat: Chair) -> Self:
         """Moving on declines an offer, and a takeback must not reach past a newer move."""
         if not (self.open or self.answers):
             return self

@@ -15,6 +15,13 @@ class First(StrEnum):
     RANDOM = "random"
 
 
+class SideKind(StrEnum):
+    """How several people share a seat."""
+
+    PAIR = "pair"
+    CROWD = "crowd"
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     game: str
@@ -24,6 +31,7 @@ class Options:
     switches: Mapping[str, bool] = field(default_factory=dict)
     """Those of the game's own that were chosen. The others follow the number of players."""
     first: First = First.RANDOM
+    side: SideKind | None = None
     clock: TimeControl | None = None
     opening: tuple[str, ...] = ()
     """The moves of a pasted record."""

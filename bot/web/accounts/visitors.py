@@ -12,6 +12,7 @@ from bot.accounts.sign_ins import Browser, mark_of
 from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches import one_device
 from bot.matches.model import Match
+from bot.matches.parts.seats import Chair
 from bot.matches.reasons import Reason
 from bot.matches.service import Caller
 from bot.refusals import Refused
@@ -21,7 +22,6 @@ from bot.tournaments.model import Tournament
 from bot.web.common import limits
 from bot.web.common.refusals import WebRefusal
 from bot.web.common.site import secrets_in
-from engine.game import Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,14 +39,14 @@ class Visitor:
         """By which a page tells that the browser has become someone else."""
         return mark_of(str(self.account.id))
 
-    def seats(self, match: Match) -> tuple[Seat, ...]:
+    def chairs(self, match: Match) -> tuple[Chair, ...]:
         """Their own first."""
-        return one_device.seats_of(match, (self.account.id, *self.companions))
+        return one_device.chairs_of(match, (self.account.id, *self.companions))
 
     def speaker(self, match: Match) -> int:
         """The account that acts for everyone at this device."""
-        seats = self.seats(match)
-        seated = match.player(one_device.speaker(match, seats)).user_id if seats else None
+        chairs = self.chairs(match)
+        seated = match.member(one_device.speaker(match, chairs)).user_id if chairs else None
         return seated or self.account.id
 
     def caller(self, nonce: int, user_id: int | None = None, name: str = "") -> Caller:
@@ -98,7 +98,7 @@ class Visitors:
             if refused.reason is not Reason.NO_SUCH_MATCH:
                 raise
         else:
-            plays = visitor and visitor.seats(match)
+            plays = visitor and visitor.chairs(match)
             if plays or await self._sign_ins.may_see(match_id, key, _id_of(visitor)):
                 return match
             if (number := match.origin.tournament_id) and await self._shown(visitor, number):

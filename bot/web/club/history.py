@@ -60,8 +60,8 @@ async def past_games(call: Call) -> Json:
 async def _rival(call: Call, match_id: int, seat: int) -> tuple[int, str]:
     user_id = call.signed_in.account.id
     match = await call.visitors.visible_match(call.visitor, match_id, None)
-    if match.seat_of(user_id) and seat <= len(match.players):
-        player = (await with_display_names(call.services.preferences, match)).player(seat)
+    if match.seat_of(user_id) and seat <= len(match.seats.members):
+        player = (await with_display_names(call.services.preferences, match)).member(seat)
         if player.user_id and player.user_id != user_id:
             return player.user_id, words.plain_name(player)
     raise Refused(WebRefusal.NO_ACCESS)
@@ -69,13 +69,14 @@ async def _rival(call: Call, match_id: int, seat: int) -> tuple[int, str]:
 
 async def _past_game(call: Call, match: Match) -> Json:
     await give_way()
-    seat, result = match.seat_of(call.signed_in.account.id) or 1, match.result
-    others = [at for at, it in enumerate(match.players, 1) if it.user_id and at != seat]
+    chair, result = match.chair_of(call.signed_in.account.id) or 1, match.result
+    seat = match.seats.seat_at(chair)
+    others = [at for at, it in enumerate(match.seats.members, 1) if it.user_id and at != chair]
     change = result and (result.ratings[seat - 1] if result.ratings else result.practice)
-    return summary(await with_display_names(call.services.preferences, match), (seat,)) | {
+    return summary(await with_display_names(call.services.preferences, match), (chair,)) | {
         "clock": match.options.clock and clock_words(match.options.clock),
         "rated": bool(result and result.ratings),
-        "counted": codec.participant_values(match)[seat - 1]["result"] is not None,
+        "counted": codec.is_counted(match) and codec.result_of(match, seat) is not None,
         "change": change[1] - change[0] if change else None,
         "rival": (match.id, others[0]) if len(others) == 1 else None,
     }

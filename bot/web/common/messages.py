@@ -5,12 +5,13 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, Field, PlainValidator, TypeAdapter
 
 from bot.matches.parts.offers import OfferKind
-from bot.matches.parts.options import First
+from bot.matches.parts.options import First, SideKind
 from bot.matches.parts.seats import Machine, read_machine
 from bot.web.common.limits import TOPICS_PER_SOCKET
 
 Number = Annotated[int, Field(ge=0, lt=2**53)]
 SeatNumber = Annotated[int, Field(ge=1, le=4)]
+Team = Annotated[int, Field(ge=0, le=2)]
 Word = Annotated[str, Field(max_length=200, pattern=r"^[ -~]*$")]
 Name = Annotated[str, Field(max_length=400)]
 """Its real limit applies once it is cleaned, and has words of its own."""
@@ -84,7 +85,17 @@ class Say(Request, frozen=True):
 
 
 class Plain(Request, frozen=True):
-    do: Literal["abort", "claim", "close", "join", "start", "remove-ai", "confirm", "climb", "here"]
+    do: (
+        Literal["abort", "claim", "close", "join", "start", "remove-ai", "confirm", "climb", "here"]
+        | Literal["leave-pair", "go-on-alone", "rejoin"]
+    )
+
+
+class JoinTeam(Request, frozen=True):
+    do: Literal["join-team"]
+    team: Team
+    seat: SeatNumber | None = None
+    """Of someone at this device who changes sides."""
 
 
 class AtSeat(Request, frozen=True):
@@ -95,11 +106,13 @@ class AtSeat(Request, frozen=True):
 class AddAi(Request, frozen=True):
     do: Literal["add-ai"]
     level: MachineName
+    team: Team = 0
 
 
 class AddFriend(Request, frozen=True):
     do: Literal["add-friend"]
     name: Name
+    team: Team = 0
 
 
 class Ally(Request, frozen=True):
@@ -113,9 +126,12 @@ class Configure(Request, frozen=True):
     switches: Switches
     clock: Word
     first: First
+    side: SideKind | None = None
 
 
-Action = Move | Offer | Answer | Say | Plain | AtSeat | AddAi | AddFriend | Ally | Configure
+Action = (
+    Move | Offer | Answer | Say | Plain | JoinTeam | AtSeat | AddAi | AddFriend | Ally | Configure
+)
 ACTION: TypeAdapter[Action] = TypeAdapter(Annotated[Action, Field(discriminator="do")])
 
 
@@ -160,6 +176,7 @@ class NewMatch(Numbered, frozen=True):
     switches: Switches = Field(default_factory=dict)
     clock: Word = "off"
     first: First = First.ME
+    side: SideKind | None = None
     record: str = ""
     ai: MachineName | None = None
     friends: Annotated[list[Name | AiSeat], Field(max_length=3, default_factory=list)]

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from bot.matches.model import Match
+from bot.matches.parts.seats import Chair
 from bot.refusals import Refused
 from bot.services import Services
 from bot.web.accounts.visitors import Visitor, Visitors
 from bot.web.common import limits
 from bot.web.common.refusals import WebRefusal
-from engine.game import Seat
 
 _AT_ONCE = 100
 
@@ -39,8 +39,8 @@ class Page:
     def mark(self) -> str | None:
         return self.visitor.mark if self.visitor else None
 
-    def seats(self, match: Match) -> tuple[Seat, ...]:
-        return self.visitor.seats(match) if self.visitor else ()
+    def chairs(self, match: Match) -> tuple[Chair, ...]:
+        return self.visitor.chairs(match) if self.visitor else ()
 
 
 class Feed(ABC):

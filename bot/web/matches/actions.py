@@ -12,6 +12,7 @@ from bot.i18n import _
 from bot.matches import lobby, requests
 from bot.matches.model import Match, Status
 from bot.matches.parts.origin import Source
+from bot.matches.parts.seats import Chair
 from bot.matches.reasons import Reason
 from bot.matches.service import Caller
 from bot.refusals import Refused
@@ -20,7 +21,6 @@ from bot.web.accounts.visitors import Visitor, Visitors
 from bot.web.common import messages
 from bot.web.common.refusals import WebRefusal
 from bot.workers.lanes import aside
-from engine.game import Seat
 from engine.record import read_record
 from engine.registry import GAMES, make_setup
 
@@ -46,6 +46,9 @@ class Actions:
             "remove-ai": services.matches.remove_ai,
             "climb": services.matches.climb,
             "here": services.matches.be_here,
+            "leave-pair": services.matches.leave_pair,
+            "go-on-alone": services.matches.go_on_alone,
+            "rejoin": services.matches.rejoin,
             "confirm": services.seeks.confirm,
         }
 
@@ -53,7 +56,9 @@ class Actions:
         switches = _known(wish.game, wish.switches)
         usual = make_setup(wish.game, wish.players or 2, wish.rules, switches)
         others = [clean_name(it) if isinstance(it, str) else it for it in wish.friends]
-        request = requests.Request(game=wish.game, ai=wish.ai, first=wish.first, clock=wish.clock)
+        request = requests.Request(
+            game=wish.game, ai=wish.ai, first=wish.first, side=wish.side, clock=wish.clock
+        )
         if wish.record.strip():
             record = await aside(read_record, wish.record, usual)
             request = replace(request, game=record.setup.game, record=record)
@@ -73,18 +78,19 @@ class Actions:
 
     async def perform(self, visitor: Visitor, match: Match, action: messages.Action) -> None:
         """`match` only tells whose seat is whose. The service decides by what is stored."""
-        matches, seats, me = self._matches, visitor.seats(match), visitor.caller(action.id)
+        matches, chairs, me = self._matches, visitor.chairs(match), visitor.caller(action.id)
         speaker = visitor.caller(action.id, visitor.speaker(match))
 
-        def at(seat: Seat | None) -> Caller:
-            if seat is None or seat not in seats:
+        def at(chair: Chair | None) -> Caller:
+            if chair is None or chair not in chairs:
                 return me
-            return visitor.caller(action.id, match.player(seat).user_id)
+            return visitor.caller(action.id, match.member(chair).user_id)
 
         match action:
             case messages.Move():
                 thought = math.inf if action.thought is None else action.thought
-                await matches.move(at(match.turn), match.id, action.position, action.move, thought)
+                mover = at(match.chair_to_move)
+                await matches.move(mover, match.id, action.position, action.move, thought)
             case messages.Offer():
                 await matches.offer(me, match.id, action.kind, action.position)
             case messages.Answer():
@@ -93,7 +99,7 @@ class Actions:
                 await matches.say(speaker, match.id, action.phrase)
             case messages.AtSeat(do="block"):
                 await self._services.blocking.block(me, match.id, action.seat)
-            case messages.AtSeat() if action.seat not in seats:
+            case messages.AtSeat() if action.seat not in chairs:
                 raise Refused(Reason.NOT_SEATED)
             case messages.AtSeat(do="resign"):
                 await matches.resign(at(action.seat), match.id)
@@ -103,32 +109,37 @@ class Actions:
                 await matches.claim(speaker, match.id, win=action.do == "claim")
             case messages.Plain(do="join"):
                 await self._join(visitor.caller(action.id, name=visitor.account.name), match)
+            case messages.JoinTeam() if chairs and not lobby.invitee(match):
+                await matches.join(at(action.seat), match.id, action.team)
+            case messages.JoinTeam():
+                newcomer = visitor.caller(action.id, name=visitor.account.name)
+                await self._join(newcomer, match, action.team)
             case messages.Plain(do="abort"):
                 await matches.abort(speaker, match.id)
             case messages.Plain():
                 await self._plain[action.do](me, match.id)
             case messages.AddAi():
-                await matches.add_ai(me, match.id, action.level)
+                await matches.add_ai(me, match.id, action.level, action.team)
             case messages.AddFriend():
                 host = match.player(lobby.host(match) if match.seats.people else 1)
                 if me.user_id != host.user_id:
                     raise Refused(Reason.NOT_HOST)
-                await self._seat_friend(visitor, match, clean_name(action.name))
+                await self._seat_friend(visitor, match, clean_name(action.name), action.team)
             case messages.Ally():
                 await matches.ally(me, match.id, set(action.seats))
             case messages.Configure():
                 clock = requests.chosen_clock(action.clock, match.setup.game, ServerPreferences())
-                options = action.model_dump(include={"rules", "first"})
+                options = action.model_dump(include={"rules", "first", "side"})
                 switches = _known(match.setup.game, action.switches)
                 await matches.configure(me, match.id, clock=clock, switches=switches, **options)
             case _:
                 assert_never(action)
 
-    async def _join(self, who: Caller, match: Match) -> None:
+    async def _join(self, who: Caller, match: Match, team: int = 0) -> None:
         if match.seat_of(who.user_id) and lobby.invitee(match):
             await self._matches.accept(who, match.id)
         elif may_join(match):
-            await self._matches.join(who, match.id)
+            await self._matches.join(who, match.id, team)
         else:
             raise Refused(WebRefusal.JOIN_IN_DISCORD)
 
@@ -142,11 +153,14 @@ class Actions:
                 await self._matches.leave(Caller(guest_id), match.id)
         await self._matches.leave(who, match.id)
 
-    async def _seat_friend(self, visitor: Visitor, match: Match, name: str | None) -> Match:
+    async def _seat_friend(
+        self, visitor: Visitor, match: Match, name: str | None, team: int = 0
+    ) -> Match:
         if not may_join(match):
             raise Refused(WebRefusal.JOIN_IN_DISCORD)
         if lobby.is_full(match):
             raise Refused(Reason.NO_FREE_SEAT)
         name = name or _("Player {number}").format(number=len(match.players) + 1)
         friend = await self._visitors.spare_companion(visitor, match, name)
-        return await self._matches.join(Caller(friend.id, friend.name, way=TOUCH_BOARD), match.id)
+        who = Caller(friend.id, friend.name, way=TOUCH_BOARD)
+        return await self._matches.join(who, match.id, team)

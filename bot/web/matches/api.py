@@ -60,7 +60,7 @@ async def hint(call: Call) -> Json:
 @post(f"{MATCH}/key")
 async def new_key(call: Call) -> Json:
     visitor, match = call.signed_in, await call.match()
-    if not visitor.seats(match):
+    if not visitor.chairs(match):
         raise Refused(Reason.ONLY_WATCHING)
     key = call.read(messages.WithKey).key
     if not (key and await call.services.sign_ins.may_see(match.id, key, None)):

@@ -109,7 +109,7 @@ class GamesFeed(Feed):
 
     def _is_shown(self, match: Match) -> bool:
         is_old = (match.ended_at or math.inf) < self._services.now() - LISTED_AFTER_THE_END
-        return not is_old or call_of(match, self.page.seats(match)) is not None
+        return not is_old or call_of(match, self.page.chairs(match)) is not None
 
     def _show(self, listed: dict[int, int]) -> None:
         for match_id in listed.keys() - self._listed.keys():
@@ -124,7 +124,7 @@ class GamesFeed(Feed):
             return  # The list was read after word of this one came.
         await give_way()
         named = await with_display_names(self._services.preferences, match)
-        game = summary(named, self.page.seats(match))
+        game = summary(named, self.page.chairs(match))
         packed = orjson.Fragment(orjson.dumps(game))
         order = not game["call"], game["deadline"] or math.inf
         self._summaries[match.id] = match.revision, order, packed

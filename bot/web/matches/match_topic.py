@@ -25,7 +25,7 @@ class MatchFeed(Feed):
         self._rooms, self._visitors = rooms, visitors
         self._room: Room | Match = match
         """Only the match, until the room is entered."""
-        self._seated = [player.user_id for player in match.players]
+        self._seated = match.seats.user_ids
         self._knows_names = False
 
     @property
@@ -35,7 +35,7 @@ class MatchFeed(Feed):
     @property
     def playing(self) -> int | None:
         match = self.match
-        return match.id if match.result is None and self.page.seats(match) else None
+        return match.id if match.result is None and self.page.chairs(match) else None
 
     @property
     def revision(self) -> int:
@@ -56,7 +56,7 @@ class MatchFeed(Feed):
             await room.learn_names(anew=True)
             room.outdate()
             self._knows_names = True
-        while self._seated != (seated := [player.user_id for player in room.match.players]):
+        while self._seated != (seated := room.match.seats.user_ids):
             self._seated = seated
             await room.learn_names()
             if page.visitor:  # The newcomer may be a friend at this very device.
@@ -118,4 +118,4 @@ def _takes_a_seat(match: Match, action: messages.Action) -> bool:
     if isinstance(action, messages.Answer) and action.agrees:
         offers = (offer for offer in match.offers.open if offer.serial == action.serial)
         return any(offer.kind in LEAD_TO_A_MATCH for offer in offers)
-    return action.do == "join"
+    return action.do in ("join", "join-team")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.matches.model import Match
+from bot.matches.parts.seats import Chair
 from bot.web.common.positions import Json, fence_choices
 from engine.game import PASS, Seat
 from engine.korridor.moves import GRID
@@ -10,12 +11,17 @@ from engine.korridor.rules import KorridorState
 from engine.wallgo.rules import WallGoState, placement_order
 
 
-def premove_view(match: Match, seats: tuple[Seat, ...]) -> Json | None:
-    """None where several share the device, since nobody could tell whose premove it was."""
-    playing = [seat for seat in seats if seat in match.seats.people]
-    if len(playing) != 1 or match.turn in (None, *playing):
+def premove_view(match: Match, chairs: tuple[Chair, ...]) -> Json | None:
+    """None where several share the device, since nobody could tell whose premove it was.
+
+    A partner has one only once their side's next move is theirs.
+    """
+    playing = [chair for chair in chairs if chair in match.seats.in_play]
+    if len(playing) != 1:
         return None
-    state, [seat] = match.state, playing
+    state, seat = match.state, match.seats.seat_at(playing[0])
+    if match.turn in (None, seat) or match.seats.acting_at(seat) not in playing:
+        return None
     if isinstance(state, KorridorState):
         # Whoever has a fence may put it in the same places, so the mover's answer mostly serves.
         is_alike = state.fences_left[seat - 1] and state.fences_left[(state.turn or 1) - 1]

@@ -9,12 +9,12 @@ from bot.background import logged
 from bot.i18n import _
 from bot.matches.changes import Changed
 from bot.matches.model import Match
+from bot.matches.parts.seats import Chair
 from bot.services import Services
 from bot.web.common.topics import Feed, Page, batches, wake
 from bot.web.matches.catalogue import engine_choices
 from bot.web.matches.views import match_view
 from bot.wording.words import AI_IS_BUSY
-from engine.game import Seat
 
 
 class Room:
@@ -25,7 +25,7 @@ class Room:
         self.elsewhere: set[int] = set()
         """The players who have it open on another process."""
         self._names: dict[int | None, str | None] = {}
-        self._frames: dict[tuple[str | None, tuple[Seat, ...]], orjson.Fragment] = {}
+        self._frames: dict[tuple[str | None, tuple[Chair, ...]], orjson.Fragment] = {}
 
     def show(self, match: Match) -> None:
         """One of the same revision knows of later pauses."""
@@ -36,9 +36,9 @@ class Room:
     def wake(self) -> None:
         self._frames.clear()
         # The player to move comes first, since their clock is running.
-        match, turn = self.match, self.match.turn
-        players = [feed for feed in self.feeds if feed.page.seats(match)]
-        players.sort(key=lambda feed: turn not in feed.page.seats(match))
+        match, turn = self.match, self.match.chair_to_move
+        players = [feed for feed in self.feeds if feed.page.chairs(match)]
+        players.sort(key=lambda feed: turn not in feed.page.chairs(match))
         wake([*players, *self.feeds.difference(players)])
 
     def outdate(self) -> None:
@@ -48,27 +48,27 @@ class Room:
     async def learn_names(self, *, anew: bool = False) -> None:
         if self.match.origin.among_strangers:
             return  # They keep the names that they met under.
-        for player in self.match.players:
-            if player.user_id and (anew or player.user_id not in self._names):
-                chosen = await self._services.preferences.of_player(player.user_id)
-                self._names[player.user_id] = chosen.display_name
+        for user_id in self.match.seats.user_ids:
+            if anew or user_id not in self._names:
+                chosen = await self._services.preferences.of_player(user_id)
+                self._names[user_id] = chosen.display_name
 
     async def note_sent(self, page: Page) -> None:
         """A page that shows the turn starts its player's clock, whatever their boards do."""
         match = self.match
-        if (match.clock.stop or match.clock.seen_at is None) and match.turn in page.seats(match):
+        is_waiting = match.clock.stop or match.clock.seen_at is None
+        if is_waiting and match.chair_to_move in page.chairs(match):
             await logged(
                 "a clock's start", self._services.access.start(match, self._services.now())
             )
 
     def frame(self, page: Page) -> orjson.Fragment:
         """Made once for all the onlookers of a language."""
-        match, key = self.match, (page.language, page.seats(self.match))
+        match, key = self.match, (page.language, page.chairs(self.match))
         if key not in self._frames:
-            players = (player.named(self._names.get(player.user_id)) for player in match.players)
-            present = {seat for other in self.feeds for seat in other.page.seats(match)}
-            present.update(filter(None, map(match.seat_of, self.elsewhere)))
-            view = match_view(match.with_players(players), key[1], present, self._services.now())
+            present = {chair for other in self.feeds for chair in other.page.chairs(match)}
+            present.update(filter(None, map(match.chair_of, self.elsewhere)))
+            view = match_view(match.with_names(self._names), key[1], present, self._services.now())
             is_kept_waiting = self._services.ai_seats.keeps_waiting(match)
             view["busy"] = _(AI_IS_BUSY) if is_kept_waiting else None
             if match.started_at is None:
@@ -89,9 +89,9 @@ class Rooms:
         page = feed.page
         room = self._rooms.setdefault(match.id, Room(self._services, match))
         room.feeds.add(feed)
-        if match.revision > room.match.revision or page.seats(match):
+        if match.revision > room.match.revision or page.chairs(match):
             room.show(match)
-        if page.seats(match):
+        if page.chairs(match):
             room.wake()
         # A change may have come while the match was being loaded.
         self._on_change(Changed(match.id, self._services.changes.latest(match.id)))
@@ -105,7 +105,7 @@ class Rooms:
             room.feeds.remove(feed)
             if not room.feeds:
                 del self._rooms[match.id]
-            elif page.seats(room.match):
+            elif page.chairs(room.match):
                 room.wake()
 
     async def poll(self) -> None:

@@ -33,7 +33,7 @@ def invitation(match: Match) -> Json | None:
             player=host, game=words.game_title(game)
         ),
         "terms": [
-            _("{count} players").format(count=_seats(match)),
+            *(words.side_words(match) or [_("{count} players").format(count=_seats(match))]),
             *words.setup_words(match.setup),
             *[_("From a chosen position")] * match.options.is_practice,
             words.clock(match.options.clock),
@@ -59,7 +59,7 @@ def story(shown: Shown) -> Json:
     winners = sorted(result.winners)
     return told | {
         "names": names,
-        "headline": endings.headline(result, [names[seat - 1] for seat in winners]),
+        "headline": endings.headline(match, result, [names[seat - 1] for seat in winners]),
         "ending": endings.ending_text(match, result),
         "winners": [] if result.is_draw else winners,
     }

@@ -26,7 +26,8 @@ from bot.i18n import _
 from bot.matches import timing
 from bot.matches.deadlines import LATE_TURNS_TO_LOSE
 from bot.matches.model import Match
-from bot.wording.endings import forfeit_note
+from bot.matches.parts.seats import Chair
+from bot.wording.endings import forfeit_note, partner_notes
 from bot.wording.position import text_board
 from engine.game import Seat
 
@@ -38,7 +39,7 @@ _MOST_TOOLS = 3
 class Viewing:
     """What a board shows beyond the match itself."""
 
-    seat: Seat
+    chair: Chair
     """Whose buttons it has."""
     looks: Looks = field(default_factory=Looks)
     as_text: bool = False
@@ -58,6 +59,7 @@ async def board_screen(match: Match, viewing: Viewing, step: str = "") -> Screen
     heading = [viewing.note, _caption(match), *_seats(match, viewing), *_passes(match)]
     if forfeits := forfeit_note(match, wording.name):
         heading.append(f"-# {forfeits}")
+    heading += [f"-# 👥 {note}" for note in partner_notes(match, wording.name)]
     if viewing.as_text:
         heading.append(position_text(match))
     room = MOST_COMPONENTS - components_in(below)
@@ -73,10 +75,11 @@ def position_text(match: Match) -> str:
 
 def _prompt(match: Match, viewing: Viewing, step: str) -> Prompt:
     interface = INTERFACES[match.setup.game]
-    if match.turn == viewing.seat and not match.ai_to_move:
+    if match.chair_to_move == viewing.chair and not match.ai_to_move:
         return interface.prompt(match.state, step, viewing.looks)
     # Greyed out, the buttons keep the message at its height until they are needed again.
-    rows = interface.prompt(replace(match.state, turn=viewing.seat), "", viewing.looks).rows
+    seat = match.seats.seat_at(viewing.chair)
+    rows = interface.prompt(replace(match.state, turn=seat), "", viewing.looks).rows
     greyed = [[replace(button, disabled=True) for button in row] for row in rows]
     return Prompt("", greyed, viewing.looks.plain)
 
@@ -141,9 +144,10 @@ def _time_of(match: Match, seat: Seat) -> str:
 
 def _whose_turn(match: Match) -> str:
     seat, clock = match.turn or 1, match.options.clock
-    player = wording.seated_name(match, seat)
+    actor = match.player(seat).acting
+    player = f"{wording.emoji(seat)} {wording.name(actor)}"
     if match.ai_to_move:
-        if match.player(seat).departure or not match.player(seat).is_machine:
+        if actor.departure or not actor.is_machine:
             return _("The AI is thinking for {player}…").format(player=player)
         return _("{player} is thinking…").format(player=player)
     if match.clock.stop and (clock or match.clock.stop.is_lost):

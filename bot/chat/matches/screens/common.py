@@ -9,6 +9,7 @@ from bot.i18n import _
 from bot.matches import roll_call
 from bot.matches.model import Match
 from bot.wording.endings import seat_notes
+from bot.wording.words import side_words
 from engine.game import PASS, Seat, State
 from engine.grid import Side
 from rendering.view import top_for
@@ -16,7 +17,7 @@ from rendering.view import top_for
 
 def caption(match: Match) -> str:
     words = [wording.title(match)]
-    words += wording.setup_words(match.setup)
+    words += [*side_words(match), *wording.setup_words(match.setup)]
     if match.options.clock:
         words.append(wording.clock(match.options.clock))
     words.append(_("Rated") if match.rated else _("Unrated"))

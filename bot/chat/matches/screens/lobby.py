@@ -8,12 +8,15 @@ from bot.chat.matches.screens.scorecard import ending_text
 from bot.clocks.controls import clock_name, clocks_for
 from bot.club.practice import EVEN
 from bot.i18n import N_, _
-from bot.matches import lobby, timing
+from bot.matches import lobby, teams, timing
 from bot.matches.model import Match
 from bot.matches.parts.options import First
 from bot.matches.parts.result import MatchEnding, Result
 from bot.matches.parts.seats import Engine, Machine
+from bot.matches.reasons import Reason
 from bot.wording.rated import unrated_note
+from bot.wording.words import ALONE, SIDE_CHOICES, side_words, team_name
+from engine.game import Seat
 from engine.registry import GAMES
 from engine.search.levels import LEVELS
 
@@ -38,17 +41,17 @@ def lobby_screen(match: Match, engines: Sequence[Engine]) -> Screen:
             [f"### {title}\n{_terms(match)}", seats, _answers(match), _small_print(match)]
         )
     title = _("{game} lobby").format(game=wording.game_title(match.setup.game))
+    for_pairs = lobby.is_for_pairs(match)
+    join = Button(
+        _("Join"), address("join", match.id), Style.primary, disabled=lobby.is_full(match)
+    )
     return Screen(
         [
             f"### {title}\n{_seats(match)}",
             _("From a pasted record") if match.options.is_practice else "",
+            _team_buttons(match) if for_pairs else [],
             [
-                Button(
-                    _("Join"),
-                    address("join", match.id),
-                    Style.primary,
-                    disabled=lobby.is_full(match),
-                ),
+                *[join] * (not for_pairs),
                 Button(_("Leave"), address("leave", match.id)),
                 Button(
                     _("Start"),
@@ -60,6 +63,7 @@ def lobby_screen(match: Match, engines: Sequence[Engine]) -> Screen:
             f"-# {_('The host chooses:')}",
             *_ai_controls(match, engines),
             *in_rows(_option_buttons(match), 2),
+            side_menu(match),
             _clock_menu(match),
             _small_print(match),
         ]
@@ -73,12 +77,39 @@ def _closed(match: Match, result: Result) -> Screen:
     return Screen([text, [expired] if result.ending is MatchEnding.EXPIRED else []])
 
 
-def _seats(match: Match) -> str:
+def _seat_line(match: Match, seat: Seat) -> str:
+    player = match.player(seat)
+    note = _("host") if seat == lobby.host(match) else _("allied") if player.allied else ""
+    icon = "🤖" if player.is_machine else "👤"
+    return f"{icon} {wording.name(player)}" + (f" ({note})" if note else "")
+
+
+def _teams(match: Match) -> str:
     lines = []
-    for seat, player in enumerate(match.players, 1):
-        note = _("host") if seat == lobby.host(match) else _("allied") if player.allied else ""
-        icon = "🤖" if player.is_machine else "👤"
-        lines.append(f"{icon} {wording.name(player)}" + (f" ({note})" if note else ""))
+    for team in teams.TEAMS:
+        own = [_seat_line(match, at) for at, it in enumerate(match.players, 1) if it.team == team]
+        lines += [f"-# {team_name(team)}", *own, *[f"▫️ {_('Open seat')}"] * (2 - len(own))]
+    if lobby.is_full(match) and not teams.are_even(match.players):
+        lines.append(f"⚠️ {_(Reason.SIDES_UNEVEN.value)}")
+    return "\n".join(lines)
+
+
+def _team_buttons(match: Match) -> list[Button]:
+    """They are never greyed out, since those who are seated change sides with them."""
+    return [
+        Button(
+            _("Join {side}").format(side=team_name(team)),
+            address("join-team", match.id, team),
+            Style.primary,
+        )
+        for team in teams.TEAMS
+    ]
+
+
+def _seats(match: Match) -> str:
+    if lobby.is_for_pairs(match):
+        return _teams(match)
+    lines = [_seat_line(match, seat) for seat in range(1, len(match.players) + 1)]
     lines += [f"▫️ {_('Open seat')}"] * (lobby.capacity(match) - len(match.players))
     if len(match.players) > 1 and not match.options.players and not lobby.can_start(match):
         counts = ", ".join(map(str, GAMES[match.setup.game].player_counts))
@@ -89,6 +120,7 @@ def _seats(match: Match) -> str:
 def _terms(match: Match) -> str:
     options = match.options
     terms = [
+        *side_words(match),
         *wording.setup_words(match.setup),
         wording.clock(options.clock),
         _(_FIRST[options.first]),
@@ -115,9 +147,14 @@ def _ai_controls(match: Match, engines: Sequence[Engine]) -> list[Part]:
         levels = {EVEN: _("An even game, at my level")}
         machines: list[Machine] = [*LEVELS, *engines]
         levels |= {each.value: wording.ai_name(each) for each in machines}
-        parts.append(Menu(address("add-ai", match.id), _("Add AI"), levels))
+        if lobby.is_for_pairs(match):
+            for team in (team for team in teams.TEAMS if teams.has_room(match.players, team)):
+                label = _("Add AI to {side}").format(side=team_name(team))
+                parts.append(Menu(address("add-ai-to", match.id, team), label, levels))
+        else:
+            parts.append(Menu(address("add-ai", match.id), _("Add AI"), levels))
     ai_seats = {seat: player for seat, player in enumerate(match.players, 1) if player.is_machine}
-    if len(ai_seats) > 1:
+    if len(ai_seats) > 1 and not match.options.side:
         names = {str(seat): f"{seat}. {wording.plain_name(p)}" for seat, p in ai_seats.items()}
         allied = tuple(str(seat) for seat, player in ai_seats.items() if player.allied)
         parts.append(
@@ -149,6 +186,11 @@ def _option_buttons(match: Match) -> list[Button]:
     if any(player.is_machine for player in match.players):
         buttons.append(Button(_("Remove AI"), address("remove-ai", match.id)))
     return buttons
+
+
+def side_menu(match: Match) -> Menu:
+    choices = {value: _(name) for value, name in SIDE_CHOICES.items()}
+    return Menu(address("side", match.id), _("Sides"), choices, (match.options.side or ALONE,))
 
 
 def _clock_menu(match: Match) -> Menu:

@@ -16,11 +16,11 @@ from bot.i18n import _, speaking
 from bot.matches import timing
 from bot.matches.model import Match
 from bot.matches.names import with_display_names
+from bot.matches.parts.seats import Chair
 from bot.services import Services
 from bot.wording.endings import lost_board_note
 from bot.wording.rated import thinking_less
 from bot.wording.words import AI_IS_BUSY
-from engine.game import Seat
 
 
 async def match_screen(services: Services, board: Board, match: Match, step: str = "") -> Screen:
@@ -44,31 +44,37 @@ async def match_screen(services: Services, board: Board, match: Match, step: str
 async def _viewing(services: Services, board: Board, match: Match) -> Viewing:
     """A shared board is drawn as the next person to move likes it."""
     turn, players = match.turn or 1, len(match.players)
-    seat = match.seat_of(board.user_id) if board.user_id else None
-    seat = seat or min(match.seats.people, key=lambda seat: (seat - turn) % players)
-    chosen = await services.preferences.of_player(match.player(seat).user_id)
+    seats = match.seats
+
+    def turns_until(chair: Chair) -> tuple[bool, int]:
+        seat = seats.seat_at(chair)
+        return chair != seats.acting_at(seat), (seat - turn) % players
+
+    chair = match.chair_of(board.user_id) if board.user_id else None
+    chair = chair or min(seats.in_play, key=turns_until)
+    chosen = await services.preferences.of_player(match.member(chair).user_id)
     return Viewing(
-        seat,
+        chair,
         Looks(chosen.marks, chosen.projected, top_side(match, board.user_id)),
         as_text=chosen.text_board,
         touch_board=bool(services.settings.public_url),
-        note=await _note(services, board, match, seat),
+        note=await _note(services, board, match, chair),
     )
 
 
-async def _note(services: Services, board: Board, match: Match, seat: Seat) -> str:
+async def _note(services: Services, board: Board, match: Match, chair: Chair) -> str:
     """A copy opens with the notice that it stands for, which is what a phone's alert shows."""
     if note := thinking_less(match):
         return f"-# ⏳ {note}"
     if services.ai_seats.keeps_waiting(match):
         return f"-# ⏳ {_(AI_IS_BUSY)}"
-    if match.turn != seat and (note := lost_board_note(match, wording.name)):
+    if match.chair_to_move != chair and (note := lost_board_note(match, wording.name)):
         return f"-# ⏸️ {note}"
     if not board.is_copy:
         return _sleep_note(board, match)
     boards = await services.boards.of_match(match.id)
     original = next((b for b in boards if not b.is_copy and b.serves(board.user_id)), board)
-    if match.turn != seat:
+    if match.chair_to_move != chair:
         return f"-# [{_('Go to the board')}]({wording.board_link(original)})"
     is_last = match.feed.warned_position == match.position
     return turn_text(original, match, is_last=is_last)
@@ -77,7 +83,7 @@ async def _note(services: Services, board: Board, match: Match, seat: Seat) -> s
 def _sleep_note(board: Board, match: Match) -> str:
     clock = match.options.clock
     has_long_turns = clock is None or clock.seconds >= timing.IDLE_AFTER
-    if board.reach is Reach.FULL or len(match.seats.people) < 2 or not has_long_turns:
+    if board.reach is Reach.FULL or len(match.seats.in_play) < 2 or not has_long_turns:
         return ""
     return "-# 💤 " + _("This board sleeps 15 minutes after the last tap. Any tap wakes it.")
 

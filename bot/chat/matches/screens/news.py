@@ -10,9 +10,8 @@ from bot.matches import roll_call, timing
 from bot.matches.model import Match
 from bot.matches.parts.news import News, NewsKind
 from bot.matches.parts.offers import Answer, Offer
-from bot.matches.parts.seats import Departure
+from bot.matches.parts.seats import Chair, Departure
 from bot.wording.offers import answer_text, offer_text
-from engine.game import Seat
 
 MOST_NAMED = 10
 """With a link for each, more would pass a message's 2,000 characters."""
@@ -31,6 +30,10 @@ _SENTENCES = {
     NewsKind.ROLL_CALL: (
         "🔔",
         N_("{player}, {match} was forfeited. To score, tap **I am here** on its board."),
+    ),
+    NewsKind.LEFT_BEHIND: (
+        "👥",
+        N_("{player}, your partner goes on alone in {match}. To come back: **More**, **Rejoin**."),
     ),
     NewsKind.ENDED: ("🏁", N_("{player}, {match} is over.")),
 }
@@ -63,7 +66,7 @@ def news_text(board: Board | None, match: Match, news: News) -> str:
 
 def turn_text(board: Board | None, match: Match, *, is_last: bool) -> str:
     text = _("{player}, it is your turn in {match}.").format(
-        **_facts(board, match, match.turn or 1)
+        **_facts(board, match, match.chair_to_move or 1)
     )
     if (is_last or match.options.clock) and (deadline := timing.deadline(match)):
         text += " " + _("Time runs out {when}.").format(when=wording.timestamp(deadline))
@@ -87,6 +90,6 @@ def also_waiting(named: Sequence[tuple[Match, Board | None]], count: int) -> str
     return "".join(f"\n{line}" for line in lines)
 
 
-def _facts(board: Board | None, match: Match, seat: Seat) -> dict[str, str]:
+def _facts(board: Board | None, match: Match, chair: Chair) -> dict[str, str]:
     link = wording.linked_title(match, board)
-    return {"player": f"<@{match.player(seat).user_id}>", "match": link}
+    return {"player": f"<@{match.member(chair).user_id}>", "match": link}

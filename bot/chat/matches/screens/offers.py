@@ -30,7 +30,7 @@ def _lines(*lines: str) -> str:
 
 def _asking(match: Match, offer: Offer) -> str:
     asking = f"🤝 {offer_text(match, offer, wording.name)}"
-    names = ", ".join(wording.name(match.player(seat)) for seat in offer.waiting_for)
+    names = ", ".join(wording.name(match.member(chair)) for chair in offer.waiting_for)
     return f"{asking} {_('Waiting for {players}.').format(players=names)}"
 
 
@@ -44,7 +44,7 @@ def _buttons(match: Match, offer: Offer) -> list[Button]:
 def _menu(match: Match) -> Menu:
     choices = {}
     for offer in match.offers.open:
-        about = f"{subject(offer.kind)} ({wording.plain_name(match.player(offer.by))})"
+        about = f"{subject(offer.kind)} ({wording.plain_name(match.member(offer.by))})"
         choices[f"{offer.serial}.1"] = f"{_('Accept')}: {about}"
         choices[f"{offer.serial}.0"] = f"{_('Decline')}: {about}"
     return Menu(address("answer-chosen", match.id), _("Answer an offer"), choices)

@@ -42,7 +42,7 @@ def ending_text(match: Match, result: Result) -> str:
 def headline(match: Match, result: Result) -> str:
     names = [wording.seated_name(match, seat) for seat in sorted(result.winners)]
     trophy = "🏆 " if result.winners and not result.is_draw else ""
-    return trophy + endings.headline(result, names)
+    return trophy + endings.headline(match, result, names)
 
 
 async def scorecard_screen(match: Match, result: Result, top: Side = Side.NORTH) -> Screen:

@@ -26,7 +26,7 @@ def with_invitation(screen: Screen, board: Board, match: Match) -> Screen:
 
 def with_phrases(screen: Screen, board: Board, match: Match) -> Screen:
     said = [
-        f"💬 {wording.name(match.player(each.seat))}: {_(phrases.PHRASES[each.phrase])}"
+        f"💬 {wording.name(match.member(each.seat))}: {_(phrases.PHRASES[each.phrase])}"
         for each in phrases.fresh(match)
     ]
     # In the heading, where it moves no button and takes none of the message's few components.
@@ -39,7 +39,7 @@ def with_phrases(screen: Screen, board: Board, match: Match) -> Screen:
 
 
 def talk_button(match: Match) -> list[Button]:
-    has_company = sum(player.user_id is not None for player in match.players) > 1
+    has_company = len(match.seats.user_ids) > 1
     return [Button(_("Say or block"), address("talk", match.id), emoji="💬")] * has_company
 
 
