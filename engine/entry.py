@@ -43,6 +43,7 @@ class Game:
     """Their names by their words, the default first. Empty for a game with one set of rules."""
     rule_sets_help: str = ""
     switches: tuple[Switch, ...] = ()
+    most_handicap: int
     endings: Mapping[Ending, str]
     """The sentence for each."""
     house_rules: Mapping[Ending, Cause] = field(default_factory=dict)

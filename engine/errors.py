@@ -20,6 +20,8 @@ class Refusal(Cause):
     NO_SETUP = "a record starts with its set-up and a colon, like 'wallgo show 2:' or 'korridor 2:'"
     UNKNOWN_SETUP_WORD = "'{word}' is not part of a {game} set-up"
     WRONG_PLAYER_COUNT = "the number of players for {game} must be one of: {counts}"
+    HANDICAP_RANGE = "a handicap in {game} is a whole number from 1 to {most}, like '{example}'"
+    HANDICAP_FOR_TWO = "a handicap is for two players"
     SEVERAL_RECORDS = "this holds more than one record; give one at a time"
     SETUP_IN_DOUBT = (
         "'{word}' leaves the set-up in doubt; begin the record with it in full, like '{setup}:'"

@@ -22,6 +22,8 @@ class Setup:
     """Those of the game's own options that are on, by the words that a record gives them."""
     position: str | None = None
     """Where the game starts, if not at the usual start: "pawns e4 / e6 turn 2"."""
+    handicap: int = 0
+    """The help that seat 1 gets, in the game's own unit."""
 
     @property
     def seats(self) -> range:
@@ -29,11 +31,12 @@ class Setup:
 
     @property
     def usual(self) -> Self:
-        """The same set-up from the usual start."""
-        return replace(self, position=None)
+        """The same set-up from the usual start, and with no handicap."""
+        return replace(self, position=None, handicap=0)
 
     def __str__(self) -> str:
-        words = (self.game, self.rules, str(self.players), *self.switches, self.position)
+        handicap = f"handicap {self.handicap}" if self.handicap else None
+        words = (self.game, self.rules, str(self.players), *self.switches, handicap, self.position)
         return " ".join(word for word in words if word)
 
 
@@ -108,4 +111,4 @@ class State(ABC):
 
     @abstractmethod
     def scores(self) -> tuple[int, ...]:
-        """The figure shown for each seat: territory in Wall Go, steps to go in Korridor."""
+        """The figure shown for each seat: squares in Wall Go, steps to go in Korridor."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from engine.errors import RecordMoveError, Refusal, RefusalError, SetupError
@@ -113,11 +113,16 @@ def _other_setup(setup: Setup, played: list[Move], unread: str) -> RefusalError 
     if setup.position:
         return None
     text = " ".join([*map(str, played), unread[:_TEXT_THAT_TELLS_A_SETUP]])
-    others = [other for other in all_setups() if other.game == setup.game and other != setup]
+    others = [
+        replace(other, handicap=setup.handicap)
+        for other in all_setups()
+        if other.game == setup.game and other != setup.usual
+        if other.players == 2 or not setup.handicap
+    ]
     others.sort(key=lambda it: (it.players != setup.players, it.rules != setup.rules))
     reach = {other: len(_as_far_as_it_goes(MoveReader(other, text))[0]) for other in others}
-    best = max(others, key=reach.__getitem__)
-    is_likely = reach[best] > len(played) + _MOVES_THAT_TELL_A_SETUP
+    best = max(others, key=reach.__getitem__, default=setup)
+    is_likely = reach.get(best, 0) > len(played) + _MOVES_THAT_TELL_A_SETUP
     return RefusalError(Refusal.OTHER_SETUP, setup=str(best)) if is_likely else None
 
 

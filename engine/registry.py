@@ -21,6 +21,7 @@ def make_setup(
     rules: str | None = None,
     switches: Mapping[str, bool] | None = None,
     position: str | None = None,
+    handicap: int = 0,
 ) -> Setup:
     """A checked set-up, with the game's defaults for what is left out."""
     if name not in GAMES:
@@ -36,9 +37,20 @@ def make_setup(
         if is_on and word not in chosen:
             raise SetupError(Refusal.UNKNOWN_SETUP_WORD, word=word, game=game.title)
         chosen[word] = is_on
+    if not 0 <= handicap <= game.most_handicap:
+        raise no_such_handicap(name)
+    if handicap and players != 2:
+        raise SetupError(Refusal.HANDICAP_FOR_TWO)
     on = tuple(compress(chosen, chosen.values()))
-    setup = Setup(name, players, rules or next(iter(game.rule_sets), None), on)
+    setup = Setup(name, players, rules or next(iter(game.rule_sets), None), on, handicap=handicap)
     return _at_position(setup, position) if position else setup
+
+
+def no_such_handicap(name: str) -> SetupError:
+    game, example = GAMES[name], f"{make_setup(name, handicap=3)}:"
+    return SetupError(
+        Refusal.HANDICAP_RANGE, game=game.title, most=game.most_handicap, example=example
+    )
 
 
 def all_setups() -> list[Setup]:

@@ -15,6 +15,7 @@ KORRIDOR = Game(
     aliases=("quoridor", "corridor", "コリドール", "쿼리도", "步步为营", "步步為營"),
     player_counts=(2, 4),
     invitation="Play Korridor with friends or the AI",
+    most_handicap=10,
     endings=ENDINGS,
     house_rules={
         KorridorEnding.REPETITION: KorridorRefusal.DRAWN_BY_REPETITION,

@@ -11,7 +11,7 @@ from engine.korridor import notation, paths
 from engine.korridor.endings import KorridorEnding
 from engine.korridor.moves import GRID, Fence
 from engine.korridor.refusals import KorridorRefusal
-from engine.korridor.rules import TOTAL_FENCES, KorridorState
+from engine.korridor.rules import TOTAL_FENCES, KorridorState, fences_at_the_start
 from engine.position import NUMBERS, SQUARES, Item, Parts, PositionFormat
 
 
@@ -62,22 +62,27 @@ def _barriers(fences: list[Fence]) -> Barriers:
 
 
 def _fences_left(setup: Setup, parts: Parts, builders: list[Seat]) -> tuple[int, ...]:
-    share = TOTAL_FENCES // setup.players
-    example = "left " + " / ".join([str(share - 2), *[str(share)] * (setup.players - 1)])
-    left = follows = [max(0, share - builders.count(seat)) for seat in setup.seats]
+    shares = fences_at_the_start(setup)
+    example = "left " + " / ".join(map(str, [shares[0] - 2, *shares[1:]]))
+    left = follows = [max(0, share - builders.count(seat)) for seat, share in enumerate(shares, 1)]
     if "left" in parts:
         left = [int(number) for numbers in parts["left"] for number in numbers]
         if len(left) != setup.players:
             raise SetupError(KorridorRefusal.LEFT_BY_SEAT, example=example)
     elif NOBODY in builders:
         raise SetupError(KorridorRefusal.LEFT_NEEDED, example=example)
-    for seat, count, expected in zip(setup.seats, left, follows, strict=True):
+    for seat, count, expected, share in zip(setup.seats, left, follows, shares, strict=True):
         if builders and NOBODY not in builders and count != expected:
             raise SetupError(KorridorRefusal.LEFT_DISAGREES, seat=seat, count=expected, found=count)
         if (owned := count + builders.count(seat)) > share:
-            raise SetupError(KorridorRefusal.TOO_MANY_FOR_SEAT, seat=seat, found=owned, count=share)
+            cause = KorridorRefusal.TOO_MANY_FOR_SEAT
+            if share < shares[0]:
+                cause = KorridorRefusal.TOO_MANY_FOR_HANDICAP
+            raise SetupError(cause, seat=seat, found=owned, count=share)
     if (total := sum(left) + len(builders)) > TOTAL_FENCES:
         raise SetupError(KorridorRefusal.TOO_MANY_FENCES, found=total, count=TOTAL_FENCES)
+    if total > sum(shares):
+        raise SetupError(KorridorRefusal.HANDICAP_LEAVES, found=total, count=sum(shares))
     return tuple(left)
 
 
@@ -87,7 +92,8 @@ def _describe(state: KorridorState) -> Parts:
         "fences": position.by_builder(state.setup, state.fences),
         "turn": [[str(state.turn or 1)]],
     }
-    whole_box = len(state.fences) + sum(state.fences_left) == TOTAL_FENCES
+    in_play = len(state.fences) + sum(state.fences_left)
+    whole_box = in_play == sum(fences_at_the_start(state.setup))
     if len(parts["fences"]) == 1 or not whole_box:
         parts["fences"] = [[str(fence) for fence, _ in state.fences]]
         parts["left"] = [[str(count)] for count in state.fences_left]

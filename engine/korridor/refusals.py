@@ -31,4 +31,6 @@ class KorridorRefusal(Cause):
     LEFT_BY_SEAT = "'left' needs one number for each seat, like '{example}'"
     LEFT_DISAGREES = "by the fences on the board, player {seat} has {count} left, not {found}"
     TOO_MANY_FOR_SEAT = "player {seat} has {found} fences, and a player gets only {count}"
+    TOO_MANY_FOR_HANDICAP = "player {seat} has {found} fences, and the handicap leaves them {count}"
+    HANDICAP_LEAVES = "that makes {found} fences, and the handicap leaves {count} in the game"
     TOO_MANY_FENCES = "that makes {found} fences, and the box holds {count}"

@@ -33,6 +33,11 @@ _SIDEWAYS = {
 }
 
 
+def fences_at_the_start(setup: Setup) -> tuple[int, ...]:
+    share = TOTAL_FENCES // setup.players
+    return tuple(share - setup.handicap * (seat == 2) for seat in setup.seats)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class KorridorState(State):
     pawns: tuple[Square, ...]
@@ -48,7 +53,7 @@ class KorridorState(State):
         return cls(
             setup=setup,
             pawns=tuple(GRID.parse(name) for name in STARTS[setup.players]),
-            fences_left=(TOTAL_FENCES // setup.players,) * setup.players,
+            fences_left=fences_at_the_start(setup),
         )
 
     def goal(self, seat: Seat) -> int:

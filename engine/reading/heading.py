@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from difflib import get_close_matches
 
 from engine.entry import Game
 from engine.errors import Refusal, SetupError
 from engine.game import Setup
+from engine.reading.handicap import HANDICAP, NONE, size_of
 from engine.reading.words import COMMENT, FENCE, HEADING, NAME, ON_A_BOARD
 from engine.registry import GAMES, make_setup
 from engine.text import QUOTED_LENGTH, SQUARE, normalise
@@ -53,11 +55,17 @@ _PART_ELSEWHERE = re.compile(rf"{_PART}\W{{0,3}}[0-9]")
 _NO = re.compile(_any_of(["no", "not", "off", "without", "false", "0"]))
 _TAGS_THAT_NAME_A_GAME = ("game", "variant", "gametype")
 _TAGS_THAT_MAY_NAME_ONE = ("event", "site")
+_TAGS_OF_A_SETUP = (*_TAGS_THAT_NAME_A_GAME, "rules")
 _LIKENESS = 0.8
+_LONGEST_HEADING = 600
+_PROSE = re.compile(rf"[\ ,]*(?!{_SETUP_WORD}|{_PART}|{ON_A_BOARD})[a-z]")
+_SIZE_BEFORE = re.compile(r"(?<![0-9a-z])[0-9]{1,2}[\ \-]?(?:squares?|points?|fences?)?\ $")
 
 
 def read_heading(text: str, tags: Mapping[str, str], default: Setup | None) -> tuple[Setup, str]:
     """The set-up, and the text with a stand-in for each heading and name. Raises RefusalError."""
+    handicaps = list(HANDICAP.finditer(text))
+    text = HANDICAP.sub(lambda it: " " if _is_of_the_setup(it) else it[0], text)
     mentions = list(_MENTION.finditer(text))
     rest = _MENTION.sub(lambda it: HEADING if _is_heading(it) else NAME, text)
     headings = [it for it in mentions if it["words"] or _position(it)]
@@ -80,7 +88,7 @@ def read_heading(text: str, tags: Mapping[str, str], default: Setup | None) -> t
         words += _tagged_words(game, tags)
     if not words and not naming and default and default.game == game.name:
         words = str(default.usual).split()[1:]
-    setup = _setup(game, list(dict.fromkeys(words)), position)
+    setup = _setup(game, list(dict.fromkeys(words)), position, _handicap(game, handicaps, tags))
 
     if not is_whole:
         titles = (" ".join(_words_in(it)) + " players" for it in mentions if it not in own)
@@ -155,7 +163,7 @@ def _tagged_words(game: Game, tags: Mapping[str, str]) -> list[str]:
     said += re.findall(r"^\s*([0-9])\b", tags.get("players", ""))
     said += [it.word for it in game.switches if it.word in tags and not _NO.search(tags[it.word])]
     words = []
-    for word in re.findall("[a-z]+|[0-9]+", " ".join(said)):
+    for word in re.findall("[a-z]+|[0-9]+", HANDICAP.sub(" ", " ".join(said))):
         if word in _words_of(game) or re.fullmatch("[2-9]", word):
             words.append(word)
         elif _NO.fullmatch(word) or _meant(game, word):
@@ -163,7 +171,35 @@ def _tagged_words(game: Game, tags: Mapping[str, str]) -> list[str]:
     return words
 
 
-def _setup(game: Game, words: list[str], position: str | None) -> Setup:
+def _is_of_the_setup(handicap: re.Match[str]) -> bool:
+    """It stands with the game's name or begins a line, and is no word of a title or a remark."""
+    before = handicap.string[: handicap.start()][-_LONGEST_HEADING:].rpartition("\n")[2]
+    after = handicap.string[handicap.end() :][:_LONGEST_HEADING].partition("\n")[0]
+    _, name, since = _MENTION.sub(NAME, before).rpartition(NAME)
+    if name or re.search(_GAME, after):
+        return not re.search(ON_A_BOARD, since)
+    return not re.search(r"[^\W\d]", re.sub(_SETUP_WORD, "", since)) and not _PROSE.match(after)
+
+
+def _handicap(game: Game, found: list[re.Match[str]], tags: Mapping[str, str]) -> int:
+    """One that is spoken of elsewhere in the text must not be passed over."""
+    named = [it for tag in _TAGS_OF_A_SETUP for it in HANDICAP.finditer(tags.get(tag, ""))]
+    named += filter(_is_of_the_setup, found)
+    sizes = [size_of(it["size"] or "", game.name) if it["word"] else 0 for it in named]
+    if not NONE.fullmatch(tagged := tags.get("handicap", "")):
+        sizes.append(size_of(tagged, game.name))
+    size = sizes[0] if sizes else 0
+    for other in sizes:
+        if other != size:
+            raise _in_doubt(f"handicap {other}", make_setup(game.name, handicap=size))
+    for it in found:
+        line = it.string[: it.start()].rpartition("\n")[2]
+        if it["word"] and not size and (it["size"] or _SIZE_BEFORE.search(line)):
+            raise _in_doubt(it[0], make_setup(game.name))
+    return size
+
+
+def _setup(game: Game, words: list[str], position: str | None, handicap: int) -> Setup:
     players, rules, switches = None, None, {switch.word: False for switch in game.switches}
     for word in words:
         if word.isdigit() and players is None:
@@ -177,7 +213,7 @@ def _setup(game: Game, words: list[str], position: str | None) -> Setup:
     if players is None:
         listed = len(game.positions.read(position)["pawns"]) if position else 0
         players = listed if listed in game.player_counts else game.player_counts[0]
-    return make_setup(game.name, players, rules, switches, position)
+    return make_setup(game.name, players, rules, switches, position, handicap)
 
 
 def _check_nothing_else_is_said(game: Game, setup: Setup, text: str) -> None:
@@ -194,4 +230,5 @@ def _unknown(game: Game, word: str) -> SetupError:
 
 
 def _in_doubt(word: str, setup: Setup) -> SetupError:
-    return SetupError(Refusal.SETUP_IN_DOUBT, word=word[:QUOTED_LENGTH], setup=str(setup.usual))
+    whole = replace(setup, position=None)
+    return SetupError(Refusal.SETUP_IN_DOUBT, word=word[:QUOTED_LENGTH], setup=str(whole))

@@ -3,6 +3,7 @@
 import csv
 from dataclasses import asdict, astuple, dataclass, replace
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from random import Random
 
@@ -56,6 +57,14 @@ def write_ladder(game: str, rungs: dict[Level, Rung]) -> None:
     with ladder_file(game).open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(rows)
     ladder.cache_clear()
+
+
+def ai_stamp(game: str) -> str:
+    """Changes with the two-player weights and budgets. What is measured with them stores it."""
+    rungs = ladder(game).values()
+    habits = [(it.nodes, it.depth, it.careless, it.overlooked, it.whim) for it in rungs]
+    weights = (ladder_file(game).parent / "weights" / "duel.npy").read_bytes()
+    return sha256(weights + repr(habits).encode()).hexdigest()[:12]
 
 
 def rating(game: str, level: Level) -> int:

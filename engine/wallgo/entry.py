@@ -26,6 +26,7 @@ WALLGO = Game(
             usual_for=(3, 4),
         ),
     ),
+    most_handicap=20,
     endings=ENDINGS,
     keeps_score=True,
     refusals=WallGoRefusal,

@@ -1,7 +1,7 @@
 """The rules of Wall Go, in both rule sets."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -76,16 +76,22 @@ class WallGoState(State):
             return tuple(sum(own) for own in self.territories())
         return territory.nearest_squares(self.pawns, self.barriers)
 
+    def added(self, seat: Seat) -> int:
+        """The handicap's squares in the seat's score, which lie in no territory."""
+        return self.setup.handicap if seat == 1 and not self.placing else 0
+
     def scores(self) -> tuple[int, ...]:
-        return tuple(sum(own).bit_count() for own in self.territories())
+        return self._counted(map(sum, self.territories()))
+
+    def projected_scores(self) -> tuple[int, ...]:
+        return self._counted(self.projected())
 
     def position_key(self) -> Hashable:
         return self.setup.game, self.pawns, self.barriers, self.turn
 
     def standings(self) -> tuple[tuple[int, ...], ...]:
-        return tuple(
-            (sum(own).bit_count(), own[0].bit_count() if own else 0) for own in self.territories()
-        )
+        largest = (own[0].bit_count() if own else 0 for own in self.territories())
+        return tuple(zip(self.scores(), largest, strict=True))
 
     def destinations(self, start: Square, broken: Wall | None = None) -> list[Square]:
         """Where the pawn can end its walk and then build, with `broken` removed first."""
@@ -155,6 +161,9 @@ class WallGoState(State):
             raise IllegalMoveError(Refusal.CANNOT_PASS)
         turn = seat % self.setup.players + 1
         return replace(self, turn=turn, ply=self.ply + 1, last_move=move, last_mover=seat)
+
+    def _counted(self, masks: Iterable[int]) -> tuple[int, ...]:
+        return tuple(mask.bit_count() + self.added(seat) for seat, mask in enumerate(masks, 1))
 
     def _turns(self, broken: Wall | None) -> Iterator[Turn]:
         for start in squares_of(self.own_pawns):

@@ -38,6 +38,7 @@ _WIN = INFINITY // 2
 _SEARCH = np.dtype(
     [
         *((name, np.int64) for name in ("nodes", "deadline", "stopped", "best", "guessed")),
+        ("handicap", np.int64),
         ("killers", np.int32, MAX_PLIES),
         ("history", np.int32, (2, _HISTORY_SIZE)),
         ("moves", np.int32, _MAX_DEPTH * MAX_MOVES),
@@ -53,6 +54,7 @@ def choose(state: State, options: SearchOptions) -> Choice:
     seconds = options.seconds or TIME_CAP_SECONDS
     search = np.zeros(1, _SEARCH)[0]
     table = np.zeros(slots_for(seconds * _NODES_PER_SECOND), ENTRY)
+    search["handicap"] = state.setup.handicap
     search["deadline"] = deadline_after(TIME_CAP_SECONDS)
     _search_root(search, table, board, 1)  # Compiling is not charged to the clock.
     search["deadline"] = deadline_after(seconds)
@@ -92,12 +94,13 @@ def _alpha_beta(
     if search.nodes & _CLOCK_INTERVAL == 0 and ply > 1 and clock() > search.deadline:
         search.stopped = 1
     lead, met = _nearer_squares(board)
+    gift = search.handicap * TIE_BREAK * (1 - 2 * board.seat)
     if not (met and depth == 0) and not contested(board):
-        lead = standing(board, board.seat) - standing(board, 1 - board.seat)
+        lead = standing(board, board.seat) - standing(board, 1 - board.seat) + gift
         return lead + _WIN * ((lead > 0) - (lead < 0))
     if depth == 0:
         search.guessed = 1
-        return lead * TIE_BREAK
+        return lead * TIE_BREAK + gift
     key = key_of(board)
     entry = table[key & len(table) - 1]
     hint = entry.move if entry.key == key else -1

@@ -23,6 +23,7 @@ _NO_MOVE = -1
 _SOLVER = np.dtype(
     [
         *((name, np.int64) for name in ("nodes", "budget", "deadline", "stopped", "best", "seed")),
+        ("handicap", np.int64),
         ("spares", np.int64, 2),
         ("moves", np.int32, _STACK),
         ("ratings", np.float32, _STACK),
@@ -37,13 +38,16 @@ class Solution(NamedTuple):
     nodes: int
 
 
-def solve(mind: Any, board: Board, nodes: int, deadline: int, seed: int = 0) -> Solution:
+def solve(
+    mind: Any, board: Board, nodes: int, deadline: int, seed: int = 0, handicap: int = 0
+) -> Solution:
     """Play in sealed regions is what makes the tree wide, so the value is first bracketed without
     it: one player gets endless free passes there, and the other only its best spare move. The
     whole tree is searched only where the two bounds differ. A seed chooses among equal moves.
     """
     solver, table = np.zeros(1, _SOLVER)[0], np.zeros(slots_for(nodes), ENTRY)
     solver["budget"], solver["deadline"], solver["seed"] = nodes, deadline, seed
+    solver["handicap"] = handicap
 
     def search(own: int, rival: int, alpha: int, beta: int) -> int:
         solver["spares"] = (rival, own) if board.seat else (own, rival)
@@ -93,6 +97,8 @@ def _search(
         solver.stopped = 1
     fought_over = contested(board)
     own, rival = standing(board, board.seat), standing(board, 1 - board.seat)
+    own += (board.seat == 0) * solver.handicap * TIE_BREAK
+    rival += (board.seat == 1) * solver.handicap * TIE_BREAK
     lead = own // TIE_BREAK - rival // TIE_BREAK
     if not fought_over or solver.stopped:
         return lead + (own > rival) - (own < rival)

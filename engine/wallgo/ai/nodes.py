@@ -58,6 +58,7 @@ _SEARCH = np.dtype(
         *((name, np.int64) for name in ("allies", "departed", "seed", "patience")),
         *((name, np.int64) for name in ("node_count", "edge_count", "inherited")),
         *((name, np.int64) for name in ("playouts", "deepest")),
+        ("handicap", np.int64),
         ("whim", np.float64),  # Each root move gets a seeded bonus of up to this many squares.
         ("blindness", np.float64, SQUARES + 1),  # The chance to miss a move, by where it ends.
         ("path", np.int64, (MAX_PLIES, 4)),

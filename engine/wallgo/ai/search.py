@@ -68,9 +68,8 @@ def think(
     playouts, spent = int(min(budget.nodes, budget.seconds * _MOST_NODES_A_SECOND)), 0
     if solving and board.players == 2 and not (attention.whim or attention.overlooked):
         solver_budget = replace(budget, nodes=playouts * _SOLVER_NODES_PER_PLAYOUT)
-        solved, spent = _try_solving(
-            mind, board, solver_budget.share(_SOLVER_SHARE), attention.seed
-        )
+        share, handicap = solver_budget.share(_SOLVER_SHARE), state.setup.handicap
+        solved, spent = _try_solving(mind, board, share, attention.seed, handicap)
         if solved:
             return solved
     playouts = max(playouts - spent // _SOLVER_NODES_PER_PLAYOUT, 1)
@@ -78,6 +77,7 @@ def think(
     search = tree.search
     search["allies"], search["departed"] = _mask(allies - departed), _mask(departed)
     search["seed"], search["whim"] = attention.seed, max(attention.whim, variety)
+    search["handicap"] = state.setup.handicap
     search["patience"] = playouts * _PATIENCE if hurried else 0
     if attention.overlooked:
         search["blindness"][:SQUARES] = [attention.miss_chance(far) for far in _distances(state)]
@@ -108,13 +108,15 @@ def _distances(state: WallGoState) -> list[int]:
     return [abs(GRID.file(each) - file) + abs(GRID.rank(each) - rank) for each in range(SQUARES)]
 
 
-def _try_solving(mind: Mind, board: Board, budget: Budget, seed: int) -> tuple[Verdict | None, int]:
+def _try_solving(
+    mind: Mind, board: Board, budget: Budget, seed: int, handicap: int
+) -> tuple[Verdict | None, int]:
     """The exact verdict if there is one, and the nodes spent."""
     sides = fight_left(board)
     if sides > _SIDES_PER_DOUBLING * math.log2(budget.nodes + 1):
         return None, 0
     deadline = deadline_after(budget.seconds)
-    move, value, spent = endgame.solve(mind, board, budget.nodes, deadline, seed)
+    move, value, spent = endgame.solve(mind, board, budget.nodes, deadline, seed, handicap)
     if value is None:
         return None, spent
     if board.seat:

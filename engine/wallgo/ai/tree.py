@@ -86,14 +86,18 @@ def _assess(mind: Mind, search: Any, board: Board, fought_over: int) -> None:
         seat = board.seat + 1 + turn  # The mover last, to leave its impression.
         seat -= board.players * (seat >= board.players)
         if not fought_over:
-            chances[seat] = final = standing(board, seat)
+            added = (seat == 0) * search.handicap * TIE_BREAK
+            chances[seat] = final = standing(board, seat) + added
             scores[seat] = final // TIE_BREAK
         elif board.players > 2:
             chances[seat] = scores[seat] = judge_seat(mind, board, seat, fought_over)
         elif turn:
             chances[seat] = scores[seat] = -scores[1 - seat]
         else:
-            chances[seat] = scores[seat] = -judge_seat(mind, board, board.seat, fought_over) / 2
+            # The network expects a lead on the board, which the handicap shifts square for square.
+            lead = judge_seat(mind, board, board.seat, fought_over)
+            lead += search.handicap if seat else -search.handicap
+            chances[seat] = scores[seat] = -lead / 2
         if search.departed >> seat & 1:
             chances[seat] = -SQUARES * TIE_BREAK
         highest = max(highest, chances[seat])

@@ -42,8 +42,9 @@ _OPENING_WALLS, _LATE_WALLS = 10, 26
 
 
 def lead(state: WallGoState, seat: Seat) -> float:
-    """In projected territory, over the best of the rivals."""
+    """In projected territory and the handicap, over the best of the rivals."""
     sizes = [mask.bit_count() for mask in _near(state)]
+    sizes[0] += state.setup.handicap
     return sizes.pop(seat - 1) - max(sizes)
 
 
