@@ -6,7 +6,7 @@ from bot.coach.attempts import Attempt
 from bot.i18n import N_, _, ngettext
 from engine.coach.evidence import Frame, Role
 from engine.coach.puzzles import Difficulty, Verdict
-from engine.coach.reasons import Reason
+from engine.coach.reasons import Reason, Theme
 from engine.coach.review import Grade
 from engine.game import Seat
 from rendering.seats import SEAT_STYLES
@@ -23,6 +23,18 @@ DIFFICULTY_NAMES = {
     Difficulty.EASY: N_("Easy"),
     Difficulty.MEDIUM: N_("Medium"),
     Difficulty.HARD: N_("Hard"),
+}
+THEME_NAMES = {
+    Theme.FINISH: N_("Finishing the game"),
+    Theme.FORESIGHT: N_("Looking ahead"),
+    Theme.DEFENCE: N_("Meeting threats"),
+    Theme.RACE: N_("Winning races"),
+    Theme.SEAL: N_("Sealing territory"),
+    Theme.TRAP: N_("Trapping pawns"),
+    Theme.DOOR: N_("Shutting doors"),
+    Theme.DETOUR: N_("Forcing detours"),
+    Theme.THREAT: N_("Making threats"),
+    Theme.JUMP: N_("Jumping"),
 }
 _MOVES = ("threat", "instead", "answer")
 _CAPTIONS = {
