@@ -6,8 +6,8 @@ from functools import cache
 from engine.game import State
 from engine.grid import Square
 from rendering import pieces, signs
-from rendering.colours import CHIP, CHOSEN, GROUT, INK, MUTED, TILE, WHITE, Colour
-from rendering.figures import Figure, Fill
+from rendering.colours import CHIP, CHOSEN, GOLD, GROUT, INK, MUTED, TILE, WHITE, Colour
+from rendering.figures import Figure, Fill, Text
 from rendering.layout import Layout
 from rendering.outlines import Point, box, disc, grown
 from rendering.scene import Item, panel
@@ -21,6 +21,7 @@ _CHIP_MIDDLE = 50
 _CHIP_REACH = 99
 _CHIP_PITCH = 208
 _CHIP_HALF_HEIGHT = 32
+_HANDICAP_ROOM = 130
 _MOST_CHIPS = 4
 _ROOMY_STRETCH = 1.16
 
@@ -69,12 +70,25 @@ def _turn_pointer() -> Figure:
     return Figure(Fill(grown(((-6, -11), (10, 0), (-6, 11)), 3), INK))
 
 
-def seat_chips(layout: Layout, state: State, counts: Sequence[int], icon: Figure) -> Iterator[Item]:
-    """Each seat's shape and count. The seat to move is lit, and a winner is crowned."""
+@cache
+def _handicap_tag(text: str) -> Figure:
+    plate = box(24 + 14 * len(text), _CHIP_HALF_HEIGHT, _CHIP_HALF_HEIGHT)
+    return Figure(Fill(plate, GOLD), Text(text, 42, INK))
+
+
+def seat_chips(
+    layout: Layout, state: State, counts: Sequence[int], icon: Figure, added: int = 0
+) -> Iterator[Item]:
+    """Each seat's shape and count. The seat to move is lit, and a winner is crowned.
+
+    What a handicap has `added` to the first count follows that chip, in gold.
+    """
     winners = state.outcome.winners if state.outcome else frozenset()
     stretch = _ROOMY_STRETCH if len(counts) < _MOST_CHIPS else 1
     for seat, count in enumerate(counts, 1):
         middle = (seat - (len(counts) + 1) / 2) * _CHIP_PITCH
+        if added:
+            middle += _HANDICAP_ROOM * (seat - 1.5)
         lit = seat == state.turn or seat in winners
         figures = [(_chip(TILE if lit else CHIP, stretch), 0)]
         if seat == state.turn:
@@ -87,6 +101,8 @@ def seat_chips(layout: Layout, state: State, counts: Sequence[int], icon: Figure
             (signs.lettering(str(count), 42, INK if lit else WHITE), shift + 23),
             (icon, shift + 70),
         ]
+        if added and seat == 1:
+            figures.append((_handicap_tag(f"+{added}"), 137 + 6 * (added > 9)))
         for figure, right in figures:
             at = (
                 layout.size / 2 + (middle + right) * stretch * layout.unit,

@@ -38,7 +38,8 @@ def position(layout: Layout, state: WallGoState, marks: Marks) -> Iterator[Item]
     choices = marks if isinstance(marks, WallGoMarks) else _NO_CHOICES
     seats, territories = pawns(state), state.territories()
     secured = [sum(own) for own in territories]
-    yield from frame.seat_chips(layout, state, [own.bit_count() for own in secured], _SQUARES_ICON)
+    counts = [own.bit_count() for own in secured]
+    yield from frame.seat_chips(layout, state, counts, _SQUARES_ICON, state.setup.handicap)
     if marks.projected:
         for seat, (near, own) in enumerate(zip(state.projected(), secured, strict=True), 1):
             tile = pieces.projected_tile(seat)

@@ -84,13 +84,14 @@ def _sides(match: Match) -> Entry:
 
 
 def _setup(setup: Setup) -> Entry:
-    """Every game's switches have a key in every line, but only a position that was used has one."""
+    """Every game's switches have a key in every line, a handicap or a position only if used."""
     words = (switch.word for game in GAMES.values() for switch in game.switches)
     return {
         "game": setup.game,
         "players": setup.players,
         "rules": setup.rules,
         **{word: word in setup.switches for word in words},
+        **({"handicap": setup.handicap} if setup.handicap else {}),
         **({"position": setup.position} if setup.position else {}),
     }
 

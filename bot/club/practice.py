@@ -92,7 +92,7 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
         return match
     if ranks and won(ranks[seat - 1], ranks) and await _repeats_a_win(conn, match, user_id):
         match = match.with_stakes(repeated=True)
-    if match.options.is_practice or not ranks:
+    if match.options.is_practice or match.is_apart or not ranks:
         return match
     place = ranks[seat - 1]
     if place < max(ranks) and await _is_relayed(conn, match, user_id):
@@ -160,8 +160,10 @@ async def _is_relayed(conn: AsyncConnection, match: Match, user_id: int) -> bool
         *await match_rows.of_user(conn, user_id, [Status.PLAYING], limit=None),
         *await match_rows.of_user(conn, user_id, [Status.FINISHED], limit=_GAMES_COMPARED),
     ]
+    # A handicap on the other game would change few of the AI's moves there.
     return any(
         other.seats.lone_person not in (None, match.seats.alone_against_ai)
-        and (other.setup, other.moves[:length]) == (match.setup, match.moves[:length])
+        and replace(other.setup, handicap=0) == match.setup
+        and other.moves[:length] == match.moves[:length]
         for other in readable(rows, replay=False)
     )

@@ -7,8 +7,18 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts import account_rows
 from bot.accounts.id_ranges import is_alias
-from bot.club import eligibility, former_players, pools, practice, rating_rows, skill, standing_rows
+from bot.club import (
+    eligibility,
+    former_players,
+    handicaps,
+    pools,
+    practice,
+    rating_rows,
+    skill,
+    standing_rows,
+)
 from bot.club.skill import NEWCOMER, Skill
+from bot.matches.handicaps import Strengths
 from bot.matches.model import Match
 from bot.matches.parts.result import Result, Unrated
 from bot.storage.database import Database
@@ -25,7 +35,13 @@ class Ratings:
         self._db = db
 
     async def decide_stakes(self, conn: AsyncConnection, match: Match) -> Match:
-        return await eligibility.settle(conn, match)
+        return await eligibility.settle(conn, await handicaps.settle(conn, match))
+
+    async def strengths(
+        self, user_ids: Collection[int], game: str, club_id: int | None
+    ) -> Strengths:
+        async with self._db.read() as conn:
+            return await handicaps.strengths(conn, user_ids, game, club_id)
 
     async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
         now, result = match.ended_at or 0, match.result
@@ -35,7 +51,9 @@ class Ratings:
             await eligibility.note_call_off(conn, match, now)
             return match
         result = replace(
-            result, sequel_unrated=await eligibility.sequel_is_unrated(conn, match, now)
+            result,
+            sequel_unrated=await eligibility.sequel_is_unrated(conn, match, now),
+            evening=await handicaps.evening(conn, match),
         )
         if match.rated:
             people = await former_players.seated(conn, match)

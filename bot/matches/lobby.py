@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bot.clocks.clock import Clock, SeatTime
 from bot.clocks.controls import suits
-from bot.matches import reminders, results, teams, turns
+from bot.matches import handicaps, reminders, results, teams, turns
 from bot.matches.model import Match, Status
 from bot.matches.parts.news import NewsKind
 from bot.matches.parts.options import First, Options, SideKind
@@ -32,9 +32,7 @@ def draft(
         origin=Origin(source, club_id, now, VERSION, tournament_id),
         options=options,
         seats=Seats(tuple(players)),
-        setup=make_setup(
-            options.game, options.players or 2, options.rules, options.switches, options.position
-        ),
+        setup=_setup(options, options.players or 2),
         clock=Clock(now, seen_at=now),
     )
 
@@ -155,6 +153,8 @@ def configure(match: Match, user_id: int, options: Options, now: float) -> Match
     old = match.options
     if old.is_practice and (options.rules, options.switches) != (old.rules, old.switches):
         raise Refused(Reason.RULES_FIXED)
+    if old.is_practice and handicaps.value_of(options.handicap) != handicaps.value_of(old.handicap):
+        raise Refused(Reason.RULES_FIXED)
     if not suits(options.clock, options.game):
         raise Refused(Reason.NO_SUCH_CLOCK)
     changed = replace(match, options=replace(options, side=old.side))
@@ -195,7 +195,7 @@ def start_by(match: Match, user_id: int, now: float) -> Match:
 
 def start(match: Match, now: float) -> Match:
     """Seat the players as `first` asks, and begin."""
-    match = replace(_touched(match, now), moves=match.options.opening)
+    match = replace(handicaps.ready(_touched(match, now)), moves=match.options.opening)
     order = list(match.players)
     hosting = order.pop(host(match) - 1)
     order.insert(len(order) if match.options.first is First.LAST else 0, hosting)
@@ -213,12 +213,13 @@ def start_as_seated(match: Match, now: float) -> Match:
 
 
 def sequel(match: Match, now: float) -> Match:
-    """The same players and settings again. After a result, the next player starts."""
+    """The same players and settings again. After a result with no handicap, the next one starts."""
     players = [replace(_afresh(p, match), allied=p.allied) for p in match.players]
-    if match.status is Status.FINISHED:
+    handicap, rotates = handicaps.of_sequel(match)
+    if rotates:
         starter = players.pop(0)
         players.append(teams.pair_of(*starter.members[::-1]) if starter.pair else starter)
-    options = replace(match.options, players=len(players))
+    options = replace(match.options, players=len(players), handicap=handicap)
     return _begin(draft(match.club_id, options, players, now, match.origin.source), players, now)
 
 
@@ -267,14 +268,22 @@ def _touched(match: Match, now: float) -> Match:
     """Put off the lobby's expiry, and keep its set-up in step with its seats and options."""
     options, counts = match.options, _seat_counts(match)
     players = min((count for count in counts if count >= len(match.players)), default=counts[-1])
-    setup = make_setup(options.game, players, options.rules, options.switches, options.position)
-    return replace(match, setup=setup, clock=Clock(now, seen_at=now))
+    handicaps.check_seats(options.handicap, 2 if is_for_pairs(match) else len(match.players))
+    return replace(match, setup=_setup(options, players), clock=Clock(now, seen_at=now))
+
+
+def _setup(options: Options, players: int) -> Setup:
+    handicaps.check_seats(options.handicap, players)
+    size = options.handicap.size if options.handicap else 0
+    return make_setup(
+        options.game, players, options.rules, options.switches, options.position, size
+    )
 
 
 def _seat_counts(match: Match) -> Sequence[int]:
     """The numbers of seats that the game may still have."""
     options = match.options
-    fixed = 2 if is_for_pairs(match) else options.players
+    fixed = 2 if is_for_pairs(match) else options.players or (options.handicap and 2)
     return (fixed,) if fixed else GAMES[options.game].player_counts
 
 

@@ -100,7 +100,7 @@ class Match:
     @property
     def is_apart(self) -> bool:
         """Unrated, and listed apart, since its result says little about any one player."""
-        return self.options.side is not None
+        return self.options.side is not None or self.setup.handicap > 0
 
     @property
     def chair_to_move(self) -> Chair | None:
@@ -148,7 +148,8 @@ class Match:
     def can_cost_practice(self) -> bool:
         """Whether losing it now would lower a practice rating. No help changes that."""
         had_a_round = self.everyone_has_moved or self.taken_back_at > len(self.players) + 1
-        return bool(self.seats.alone_against_ai and had_a_round and not self.options.is_practice)
+        counts = not (self.options.is_practice or self.is_apart)
+        return bool(self.seats.alone_against_ai and had_a_round and counts)
 
     @property
     def is_being_lost(self) -> bool:
@@ -164,6 +165,8 @@ class Match:
     def next_level(self) -> Level | None:
         """What a person who has just beaten the AI is offered."""
         if self.result is None or self.result.winners != {self.seats.alone_against_ai}:
+            return None
+        if self.is_apart:
             return None
         levels = (player.own_level for player in self.players if player.own_level)
         return max(levels, key=lambda level: level.number).above

@@ -67,6 +67,15 @@ class Reason(Enum):
     MOVE_TOO_LONG = N_("A move has at most {limit} characters.")
     MODERATOR_HAS_A_STAKE = N_("Another moderator has to end a rated match that you play in.")
     NO_SUCH_CLOCK = N_("This game is not played with that clock.")
+    NO_SUCH_HANDICAP = N_("A handicap in this game is a whole number from 1 to {most}, or `auto`.")
+    NO_RATING_FOR_AUTO = N_(
+        "{player} has no practice rating in this game, so give the handicap as a number "
+        "from 1 to {most}."
+    )
+    NO_RATING_FOR_A_SIDE = N_(
+        "A pair or a crowd has no practice rating, so give the handicap as a number "
+        "from 1 to {most}."
+    )
     CHALLENGED_ONESELF = N_("You cannot challenge yourself. To practise, use the option `ai`.")
     NO_SEAT_FOR_THE_AI = N_("You and your opponent fill both seats, so there is none for the AI.")
     TOO_MANY_AI_GAMES = N_(

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 from bot.accounts.preferences import ServerPreferences
 from bot.clocks.controls import CLOCKS, TimeControl, suits
-from bot.matches import invitations, lobby, teams
+from bot.matches import handicaps, invitations, lobby, teams
 from bot.matches.model import Match
-from bot.matches.parts.options import First, Options, SideKind
+from bot.matches.parts.options import First, Handicap, Options, SideKind
 from bot.matches.parts.origin import Source
 from bot.matches.parts.seats import Machine, Player
 from bot.matches.reasons import Reason
@@ -28,6 +28,7 @@ class Request:
     players: int | None = None
     first: First = First.RANDOM
     side: SideKind | None = None
+    handicap: Handicap | None = None
     clock: str | None = None
     """A name in `CLOCKS`."""
     rules: str | None = None
@@ -35,6 +36,12 @@ class Request:
     record: Record | None = None
     by_code: bool = False
     """The others take their seats with an invitation's code."""
+    strengths: handicaps.Strengths = field(default_factory=handicaps.Strengths)
+    """The service looks them up, where a handicap needs them."""
+
+    @property
+    def has_handicap(self) -> bool:
+        return bool(self.handicap or (self.record and self.record.setup.handicap))
 
 
 def draft(host: Player, request: Request, server: ServerPreferences, now: float) -> Match:
@@ -60,7 +67,7 @@ def draft(host: Player, request: Request, server: ServerPreferences, now: float)
     origin = Source.CHALLENGE if request.opponent or request.ai else Source.LOBBY
     match = lobby.draft(request.club_id, options, players, now, origin)
     if request.ai and not request.opponent:
-        return lobby.start(match, now)
+        return lobby.start(handicaps.settle(match, request.strengths), now)
     return invitations.with_code(match) if request.by_code else match
 
 
@@ -97,6 +104,7 @@ def _options(request: Request, server: ServerPreferences) -> Options:
         rules=request.rules or usual_rules,
         switches=request.switches,
         first=request.first,
+        handicap=request.handicap,
         clock=chosen_clock(request.clock, request.game, server),
     )
     return _from_record(request, request.record, options) if request.record else options
@@ -111,6 +119,7 @@ def _from_record(request: Request, record: Record, options: Options) -> Options:
     for option, value in {"players": setup.players, "rules": setup.rules, **switches}.items():
         if asked.get(option) not in (None, value):
             raise Refused(Reason.OPTION_AGAINST_RECORD, option=option, setup=setup)
+    setup = handicaps.on_record(record, request.handicap).setup
     if record.final_state().outcome:
         raise Refused(Reason.RECORD_IS_OVER)
     opening = tuple(map(str, record.moves))
@@ -121,4 +130,5 @@ def _from_record(request: Request, record: Record, options: Options) -> Options:
         switches=switches,
         opening=opening,
         position=setup.position,
+        handicap=Handicap(setup.handicap) if setup.handicap else None,
     )

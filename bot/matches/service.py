@@ -11,6 +11,7 @@ from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches import (
     claims,
     deadlines,
+    handicaps,
     invitations,
     limits,
     lobby,
@@ -100,7 +101,13 @@ class MatchService:
         self, who: Caller, request: Request, alongside: Alongside | None = None
     ) -> Match:
         server = await self._preferences.of_server(request.club_id)
+        if request.has_handicap:
+            people = [who.user_id, (request.opponent and request.opponent.user_id) or who.user_id]
+            known = await self._store.strengths(people, request.game, request.club_id)
+            request = replace(request, strengths=known)
         match = requests.draft(who.player, request, server, self._store.now())
+        if refusal := handicaps.objection(handicaps.settle(match, request.strengths)):
+            raise refusal
         self._check_engines(match.seats.engines, match.setup)
         if request.record:
             # The AI's replies there would be hints for a running match with the same board.
@@ -216,7 +223,10 @@ class MatchService:
         await self._check_not_blocked(who, match_id)
         return await self.act(who, match_id, lambda m, _now: phrases.say(m, who.user_id, phrase))
 
-    async def offer(self, who: Caller, match_id: int, kind: OfferKind, position: int) -> Match:
+    async def offer(
+        self, who: Caller, match_id: int, kind: OfferKind, position: int, evens: bool = False
+    ) -> Match:
+        """A rematch that `evens` has the handicap that the scorecard offers."""
         if kind in offers.LEAD_TO_A_MATCH:
             await self._check_not_blocked(who, match_id)
 
@@ -225,6 +235,8 @@ class MatchService:
                 offers.check_not_taken_back_since(match, position)
             if kind is OfferKind.TAKEBACK and who.way == TOUCH_BOARD:
                 one_device.check_no_double_tap(match, now)
+            if kind is OfferKind.REMATCH:
+                match = handicaps.on_terms(match, evens)
             changed = one_device.propose(match, who.at_device, kind, now)
             has_machines = any(member.is_machine for member in match.seats.members)
             if changed.sequel_id != match.sequel_id and has_machines:

@@ -16,6 +16,7 @@ from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches import codec, deadlines, live_games, lobby, match_rows, past_rows, timing
 from bot.matches.changes import Changed, Changes
 from bot.matches.errors import UnreadableMatch
+from bot.matches.handicaps import Strengths
 from bot.matches.limits import MAX_OPEN_MATCHES
 from bot.matches.model import Match, Status
 from bot.matches.offers import SEQUEL_WANTED
@@ -51,6 +52,11 @@ class Scorer(Protocol):
 
     async def count_result(self, conn: AsyncConnection, match: Match) -> Match:
         """For a match as it ends, with or without a result."""
+
+    async def strengths(
+        self, user_ids: Collection[int], game: str, club_id: int | None
+    ) -> Strengths:
+        """For a handicap against the AI, which has no lobby in which to be settled."""
 
 
 class Overtaken(Exception):
@@ -89,6 +95,7 @@ class MatchStore:
         self.heartbeat = heartbeat
         self._scheduler = scheduler
         self._scorer = scorer
+        self.strengths = scorer.strengths
 
     async def load(self, match_id: int) -> Match:
         rows = await self.db.fetch(match_rows.by_id(match_id))

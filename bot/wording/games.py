@@ -32,6 +32,14 @@ class GameWords(ABC, Generic[S]):
         """The seat's line on the scorecard."""
 
     @abstractmethod
+    def handicap_terms(self) -> str:
+        """A sentence with places for `count`, and for the `player` who has the help."""
+
+    @abstractmethod
+    def handicap_of(self, state: S, seat: Seat) -> list[str]:
+        """What the handicap does to this seat, if anything."""
+
+    @abstractmethod
     def score_name(self) -> str:
         """What the figures of `State.scores` count."""
 
@@ -44,11 +52,12 @@ class WallGoWords(GameWords[WallGoState]):
         if state.placing:
             left = placement_order(state.setup)[state.ply :].count(seat)
             placing = ngettext("{count} pawn to place", "{count} pawns to place", left)
-            facts = [placing.format(count=left)]
+            facts = [placing.format(count=left), *self.handicap_of(state, seat)]
         else:
-            facts = [_("{count} secured").format(count=state.scores()[seat - 1])]
+            secured = state.scores()[seat - 1] - state.added(seat)
+            facts = [_("{count} secured").format(count=secured), *self.handicap_of(state, seat)]
             if projected:
-                nearest = state.projected()[seat - 1].bit_count()
+                nearest = state.projected_scores()[seat - 1]
                 facts.append(_("{count} projected").format(count=nearest))
         if state.has_breakers:
             facts.append(_("breaker available") if state.breakers[seat - 1] else _("breaker used"))
@@ -56,11 +65,19 @@ class WallGoWords(GameWords[WallGoState]):
 
     def final_standing(self, state: WallGoState, seat: Seat) -> str:
         sizes = [squares.bit_count() for squares in state.territories()[seat - 1]]
-        if not sizes:
-            return _("no territory")
-        return _("total **{total}** · largest {largest} · territories {sizes}").format(
-            total=sum(sizes), largest=sizes[0], sizes=" + ".join(map(str, sizes))
-        )
+        standing = _("no territory")
+        if sizes:
+            standing = _("total **{total}** · largest {largest} · territories {sizes}").format(
+                total=state.scores()[seat - 1], largest=sizes[0], sizes=" + ".join(map(str, sizes))
+            )
+        return " · ".join([standing, *self.handicap_of(state, seat)])
+
+    def handicap_terms(self) -> str:
+        return _("Handicap {count} for {player}: that many squares are added to their score.")
+
+    def handicap_of(self, state: WallGoState, seat: Seat) -> list[str]:
+        size = state.setup.handicap
+        return [_("handicap +{count}").format(count=size)] if size and seat == 1 else []
 
     def score_name(self) -> str:
         return _("territory")
@@ -90,7 +107,15 @@ class KorridorWords(GameWords[KorridorState]):
         return f"{way if steps else _('at the goal')} · {left}"
 
     def final_standing(self, state: KorridorState, seat: Seat) -> str:
-        return self.standing(state, seat)
+        return " · ".join([self.standing(state, seat), *self.handicap_of(state, seat)])
+
+    def handicap_terms(self) -> str:
+        return _("Handicap {count} for {player}: the other side has that many fences fewer.")
+
+    def handicap_of(self, state: KorridorState, seat: Seat) -> list[str]:
+        size = state.setup.handicap
+        fewer = ngettext("handicap: {count} fence fewer", "handicap: {count} fences fewer", size)
+        return [fewer.format(count=size)] if size and seat == 2 else []
 
     def score_name(self) -> str:
         return _("steps to go")

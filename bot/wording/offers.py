@@ -4,6 +4,7 @@ from bot.i18n import N_, _
 from bot.matches import offers
 from bot.matches.model import Match
 from bot.matches.parts.offers import Answer, Offer, OfferKind, Verdict
+from bot.wording.handicaps import rematch_terms
 from bot.wording.words import Naming, plain_name
 
 OFFER_LABELS = {
@@ -49,6 +50,8 @@ def cost(match: Match, kind: OfferKind) -> str:
 
 def offer_text(match: Match, offer: Offer, name: Naming = plain_name) -> str:
     asking = _(_OFFERS[offer.kind]).format(player=name(match.member(offer.by)))
+    if offer.kind is OfferKind.REMATCH:
+        return f"{asking} {rematch_terms(match, name)}".rstrip()
     return f"{asking} {cost(match, offer.kind)}".rstrip()
 
 

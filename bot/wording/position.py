@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from bot.i18n import N_, _, ngettext
+from bot.wording.games import GAME_WORDS
 from engine.game import Seat, State
 from engine.grid import Side, squares_of
 from engine.korridor import moves as korridor
@@ -60,7 +61,8 @@ def _listed(words: str, names: Iterable[str]) -> Iterator[str]:
 def _wallgo_seat(state: WallGoState, seat: Seat) -> Iterator[str]:
     pawns = map(wallgo.GRID.name, squares_of(state.pawns[seat - 1]))
     yield from _listed(N_("pawns on {squares}"), pawns)
-    yield _("{count} secured").format(count=state.scores()[seat - 1])
+    yield _("{count} secured").format(count=state.scores()[seat - 1] - state.added(seat))
+    yield from GAME_WORDS[state.setup.game].handicap_of(state, seat)
     if state.has_breakers:
         yield _("breaker available") if state.breakers[seat - 1] else _("breaker used")
 
@@ -82,6 +84,7 @@ def _korridor_seat(state: KorridorState, seat: Seat) -> Iterator[str]:
     yield _(_GOALS[GOAL_SIDES[state.setup.players][seat - 1]])
     yield ngettext("{count} step to go", "{count} steps to go", steps).format(count=steps)
     yield ngettext("{count} fence left", "{count} fences left", fences).format(count=fences)
+    yield from GAME_WORDS[state.setup.game].handicap_of(state, seat)
 
 
 def _korridor_board(state: KorridorState) -> Iterator[str]:

@@ -33,6 +33,8 @@ def result_notes(match: Match, result: Result) -> list[str]:
     notes = [unrated_note(match)]
     if result.practice and not result.ranks:
         notes.append(_("It counts as a loss for the practice rating."))
+    elif result.ranks and match.setup.handicap:
+        notes.append(_("A match with a handicap is not rated."))
     elif result.ranks and match.seats.engines:
         notes.append(_("A match with an engine counts for no rating."))
     elif result.ranks and match.seats.alone_against_ai:
@@ -46,7 +48,7 @@ def result_notes(match: Match, result: Result) -> list[str]:
 def thinking_less(match: Match) -> str:
     """For a running match against the AI."""
     levels = _lowered(match, match.level_played)
-    if match.spoils_a_win or not levels:
+    if match.spoils_a_win or match.is_apart or not levels:
         return _(_THINKS_LESS) if match.stakes.hurried else ""
     text = _("The AI has had to think less, so a win would now count against {level}.")
     return text.format(level=levels)

@@ -87,7 +87,16 @@ def versus(match: Match) -> str:
 def setup_words(setup: Setup) -> list[str]:
     game = GAMES[setup.game]
     words = [_(game.rule_sets[setup.rules])] if setup.rules else []
-    return [*words, *(_(it.when_on) for it in game.switches if it.word in setup.switches)]
+    words += [_(it.when_on) for it in game.switches if it.word in setup.switches]
+    return [*words, *handicap_words(setup)]
+
+
+def handicap_words(setup: Setup) -> list[str]:
+    return [handicap_name(setup.handicap)] if setup.handicap else []
+
+
+def handicap_name(size: int) -> str:
+    return _("Handicap {count}").format(count=size)
 
 
 def side_words(match: Match) -> list[str]:

@@ -74,7 +74,7 @@ async def offer(ctx: Context, match_id: int, kind: OfferKind, position: int) -> 
         waits = any(offer.kind is kind for offer in match.offers.open)
         return _("Asked. The others answer on the board.") if waits else _("Done.")
 
-    await act(ctx, match_id, ctx.services.matches.offer, kind, position, done=done)
+    await act(ctx, match_id, ctx.services.matches.offer, kind, position, False, done=done)
 
 
 @route("answer")

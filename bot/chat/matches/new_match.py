@@ -20,6 +20,7 @@ from bot.clocks.controls import clocks_for
 from bot.club.practice import EVEN
 from bot.engine_list import EngineEntry
 from bot.i18n import N_, _
+from bot.matches import handicaps
 from bot.matches.parts.options import First, SideKind
 from bot.matches.parts.seats import Engine, Player
 from bot.matches.requests import Request
@@ -51,6 +52,7 @@ class Command:
     players: int | None = None
     first: str | None = None
     side: str | None = None
+    handicap: str | None = None
     clock: str | None = None
     thread: bool | None = None
     record: str | None = None
@@ -87,6 +89,7 @@ def _add_command(game: Game, opponents: Mapping[str, str]) -> None:
         **{switch.word: (bool, switch.help) for switch in game.switches},
         "clock": (str, Option(CLOCK.description, clocks)),
         "side": (str, Option(N_("Share a seat: in pairs, or as the whole channel"), _SIDES)),
+        "handicap": (str, N_("Help for the weaker player: a number, or auto for an even game")),
         "thread": (bool, N_("Play in a new thread")),
         "record": (RecordText, N_("Start from this pasted game record or position")),
         "file": (discord.Attachment, FILE_OPTION),
@@ -129,6 +132,7 @@ async def open_match(ctx: Context, asked: Command) -> None:
         players=asked.players,
         first=First(asked.first or First.RANDOM),
         side=SideKind(asked.side) if asked.side else None,
+        handicap=handicaps.read(asked.handicap, asked.game),
         clock=asked.clock,
         rules=asked.rules,
         switches=asked.switches,

@@ -23,6 +23,19 @@ class SideKind(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Handicap:
+    """A running match keeps only the size. `bot.matches.handicaps` works out the rest."""
+
+    size: int = 0
+    auto: bool = False
+    """The size follows from the practice ratings of those in the lobby."""
+    for_host: bool | None = None
+    """Whether the host's side gets the help. None until that is known."""
+    unrated: int | None = None
+    """The place in the lobby of a player who lacks the rating that `auto` needs."""
+
+
+@dataclass(frozen=True, slots=True)
 class Options:
     game: str
     players: int | None = None
@@ -32,6 +45,7 @@ class Options:
     """Those of the game's own that were chosen. The others follow the number of players."""
     first: First = First.RANDOM
     side: SideKind | None = None
+    handicap: Handicap | None = None
     clock: TimeControl | None = None
     opening: tuple[str, ...] = ()
     """The moves of a pasted record."""

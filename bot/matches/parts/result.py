@@ -70,6 +70,15 @@ class Stakes:
 
 
 @dataclass(frozen=True, slots=True)
+class Evening:
+    """The handicap that is offered for a rematch, after one-sided games."""
+
+    seat: Seat
+    """Whose player would get it."""
+    size: int
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     ending: Annotated[Ending, GetPydanticSchema(_any_games_ending)] | MatchEnding
     at: float
@@ -88,6 +97,9 @@ class Result:
     """The restart or rematch that followed, or the match that a seek led to."""
     climbs: bool = False
     """Its sequel has every AI one level higher."""
+    evening: Evening | None = None
+    evens: bool = False
+    """The latest offer of a rematch is of one with that handicap."""
     dismissed: bool = False
     """The scorecard's buttons were put away."""
 

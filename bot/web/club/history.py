@@ -75,6 +75,7 @@ async def _past_game(call: Call, match: Match) -> Json:
     change = result and (result.ratings[seat - 1] if result.ratings else result.practice)
     return summary(await with_display_names(call.services.preferences, match), (chair,)) | {
         "clock": match.options.clock and clock_words(match.options.clock),
+        "handicap": " ".join(words.handicap_words(match.setup)),
         "rated": bool(result and result.ratings),
         "counted": codec.is_counted(match) and codec.result_of(match, seat) is not None,
         "change": change[1] - change[0] if change else None,

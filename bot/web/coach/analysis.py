@@ -96,6 +96,7 @@ async def editable(call: Call) -> Json:
     return {
         "rules": setup.rules,
         "switches": setup.switches,
+        "handicap": setup.handicap,
         "position": position_view(state),
         "used": [int(seat) for seats in parts.get("used", []) for seat in seats],
     }

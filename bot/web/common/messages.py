@@ -71,6 +71,7 @@ class Offer(Request, frozen=True):
     do: Literal["offer"]
     kind: OfferKind
     position: Number
+    evens: bool = False
 
 
 class Answer(Request, frozen=True):
@@ -126,6 +127,7 @@ class Configure(Request, frozen=True):
     switches: Switches
     clock: Word
     first: First
+    handicap: Word = ""
     side: SideKind | None = None
 
 
@@ -176,6 +178,7 @@ class NewMatch(Numbered, frozen=True):
     switches: Switches = Field(default_factory=dict)
     clock: Word = "off"
     first: First = First.ME
+    handicap: Word = ""
     side: SideKind | None = None
     record: str = ""
     ai: MachineName | None = None

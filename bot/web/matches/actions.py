@@ -9,7 +9,7 @@ from bot.accounts.names import clean_name
 from bot.accounts.preferences import ServerPreferences
 from bot.clocks.scopes import TOUCH_BOARD
 from bot.i18n import _
-from bot.matches import lobby, requests
+from bot.matches import handicaps, lobby, requests
 from bot.matches.model import Match, Status
 from bot.matches.parts.origin import Source
 from bot.matches.parts.seats import Chair
@@ -65,6 +65,7 @@ class Actions:
         else:
             players = wish.players or (len(others) + 1 if others else None)
             request = replace(request, players=players, rules=wish.rules, switches=switches)
+        request = replace(request, handicap=handicaps.read(wish.handicap, request.game))
         host = visitor.caller(wish.id, name=visitor.account.name)
         match = await self._matches.open(host, request)
         for other in others[len(match.players) - 1 : lobby.capacity(match) - 1]:
@@ -72,7 +73,12 @@ class Actions:
                 match = await self._matches.add_ai(Caller(host.user_id), match.id, other.ai)
             else:
                 match = await self._seat_friend(visitor, match, other)
-        if others and match.status is Status.LOBBY and lobby.is_full(match):
+        if (
+            others
+            and match.status is Status.LOBBY
+            and lobby.is_full(match)
+            and not handicaps.objection(match)
+        ):
             match = await self._matches.start(Caller(host.user_id), match.id)
         return match
 
@@ -92,7 +98,7 @@ class Actions:
                 mover = at(match.chair_to_move)
                 await matches.move(mover, match.id, action.position, action.move, thought)
             case messages.Offer():
-                await matches.offer(me, match.id, action.kind, action.position)
+                await matches.offer(me, match.id, action.kind, action.position, action.evens)
             case messages.Answer():
                 await matches.answer(me, match.id, action.serial, action.agrees)
             case messages.Say():
@@ -130,6 +136,7 @@ class Actions:
             case messages.Configure():
                 clock = requests.chosen_clock(action.clock, match.setup.game, ServerPreferences())
                 options = action.model_dump(include={"rules", "first", "side"})
+                options["handicap"] = handicaps.read(action.handicap, match.setup.game)
                 switches = _known(match.setup.game, action.switches)
                 await matches.configure(me, match.id, clock=clock, switches=switches, **options)
             case _:

@@ -8,7 +8,7 @@ from bot.i18n import _
 from bot.matches import phrases
 from bot.matches.parts.seats import Engine
 from bot.web.common.positions import Json, position_view
-from bot.wording import words
+from bot.wording import handicaps, words
 from bot.workers.engines import Engines
 from engine.record import read_record
 from engine.registry import GAMES, all_setups
@@ -34,6 +34,7 @@ async def catalogue(stats: Stats, engines: Engines, user_id: int) -> Json:
                     {"word": switch.word, "label": _(switch.when_on), "usual": switch.usual_for}
                     for switch in game.switches
                 ],
+                "handicaps": list(handicaps.choices(game.name).items()),
                 "evenLevel": (await stats.even_level(user_id, game.name)).value,
                 "clocks": [(name, words.clock(c)) for name, c in clocks_for(game.name).items()],
                 "sample": position_view(read_record(SAMPLES[game.name]).final_state()),

@@ -7,6 +7,7 @@ from bot.coach.fair_play import forbids_help
 from bot.i18n import _
 from bot.matches import (
     claims,
+    handicaps,
     lobby,
     offers,
     one_device,
@@ -28,6 +29,7 @@ from bot.web.matches.premoves import premove_view
 from bot.web.matches.summaries import clock_words
 from bot.web.sharing.words import invitation
 from bot.wording import endings, rated, words
+from bot.wording import handicaps as handicap_words
 from bot.wording import offers as offer_words
 from bot.wording.games import GAME_WORDS
 from engine.game import Seat
@@ -188,9 +190,10 @@ def _result(match: Match, result: Result) -> Json:
         ],
         "ratings": ratings,
         "notes": [
-            *filter(None, [endings.roll_call_note(match)]),
+            *filter(None, [handicap_words.evening_note(match), endings.roll_call_note(match)]),
             *rated.result_notes(match, result),
         ],
+        "evening": handicap_words.evening_label(match),
         "nextLevel": words.ai_name(match.next_level) if match.next_level else None,
     }
 
@@ -213,8 +216,9 @@ def _lobby(match: Match, seats: tuple[Seat, ...]) -> Json:
         "first": options.first,
         "side": options.side,
         "teams": list(map(words.team_name, teams.TEAMS)) if lobby.is_for_pairs(match) else [],
+        "handicap": handicaps.value_of(options.handicap),
         "seek": seek,
-        "note": rated.unrated_note(match),
+        "note": f"{handicap_words.lobby_note(match)} {rated.unrated_note(match)}".strip(),
         "invitation": invitation(match),
     }
 

@@ -94,7 +94,7 @@ def _alpha_beta(
     if search.nodes & _CLOCK_INTERVAL == 0 and ply > 1 and clock() > search.deadline:
         search.stopped = 1
     lead, met = _nearer_squares(board)
-    gift = search.handicap * TIE_BREAK * (1 - 2 * board.seat)
+    gift = word(search.handicap) * TIE_BREAK * (1 - 2 * board.seat)
     if not (met and depth == 0) and not contested(board):
         lead = standing(board, board.seat) - standing(board, 1 - board.seat) + gift
         return lead + _WIN * ((lead > 0) - (lead < 0))

@@ -97,8 +97,8 @@ def _search(
         solver.stopped = 1
     fought_over = contested(board)
     own, rival = standing(board, board.seat), standing(board, 1 - board.seat)
-    own += (board.seat == 0) * solver.handicap * TIE_BREAK
-    rival += (board.seat == 1) * solver.handicap * TIE_BREAK
+    added = word(solver.handicap) * TIE_BREAK
+    own, rival = (own, rival + added) if board.seat else (own + added, rival)
     lead = own // TIE_BREAK - rival // TIE_BREAK
     if not fought_over or solver.stopped:
         return lead + (own > rival) - (own < rival)

@@ -72,7 +72,7 @@ class WallGoInterface(WallGoWords, GameInterface[WallGoState]):
     def unpictured(self, state: WallGoState, seat: Seat, *, projected: bool) -> list[str]:
         facts = ["🔨"] * state.breakers[seat - 1]
         if projected and not state.placing:
-            nearest = state.projected()[seat - 1].bit_count()
+            nearest = state.projected_scores()[seat - 1]
             facts.insert(0, _("{count} projected").format(count=nearest))
         return facts
 

@@ -120,6 +120,7 @@ def _seats(match: Match, viewing: Viewing) -> list[str]:
         facts = [
             common.seat_label(match, seat),
             _time_of(match, seat),
+            *interface.handicap_of(match.state, seat),
             *interface.unpictured(match.state, seat, projected=viewing.looks.projected),
         ]
         lines.append("-# " + " · ".join(filter(None, facts)))

@@ -8,12 +8,13 @@ from bot.chat.matches.screens.scorecard import ending_text
 from bot.clocks.controls import clock_name, clocks_for
 from bot.club.practice import EVEN
 from bot.i18n import N_, _
-from bot.matches import lobby, teams, timing
+from bot.matches import handicaps, lobby, teams, timing
 from bot.matches.model import Match
 from bot.matches.parts.options import First
 from bot.matches.parts.result import MatchEnding, Result
 from bot.matches.parts.seats import Engine, Machine
 from bot.matches.reasons import Reason
+from bot.wording import handicaps as handicap_words
 from bot.wording.rated import unrated_note
 from bot.wording.words import ALONE, SIDE_CHOICES, side_words, team_name
 from engine.game import Seat
@@ -38,7 +39,13 @@ def lobby_screen(match: Match, engines: Sequence[Engine]) -> Screen:
         )
         seats = _seats(match) if lobby.capacity(match) > 2 else ""
         return Screen(
-            [f"### {title}\n{_terms(match)}", seats, _answers(match), _small_print(match)]
+            [
+                f"### {title}\n{_terms(match)}",
+                seats,
+                _handicap(match),
+                _answers(match),
+                _small_print(match),
+            ]
         )
     title = _("{game} lobby").format(game=wording.game_title(match.setup.game))
     for_pairs = lobby.is_for_pairs(match)
@@ -49,6 +56,7 @@ def lobby_screen(match: Match, engines: Sequence[Engine]) -> Screen:
         [
             f"### {title}\n{_seats(match)}",
             _("From a pasted record") if match.options.is_practice else "",
+            _handicap(match),
             _team_buttons(match) if for_pairs else [],
             [
                 *[join] * (not for_pairs),
@@ -64,6 +72,7 @@ def lobby_screen(match: Match, engines: Sequence[Engine]) -> Screen:
             *_ai_controls(match, engines),
             *in_rows(_option_buttons(match), 2),
             side_menu(match),
+            *handicap_menu(match),
             _clock_menu(match),
             _small_print(match),
         ]
@@ -123,7 +132,7 @@ def _terms(match: Match) -> str:
         *side_words(match),
         *wording.setup_words(match.setup),
         wording.clock(options.clock),
-        _(_FIRST[options.first]),
+        _first(match),
     ]
     return " · ".join(terms + ([_("From a pasted record")] if options.is_practice else []))
 
@@ -182,7 +191,7 @@ def _option_buttons(match: Match) -> list[Button]:
         buttons.append(switch(label, own.word, int(not is_on), fixed=options.is_practice))
     order = list(_FIRST)
     following = order[(order.index(options.first) + 1) % len(order)]
-    buttons.append(switch(_(_FIRST[options.first]), "first", following))
+    buttons.append(switch(_first(match), "first", following))
     if any(player.is_machine for player in match.players):
         buttons.append(Button(_("Remove AI"), address("remove-ai", match.id)))
     return buttons
@@ -191,6 +200,25 @@ def _option_buttons(match: Match) -> list[Button]:
 def side_menu(match: Match) -> Menu:
     choices = {value: _(name) for value, name in SIDE_CHOICES.items()}
     return Menu(address("side", match.id), _("Sides"), choices, (match.options.side or ALONE,))
+
+
+def _first(match: Match) -> str:
+    if match.options.handicap and match.options.first is First.RANDOM:
+        return _("Start by rating")
+    return _(_FIRST[match.options.first])
+
+
+def _handicap(match: Match) -> str:
+    note = handicap_words.lobby_note(match, wording.name)
+    return note and f"{'⚠️' if handicaps.objection(match) else '⚖️'} {note}"
+
+
+def handicap_menu(match: Match) -> list[Menu]:
+    choices, chosen = handicap_words.choices(match.setup.game), match.options.handicap
+    menu = Menu(
+        address("handicap", match.id), _("Handicap"), choices, (handicaps.value_of(chosen),)
+    )
+    return [menu] * handicaps.may_be_chosen(match)
 
 
 def _clock_menu(match: Match) -> Menu:

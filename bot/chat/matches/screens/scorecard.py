@@ -22,7 +22,7 @@ from bot.matches import roll_call
 from bot.matches.model import Match
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.result import Result
-from bot.wording import endings, rated
+from bot.wording import endings, handicaps, rated
 from bot.wording.position import alt_text
 from engine.game import Seat
 from engine.grid import Side
@@ -51,6 +51,11 @@ async def scorecard_screen(match: Match, result: Result, top: Side = Side.NORTH)
         when = f" ⏱ {wording.timestamp(roll_call.deadline(match))}" * bool(roll_call.asked(match))
         parts += [note + when, common.here_button(match)]
     if result.ranks and not match.dismissed:
+        if note := handicaps.evening_note(match, wording.name):
+            again = Button(
+                handicaps.evening_label(match), address("again-even", match.id), Style.success
+            )
+            parts += [f"⚖️ {note}", [again]]
         parts += _buttons(match)
     parts += with_offers("", match, MOST_COMPONENTS - components_in(parts))
     return Screen(parts, framed=False)

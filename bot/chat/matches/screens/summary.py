@@ -9,6 +9,7 @@ from bot.matches import codec
 from bot.matches.model import Match
 from bot.matches.parts.result import Unrated
 from bot.wording.rated import practice_change
+from bot.wording.words import handicap_name
 
 _RESULTS = {
     codec.WIN: ("🏆", N_("You won")),
@@ -30,6 +31,8 @@ def own_result(match: Match, user_id: int) -> str:
         )
     if match.stakes.unrated is Unrated.VOIDED:
         return f"{icon} ~~{verdict}~~ · {_('Voided')}"
+    if match.setup.handicap:
+        return f"{icon} **{verdict}** · {handicap_name(match.setup.handicap)}"
     if result and result.practice:
         return f"{icon} **{verdict}** · {practice_change(*result.practice)}"
     if not (result and result.ratings):

@@ -21,7 +21,7 @@ import { ask, asked, gamesWith, hashOf } from "./address.js";
 
 /**
  * @typedef {Summary & {clock: string | null, rated: boolean, counted: boolean,
- *   change: number | null, rival: [number, number] | null}} Past
+ *   handicap: string,   change: number | null, rival: [number, number] | null}} Past
  */
 
 /**
@@ -262,7 +262,7 @@ function pastGame(game, remember) {
         "span",
         { class: "lines" },
         h("strong", {}, opponents(game)),
-        h("small", {}, [game.title, kind, game.clock].filter(Boolean).join(" · ")),
+        h("small", {}, [game.title, game.handicap, kind, game.clock].filter(Boolean).join(" · ")),
         h(
           "small",
           { class: "outcome" },

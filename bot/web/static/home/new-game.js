@@ -174,7 +174,14 @@ export class NewGame {
     const { rules, clocks } = this.#game;
     const ruleSet = rules.find(([name]) => name === this.#form.options.rules) ?? rules[0];
     const clock = clocks.find(([name]) => name === this.#form.options.clock);
-    const terms = [t("{count} players", { count: this.#form.players }), ruleSet?.[1], clock?.[1]];
+    const { handicap = "0" } = this.#form.options;
+    const help = this.#game.handicaps.find(([value]) => value === handicap && value !== "0");
+    const terms = [
+      t("{count} players", { count: this.#form.players }),
+      ruleSet?.[1],
+      help?.[1],
+      clock?.[1],
+    ];
     return terms.filter(Boolean).join(" · ");
   }
 

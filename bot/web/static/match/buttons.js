@@ -49,6 +49,16 @@ export function endButtons(play) {
         kind: harder ? "" : "primary",
         disabled: offers.some(({ yours }) => yours),
       }),
+    may.includes("rematch") &&
+      result?.evening &&
+      button(
+        result.evening,
+        () => play.ask({ do: "offer", kind: "rematch", position: 0, evens: true }),
+        {
+          kind: "whole-row",
+          disabled: offers.some(({ yours }) => yours),
+        },
+      ),
     harder &&
       button(t("Next: {level}", { level: harder }), () => play.ask({ do: "climb" }), {
         kind: "primary",

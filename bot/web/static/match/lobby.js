@@ -89,8 +89,8 @@ export class Lobby {
     const own = you[0] ?? 0;
     const isInvited = players[own - 1]?.invited;
     const mayJoin = isInvited || (!own && free > 0 && lobby.open && (site.me || site.guests));
-    const { rules, switches, clock, first } = lobby;
-    const options = { rules, switches, clock, first };
+    const { rules, switches, clock, first, handicap } = lobby;
+    const options = { rules, switches, clock, first, handicap };
     const waits = own > 0 && !isInvited && !lobby.startable;
     const isAsked = isInvited || (!own && free > 0);
     const barred = lobby.open

@@ -70,11 +70,14 @@ export function optionFields(game, players, options, choose, fixed = false) {
       choose({ switches: { ...options.switches, [word]: on } }),
     ),
   );
+  const handicap = options.handicap ?? "0";
+  // Whoever has the help moves first, so one choice settles both.
+  const isHelped = handicap !== "0" && !fixed;
   /** @type {[string, string][]} */
   const orders = [
-    ["me", t("First")],
-    ["last", t("Last")],
-    ["random", t("Random")],
+    ["me", isHelped ? t("You") : t("First")],
+    ["last", isHelped ? t("Opponent") : t("Last")],
+    ["random", handicap !== "0" ? t("By rating") : t("Random")],
   ];
   const rules = options.rules ?? game.rules[0]?.[0] ?? "";
   return [
@@ -83,7 +86,13 @@ export function optionFields(game, players, options, choose, fixed = false) {
       choices(t("Rules"), game.rules, rules, (rules) => choose({ rules })),
     ...(fixed ? [] : switches),
     menu(t("Clock"), game.clocks, options.clock, (clock) => choose({ clock })),
-    choices(t("You move"), orders, options.first, (first) => choose({ first })),
+    (isHelped || (players === 2 && !fixed)) &&
+      menu(t("Handicap"), game.handicaps, handicap, (handicap) =>
+        choose(isHelped ? { handicap } : { handicap, first: "random" }),
+      ),
+    choices(isHelped ? t("Help for") : t("You move"), orders, options.first, (first) =>
+      choose({ first }),
+    ),
   ];
 }
 

@@ -33,6 +33,7 @@
  * @property {number[]} players
  * @property {[string, string][]} rules
  * @property {{word: string, label: string, usual: number[]}[]} switches
+ * @property {[string, string][]} handicaps
  * @property {string} evenLevel The AI that gives this player an even game.
  * @property {[string, string][]} clocks
  * @property {Position} sample
@@ -44,6 +45,7 @@
  * @property {Record<string, boolean>} switches One that is left out follows the number of players.
  * @property {string} clock
  * @property {string} first
+ * @property {string} [handicap] A number, or `auto`. It is "0" if left out.
  */
 
 /**
@@ -69,6 +71,7 @@
  * @property {string[]} standings
  * @property {string[]} ratings
  * @property {string[]} notes
+ * @property {string} evening The button for a rematch with another handicap, if there is one.
  * @property {string | null} nextLevel
  */
 

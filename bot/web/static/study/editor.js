@@ -70,7 +70,11 @@ class EditorScreen {
     const seats = sketch.seats.map((seat) => [seat, colourName(seat)]);
     this.#stage.show({
       title: t("Set up a position"),
-      terms: [this.#game?.title ?? "", t("{count} players", { count: seats.length })],
+      terms: [
+        this.#game?.title ?? "",
+        t("{count} players", { count: seats.length }),
+        ...this.#handicap,
+      ],
       position: sketch.position(sketch.seatOn(this.#pawn) || sketch.turn),
       looks: { projected: false },
       below: [
@@ -143,6 +147,12 @@ class EditorScreen {
     this.#change(() => {});
   }
 
+  get #handicap() {
+    const { handicap } = this.sketch;
+    const named = this.#game?.handicaps.filter(([value]) => handicap && value === `${handicap}`);
+    return named?.map(([, name]) => name) ?? [];
+  }
+
   get #game() {
     return site.games.find(({ name }) => name === this.sketch.start.game);
   }
@@ -203,6 +213,7 @@ class EditorScreen {
         const games = site.games.map(({ name, title }) => [name, title]);
         /** @type {[number, string][]} */
         const counts = game?.players.map((players) => [players, `${players}`]) ?? [];
+        const handicaps = game?.handicaps.filter(([value]) => value !== "auto") ?? [];
         const switches = game?.switches.map(({ word, label }) =>
           toggle(label, sketch.switches.includes(word), (on) =>
             apply(
@@ -225,6 +236,10 @@ class EditorScreen {
               apply(() => (sketch.rules = rules)),
             ),
           ...(switches ?? []),
+          count === 2 &&
+            menu(t("Handicap"), handicaps, `${sketch.handicap}`, (size) =>
+              apply(() => sketch.setHandicap(Number(size))),
+            ),
           button(t("Clear all walls"), () => (close(), this.#change(() => sketch.clear()))),
         ];
       },

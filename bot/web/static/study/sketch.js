@@ -9,9 +9,10 @@ export class Sketch {
   counted = [];
 
   /** @param {Editable} editable */
-  constructor({ rules, switches, position, used }) {
+  constructor({ rules, switches, handicap, position, used }) {
     this.rules = rules;
     this.switches = switches;
+    this.handicap = handicap ?? 0;
     this.used = used;
     this.turn = position.turn ?? 1;
     this.pawns = position.pawns;
@@ -31,7 +32,10 @@ export class Sketch {
 
   get setup() {
     const { game } = this.start;
-    return [game, this.rules, this.pawns.length, ...this.switches].filter(Boolean).join(" ");
+    const handicap = this.handicap && `handicap ${this.handicap}`;
+    return [game, this.rules, this.pawns.length, ...this.switches, handicap]
+      .filter(Boolean)
+      .join(" ");
   }
 
   /** As docs/rules.md writes a position. Its walls belong to nobody. */
@@ -113,6 +117,13 @@ export class Sketch {
     this.counted = [...new Set([...this.counted, seat])];
   }
 
+  /** @param {number} size In Korridor it comes out of the second hand, or goes back into it. */
+  setHandicap(size) {
+    const change = this.handicap - size;
+    this.handicap = size;
+    this.stock = this.stock?.map((left, index) => Math.max(0, left + (index === 1 ? change : 0)));
+  }
+
   clear() {
     this.walls.forEach((wall) => this.#remove(wall));
   }
@@ -129,8 +140,12 @@ export class Sketch {
    */
   #restock(change) {
     const held = (/** @type {number} */ seat) => this.stock?.[seat - 1] ?? 0;
+    // The second hand began with fewer, by the handicap.
+    const unused = (/** @type {number} */ seat) => held(seat) + (seat === 2 ? this.handicap : 0);
     const guessed = this.seats.filter((seat) => !this.counted.includes(seat));
-    const [seat] = guessed.sort((one, other) => change * (held(one) - held(other)));
+    const [seat] = guessed
+      .filter((seat) => change > 0 || held(seat) > 0)
+      .sort((one, other) => change * (unused(one) - unused(other)));
     this.stock = this.stock?.map((left, index) =>
       Math.max(0, left + (index + 1 === seat ? change : 0)),
     );

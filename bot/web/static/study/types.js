@@ -9,7 +9,14 @@
 /** @typedef {{setup: string, terms: string[], moves: string[], positions: Position[]}} Line */
 /** @typedef {{moves: string[], words: string, chances: number[]}} BestLine */
 /** @typedef {{position: Position, winners: number[], end: string}} Details */
-/** @typedef {{rules: string | null, switches: string[], position: Position, used: number[]}} Editable */
+/**
+ * @typedef {object} Editable
+ * @property {string | null} rules
+ * @property {string[]} switches
+ * @property {number} handicap
+ * @property {Position} position
+ * @property {number[]} used
+ */
 
 /**
  * @typedef {object} Attempt
