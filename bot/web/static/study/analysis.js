@@ -11,7 +11,7 @@ import { settings } from "../settings.js";
 import { sound } from "../sound.js";
 import { t } from "../texts.js";
 import { button, iconButton, toast } from "../widgets.js";
-import { openAnalysisMenu, openEditor } from "./analysis-menu.js";
+import { openAnalysisMenu, openEditor } from "./viewer-menu.js";
 import { bestMoves, evaluationBar } from "./evaluation.js";
 import { Oracle } from "./oracle.js";
 import { Stage, fencesLeft, heading, tryToBeSomeone } from "./stage.js";
