@@ -30,6 +30,7 @@ from bot.club.standings import Standings
 from bot.club.stats import Stats
 from bot.coach.attempts import Puzzles
 from bot.coach.fair_play import FairPlay
+from bot.coach.reviews import Reviews
 from bot.coach.saved_lines import SavedLines
 from bot.coach.service import Coach
 from bot.forgetting.ledger import FORGET
@@ -108,7 +109,8 @@ class Services:
         self.turn_notices = TurnNotices(store)
         self.direct_notices = DirectNotices(store, boards, preferences, presence, scheduler)
 
-        self.coach = Coach(store, self.worker, guard, self.matches.note_hint)
+        self.coach = Coach(self.worker, guard, self.matches.note_hint)
+        self.reviews = Reviews(store, self.worker, self.coach, guard, background)
         self.puzzles = Puzzles(db, self.coach, now)
         self.saved_lines = SavedLines(db, now)
         self.sharing = Sharing(store, self.saved_lines, preferences, guard)

@@ -1,6 +1,7 @@
 """Charts of ratings, of who was ahead in a game, and of a week's games."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
@@ -144,11 +145,16 @@ def render_week_chart(days: Sequence[tuple[int, int]]) -> bytes:
     return _draw(layers)
 
 
-def render_chance_chart(chances: Sequence[Sequence[float]], turning_points: Sequence[int]) -> bytes:
-    """A band for each seat, seat 1 at the bottom, as thick as its chance after each move."""
-    if not chances:
+def render_chance_chart(
+    chances: Sequence[Sequence[float]], turning_points: Sequence[int], shown: int | None = None
+) -> bytes:
+    """A band for each seat, seat 1 at the bottom, as thick as its chance after each move.
+
+    An empty row is bridged. `shown` is the move to point at.
+    """
+    if not any(chances):
         raise ValueError("a chart needs at least one position")
-    edges = [_band_edges(row) for row in chances]
+    edges = [_band_edges(row) for row in _bridged(chances)]
     if len(edges) == 1:
         edges *= 2
     plot = _Plot(76, len(edges) - 1)
@@ -174,7 +180,20 @@ def render_chance_chart(chances: Sequence[Sequence[float]], turning_points: Sequ
         path = (badge_x, plot.top / 2), (x, plot.top), (x, _BOTTOM)
         layers.append(Line(path, 2.5, WHITE))
         badges.append(Stamp(signs.number(number), path[0], 1))
+    if shown is not None:
+        x = plot.x(shown)
+        layers += [Line(((x, plot.top), (x, _BOTTOM)), 5, INK)]
+        layers += [Fill([(x, _BOTTOM - 30), (x + 20, _BOTTOM), (x - 20, _BOTTOM)], INK)]
     return _draw(layers, badges)
+
+
+def _bridged(rows: Sequence[Sequence[float]]) -> Iterator[Sequence[float]]:
+    known = [index for index, row in enumerate(rows) if row]
+    for index in range(len(rows)):
+        at = bisect_left(known, index)
+        before, after = known[max(at - 1, 0)], known[min(at, len(known) - 1)]
+        share = (index - before) / (after - before) if after > before else 0
+        yield [a + (b - a) * share for a, b in zip(rows[before], rows[after], strict=True)]
 
 
 def _band_edges(chances: Sequence[float]) -> list[float]:

@@ -35,11 +35,11 @@ _DOTS_A_STEP = 3
 
 
 def _marks_of(frame: Frame, top: Side) -> Marks:
-    """Shading would compete with the marked squares, so it is left to the steps of a line."""
+    """Shading would compete with the marked squares, so it is left to a line that has none."""
     return Marks(
         top=top,
-        projected=frame.role in (Role.LINE, Role.OTHERWISE),
-        suggested=frame.move if frame.role is Role.ADVICE else None,
+        projected=frame.role in (Role.LINE, Role.OTHERWISE) and not frame.squares,
+        suggested=frame.move if frame.role in (Role.ADVICE, Role.OPTION) else None,
         mistake=frame.move if frame.role is Role.MISTAKE else None,
     )
 

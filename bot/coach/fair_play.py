@@ -38,7 +38,7 @@ KNOWN_ROUNDS = 8
 """Those that follow a well-known line may still meet for this long."""
 GUARD = Kind("guard")
 """Owed by a migration, for each match that was running before its board was kept."""
-_LAST_ROUNDS = 2
+LAST_ROUNDS = 2
 _EDGES_FOR_EACH_CHANGE = 3
 _MOST_CHANGES = 4
 _MATCHES_REMEMBERED = 100
@@ -135,6 +135,12 @@ class FairPlay:
         key = key_of(shape_of(state))
         return await guard_rows.any_guarded(self._store.db, state.setup.game, [key])
 
+    async def in_play_among(self, game: str, states: Iterable[State]) -> list[int]:
+        """The indices of those that are."""
+        keys = await aside(lambda: [key_of(shape_of(state)) for state in states])
+        guarded = await guard_rows.guarded_among(self._store.db, game, keys)
+        return [index for index, key in enumerate(keys) if key in guarded]
+
     async def _check(self, user_id: int, states: Iterable[State], ends: _Ends) -> Helped:
         line, helped = await aside(_line_of, states), Helped()
         device = {user_id, *await self._sign_ins.companions(user_id)}
@@ -187,7 +193,7 @@ def _line_of(played: Iterable[State]) -> _Line:
     keys = list(map(key_of, shapes))
     # A game can be studied although someone is just now playing the opening that it has long left.
     own_from = 0 if setup.position else KNOWN_ROUNDS * setup.players
-    closed = {*keys[own_from:], *keys[-_LAST_ROUNDS * setup.players - 1 :]}
+    closed = {*keys[own_from:], *keys[-LAST_ROUNDS * setup.players - 1 :]}
     closed |= likeness.keys_with_a_wall_less(shapes[-1])
     return _Line(setup.game, shapes, keys, closed - {key_of(shape_of(start(setup.usual)))})
 

@@ -36,3 +36,10 @@ async def any_guarded(db: Database, game: str, boards: Collection[int]) -> bool:
     query = select(_MATCH).where(guarded_boards.c.game == game, guarded_boards.c.board.in_(boards))
     async with db.read() as conn:
         return await conn.scalar(query.limit(1)) is not None
+
+
+async def guarded_among(db: Database, game: str, boards: Collection[int]) -> set[int]:
+    board = guarded_boards.c.board
+    query = select(board).where(guarded_boards.c.game == game, board.in_(boards))
+    async with db.read() as conn:
+        return set(await conn.scalars(query))

@@ -30,4 +30,7 @@ class CoachRefusal(Enum):
     SHARED_ALREADY = N_("You have shared this result already.")
     LINE_EXPIRED = N_("An analysis is kept for {days} days. `/analyse` opens a new one.")
     TOO_MANY_LINES = N_("You can analyse {limit} positions a day. Try again in a few minutes.")
+    NOTHING_TO_REVIEW = N_("There are no moves to review yet.")
+    NO_SUCH_MISTAKE = N_("The review marks no mistake at that move.")
+    TOO_MANY_REVIEWS = N_("You can have {limit} games reviewed a day. Try again in a few minutes.")
     RESTARTING = N_("The bot is restarting. Please ask again in a moment.")

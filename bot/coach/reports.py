@@ -11,7 +11,8 @@ from bot.storage.database import Database
 from bot.storage.documents import Document, Format, UnreadableDocument
 from bot.workers.lanes import aside
 from engine.coach.reason_codec import from_plain, to_plain
-from engine.coach.review import Note, Review
+from engine.coach.review import Mistake, Note, Review
+from engine.game import State
 from engine.record import Record, read_record
 from engine.registry import start
 
@@ -25,7 +26,12 @@ def _with_notes(old: Document) -> Document:
     return {"review": old["review"], "notes": old.get("notes", {})}
 
 
-FORMAT = Format("a review", _with_notes)
+def _with_costs(old: Document) -> Document:
+    """Version 2 lacks each move's own loss, which `Review.judgement` then reads off the chances."""
+    return old
+
+
+FORMAT = Format("a review", _with_notes, _with_costs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +40,29 @@ class Report:
     review: Review
     notes: Mapping[int, Note] = field(default_factory=dict)
     """By the mistake's ply. Each is written when someone first looks at its mistake."""
+    progress: float = 1.0
+
+    @property
+    def is_whole(self) -> bool:
+        return self.progress == 1
 
     @property
     def digest(self) -> str:
         return digest_of(self.record, self.review.inherited)
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One mistake, with all that it takes to look for the better move."""
+
+    digest: str
+    record: Record
+    """Up to the mistake."""
+    state: State
+    mistake: Mistake
+    chance: float
+    """The mover's chance to win before it."""
+    note: Note
 
 
 def digest_of(record: Record, inherited: int = 0) -> str:

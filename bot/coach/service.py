@@ -6,40 +6,38 @@ Each method that could help in a match between people asks `fair_play` first.
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from enum import Enum
+from itertools import accumulate
 from typing import Any, NamedTuple, TypeVar
-from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from bot.coach import coach_rows, reports
-from bot.coach.fair_play import FairPlay, Helped
+from bot.coach.fair_play import LAST_ROUNDS, FairPlay, Helped
 from bot.coach.refusals import CoachRefusal
-from bot.coach.reports import Report
+from bot.coach.reports import Case
 from bot.i18n import N_
 from bot.matches.model import Match
-from bot.matches.store import MatchStore
 from bot.refusals import Refused
 from bot.workers.ai_worker import AiWorker
 from bot.workers.lanes import aside
 from engine.coach import advice, puzzles, review
-from engine.coach.reasons import Reason
-from engine.coach.review import REVIEW_SECONDS, Job, Mistake, Note
+from engine.coach.reasons import Common, Reason
+from engine.coach.review import Job, Mistake, Note
 from engine.game import Move, Setup, State
-from engine.record import Record, read_record
-from engine.search.levels import Analysis, Level, Line, SearchOptions
+from engine.record import Record
+from engine.search.levels import Level, Line, SearchOptions
 from engine.search.player import analyse, best_lines, choose_move
 
 T = TypeVar("T")
-Progress = Callable[[int, int], Awaitable[None]]
-"""Is told how many positions are done, and how many there are."""
 
 HINT_SECONDS = 1.0
 ANALYSIS_SECONDS = 0.8
 BEST_MOVES = 3
 _ANSWERS_REMEMBERED = 300
 _FAREWELL_SECONDS = 3.0
+_AS_GOOD = 0.005
+"""Two moves whose chances are this near read as the same percentage."""
 
 
 class Errand(Enum):
@@ -54,34 +52,23 @@ class Errand(Enum):
 class Guess(NamedTuple):
     """The verdict on a try at the better move."""
 
+    move: Move
     good: bool
     chance: float
     """The mover's chance to win after it."""
 
 
-@dataclass
-class _Draft:
-    """A review under way. Players who ask for the same game share it."""
-
-    first: list[Analysis] = field(default_factory=list)
-    second: list[Analysis] = field(default_factory=list)
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
 class Coach:
     def __init__(
         self,
-        store: MatchStore,
         worker: AiWorker,
         fair_play: FairPlay,
         note_hint: Callable[[int], Awaitable[None]],
     ) -> None:
         self._fair_play = fair_play
         self._note_hint = note_hint
-        self._store = store
         self._worker = worker
         self._errands: dict[tuple[int, Errand], asyncio.Task[Any]] = {}
-        self._drafts: WeakValueDictionary[str, _Draft] = WeakValueDictionary()
         self._answers: LRUCache[Hashable, Any] = LRUCache(_ANSWERS_REMEMBERED)
         self._closing = False
 
@@ -125,28 +112,25 @@ class Coach:
                 departed=match.seats.departed,
             )
             move = await self._best_move(user_id, match.state, options)
-        return await self._once(user_id, match.setup, advice.advise, match.state, move, live=True)
+        reason = await self._once(user_id, match.setup, advice.advise, match.state, move, live=True)
+        return await self._fair_reason(match.state, reason)
 
     async def best_moves(self, user_id: int, record: Record) -> list[Line]:
         """At the end of the record, best first. There are none once the game is over."""
         state = await self._analysable(user_id, record)
-        if state.turn is None:
-            return []
-        asked = state, BEST_MOVES, ANALYSIS_SECONDS
-        lines = await self._once(user_id, record.setup, best_lines, *asked)
-        # The replies that it expects would be advice on the board one move later.
-        return [
-            replace(line, moves=line.moves[:1])
-            if await self._fair_play.is_in_play(state.play(line.moves[0]))
-            else line
-            for line in lines
-        ]
+        lines = await self._best_lines(user_id, state) if state.turn else []
+        return [replace(line, moves=await self._fair_line(state, line.moves)) for line in lines]
 
     async def why(self, user_id: int, record: Record, move: Move) -> Reason:
-        """What speaks for a move at the end of the record."""
+        """What speaks for a move at the end of the record, and which is better, if one is."""
         state = await self._analysable(user_id, record)
         await self._fair_play.check_may_advise(state.play(move))
-        return await self._once(user_id, record.setup, advice.advise, state, move)
+        lines, own = await self._best_lines(user_id, state), (state.turn or 1) - 1
+        as_good = lines[0].chances[own] - _AS_GOOD
+        reason = await self._once(user_id, record.setup, advice.advise, state, move)
+        if not any(line.moves[0] == move and line.chances[own] >= as_good for line in lines):
+            reason = replace(reason, preferred=lines[0].moves[0])
+        return await self._fair_reason(state, reason)
 
     async def judge(
         self, user_id: int, puzzle: puzzles.Puzzle, line: tuple[Move, ...]
@@ -158,75 +142,62 @@ class Coach:
     async def solution(self, user_id: int, puzzle: puzzles.Puzzle) -> Reason:
         return await self._once(user_id, puzzle.state.setup, puzzles.explain_solution, puzzle)
 
-    async def report(self, user_id: int, digest: str) -> Report | None:
-        """The stored review, if there is one."""
-        if report := await reports.load(self._store.db, digest):
-            await self._check_may_study(user_id, report.record)
-        return report
+    async def annotate(self, user_id: int, state: State, mistake: Mistake) -> Note:
+        """The line that punishes a mistake, and the reason for the better move. See `fair_note`."""
+        return await self._once(user_id, state.setup, advice.annotate, state, mistake)
 
-    async def reviewed_record(self, digest: str) -> Record | None:
-        row = await coach_rows.review(self._store.db, digest)
-        return await aside(read_record, row["record"]) if row else None
+    async def fair_note(self, state: State, note: Note) -> Note:
+        punishment = await self._fair_line(state, note.punishment)
+        return Note(punishment, await self._fair_reason(state, note.reason))
 
-    async def review(
-        self, user_id: int, record: Record, progress: Progress, inherited: int = 0
-    ) -> Report:
-        """Review the game, but for the moves that its players inherited, and store the report."""
-        await self._check_may_study(user_id, record)
-        draft = self._drafts.setdefault(reports.digest_of(record, inherited), _Draft())
-
-        async def work(jobs: list[Job], done: list[Analysis], count: int) -> None:
-            while len(done) < len(jobs):
-                await progress(min(len(draft.first), count - 1), count)
-                async with draft.turn:
-                    if len(done) < len(jobs):
-                        job = jobs[len(done)]
-                        done.append(await self._analyse(user_id, job))
-
-        jobs = await aside(review.review_jobs, record, REVIEW_SECONDS, inherited)
-        await work(jobs, draft.first, len(jobs))
-        await work(review.second_looks(jobs, draft.first), draft.second, len(jobs))
-        built = await aside(review.build_review, record, draft.first, draft.second, inherited)
-        report = Report(record, built)
-        await reports.save(self._store.db, report)
-        return report
-
-    async def note(self, user_id: int, report: Report, mistake: Mistake) -> Note:
-        """The line that punishes a mistake, and the reason for the better move."""
-        state = await self._before(report, mistake)
-        if note := report.notes.get(mistake.ply):
-            return note
-        note = await self._once(user_id, state.setup, advice.annotate, state, mistake)
-        await reports.save(
-            self._store.db, replace(report, notes={**report.notes, mistake.ply: note})
-        )
-        return note
-
-    async def guess(self, user_id: int, report: Report, mistake: Mistake, move: Move) -> Guess:
+    async def guess(self, user_id: int, case: Case, move: Move) -> Guess:
         """Any move that is about as good as the coach's own is right."""
-        state = await self._before(report, mistake)
-        state.play(move)
-        best = report.review.chances[mistake.ply][mistake.seat - 1]
+        state, mistake = case.state, case.mistake
+        await self.check_may_show(user_id, case.record, (move,))
         if move in (mistake.better, mistake.played):
             loss = 0.0 if move == mistake.better else mistake.loss
         else:
             job = Job(state, ANALYSIS_SECONDS, move)
             loss = review.loss_of(job, await self._once(user_id, state.setup, analyse, *job))
-        return Guess(loss < review.SMALL_LOSS, max(best - loss, 0.0))
+        return Guess(move, loss < review.SMALL_LOSS, max(case.chance - loss, 0.0))
 
-    async def _before(self, report: Report, mistake: Mistake) -> State:
-        """A review may pass through an opening that is in play, but gives no move for it."""
-        state = await aside(report.record.until(mistake.ply).final_state)
-        for board in (state, state.play(mistake.played)):
-            await self._fair_play.check_may_advise(board)
-        return state
+    async def helped_by(self, user_id: int, record: Record, *lines: tuple[Move, ...]) -> Helped:
+        """Refuses lines from the record's end. Of the way there, only the last rounds count."""
+        states = await aside(lambda: list(record.states()))
+        boards = [board for line in lines for board in _boards_of(states[-1], line)]
+        latest = states[-LAST_ROUNDS * record.setup.players - 1 :]
+        helped = await self._fair_play.check_may_analyse(user_id, [*boards, *latest])
+        for line in filter(None, lines):
+            await self._fair_play.check_may_advise(states[-1].play(line[0]))
+        return helped
+
+    async def check_may_show(self, user_id: int, record: Record, *lines: tuple[Move, ...]) -> None:
+        await self._note_help(await self.helped_by(user_id, record, *lines))
 
     async def _analysable(self, user_id: int, record: Record) -> State:
         await self._note_help(await self._fair_play.check_may_analyse(user_id, record.states()))
         return await aside(record.final_state)
 
-    async def _check_may_study(self, user_id: int, record: Record) -> None:
+    async def check_may_study(self, user_id: int, record: Record) -> None:
         await self._note_help(await self._fair_play.check_may_study(user_id, record))
+
+    async def _best_lines(self, user_id: int, state: State) -> list[Line]:
+        asked = state, BEST_MOVES, ANALYSIS_SECONDS
+        return await self._once(user_id, state.setup, best_lines, *asked)
+
+    async def _fair_line(self, state: State, line: tuple[Move, ...]) -> tuple[Move, ...]:
+        """It stops on a board that is in play, where its next move would be advice."""
+        if len(line) < 2:
+            return line
+        in_play = await self._fair_play.in_play_among(state.setup.game, _boards_of(state, line))
+        return line[: in_play[0] + 1] if in_play else line
+
+    async def _fair_reason(self, state: State, reason: Reason) -> Reason:
+        line, otherwise = [await self._fair_line(state, m) for m in (reason.line, reason.otherwise)]
+        fair = replace(reason, line=line, otherwise=otherwise)
+        if fair != reason and "instead" in reason.details:  # The sentence rests on those lines.
+            return Reason(Common.NONE, line=line, preferred=reason.preferred)
+        return fair
 
     async def _note_help(self, helped: Helped) -> None:
         for match_id in helped:
@@ -241,10 +212,6 @@ class Coach:
             answer = await self._worker.run(job, *args, setup=setup, owner=user_id, live=live)
             self._answers[job, args] = answer
         return answer
-
-    async def _analyse(self, user_id: int, job: Job) -> Analysis:
-        setup = job.state.setup
-        return await self._worker.run(analyse, *job, setup=setup, owner=user_id, live=False)
 
     async def _best_move(self, user_id: int, state: State, options: SearchOptions) -> Move:
         def hurried(effort: float) -> tuple[object, ...]:
@@ -261,3 +228,8 @@ class Coach:
             hurried=hurried,
         )
         return choice.move
+
+
+def _boards_of(state: State, line: tuple[Move, ...]) -> list[State]:
+    """After each move."""
+    return list(accumulate(line, lambda before, move: before.play(move), initial=state))[1:]

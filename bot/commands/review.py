@@ -7,9 +7,11 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from bot.coach.wording import GRADE_NAMES, because
+from bot.coach.wording import GRADE_NAMES, because, marks
 from engine.coach.advice import annotate, review_game
-from engine.coach.review import REVIEW_SECONDS, Mistake, Note, Review
+from engine.coach.evidence import frames_of
+from engine.coach.review import Mistake, Note, Review
+from engine.coach.reviewer import REVIEW_SECONDS
 from engine.game import Seat, State
 from engine.search.player import warm_up
 from engine.tools.arguments import RECORD_HELP, fail, record_argument, seconds_argument
@@ -50,10 +52,10 @@ def run(args: argparse.Namespace) -> int:
     if not output.parent.is_dir():
         return fail(f"cannot write {output}: there is no folder {output.parent}")
     warm_up(record.setup)
-    review = review_game(record, args.seconds, partial(tqdm, unit="position", mininterval=1))
+    review = review_game(record, args.seconds, partial(tqdm, unit=" searches", mininterval=1))
     states = list(record.states())
     notes = {mistake: annotate(states[mistake.ply], mistake) for mistake in review.mistakes}
-    print(*_report(review, notes), sep="\n")
+    print(*_report(review, states, notes), sep="\n")
     try:
         output.write_bytes(_sheet(review, states))
     except OSError as error:
@@ -62,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _report(review: Review, notes: dict[Mistake, Note]) -> Iterator[str]:
+def _report(review: Review, states: list[State], notes: dict[Mistake, Note]) -> Iterator[str]:
     for seat, accuracy in enumerate(review.accuracy, 1):
         verdict = "had no choice to make" if accuracy is None else f"accuracy {accuracy:.0f}%"
         yield f"Seat {seat}, {_colour(seat)}: {verdict}"
@@ -74,6 +76,8 @@ def _report(review: Review, notes: dict[Mistake, Note]) -> Iterator[str]:
             f"({GRADE_NAMES[mistake.grade].lower()}, chance to win {-mistake.loss:+z.0%}). "
             f"Better was {mistake.better}. {because(note.reason)}"
         )
+        if marked := marks(frames_of(states[mistake.ply], note.reason)[0]):
+            yield f"   {marked}"
         if replies := note.punishment[1:]:
             yield f"   After {mistake.played}, it could go on: {' '.join(map(str, replies))}"
 
@@ -81,8 +85,8 @@ def _report(review: Review, notes: dict[Mistake, Note]) -> Iterator[str]:
 def _sheet(review: Review, states: list[State]) -> bytes:
     pictures = [render_chance_chart(review.chances, [m.ply + 1 for m in review.mistakes])]
     for mistake in review.mistakes:
-        marks = Marks(mistake=mistake.played), Marks(suggested=mistake.better)
-        pictures.append(side_by_side([(states[mistake.ply], mark) for mark in marks]))
+        moves = Marks(mistake=mistake.played), Marks(suggested=mistake.better)
+        pictures.append(side_by_side([(states[mistake.ply], mark) for mark in moves]))
     return stack(pictures)
 
 

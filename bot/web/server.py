@@ -37,6 +37,7 @@ from bot.web.sharing.previews import Previews
 PAGES = (
     "/",
     "/m/{match:[0-9]{1,15}}",
+    "/m/{match:[0-9]{1,15}}/review",
     "/devices",
     "/analysis",
     "/editor",

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from engine.coach.hints import Moves, explain, tempting_moves
 from engine.coach.reasons import Common, Reason
-from engine.coach.review import Job, Mistake, Note, Review, build_review, review_jobs, second_looks
+from engine.coach.review import Job, Mistake, Note, Review
+from engine.coach.reviewer import Reviewer
 from engine.game import Move, State
 from engine.record import Record
+from engine.search.levels import Analysis
 from engine.search.player import analyse
 
-Shown = Callable[[list[Job]], Iterable[Job]]
+Shown = Callable[[Iterator[list[Job]]], Iterable[list[Job]]]
 
 LINE_SECONDS = 0.15
 _MOVES_COMPARED = 4
@@ -20,9 +22,14 @@ _ROUNDS = {2: 3, 3: 2, 4: 2}
 
 def review_game(record: Record, seconds: float, shown: Shown = iter) -> Review:
     """In one go. `shown` may wrap the searches in a progress bar."""
-    jobs = review_jobs(record, seconds)
-    analyses = [analyse(*job) for job in shown(jobs)]
-    return build_review(record, analyses, [analyse(*job) for job in second_looks(jobs, analyses)])
+    reviewer = Reviewer(record, seconds)
+    for jobs in shown(reviewer.batches()):
+        reviewer.take(analyse_each(jobs))
+    return reviewer.review()
+
+
+def analyse_each(jobs: Iterable[Job]) -> list[Analysis]:
+    return [analyse(*job) for job in jobs]
 
 
 def annotate(state: State, mistake: Mistake) -> Note:

@@ -12,6 +12,8 @@ from engine.grid import Square
 class Role(Enum):
     ADVICE = auto()
     """The move is drawn on the position, and not yet played."""
+    OPTION = auto()
+    """Likewise, as one that is not the best."""
     MISTAKE = auto()
     """Likewise, as the wrong one."""
     THREAT_MADE = auto()
@@ -34,10 +36,11 @@ class Frame:
 
 def frames_of(state: State, reason: Reason) -> list[Frame]:
     """The advice, then the threat, then the line with the move, then the line without it."""
-    seat, move = state.turn or 1, reason.line[0]
-    first = Frame(Role.ADVICE, state, seat, move, reason.squares)
-    line = list(_steps(Role.LINE, state, reason.line))
-    otherwise = list(_steps(Role.OTHERWISE, state, reason.otherwise))
+    seat, move, marked = state.turn or 1, reason.line[0], reason.squares
+    first = Frame(Role.OPTION if reason.preferred else Role.ADVICE, state, seat, move, marked)
+    # The sentence stays in sight at every step, and so must the squares that it calls marked.
+    line = list(_steps(Role.LINE, state, reason.line, marked))
+    otherwise = list(_steps(Role.OTHERWISE, state, reason.otherwise, marked))
     otherwise[1:] = [replace(step, instead=reason.otherwise[0]) for step in otherwise[1:]]
     if threat := reason.threat:
         made = threat.seat == seat
@@ -57,7 +60,9 @@ def punishment_of(state: State, line: Sequence[Move]) -> list[Frame]:
     return [wrong, *_steps(Role.LINE, state.play(line[0]), line[1:])]
 
 
-def _steps(role: Role, state: State, line: Sequence[Move]) -> Iterator[Frame]:
+def _steps(
+    role: Role, state: State, line: Sequence[Move], marked: tuple[Square, ...] = ()
+) -> Iterator[Frame]:
     for move in line:
         seat, state = state.turn or 1, state.play(move)
-        yield Frame(role, state, seat, move)
+        yield Frame(role, state, seat, move, marked)

@@ -66,6 +66,8 @@ class Reason:
     """The move itself, and how the game could go on."""
     otherwise: tuple[Move, ...] = ()
     """Another move from the same position, and what follows that."""
+    preferred: Move | None = None
+    """The move that the search rates above this one, which is then no advice."""
 
 
 class Fact(NamedTuple):

@@ -1,7 +1,7 @@
 """What the tests of the coach share."""
 
 from bot.chat.matches.games.base import PLAY
-from bot.coach import service
+from bot.coach import reviews, service
 from bot.devtools.simulation import interactions
 from tests.e2e.test_whole_games import steps_to
 
@@ -43,5 +43,5 @@ async def answer_to(club, person, message, target):
 
 def hurry(monkeypatch):
     monkeypatch.setattr(service, "HINT_SECONDS", 0.05)
-    monkeypatch.setattr(service, "REVIEW_SECONDS", 0.5)
+    monkeypatch.setattr(reviews, "REVIEW_SECONDS", 0.5)
     monkeypatch.setattr(service, "ANALYSIS_SECONDS", 0.05)

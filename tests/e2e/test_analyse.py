@@ -56,7 +56,7 @@ async def test_a_player_moves_for_both_sides_steps_back_and_plays_on(club, game)
     assert moves == record.until(7).then(other)
     assert position.final_state().position_key() == moves.final_state().position_key()
 
-    await club.tap(ann, "Best moves", page)
+    await club.tap(ann, "Analyse", page)
     await club.tap(ann, "Back to the game", page)
     assert "Move 7 of 8" in club.text(page)
     await club.tap(ann, "Play the AI", page)
@@ -138,7 +138,7 @@ async def test_every_board_of_the_coach_can_be_had_as_text(club, game):
     await club.env.bot.services.preferences.save(ann.id, PlayerPreferences(text_board=True))
     record = read_record(POSITIONS[game])
     page = (await club.slash(ann, "analyse", record=str(record))).response
-    for label in ("Other move", "Best moves", "Why?", "Best moves"):
+    for label in ("Other move", "Analyse", "Why?", "Replay"):
         await club.tap(ann, label, page)
         assert text_board(record.final_state()) in club.text(page), label
     for command in ("tutorial", "puzzle"):
@@ -153,7 +153,7 @@ async def test_every_board_of_the_coach_can_be_had_as_text(club, game):
 async def test_an_analysis_is_dropped_after_a_while(any_database_url, club):
     page = (await club.slash(club.ann, "analyse", record="korridor 2: e2")).response
     start = club.buttons(page)["«"]
-    assert OUTDATED in await answer_to(club, club.ann, page, f"{start}7")
+    assert OUTDATED in await answer_to(club, club.ann, page, start.replace("::0:", "::7:"))
     await club.env.advance_time((saved_lines.KEPT_DAYS + 1) * DAY)
     fresh = (await club.slash(club.bob, "analyse", game="korridor")).response
     assert "kept for 30 days" in await answer_to(club, club.bob, fresh, start)

@@ -56,7 +56,7 @@ async def test_a_number_reaches_only_what_the_caller_played_or_can_see(club):
     for match in hidden:
         assert "Move 0" in await replay(ann, match)
         assert await replay(cat, match) == "There is no such match."
-        for target in ("replay:{}", "replay-at:{}:1", "post-replay:{}"):
+        for target in ("replay:{}", "view:m{}::1:replay:0:", "post-replay:{}"):
             forged = interactions.tap(club.env, cat, message, target.format(match.id))
             await club.env.settle()
             assert club.text(forged) == "There is no such match."

@@ -11,6 +11,8 @@ from bot.chat.coach import waiting
 from bot.coach import coach_rows, reports
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.host import until
+from engine.coach.advice import analyse_each
+from engine.coach.review import Grade
 from engine.record import read_record
 from tests.e2e.coaching import (
     LINES,
@@ -39,11 +41,11 @@ async def test_a_review_shows_progress_is_stored_and_shows_in_the_replay(club, g
     review = await club.tap(club.ann, "Review", scorecard)
     text = club.text(review)
     assert review.ephemeral
-    assert "Reviewing position 7 of 13" in str(club.env.http_requests)
+    assert "▰▰▰" in str(club.env.http_requests)
     assert re.search(r"(?s)\*\*ann\*\*: accuracy \*\*\d+%.*\*\*bob\*\*: accuracy \*\*\d+%", text)
 
-    await club.restart()
     assert club.text(await club.slash(club.bob, "review")) == text
+    await club.restart()
     assert club.text(await club.slash(club.cat, "review", match="#1")) == text
     pasted = await club.slash(club.dan, "review", record=record_text(game, LINES[game]).upper())
     assert "**Red**: accuracy" in club.text(pasted)
@@ -66,7 +68,7 @@ async def test_a_mistake_is_punished_searched_for_and_only_then_revealed(club):
         await club.tap(ann, "Next mistake", page)
     ply = 14 if "Move 15," in club.text(page) else 16
     played, better = THROWN[ply], f"{THROWN[ply - 2][0]}9"
-    assert f"`{played}` (pawn to {played}) cut the chance" in club.text(page)
+    assert f"`{played}` cut the chance" in club.text(page)
     assert "Blue can answer" in club.text(page) and better not in club.text(page)
     await club.tap(ann, "Show what follows", page)
     assert "How it could go on: Blue plays" in club.text(page)
@@ -88,7 +90,51 @@ async def test_a_mistake_is_punished_searched_for_and_only_then_revealed(club):
     assert "**ann**: accuracy **100%**" in text and "AI**: accuracy" not in text
 
 
-@pytest.mark.usefixtures("shared_worker")
+async def test_the_three_commands_open_one_screen_whose_pages_keep_the_move(club):
+    ann = club.ann
+    await finished_match(club, "korridor")
+    page = (await club.slash(ann, "replay")).response
+    await club.choose(ann, "Go to a move", "9", message=page)
+    for tab, shown in [
+        ("Review", "Review · Move 9 of 12"),
+        ("Analyse", "Analysis · Move 9 of 12"),
+        ("Replay", "Replay · Move 9 of 12"),
+        ("Analyse", "9 fences left"),
+        ("Review", "Chance to win"),
+        ("‹", "Review · Move 8 of 12"),
+        ("Analyse", "Best moves for 🔴"),
+        ("Other move", "**ann**: 8 steps to go"),
+        ("b1", "Analysis · Move 9 of 9"),
+        ("Replay", "`b1` pawn to b1"),
+        ("Review", "Review · Move 8 of 12"),
+    ]:
+        await club.tap(ann, tab, page)
+        assert shown in club.text(page), tab
+    for command in ("review", "analyse"):
+        answer = await club.slash(ann, command, match="1")
+        assert "Move 12 of 12" in club.text(answer) and "Replay" in club.buttons(answer)
+
+
+async def test_listeners_hear_of_a_players_own_moves_also_from_a_stored_review(club):
+    await club.challenge("korridor")
+    await club.play(*THROWN)
+    heard = []
+
+    async def hear(own):
+        heard.append(own)
+
+    club.env.bot.services.reviews.listeners.append(hear)
+    for person in (club.ann, club.cat, club.ann, club.bob):
+        await club.slash(person, "review", match="1")
+    await until(lambda: len(heard) == 2)
+    anns, bobs = sorted(heard, key=lambda own: own.seat)
+    assert (anns.user_id, bobs.user_id) == (club.ann.id, club.bob.id)
+    assert [move.ply for move in bobs.moves] == list(range(1, 18, 2))
+    last = anns.moves[-1]
+    assert (last.ply, last.grade, str(last.better)) == (16, Grade.BLUNDER, "f9")
+    assert last.kind.name == "WINS" and last.loss > 0.9 and last.accuracy < anns.accuracy
+
+
 async def test_a_running_match_gets_no_help_by_any_door(club, game):
     line = LINES[game]
     scorecard = await finished_match(club, game)
@@ -98,9 +144,10 @@ async def test_a_running_match_gets_no_help_by_any_door(club, game):
     await club.play(*line[:6])
 
     for target in (
-        *(f"{route}:{digest}:6" for route in ("retry", "analyse-review")),
-        *(f"{route}:{digest}:1:6:0" for route in ("mistake", "better", "find")),
-        *(f"{route}:1:6" for route in ("replay-play", "analyse-match")),
+        f"retry:{digest}:6",
+        *(f"view:m1::7:{page}:0:" for page in ("review", "mistake", "better", "find")),
+        *(f"view:m1::6:{page}:0:" for page in ("play", "analysis")),
+        f"view:m1::6:why:0:{line[6]}",
     ):
         assert NO_HELP in await answer_to(club, club.ann, review.response, target), target
     assert NO_HELP in club.text(await club.tap(club.bob, "Review", scorecard))
@@ -134,12 +181,12 @@ async def test_one_review_at_a_time_and_two_players_share_the_work(any_database_
     run = worker.run
 
     async def counted(job, *args, **options):
-        jobs.append((job.__name__, options["live"]))
+        jobs.append((len(args[0]) if job is analyse_each else 0, options["live"]))
         return await run(job, *args, **options)
 
     worker.run = counted
     anns = await club.tap(club.ann, "Review", scorecard)
-    assert "Reviewing position 1 of 5" in club.text(anns)
+    assert "Reviewing the game" in club.text(anns)
     second = await club.slash(club.ann, "review", record="korridor 2: d1")
     assert "still reviewing" in club.text(second)
     bobs = interactions.tap(club.env, club.bob, scorecard, "review:1")
@@ -148,8 +195,9 @@ async def test_one_review_at_a_time_and_two_players_share_the_work(any_database_
     await club.env.settle()
     assert "accuracy" in club.text(anns)
     assert club.text(anns) == club.text(bobs)
-    assert 5 <= jobs.count(("analyse", False)) < 10
     assert not any(live for _, live in jobs)
+    # A glance and a look at each position, and no more than a long look at each move.
+    assert 10 <= sum(positions for positions, _ in jobs) <= 14
 
 
 async def test_a_review_ends_with_the_bot_and_can_be_asked_for_again(club):
@@ -187,7 +235,7 @@ async def test_a_review_of_the_first_release_opens_without_its_trifles(club):
     await club.tap(club.ann, "See the mistakes", page)
     assert "**Mistake** · Move 2" in club.text(page) and "from 48% to 20%" in club.text(page)
     await club.tap(club.ann, "Reveal", page)
-    assert "`e8` (pawn to e8) was better" in club.text(page)
+    assert "`e8` was better" in club.text(page)
     assert set((await reports.load(db, reports.digest_of(record))).notes) == {1}
 
 

@@ -20,6 +20,7 @@ from tests.web.clubs import hold_tournament
 from tests.web.mishaps import MISHAPS, NO_STORAGE, SLEEP, Phone
 from tests.web.relay import Relay
 from tests.web.test_study import from_menu, pawn_of
+from tests.web.test_viewer import THROWN
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
 
@@ -143,6 +144,16 @@ async def analysis(phone):
     yield paste
 
 
+async def review(phone):
+    page = phone.page
+    await phone.open(f"/analysis#{urlencode({'line': THROWN, 'page': 'review', 'at': '0.17'})}")
+    await page.locator(".accuracies b", has_text="%").first.wait_for()
+    await button(page, "Find the better move").tap()
+    await phone.finger.play("f7", "f8")
+    await page.locator(".task.wrong").wait_for()
+    yield
+
+
 async def editor(phone):
     page = phone.page
     await phone.open(f"/editor#{urlencode({'line': 'korridor 2:'})}")
@@ -246,7 +257,7 @@ JOURNEYS = [
     puzzle,
     tutorial,
 ]
-JOURNEYS += [invitation, shared, games, profile, tournament]
+JOURNEYS += [review, invitation, shared, games, profile, tournament]
 
 
 @pytest.mark.parametrize("journey", JOURNEYS)

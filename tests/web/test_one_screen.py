@@ -13,8 +13,10 @@ from playwright.async_api import expect
 from bot.coach.lessons import COURSES
 from bot.i18n import _, speaking
 from bot.times import DAY
+from tests.e2e.coaching import hurry
 from tests.web.browsing import PHONE, button, corner, square
 from tests.web.test_study import pawn_of
+from tests.web.test_viewer import THROWN
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
 
@@ -217,6 +219,20 @@ async def test_analysis_and_the_editor(tour):
         await page.goto("about:blank")
         await tour.open(f"/editor#{urlencode({'line': f'{setup}:'})}")
         await tour.check(f"editor {setup}")
+
+
+async def test_a_review(tour, monkeypatch):
+    hurry(monkeypatch)
+    await tour.open(f"/analysis#{urlencode({'line': THROWN, 'page': 'review'})}")
+    await tour.page.locator(".accuracies b", has_text="%").first.wait_for()
+    await tour.page.locator(".moves button", has_text="g8").click()
+    await tour.check("review")
+    await tour.button("Find the better move").click()
+    await tour.check("review search", ".squares .target")
+    await tour.button("Reveal").click()
+    await tour.check("review answer", ".stepper")
+    await tour.button("Replay").click()
+    await tour.check("replay", ".sides")
 
 
 async def test_a_puzzle(tour):

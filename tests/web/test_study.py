@@ -194,11 +194,12 @@ async def test_what_makes_no_sense_is_refused_in_words(served, path, body):
     assert status in (400, 409) and answer["refused"] and " /" not in answer["refused"]
 
 
-async def test_korridors_analysis_and_puzzle_show_the_fences_left(served, browser):
+async def test_analysis_and_puzzles_show_the_score_and_the_fences_left(served, browser):
     page = await browser.page(f"{served.address}/analysis#line=korridor 2: a3h e8 c3h")
-    fences = page.get_by_role("list", name="Fences left").get_by_role("listitem")
-    await expect(fences).to_have_text(["Red 8", "Blue 10"])
+    figures = page.get_by_role("list", name="Score").locator("b")
+    await expect(figures).to_have_text(["8", "8", "7", "10"])
     await button(page, "Previous move").tap()
-    await expect(fences).to_have_text(["Red 9", "Blue 10"])
-    await page.goto(f"{served.address}/puzzle/korridor")
-    await expect(fences).to_have_count(2)
+    await expect(figures).to_have_text(["8", "9", "7", "10"])
+    for game, count in (("korridor", 4), ("wallgo", 2)):
+        await page.goto(f"{served.address}/puzzle/{game}")
+        await expect(figures).to_have_count(count)

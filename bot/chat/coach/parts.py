@@ -6,7 +6,7 @@ from typing import Self
 
 from bot.chat.common import wording
 from bot.chat.common.context import Context, outdated_button
-from bot.chat.common.layout import Button, Part, Screen, Style
+from bot.chat.common.layout import Part, Screen
 from bot.chat.common.pictures import board_picture
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.games.base import Looks, UnknownStep
@@ -98,19 +98,6 @@ async def picker(
     picture, words = await board(state, marks or prompt.marks, view)
     text = "\n".join(filter(None, [str(words), prompt.text]))
     return [picture, text, *prompt.buttons(target)]
-
-
-def move_steps(ply: int, last: int, target: Callable[[int], str]) -> list[Button]:
-    def step(label: str, to: int, style: Style = Style.secondary) -> Button:
-        return Button(label, target(to), style, disabled=to == ply)
-
-    # Only one word, so that a phone keeps them in one row.
-    return [
-        step("«", 0),
-        step("‹", max(ply - 1, 0)),
-        step(_("Next"), min(ply + 1, last), Style.primary),
-        step("»", last),
-    ]
 
 
 async def play_on(ctx: Context, record: Record) -> None:

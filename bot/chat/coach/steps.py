@@ -6,10 +6,9 @@ from bot.chat.coach import parts
 from bot.chat.common import wording
 from bot.chat.common.layout import Button, Part, Picture, Style
 from bot.chat.common.pictures import alt_text, painter
-from bot.coach.wording import caption
+from bot.coach.wording import caption, marks
 from bot.i18n import _
 from engine.coach.evidence import Frame, Role
-from rendering.board import DRAWINGS
 from rendering.evidence import render_frame
 
 
@@ -33,22 +32,13 @@ async def stepper(
         Button(forward, target(0 if is_last else index + 1), Style.primary),
     ]
     words = f"{wording.emoji(frame.seat)} {caption(frame, parts.code)}"
-    where = f"-# {index}/{len(frames) - 1} · {parts.outlook(frame.state)}"
-    picture, told = await painter.draw(render_frame, frame, view.looks.top), _in_words(frame)
+    outlook, told = parts.outlook(frame.state), f"{caption(frame)} {marks(frame)}".strip()
+    where = " · ".join(filter(None, [f"{index}/{len(frames) - 1}" if index else "", outlook]))
+    picture = await painter.draw(render_frame, frame, view.looks.top)
     return [
         Picture(picture, f"{told} {alt_text(frame.state)}"),
         steps if frames[1:] else [],
         *rows,
-        f"{words}\n{where}" if index else "",
+        f"{words}\n-# {where}" if index else where and f"-# {where}",
         f"{told}\n{view.in_words(frame.state)}" if view.as_text else "",
     ]
-
-
-def _in_words(frame: Frame) -> str:
-    name = DRAWINGS[frame.state.setup.game].grid.name
-    words = [caption(frame)]
-    if frame.squares:
-        words.append(_("Marked: {squares}.").format(squares=" ".join(map(name, frame.squares))))
-    if frame.path:
-        words.append(_("The way: {squares}.").format(squares=" ".join(map(name, frame.path))))
-    return " ".join(words)

@@ -19,7 +19,10 @@ from engine.tools.subcommands import add_subcommands
 
 BENCHMARKS = {
     "search": ("engine.tools.bench", "nodes a second, depth and a node count (the default)"),
-    "review": ("bot.devtools.bench.review", "how often the review names a planted blunder"),
+    "review": (
+        "bot.devtools.bench.review",
+        "a review's speed, and the blunders that it names",
+    ),
     "reasons": ("engine.tools.bench_reasons", "the share of hints and solutions with a reason"),
     "handicaps": ("engine.tools.bench_handicaps", "how even `auto` makes the levels' games"),
     "replay": ("engine.tools.bench_replay", "how often a won game's moves beat a level again"),

@@ -99,7 +99,7 @@ class _Crowd:
                 players.create_task(self._keep_playing(*table, Level.CHALLENGER, waits[CROWDED]))
             await asyncio.sleep(_ONSET_REPLIES * usual)
             players.create_task(self._keep_playing(*newcomer, Level.EASY, waits["Easy"]))
-            reviewing = [coach.review(next(self._accounts), each, _ignore) for each in records]
+            reviewing = [self._services.reviews.whole(next(self._accounts), it) for it in records]
             await asyncio.gather(
                 asyncio.sleep(args.duration),
                 *(_timed(review, waits["the reviews"]) for review in reviewing),
@@ -149,7 +149,3 @@ async def _timed(work: Awaitable[object], times: list[float]) -> None:
     asked = time.perf_counter()
     await work
     times.append(time.perf_counter() - asked)
-
-
-async def _ignore(_done: int, _count: int) -> None:
-    pass

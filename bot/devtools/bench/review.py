@@ -1,36 +1,45 @@
-"""`wallgo bench review`: how often the review names a blunder planted in a game of self-play.
+"""`wallgo bench review`: how soon a review shows, and how often it names a planted blunder.
 
+The reviews go through the real services and worker, with no front end.
 A blunder is defined by counting on the board, with no search and no learned evaluation: a random
 one of the moves that leave the mover's lead much smaller than the AI's own move would have.
 """
 
 import argparse
+import asyncio
 import time
 from random import Random
+from statistics import median
 from typing import NamedTuple
+from unittest.mock import patch
 
 from tqdm import tqdm
 
-from engine.coach.advice import review_game
+from bot.coach import reviews
+from bot.commands.lifetime import command
+from bot.devtools.simulation import simulated_settings
+from bot.devtools.simulation.scratch import scratch_database
+from bot.services import Services
+from bot.settings import MAX_AI_WORKERS
 from engine.coach.games import explainer, new_prover
-from engine.coach.review import REVIEW_SECONDS
+from engine.coach.reviewer import REVIEW_SECONDS
 from engine.game import Move, State
 from engine.record import Record
 from engine.registry import GAMES, make_setup
 from engine.search.levels import Level, SearchOptions
-from engine.search.player import choose_move, warm_up
-from engine.tools.arguments import add_jobs, seconds_argument, whole_number
+from engine.search.player import choose_move
+from engine.tools.arguments import seconds_argument, whole_number
 from engine.tools.selfplay import SEEDS, play_out, random_opening
-from engine.tools.workers import in_parallel
 
 _EARLIEST_PLY = (8, 20)
 _MAX_GAMES = 10_000
 
 
 class Trial(NamedTuple):
-    game: str
-    seed: str
-    seconds: float
+    named: bool
+    first_points: float
+    """Seconds from asking."""
+    whole: float
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -48,19 +57,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the budget of each review (default: %(default)g, as in the bot)",
     )
     parser.add_argument("--seed", type=int, default=1, help="(default: 1)")
-    add_jobs(parser)
+    parser.add_argument(
+        "--jobs",
+        type=whole_number(1, MAX_AI_WORKERS),
+        default=1,
+        help="reviews at once, and the workers for them (default: 1)",
+    )
 
 
-def run(args: argparse.Namespace) -> int:
-    for game in [args.game] if args.game else GAMES:
-        trials = [Trial(game, f"{args.seed} {n}", args.seconds) for n in range(args.games)]
-        with in_parallel(_try, trials, args.jobs) as results:
-            named, seconds = zip(*tqdm(results, total=args.games, mininterval=1), strict=True)
-        print(
-            f"{GAMES[game].title}: named {sum(named)} of {args.games} planted blunders; "
-            f"the longest review took {max(seconds):.1f} s"
-        )
+async def _measure(args: argparse.Namespace) -> int:
+    with (
+        scratch_database() as (url, _server),
+        patch.object(reviews, "REVIEW_SECONDS", args.seconds),
+    ):
+        services = await Services.open(simulated_settings(url, ai_workers=args.jobs))
+        try:
+            for game in [args.game] if args.game else GAMES:
+                await services.worker.run(abs, 0, setup=make_setup(game), owner=0, live=True)
+                seeds = (Random(f"{args.seed} {n}") for n in range(args.games))
+                games = [planted_game(game, rng) for rng in seeds]
+                trials: list[Trial] = []
+                for first in tqdm(range(0, len(games), args.jobs), mininterval=1):
+                    batch = enumerate(games[first : first + args.jobs], first + 1)
+                    trials += await asyncio.gather(*(_try(services, n, *it) for n, it in batch))
+                _print(GAMES[game].title, trials)
+        finally:
+            await services.close()
     return 0
+
+
+run = command(_measure)
+
+
+def _print(title: str, trials: list[Trial]) -> None:
+    named, first, whole = zip(*trials, strict=True)
+    print(f"{title}: named {sum(named)} of {len(trials)} planted blunders")
+    for what, seconds in (("the first points", first), ("the whole review", whole)):
+        print(f"  {what}: median {median(seconds):.2f} s, slowest {max(seconds):.2f} s")
 
 
 def planted_game(game: str, rng: Random) -> tuple[Record, int]:
@@ -86,10 +119,9 @@ def planted_game(game: str, rng: Random) -> tuple[Record, int]:
     return record, planted[0]
 
 
-def _try(trial: Trial) -> tuple[bool, float]:
-    record, blunder = planted_game(trial.game, Random(trial.seed))
-    warm_up(record.setup)
-    started = time.perf_counter()
-    review = review_game(record, trial.seconds)
-    named = any(mistake.ply == blunder for mistake in review.mistakes)
-    return named, time.perf_counter() - started
+async def _try(services: Services, user_id: int, record: Record, blunder: int) -> Trial:
+    asked = time.perf_counter()
+    await services.reviews.ask(user_id, record)
+    first = time.perf_counter() - asked
+    review = (await services.reviews.whole(user_id, record)).review
+    return Trial(review.mistake_at(blunder) is not None, first, time.perf_counter() - asked)

@@ -23,9 +23,10 @@ def frame_views(frames: Iterable[Frame]) -> list[Json]:
     for frame in frames:
         position = position_view(frame.state)
         name = Grid(position["size"]).name
-        is_unplayed = frame.role in (Role.ADVICE, Role.MISTAKE)
+        is_unplayed = frame.role in (Role.ADVICE, Role.OPTION, Role.MISTAKE)
         marks = {"squares": list(map(name, frame.squares)), "path": list(map(name, frame.path))}
-        looks = {"advice": str(frame.move) if is_unplayed else None, "marks": marks}
+        move = str(frame.move) if is_unplayed else None
+        looks = {"advice": move, "isWrong": frame.role is Role.MISTAKE, "marks": marks}
         views.append(
             {"position": position, "caption": in_each_language(caption, frame), "looks": looks}
         )

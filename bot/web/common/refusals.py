@@ -29,6 +29,7 @@ class WebRefusal(Enum):
         "or from Devices on a page that is signed in."
     )
     NO_ACCESS = N_("There is no such match, or you need its link to see it.")
+    NOT_OVER = N_("That match is not over yet.")
     NO_TOURNAMENT = N_("To see a tournament, press Touch board under its message in Discord.")
     NOT_A_MEMBER = N_("Discord did not confirm that you are in that server.")
     JOIN_IN_DISCORD = N_("This match belongs to a Discord server, so its seats are taken there.")

@@ -1,13 +1,12 @@
 """What a page asks about matches away from their sockets, since it is large or slow."""
 
 from bot.coach.service import Errand
-from bot.coach.wording import because
-from bot.i18n import in_each_language
 from bot.matches import turns
 from bot.matches.model import Status
 from bot.matches.names import with_display_names
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
+from bot.web.coach.evidence import reason_view
 from bot.web.common import messages
 from bot.web.common.calls import MATCH, Call, post
 from bot.web.common.positions import Json, position_views
@@ -49,12 +48,8 @@ async def hint(call: Call) -> Json:
     turns.check_turn(match, player_id, match.position)
     with services.coach.errand(user_id, Errand.HINT):
         reason = await services.coach.hint(user_id, match)
-    move = reason.line[0]
-    return {
-        "counter": match.position,
-        "move": str(move),
-        "reason": in_each_language(because, reason),
-    }
+    view = reason_view(match.state, reason)
+    return view | {"counter": match.position, "move": str(reason.line[0])}
 
 
 @post(f"{MATCH}/key")

@@ -6,7 +6,7 @@ from bot.i18n import spoken
 from bot.refusals import Refused
 from bot.web.common import messages
 from bot.web.common.calls import Call, post
-from bot.web.common.positions import Json, movers, position_views
+from bot.web.common.positions import Json, position_views
 from bot.web.common.refusals import WebRefusal
 from bot.web.sharing.words import story
 from bot.wording.words import game_title
@@ -71,10 +71,9 @@ async def yours(call: Call) -> Json:
 async def read(call: Call) -> Json:
     shown = await call.services.sharing.open(call.read(Link).code)
     record = shown.record
-    return story(shown) | {
+    return story(record, shown.match) | {
         "setup": str(record.setup),
         "moves": list(map(str, record.moves)),
-        "movers": movers(record.setup, len(record.moves)),
         "positions": await aside(position_views, record),
         "yours": call.visitor is not None and call.visitor.account.id == shown.share.user_id,
     }

@@ -76,7 +76,7 @@ class Previews:
         shown = await self._services.sharing.open(request.match_info["code"])
         state, count = await aside(shown.record.final_state), len(shown.record.moves)
         with speaking(shown.share.language):
-            told = story(shown)
+            told = story(shown.record, shown.match)
             moves = ngettext("{count} move", "{count} moves", count).format(count=count)
             facts = " · ".join([*told["terms"], *[moves] * bool(count)])
             about = " · ".join(told["names"]) if shown.match else _("A position")
@@ -99,7 +99,9 @@ class Previews:
     async def _card(self, request: web.Request) -> web.Response:
         self._spend(request)
         shown = await self._services.sharing.open(request.match_info["code"])
-        winners = None if shown.match is None else frozenset(story(shown)["winners"])
+        winners = (
+            None if shown.match is None else frozenset(story(shown.record, shown.match)["winners"])
+        )
         return _png(await self._pictures.card(shown.record, winners))
 
     async def _sample_card(self, request: web.Request) -> web.Response:

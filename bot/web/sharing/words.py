@@ -3,9 +3,9 @@
 from bot.i18n import N_, _
 from bot.matches import lobby
 from bot.matches.model import Match, Status
-from bot.sharing.service import Shown
 from bot.web.common.positions import Json
 from bot.wording import endings, words
+from engine.record import Record
 from engine.registry import GAMES
 
 IN_THREE_LINES = {
@@ -49,8 +49,8 @@ def _seats(match: Match) -> str:
     return "/".join(str(n) for n in GAMES[match.setup.game].player_counts if fewest <= n <= most)
 
 
-def story(shown: Shown) -> Json:
-    setup, match = shown.record.setup, shown.match
+def story(record: Record, match: Match | None) -> Json:
+    setup = record.setup
     told = {"title": words.game_title(setup.game), "terms": words.setup_words(setup)}
     if match is None or match.result is None:
         names = list(map(words.colour, setup.seats))

@@ -26,12 +26,13 @@ import { followYourGames } from "./your-games.js";
  */
 const SCREENS = [
   [/^\/m\/(\d+)$/, (id) => new MatchScreen(Number(id), secretInAddress("key"), spentLink)],
+  [/^\/m\/(\d+)\/review$/, (id) => later(import("./study/viewer.js"), "match", id)],
   [/^\/devices$/, () => later(import("./account/devices.js"))],
-  [/^\/analysis$/, () => later(import("./study/analysis.js"))],
+  [/^\/analysis$/, () => later(import("./study/viewer.js"), "lines")],
   [/^\/editor$/, () => later(import("./study/editor.js"))],
   [/^\/puzzle\/(\w+)$/, (game) => later(import("./study/puzzle.js"), game)],
   [/^\/learn\/(\w+)$/, (game) => later(import("./study/tutorial.js"), game)],
-  [/^\/s\/(\w+)$/, (code) => later(import("./sharing/shared.js"), code)],
+  [/^\/s\/(\w+)$/, (code) => later(import("./study/viewer.js"), "share", code)],
   [/^\/games$/, () => later(import("./club/games.js"))],
   [/^\/profile$/, () => later(import("./club/profile.js"))],
   [/^\/t\/(\d+)$/, (id) => later(import("./tournament/tournament.js"), id, spentLink)],

@@ -8,28 +8,28 @@ from bot.chat.command_tree import all_commands
 from bot.chat.common import routes
 from bot.chat.common.context import Denied
 
-# One id of each released route. Lines are added here, and never changed.
+# One id of each released route. One that a public message can bear is never changed.
 POSTED = """
     manage-former status alert:disk:open alert-me:on
     here:1 tournament-here:1
     handicap:1 again-even:1
     ladder-targets:1 ladder-challenge:1:2 ladder-withdraw:1:2 ladder-away:1 ladder-back:1
     ladder-levels:1 ladder-seat:1 ladder-crowns:1:1 ladder-ask-close:1 ladder-close:1
+    view:a:a:1:review:1:a view-at:a:a:replay
     arena-ai:1 arena-rest:1 arena-return:1
     claim:1:1 all-stats tournament-when:1 start-at:1:2:a start-menu:1:d:a start-zones:1:a:2
-    abort:1 accept:1 add-ai:1 ally:1 analyse-home:a:a:1 analyse-line:a analyse-match:1:1
-    analyse-move:a:a:1:a analyse-play:a:a:1 analyse-record:a:a:1 analyse-review:a:1
-    analyse-why:a:a:1:a:1 analyse:a:a:1 answer-chosen:1 answer:1:2:1 ask-bar:a:1 ask-block:1:1
+    abort:1 accept:1 add-ai:1 ally:1 analyse-line:a
+    answer-chosen:1 answer:1:2:1 ask-bar:a:1 ask-block:1:1
     ask-end:1 ask-match-number ask-name ask-reset:a ask-resign:1 ask-restart:1:2 ask-season ask-void
-    bar:a:1 better:a:1:1:1 block:1:1 blocked:1 board:1 cancel-seek:1 choose-setting:a
+    bar:a:1 block:1:1 blocked:1 board:1 cancel-seek:1 choose-setting:a
     clear-setting:a climb:1 clock:1 commands confirm-seek:1 daily:a dismiss:1 easy:a end:1
-    faster-board:1 find-board:1 find:a:1:1:a forget games:1 give-up:a:1:a help hint-play:1:1:a
+    faster-board:1 find-board:1 forget games:1 give-up:a:1:a help hint-play:1:1:a
     hint-step:1:1:a:1 hint:1 history:1 join:1 leaderboard:a:1 leave:1 lesson:a:a:a manage
-    manage-acts:1 manage-matches manage-player manage-players manage-setting mistake-jump:a:1
-    mistake:a:1:1:1 more:1 never-mind offer:1:takeback:2 option:1:a:a own-stats pick:1:2:=b2c3n
+    manage-acts:1 manage-matches manage-player manage-players manage-setting
+    more:1 never-mind offer:1:takeback:2 option:1:a:a own-stats pick:1:2:=b2c3n
     play:1 post-leaderboard:a:1 post-replay:1 post-standings:a:1:2 practice:a:easy:a puzzle:a:1:a:a
-    record:1 remove-ai:1 replay-at:1:2 replay-jump:1 replay-play:1:1 replay:1 reset:a resign:1
-    retry:a:1 review-line:a review-summary:a:1 review:1 rules:a:1 save-setting:a say:1:a season:a
+    record:1 remove-ai:1 replay:1 reset:a resign:1
+    retry:a:1 review-line:a review:1 rules:a:1 save-setting:a say:1:a season:a
     seek-ai:1 seek-role sequel:a:1:a server-settings server-stats set-name set-server:a:a set:a:a
     settings share-puzzle:a:1 share-result:1 solution-step:a:1:1 solution:a:1 standings:a:1:2
     start-season:1 start:1 switch-setting:a:1 take-seek:1 talk:1 text-board:1 touch-home touch:1

@@ -1,17 +1,18 @@
 import json
 import pickle
-from statistics import fmean
+from dataclasses import replace
 
 import pytest
 from PIL import Image
 
-from engine.coach.review import (
+from engine.coach.review import Grade, Review, accuracy_of
+from engine.coach.reviewer import (
+    GLANCE,
+    LONG_LOOK,
+    MOST_LONG_LOOKS,
+    MOST_MISTAKES,
     REVIEW_SECONDS,
-    Grade,
-    Review,
-    build_review,
-    review_jobs,
-    second_looks,
+    Reviewer,
 )
 from engine.record import read_record
 from engine.registry import all_setups
@@ -22,23 +23,29 @@ from tests.engine.tools.command import run
 RACE = read_record("korridor 2: e2 d9 e3 c9 e4 b9 e5 a9 e6 a8 e7 a7 e8 a6 e9")
 
 
-def analyses(record, losses):
+def answer(job, losses):
     """Even chances throughout, with `losses` giving the chance and the steps lost at some plies."""
-    even = (1 / record.setup.players,) * record.setup.players
-    return [
-        Analysis(
-            state.legal_moves()[-1], even, even[0] - losses[state.ply][0], losses[state.ply][1]
-        )
-        if state.ply in losses
-        else Analysis(played or state.legal_moves()[0], even, played and even[0], played and 0)
-        for state, _, played in review_jobs(record)
-    ]
+    state, _, played = job
+    even = (1 / state.setup.players,) * state.setup.players
+    if played and state.ply in losses:
+        chance, steps = losses[state.ply]
+        return Analysis(state.legal_moves()[-1], even, even[0] - chance, steps)
+    return Analysis(played or state.legal_moves()[0], even, played and even[0], played and 0)
 
 
-def reviewed(record, losses, second=None, inherited=0):
-    first, again = analyses(record, losses), analyses(record, losses | (second or {}))
-    suspects = second_looks(review_jobs(record, inherited=inherited), first)
-    return build_review(record, first, [again[job.state.ply] for job in suspects], inherited)
+def stages(record, losses, second=None, inherited=0):
+    """Each batch with the review after it, and last the whole review."""
+    reviewer, later = Reviewer(record, inherited=inherited), losses | (second or {})
+    for jobs in reviewer.batches():
+        is_long = jobs[0].seconds == REVIEW_SECONDS * LONG_LOOK
+        reviewer.take([answer(job, later if is_long else losses) for job in jobs])
+        assert reviewer.progress < 1
+        yield jobs, reviewer.review()
+    yield [], reviewer.review()
+
+
+def reviewed(*args, **options):
+    return list(stages(*args, **options))[-1][1]
 
 
 def test_mistakes_are_graded_and_listed_in_the_order_played():
@@ -49,10 +56,36 @@ def test_mistakes_are_graded_and_listed_in_the_order_played():
         (3, 2, "c9", "h8v", Grade.INACCURACY),
         (5, 2, "b9", "h8v", Grade.BLUNDER),
     ]
-    assert review.accuracy[0] == 100 > review.accuracy[1] > 0
-    assert review.chances == (*[(0.5, 0.5)] * 15, (1, 0))
-    assert fmean(review.move_accuracy[1::2]) == pytest.approx(review.accuracy[1], abs=0.1)
-    assert [ply for ply, it in enumerate(review.move_accuracy) if it < 100] == [1, 3, 5]
+    assert review.accuracy[0] == 100 > review.accuracy[1] == accuracy_of(review.costs[1::2]) > 0
+    assert review.losses[:7] == (0, 0.2, 0, 0.1, 0, 0.4, 0)
+    # The graph drops by what each mistake is said to cost.
+    assert [row[1] for row in review.chances] == [0.5, 0.5, 0.3, 0.5, 0.4, 0.5, 0.1, *[0.5] * 8, 0]
+    assert all(sum(row) == pytest.approx(1) for row in review.chances)
+
+
+def test_the_graph_and_the_blunders_come_first_and_no_mistake_is_taken_back():
+    steps = list(stages(RACE, {1: (0.1, 1), 11: (0.4, 1)}))
+    (_, first), (_, glanced), (_, checked) = steps[0], steps[2], steps[3]
+    assert first.chances[0] and first.chances[12] and not all(first.chances)
+    assert all(glanced.chances) and not glanced.mistakes and glanced.accuracy == (None, None)
+    assert sum(job.seconds for jobs, _ in steps[:3] for job in jobs) <= REVIEW_SECONDS * GLANCE
+    assert [mistake.ply for mistake in checked.mistakes] == [11]
+    assert all(review.mistake_at(11) for _, review in steps[3:]) and steps[-1][1].mistake_at(1)
+
+
+def test_a_weak_opponents_blunders_crowd_out_nobody_elses_mistakes():
+    record = random_game(all_setups()[0], 0)
+    seats = {state.ply: state.turn for state in record.states() if 8 <= state.ply < 38}
+    review = reviewed(record, {ply: (0.4 if seat == 2 else 0.15, 1) for ply, seat in seats.items()})
+    assert [m.seat for m in review.mistakes].count(1) == MOST_MISTAKES / 2
+    assert len(review.mistakes) == MOST_MISTAKES
+
+
+def test_a_review_without_each_moves_loss_reads_it_off_the_chances():
+    review = reviewed(RACE, {5: (0.4, 1)})
+    chances = ((0.5, 0.5), (0.47, 0.53), *review.chances[2:])
+    old = replace(review, chances=chances, losses=(), costs=())
+    assert [old.judgement(ply, ply % 2 + 1)[0] for ply in (0, 2, 5)] == [0.03, 0, 0.4]
 
 
 def test_a_small_drop_is_no_mistake_nor_one_that_a_longer_search_clears():
@@ -77,10 +110,11 @@ def test_an_unfinished_game_ends_on_its_last_position():
 @pytest.mark.parametrize("setup", all_setups()[::3], ids=str)
 def test_any_game_keeps_to_the_budget_and_its_review_survives_storing(setup):
     record = random_game(setup, 0)
-    jobs = review_jobs(record)
-    assert sum(job.seconds for job in jobs) <= REVIEW_SECONDS + 1e-9
+    steps = list(stages(record, dict.fromkeys(range(9, 40), (0.2, 2)), second={9: (0, 0)}))
+    jobs, review = [job for batch, _ in steps for job in batch], steps[-1][1]
+    most = REVIEW_SECONDS * (1 + GLANCE + MOST_LONG_LOOKS * LONG_LOOK)
+    assert sum(job.seconds for job in jobs) <= most
     assert pickle.loads(pickle.dumps(jobs[-1])) == jobs[-1]
-    review = reviewed(record, {9: (0.1, 1), 12: (0.2, 2)})
     assert review.mistakes
     assert Review.from_json(review.to_json()) == review
 

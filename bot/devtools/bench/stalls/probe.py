@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 from typing import NamedTuple, Self
 from unittest.mock import patch
 
-from bot.coach import service
+from bot.coach import reviews
 from bot.commands import lifetime, run
 from bot.devtools.simulation import redirected
 from bot.storage.database import Database
@@ -88,7 +88,7 @@ def main(*arguments: str) -> int:
 
     with (
         patch.object(Database, "_file_turn", timed_turn),
-        patch.object(service, "REVIEW_SECONDS", _REVIEW_SECONDS),
+        patch.object(reviews, "REVIEW_SECONDS", _REVIEW_SECONDS),
         patch.object(run, "settle_memory", started),
     ):
         return redirected.main(*arguments)

@@ -195,15 +195,25 @@ async def _lists(visit: Visit) -> None:
 async def _study(visit: Visit) -> None:
     club, record = visit.club, str(visit.club.record)
     crowd, one, ended = visit.crowd(club.regulars), club.regulars[:1], club.ended_id
-    page = await visit.slash(crowd, "replay", "replay-at:", match=str(ended))
-    await visit.tap(crowd, page, f"replay-at:{ended}:{len(club.record.moves)}", "replay-at:")
+    page = await visit.slash(crowd, "replay", "view-at:", match=str(ended))
+    at_the_end = f"view:m{ended}::{len(club.record.moves)}"
+    await visit.tap(crowd, page, f"{at_the_end}:replay:0:", "view-at:")
     await visit.tap(one, page, f"post-replay:{ended}", ".gif")
-    page = await visit.slash(one, "review", "analyse-review:", match=str(ended))
-    await visit.tap(crowd, page, visit.button(page, "mistake"), "find:")
-    await visit.slash(crowd, "review", "analyse-review:", record=record)
+    page = await visit.slash(one, "review", "accuracy", match=str(ended))
+    browser = visit.browser(one[0])
+    review = await visit.post(browser, "review", match=ended)
+    slip = {"review": review["review"], "ply": review["mistakes"][0]["ply"]}
+    await visit.tap(crowd, page, f"view:m{ended}::{slip['ply'] + 1}:mistake:0:", ":find:")
+    await visit.post(browser, "game", match=ended)
+    await visit.post(browser, "review", ", of a record", record=record)
+    task = await visit.post(browser, "review/mistake", **slip)
+    await visit.post(browser, "review/guess", **slip, move=task["position"]["legal"][0])
+    await visit.post(browser, "review/answer", **slip)
+    await visit.slash(crowd, "review", "accuracy", record=record)
     await visit.slash(crowd, "analyse", "That record stops", record=_faulty(visit))
-    page = await visit.slash(crowd, "analyse", "analyse-why:", record=record)
-    await visit.tap(crowd, page, visit.button(page, "analyse-why"), "Play it")
+    page = await visit.slash(crowd, "analyse", ":why:", record=record)
+    move = club.record.final_state().legal_moves()[0]
+    await visit.tap(crowd, page, f"{at_the_end}:why:0:{move}", "Play it")
 
 
 async def _matches(visit: Visit) -> None:

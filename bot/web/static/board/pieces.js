@@ -236,7 +236,13 @@ export class Pieces {
     };
     return [
       this.position.turn === null ? this.#areaSizes(pawns) : [],
-      pointedOut ? this.#advice(pointedOut) : [],
+      pointedOut
+        ? svg(
+            "g",
+            { "data-key": "pointed", class: classes(this.looks.isWrong && "wrong-move") },
+            this.#advice(pointedOut),
+          )
+        : [],
       wall && held && this.#wall(wall.wall, wall.legal ? this.seat : 0, held, "held"),
       carried &&
         svg("use", {

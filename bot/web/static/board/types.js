@@ -30,6 +30,7 @@
  * @property {boolean} [confirmMoves]
  * @property {boolean} [confirmFences]
  * @property {string | null} [advice] A move to point out.
+ * @property {boolean} [isWrong] That move is a mistake, and no advice.
  * @property {{squares: string[], path: string[]}} [marks] What a reason speaks of.
  * @property {number[]} [winners] The seats to crown.
  * @property {boolean} [isAhead] The position's turn is still to come, so a move is a premove.

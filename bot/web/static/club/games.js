@@ -272,6 +272,12 @@ function pastGame(game, remember) {
         ),
       ),
     ),
+    game.position.ply > 0 &&
+      link(
+        `/m/${game.id}/review`,
+        { class: "icon-button review", "aria-label": t("Review"), title: t("Review") },
+        icon("chart"),
+      ),
     rival &&
       !filters().with.includes(".") &&
       link(

@@ -35,11 +35,12 @@ export function toolButtons(play) {
 
 /** @param {Play} play */
 export function endButtons(play) {
-  const { may, offers, sequel, result, tournament } = play.view;
+  const { may, moves, offers, sequel, result, tournament } = play.view;
   const again = () => offer(play, "rematch", "");
   const harder = may.includes("rematch") && result?.nextLevel;
   return [
     may.includes("here") && hereButton(play),
+    moves.length > 0 && link(play.past.viewer("review"), { class: "button" }, t("Review")),
     tournament && !play.match.key
       ? link(`/t/${tournament}`, { class: "button primary" }, t("Tournament"))
       : !harder && link("/", { class: "button" }, t("New game")),

@@ -21,7 +21,11 @@ export function openMenu(play) {
       ? []
       : [{ ...player, seat: index + 1 }],
   );
-  const hash = lineHash(`${view.setup}: ${view.moves.join(" ")}`);
+  const line = `/analysis${lineHash(`${view.setup}: ${view.moves.join(" ")}`)}`;
+  const { pathname, hash } = new URL(
+    view.result ? play.past.viewer("analysis") : line,
+    location.href,
+  );
   /** @type {[boolean, string, IconName, () => unknown][]} */
   const entries = [
     [may("takeback"), t("Take back"), "undo", () => offer(play, "takeback", t("Take back"))],
@@ -43,7 +47,7 @@ export function openMenu(play) {
     ],
     [may("abort"), t("Abort"), "cross", () => play.ask({ do: "abort" })],
     [may("resign"), t("Resign"), "flag", () => resign(play)],
-    [view.result !== null || may("hint"), t("Analyse"), "chart", () => go("/analysis", { hash })],
+    [view.result !== null || may("hint"), t("Analyse"), "chart", () => go(pathname, { hash })],
     [view.result !== null, t("Share"), "share", () => shareMatch(view)],
     [
       Boolean(view.tournament && !play.match.key),

@@ -34,7 +34,7 @@ export function hereButton(play) {
 
 /**
  * @param {string} key A notice with a new key takes no tap for a moment.
- * @param {string} words
+ * @param {Child} words
  * @param {Child[]} buttons
  */
 function notice(key, words, ...buttons) {
@@ -106,9 +106,15 @@ function advice(play) {
   const { hint } = play;
   if (play.sent || play.past.ply !== null) return null;
   if (!hint) return play.isAskingCoach && notice("hint", t("The coach is thinking…"));
+  const step = (hint.step + 1) % hint.frames.length;
+  const label = !hint.step ? t("Show why") : step ? t("Next") : t("From the start");
   return notice(
     "hint",
-    `${t("Try {move}.", { move: hint.move })} ${inOurLanguage(hint.reason)}`,
+    [
+      `${t("Try {move}.", { move: hint.move })} ${inOurLanguage(hint.words)} `,
+      h("button", { class: "more", onclick: () => play.showHint(step) }, label),
+    ],
+    reply(t("Close"), "cross", () => play.showHint(null)),
     reply(t("Play it"), "tick", () => play.move(hint.move)),
   );
 }

@@ -40,6 +40,17 @@ export class Past {
     this.look((this.ply ?? this.#play.view.moves.length) + plies);
   }
 
+  /** @param {string} page The address of an ended match's viewer, at the move that is shown. */
+  viewer(page) {
+    const { id, key } = this.#play.match;
+    const hash = new URLSearchParams({
+      ...(page !== "review" && { page }),
+      ...(this.ply !== null && { at: `0.${this.ply}` }),
+      ...(key && { key }),
+    });
+    return `/m/${id}/review${`${hash}` && `#${hash}`}`;
+  }
+
   leave() {
     this.ply = null;
     if (this.#wanted.isOn) this.#wanted.isOn = false;

@@ -2,7 +2,7 @@
 
 /** @import { MatchScreen } from "./match.js" */
 /** @import { PlayView } from "../pages/types.js" */
-/** @import { Worded } from "../texts.js" */
+/** @import { Reason } from "../study/types.js" */
 import { Board } from "../board/board.js";
 import { turnsFor } from "../board/geometry.js";
 import { after, partsOf } from "../board/notation.js";
@@ -15,7 +15,7 @@ import { sound } from "../sound.js";
 import { stopwatch } from "../stopwatch.js";
 import { state, watch } from "../store.js";
 import { setTitle } from "../tab.js";
-import { t } from "../texts.js";
+import { inOurLanguage, t } from "../texts.js";
 import { watchNextGame } from "../your-games.js";
 import { endButtons, toolButtons } from "./buttons.js";
 import { notices } from "./notices.js";
@@ -106,17 +106,19 @@ export class Play {
     const { view } = this;
     const [position, isLive] = [this.#position(), this.past.ply === null];
     const ahead = isLive ? this.premove.position : null;
+    const hint = isLive && !this.sent ? this.hint : null;
+    const frame = hint?.frames[hint.step];
     const turns = turnsFor(position, this.#bottomSeat) + this.#angle.turns;
     this.element.classList.toggle("over", view.result !== null);
     this.element.dataset.counter = `${view.counter}`;
     this.element.dataset.players = `${view.players.length}`;
-    this.#board.show(ahead ?? position, {
+    this.#board.show((hint?.step && frame?.position) || (ahead ?? position), {
       ...chosenLooks(view.slow),
       ...(ahead && this.premove.looks),
       turns,
-      advice: isLive && !this.sent ? this.hint?.move : null,
+      ...frame?.looks,
       winners: isLive ? view.result?.winners : [],
-      status: this.#status(),
+      status: hint?.step && frame ? inOurLanguage(frame.caption) : this.#status(),
     });
     this.#drawSeats();
     this.#moves.show(view.moves, view.movers, this.past.ply ?? view.moves.length);
@@ -151,10 +153,16 @@ export class Play {
     return sent?.counter === this.view.counter && !this.view.result ? sent.move : null;
   }
 
-  /** @returns {{move: string, reason: Worded} | null} The coach's, for this position. */
+  /** @returns {(Reason & {move: string, step: number}) | null} The coach's, for this position. */
   get hint() {
     const hint = kept(`hint ${this.view.id}`);
-    return hint?.counter === this.view.counter && !this.view.result ? hint : null;
+    return hint?.counter === this.view.counter && hint.frames && !this.view.result ? hint : null;
+  }
+
+  /** @param {number | null} step Of the hint's reason. Null puts the hint away. */
+  showHint(step) {
+    keep(`hint ${this.view.id}`, step === null ? null : { ...this.hint, step });
+    this.redraw();
   }
 
   /** A short screen has no room for the list beside the board. */
@@ -222,7 +230,7 @@ export class Play {
     this.isAskingCoach = true;
     this.redraw();
     try {
-      keep(`hint ${this.view.id}`, await this.match.post("hint"));
+      keep(`hint ${this.view.id}`, { ...(await this.match.post("hint")), step: 0 });
     } finally {
       this.isAskingCoach = false;
       this.redraw();
@@ -234,6 +242,7 @@ export class Play {
     const isTaken = event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey;
     if (isTaken || document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") this.premove.cancel();
+    if (event.key === "Escape" && this.hint) this.showHint(null);
     const plies = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity }[event.key];
     if (!plies) return;
     event.preventDefault();

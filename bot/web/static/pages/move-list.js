@@ -3,6 +3,8 @@
 import { classes, h, render } from "../dom.js";
 import { t } from "../texts.js";
 
+export const SIGNS = { blunder: "??", mistake: "?", inaccuracy: "?!" };
+
 export class MoveList {
   element = h("ol", { class: "moves" });
   #scrolledTo = "";
@@ -17,8 +19,9 @@ export class MoveList {
    * @param {string[]} moves
    * @param {number[]} movers The seat that played each.
    * @param {number} ply
+   * @param {({grade: string, name: string} | undefined)[]} [marks] For the mistakes among them.
    */
-  show(moves, movers, ply) {
+  show(moves, movers, ply, marks = []) {
     this.element.setAttribute("aria-label", t("Moves"));
     this.element.style.setProperty("--columns", Math.max(...movers) === 3 ? "3" : "2");
     const items = moves.map((move, index) => {
@@ -29,7 +32,11 @@ export class MoveList {
         tabindex: isShown || (!ply && !index) ? 0 : -1,
         onclick: () => this.look(index + 1),
       };
-      return h("li", {}, h("button", attributes, h("small", {}, index + 1), " ", move));
+      const { grade, name } = marks[index] ?? {};
+      const sign = SIGNS[/** @type {keyof typeof SIGNS} */ (grade)];
+      const mark =
+        sign && h("b", { class: `mark ${grade}`, role: "img", "aria-label": name }, sign);
+      return h("li", {}, h("button", attributes, h("small", {}, index + 1), " ", move, mark));
     });
     render(this.element, items);
     if (this.#scrolledTo === (this.#scrolledTo = `${ply} ${moves.length}`)) return;

@@ -9,15 +9,26 @@ import { guarded } from "../widgets.js";
 const ROWS = 3;
 const NARROWEST_LABELLED = 12;
 
-/** @param {Branch} branch Until it has its own chances, the bar keeps the latest on its way. */
-export function evaluationBar(branch) {
+/**
+ * Until a position has its own chances, it keeps the latest on its way.
+ * @param {Branch} branch
+ * @returns {[number[], boolean]} With whether they are its own.
+ */
+export function chancesAt(branch) {
   const seats = branch.position.pawns.map((_, index) => index + 1);
   const winners = branch.details?.winners ?? [];
   const shared = (/** @type {number} */ seat) =>
     winners.includes(seat) ? Math.round(100 / winners.length) : 0;
   const own = winners.length ? seats.map(shared) : branch.best?.[0]?.chances;
   const earlier = branch.path.flatMap(({ best }) => best?.slice(0, 1) ?? []).at(-1)?.chances;
-  const chances = own ?? earlier ?? seats.map(() => 100 / seats.length);
+  return [own ?? earlier ?? seats.map(() => 100 / seats.length), Boolean(own)];
+}
+
+/**
+ * @param {number[]} chances
+ * @param {boolean} own Whether they are those of the position on the board.
+ */
+export function evaluationBar(chances, own) {
   const spoken = chances.map((chance, index) => `${colourName(index + 1)} ${chance}%`).join(", ");
   return h(
     "div",

@@ -2,6 +2,7 @@
 
 /** @import { Branch } from "./tree.js" */
 import { Refused, postPatiently } from "../server.js";
+import { tryToBeSomeone } from "./stage.js";
 
 const SETTLE_MILLISECONDS = 180;
 
@@ -11,6 +12,7 @@ export class Oracle {
   /** @type {Branch | null} */ #wanted = null;
   #isSearching = false;
   #timer = 0;
+  /** @type {Promise<void> | undefined} */ #greeting;
 
   /** @param {() => void} redraw */
   constructor(redraw) {
@@ -36,6 +38,7 @@ export class Oracle {
     // The coach takes one question at a time, so the latest waits for the one under way.
     if (this.#isSearching) return;
     this.#isSearching = true;
+    await (this.#greeting ??= tryToBeSomeone());
     for (
       let next = this.#wanted;
       next?.details && !next.best && !this.refusal;

@@ -12,7 +12,7 @@ import { postPatiently } from "../server.js";
 import { sound } from "../sound.js";
 import { t } from "../texts.js";
 import { askFirst, button, complain } from "../widgets.js";
-import { Stage, fencesLeft, heading, tryToBeSomeone } from "./stage.js";
+import { Stage, standings, heading, tryToBeSomeone } from "./stage.js";
 import { Stepper } from "./stepper.js";
 
 /**
@@ -80,7 +80,7 @@ class PuzzleScreen {
       terms: attempt.terms,
       position,
       looks: { ...stepper?.frame.looks, turns: turnsFor(attempt.position, attempt.solver), status },
-      above: [this.#heading(), fencesLeft(position)],
+      above: [this.#heading(), standings(position)],
       below: [stepper?.controls(), ...this.#buttons()],
     });
   }

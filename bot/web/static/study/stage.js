@@ -5,6 +5,7 @@
 /** @import { Child } from "../dom.js" */
 import { Board } from "../board/board.js";
 import { classes, h, render } from "../dom.js";
+import { figure, icon } from "../icons.js";
 import { topBar } from "../pages/parts.js";
 import { patiently } from "../server.js";
 import { beSomeone } from "../session.js";
@@ -21,6 +22,7 @@ import { complain } from "../widgets.js";
  * @property {Position} position
  * @property {Looks} [looks]
  * @property {HTMLElement | false} [back] A button in the place of Home.
+ * @property {HTMLElement} [tabs] Under the title.
  * @property {Child} [above]
  * @property {Child} [below]
  * @property {Child} [tools]
@@ -34,7 +36,7 @@ export class Stage {
   #leaving = new AbortController();
 
   /**
-   * @param {"analysis" | "editor" | "puzzle" | "lesson" | "shared"} kind For the room that it takes.
+   * @param {"viewer" | "editor" | "puzzle" | "lesson"} kind For the room that it takes.
    * @param {(move: string) => void} onMove
    * @param {{moves?: HTMLElement, pick?: Pick}} [parts]
    */
@@ -45,7 +47,7 @@ export class Stage {
     this.main = h("main", { class: `play study ${kind}` }, parts);
     this.element = h(
       "div",
-      { class: classes("match framed", kind === "analysis" && "with-tools untitled") },
+      { class: classes("match framed", kind === "viewer" && "with-tools tabbed") },
       this.#bar,
       this.main,
     );
@@ -73,10 +75,11 @@ export class Stage {
   }
 
   /** @param {Scene} scene */
-  show({ title, terms, position, looks, back, above, below, tools }) {
+  show({ title, terms, position, looks, back, tabs, above, below, tools }) {
     if (this.isLeft) return;
     setTitle(title);
     const [home, ...bar] = topBar(title, terms);
+    if (tabs) bar[0]?.append(tabs);
     render(this.#bar, back || home, bar);
     this.board.show(position, { ...chosenLooks(), confirmMoves: false, ...looks });
     this.main.classList.toggle("idle", !position.legal.length && !looks?.status);
@@ -100,18 +103,18 @@ export function heading(title, words, kind = "") {
   );
 }
 
-/** @param {Position} position Nothing in a game without fences. */
-export function fencesLeft({ stock }) {
-  const counts = stock?.map((count, index) =>
+/** @param {Position} position Each seat's squares, or its steps to go and its fences. */
+export function standings({ scores, stock, standings: words }) {
+  const counts = scores.map((score, index) =>
     h(
       "li",
-      { class: `stock seat-${index + 1}` },
-      h("span", { class: "unseen" }, colourName(index + 1), " "),
-      count,
+      { class: `seat-${index + 1}`, title: words[index] },
+      h("span", { class: "unseen" }, `${colourName(index + 1)}: ${words[index]}`),
+      h("b", { "aria-hidden": true }, stock ? icon("flag") : figure(`pawn-${index + 1}`), score),
+      stock && h("b", { class: "stock", "aria-hidden": true }, stock[index]),
     ),
   );
-  const label = t("Fences left");
-  return counts && h("ul", { class: "stocks", "aria-label": label, title: label }, counts);
+  return h("ul", { class: "stocks", "aria-label": t("Score") }, counts);
 }
 
 /** The coach answers only someone. Where there are no guests, a visitor can still look. */

@@ -1,6 +1,9 @@
-// What the server sends for study: bot/web/coach/evidence.py, and api/analysis.py, puzzles.py, lessons.py.
+// What the server sends for study: bot/web/coach/evidence.py, and the files beside it.
 
 /** @import { Looks, Position } from "../board/types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Stepper } from "./stepper.js" */
+/** @import { Branch } from "./tree.js" */
 /** @import { Worded } from "../texts.js" */
 
 /** @typedef {{position: Position, caption: Worded, looks: Looks}} Frame */
@@ -17,6 +20,49 @@
  * @property {Position} position
  * @property {number[]} used
  */
+
+/**
+ * What is known of a game besides its moves.
+ * @typedef {object} Story
+ * @property {string} title
+ * @property {boolean} [isLoose] It is only the first of the lines in the address.
+ * @property {string[]} [names]
+ * @property {string} [headline] Empty for a position.
+ * @property {string} [ending]
+ * @property {number[]} [winners]
+ * @property {number[]} [you] The seats that this browser played.
+ * @property {string} [match]
+ * @property {string | null} [key] From a link that lets its holder see that match.
+ * @property {string} [code] A share's.
+ * @property {boolean} [yours] Whether this browser made that share.
+ */
+/** @typedef {Line & Story} Game */
+
+/** @typedef {"replay" | "review" | "analysis"} PageName */
+/**
+ * One of the viewer's pages.
+ * @typedef {object} Page
+ * @property {() => {position: Position, looks?: Looks, above: Child, below: Child, mode?: string}} scene
+ * @property {() => void} [enter]
+ * @property {() => void} [leave]
+ * @property {(wasPlayed: boolean) => void} [moved]
+ * @property {(move: string) => void} [play]
+ * @property {Stepper | null} [stepper] It takes the steps, while there is one.
+ * @property {Branch | null} [shown] The position on its board, if that is not the viewer's.
+ */
+
+/** @typedef {{ply: number, seat: number, grade: string, name: string, words: string}} Mistake */
+/**
+ * @typedef {object} Report
+ * @property {string} review
+ * @property {number} progress 1 once it is whole.
+ * @property {number[][]} chances After each move. Empty where they are not known, or withheld.
+ * @property {(number | null)[]} accuracy
+ * @property {Mistake[]} mistakes
+ * @property {string} busy Why it takes longer than usual.
+ */
+/** @typedef {{seat: number, played: string, task: Worded, position: Position, punishment: Reason}} Case */
+/** @typedef {{good: boolean, words: Worded, reason: Reason | null}} Verdict */
 
 /**
  * @typedef {object} Attempt

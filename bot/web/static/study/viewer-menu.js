@@ -1,10 +1,10 @@
-// What can be done with a study besides moving in it.
+// What can be done with a game in the viewer besides moving in it.
 
-/** @import { AnalysisScreen } from "./analysis.js" */
+/** @import { Viewer } from "./viewer.js" */
 /** @import { IconName } from "../icons.js" */
 import { h } from "../dom.js";
 import { entry, keep, kept } from "../kept.js";
-import { go, lineHash } from "../navigation.js";
+import { go, lineHash, reopen } from "../navigation.js";
 import { sharing } from "../pages/parts.js";
 import { post, requestNumber } from "../server.js";
 import { beSomeone } from "../session.js";
@@ -13,7 +13,7 @@ import { site } from "../store.js";
 import { t } from "../texts.js";
 import { button, guarded, menu, openSheet } from "../widgets.js";
 
-/** @param {AnalysisScreen} study */
+/** @param {Viewer} study */
 export function openEditor(study) {
   const { record } = study.here;
   // Only Back leads to a sketch that was finished.
@@ -21,20 +21,30 @@ export function openEditor(study) {
   go("/editor", { hash: lineHash(record) });
 }
 
-/** @param {AnalysisScreen} study */
-export function openAnalysisMenu(study) {
-  const { here } = study;
+/** @param {Viewer} study */
+export function shareGame({ game: { code, yours, match, you }, end: { record } }) {
+  if (code) return share({ record, code, isOwn: yours, onWithdrawn: reopen });
+  return share({ record, match: Number(match), isOnlooker: !you?.length });
+}
+
+/** @param {Viewer} study */
+export function openMenu(study) {
+  const { here, game } = study;
+  const isOwnMove = game.isLoose || here !== study.inTheGame;
+  const hash = game.key ? `#key=${game.key}` : "";
   const promote = () => (here.promote(), study.look(here));
   const cut = () => (here.cut(), study.look(here.parent ?? here));
   /** @type {[unknown, string, IconName, () => unknown][]} */
   const entries = [
+    [game.match, t("Back to the game"), "undo", () => go(`/m/${game.match}`, { hash })],
     [here.position.turn, t("Play the AI from here"), "ai", () => openPlayOn(study)],
+    [game.match, t("Share"), "share", () => shareGame(study)],
     [true, t("Share this position"), "share", () => share({ record: here.record })],
     [true, t("Share this analysis"), "link", () => openSharing(study)],
     [true, t("Paste a record or a position"), "text", () => openPasting(study)],
     [true, t("Turn the board"), "flip", () => study.turnBoard()],
-    [!here.isOnMainLine, t("Make this the main line"), "tick", promote],
-    [here.parent, t("Delete this move and what follows"), "cross", cut],
+    [game.isLoose && !here.isOnMainLine, t("Make this the main line"), "tick", promote],
+    [isOwnMove && here.parent, t("Delete this move and what follows"), "cross", cut],
   ];
   const shown = entries.filter(([isShown]) => isShown);
   openSheet(
@@ -48,7 +58,7 @@ export function openAnalysisMenu(study) {
   );
 }
 
-/** @param {AnalysisScreen} study */
+/** @param {Viewer} study */
 function openPlayOn({ here }) {
   const { game } = here.position;
   let ai = site.games.find(({ name }) => name === game)?.evenLevel ?? "easy";
@@ -77,9 +87,9 @@ function openPlayOn({ here }) {
   );
 }
 
-/** @param {AnalysisScreen} study */
+/** @param {Viewer} study */
 function openSharing(study) {
-  const address = `${site.address ?? location.origin}/analysis${study.hash}`;
+  const address = `${site.address ?? location.origin}${study.looseAddress}`;
   openSheet(
     () => t("Share this analysis"),
     () => [
@@ -89,7 +99,7 @@ function openSharing(study) {
   );
 }
 
-/** @param {AnalysisScreen} study */
+/** @param {Viewer} study */
 function openPasting(study) {
   const [showing] = study.root.record.split(":");
   const form = entry("pasted", { record: "" });

@@ -1,0 +1,1 @@
+"""One private screen for looking at a game, with a page each for replay, review and analysis."""
