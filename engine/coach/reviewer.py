@@ -52,6 +52,7 @@ class Reviewer:
         self._looked: set[int] = set()
         self._checked: set[int] = set()
         self._asked: Sequence[int] = ()
+        self._counted: tuple[set[int], ...] = ()
         self.is_whole = False
 
     @property
@@ -67,13 +68,14 @@ class Reviewer:
         rest = [ply for ply in plies if ply not in self._checked]
         size = max(1, int(_BATCH_SECONDS / each))
         for first in range(0, len(rest), size):
-            yield self._ask(rest[first : first + size], each)
-            self._looked.update(self._asked)
+            yield self._ask(rest[first : first + size], each, self._looked)
         yield from self._long_looks(Grade.INACCURACY, MOST_LONG_LOOKS)
         self.is_whole = True
 
     def take(self, analyses: Sequence[Analysis]) -> None:
         self._seen.update(zip(self._asked, analyses, strict=True))
+        for plies in self._counted:
+            plies.update(self._asked)
 
     def review(self) -> Review:
         """So far. A mistake that it has once named stays."""
@@ -90,15 +92,13 @@ class Reviewer:
         chances = self._chances(mistakes)
         return Review(setup, chances, accuracy, mistakes, self._inherited, losses, costs)
 
-    def _ask(self, plies: Sequence[int], seconds: float) -> list[Job]:
-        self._asked = plies
+    def _ask(self, plies: Sequence[int], seconds: float, *counted: set[int]) -> list[Job]:
+        self._asked, self._counted = plies, counted
         return [self._jobs[ply]._replace(seconds=seconds) for ply in plies]
 
     def _long_looks(self, least: Grade, most: int) -> Iterator[list[Job]]:
         while len(self._checked) < most and (ply := self._suspect(least)) is not None:
-            yield self._ask([ply], self._seconds * LONG_LOOK)
-            self._checked.add(ply)
-            self._looked.add(ply)
+            yield self._ask([ply], self._seconds * LONG_LOOK, self._looked, self._checked)
 
     def _suspect(self, least: Grade) -> int | None:
         """The costliest of the seat with the fewest, or an Easy AI's would crowd out a person's."""

@@ -127,6 +127,9 @@ class Club:
         """Make every AI of this bot think until the returned event is set."""
         worker, release = self.env.bot.services.worker, asyncio.Event()
         worker.run = partial(self._after(release, AiWorker.run), worker)
+        reviews = self.env.bot.services.reviews
+        at_once, later = reviews.ask, self._after(release, reviews.ask)
+        reviews.ask = lambda *args, **wait: (at_once if wait else later)(*args, **wait)
         # simcord's time stands still until a tap is answered, so no wait for the AI would end.
         self.env.bot.services.quick_replies.after = lambda match: asyncio.sleep(0, match)
         return release

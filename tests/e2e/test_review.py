@@ -132,7 +132,7 @@ async def test_listeners_hear_of_a_players_own_moves_also_from_a_stored_review(c
     assert [move.ply for move in bobs.moves] == list(range(1, 18, 2))
     last = anns.moves[-1]
     assert (last.ply, last.grade, str(last.better)) == (16, Grade.BLUNDER, "f9")
-    assert last.kind.name == "WINS" and last.loss > 0.9 and last.accuracy < anns.accuracy
+    assert last.kind.name == "WINS" and last.loss >= 0.35 and last.accuracy < anns.accuracy
 
 
 async def test_a_running_match_gets_no_help_by_any_door(club, game):

@@ -79,6 +79,7 @@ async def test_from_the_scorecard_to_the_better_move_and_on_to_the_other_pages(
     await expect(page.locator(".stepper")).to_contain_text("Red could play")
     await button(page, "Back to the analysis").tap()
     await hand.play("f7", "f8")
+    await page.locator(".variations").wait_for()
     await page.reload()
     await expect(page.locator('.variations [aria-pressed="true"]')).to_have_text("f7")
     await button(page, "Review").tap()

@@ -41,7 +41,7 @@ async def whole_game(call: Call) -> Json:
         "setup": str(match.setup),
         "moves": match.moves,
         "positions": await aside(position_views, match.record),
-        "you": call.visitor.seats(match) if call.visitor else (),
+        "you": list(map(match.seats.seat_at, call.visitor.chairs(match) if call.visitor else ())),
     }
 
 

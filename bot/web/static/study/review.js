@@ -183,9 +183,9 @@ export class ReviewPage {
       const counts = Object.entries(SIGNS).map(([grade, sign]) => {
         const { length, 0: first } = own.filter((mistake) => mistake.grade === grade);
         const name = h("span", { class: "unseen" }, ` ${first?.name} `);
-        const shown = h("span", { "aria-hidden": true }, sign);
+        const shown = h("span", { "aria-hidden": true }, `${sign} `);
         return (
-          first && h("small", { class: `mark ${grade}`, title: first.name }, length, shown, name)
+          first && h("small", { class: `mark ${grade}`, title: first.name }, shown, name, length)
         );
       });
       const percent = accuracy[index] ?? null;
