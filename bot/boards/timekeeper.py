@@ -120,7 +120,9 @@ class Timekeeper:
                 patience = claims.patience_left(match, now)
                 left = timing.ABANDONED_AFTER + patience
                 pause = min(pause, patience) if patience > 0 else pause
-                await self._store.change(match.id, claims.open_if_due)
+                opened = await self._store.change(match.id, claims.open_if_due)
+                if opened.position != match.position:  # A partner has taken the turn over.
+                    return deadlines.next_look(opened, now)
         if left > 0:
             # A board in trouble is tried by its own job, which starts the clock.
             is_polled = not (clock.stop and all(b.trouble for b in boards if b.serves_mover(match)))

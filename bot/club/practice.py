@@ -95,7 +95,7 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
     if match.options.is_practice or match.is_apart or not ranks:
         return match
     place = ranks[seat - 1]
-    if place < max(ranks) and await _is_relayed(conn, match, user_id):
+    if place < max(ranks) and await _is_relayed(conn, match, seat, user_id):
         match = match.with_stakes(repeated=True)
     ais = [(level, r) for other, r in enumerate(ranks, 1) if (level := match.level_counted(other))]
     if match.spoils_a_win:
@@ -151,7 +151,7 @@ async def _repeats_a_win(conn: AsyncConnection, match: Match, user_id: int) -> b
     return repeats
 
 
-async def _is_relayed(conn: AsyncConnection, match: Match, user_id: int) -> bool:
+async def _is_relayed(conn: AsyncConnection, match: Match, seat: Seat, user_id: int) -> bool:
     """Whoever copies moves between two games, from opposite seats, has the AI beat itself."""
     length = _first_half(match)
     if len(match.moves) < length:
@@ -162,8 +162,8 @@ async def _is_relayed(conn: AsyncConnection, match: Match, user_id: int) -> bool
     ]
     # A handicap on the other game would change few of the AI's moves there.
     return any(
-        other.seats.lone_person not in (None, match.seats.alone_against_ai)
-        and replace(other.setup, handicap=0) == match.setup
-        and other.moves[:length] == match.moves[:length]
+        any(it.is_machine for it in other.player(seat).members)
         for other in readable(rows, replay=False)
+        if replace(other.setup, handicap=0) == match.setup
+        and other.moves[:length] == match.moves[:length]
     )

@@ -14,13 +14,14 @@ from bot.club.skill import NEWCOMER_RATING
 from bot.club.standings import Rung, Standings
 from bot.matches.codec import DRAW, LOSS, WIN
 from bot.matches.parts.seats import Player
-from bot.matches.past_rows import ANYONE, PEOPLE
+from bot.matches.past_rows import ANYONE, APART, PEOPLE, kind_of
 from bot.storage.database import Database
 from engine.registry import GAMES
 from engine.search.levels import LEVELS, Level
 
 _CHARTED_MATCHES = 1000
 _RIVALS_NAMED = 5
+_APART = {kind_of(game, it, APART): (game, it) for game in GAMES for it in (WIN, DRAW, LOSS)}
 
 Tally = Counter[str]
 """Matches by result: WIN, DRAW or LOSS."""
@@ -52,6 +53,8 @@ class PlayerFigures:
 
     against: defaultdict[Level | None, Tally] = field(default_factory=lambda: defaultdict(Counter))
     """Each match once: under None if it had another person, or else under its highest level."""
+    apart: Tally = field(default_factory=Counter)
+    """With pairs, a crowd or a handicap. These are in no other figure."""
     rung: Rung | None = None
     ratings: list[int] = field(default_factory=list)
     """Oldest first."""
@@ -94,6 +97,9 @@ class Stats:
             for game, against, result, count in await stats_rows.results(conn, user_id, club_id):
                 level = None if against == PEOPLE else LEVELS[against - 1]
                 games[game].against[level][result] = count
+            for kind, count in await stats_rows.by_kind(conn, user_id, club_id, _APART):
+                game, result = _APART[kind]
+                games[game].apart[result] = count
         for game in GAMES:
             if (progress := await practice.progress(self._db, user_id, game)).games:
                 games[game].practice = progress

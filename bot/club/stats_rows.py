@@ -1,6 +1,6 @@
 """Counts over finished matches. A player's are for one server, or with None for everywhere."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from sqlalchemy import Executable, RowMapping, exists, func, select
@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.matches.parts.origin import Source
 from bot.matches.past_rows import ANYONE, EVERYWHERE
-from bot.matches.tables import matches, participants, result_counts, rival_counts
+from bot.matches.tables import matches, participants, past_matches, result_counts, rival_counts
 
 Rows = Sequence[Sequence[Any]]
 
@@ -20,6 +20,16 @@ async def results(conn: AsyncConnection, user_id: int, club_id: int | None) -> R
     """Game, the number of the highest level at the table or else `PEOPLE`, result and matches."""
     query = select(*result_counts.c["game", "against", "result", "matches"])
     return await _all(conn, query.filter_by(user_id=user_id, club_id=club_id or EVERYWHERE))
+
+
+async def by_kind(
+    conn: AsyncConnection, user_id: int, club_id: int | None, kinds: Collection[str]
+) -> Rows:
+    """Each of those kinds of past match that the user has, and how many."""
+    past = past_matches.c
+    query = select(past.kind, func.count()).filter_by(user_id=user_id, rival_id=ANYONE)
+    here = query if club_id is None else query.filter_by(club_id=club_id)
+    return await _all(conn, here.where(past.kind.in_(kinds)).group_by(past.kind))
 
 
 async def clubs(conn: AsyncConnection, user_id: int) -> Sequence[int]:

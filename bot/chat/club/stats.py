@@ -84,7 +84,8 @@ async def _player_stats(ctx: Context, player: Player, guild_id: int | None) -> N
     parts += await _rating_chart(ctx, games, guild_id)
     played = await history.count_past_matches(user_id, club_id=guild_id)
     notes, buttons = [], [Button(_("Server stats"), address("server-stats"))] if ctx.club_id else []
-    if (uncounted := played - sum(figures.results.total() for figures in games.values())) > 0:
+    counted = sum(figures.results.total() + figures.apart.total() for figures in games.values())
+    if (uncounted := played - counted) > 0:
         text = _("Not counted, as practice, voided or without a result: {matches}.")
         notes.append(text.format(matches=_matches(uncounted)))
     # How much someone else plays in other places is their own business.
@@ -107,6 +108,8 @@ def _player_section(game: str, figures: PlayerFigures) -> str:
     won = _("{share} won").format(share=f"{results[WIN] / (results.total() or 1):.0%}")
     title = f"**{wording.game_title(game)}**"
     lines = [f"{title} · {won}", _tallies(rows)] if results else [title]
+    if figures.apart:
+        lines.append(_tallies([(figures.apart, _("Pairs, crowds, handicaps"))]))
     if progress := figures.practice:
         practice = _("Practice rating **{rating}**, about even with {level}")
         even = wording.level_name(progress.even_level)

@@ -8,6 +8,7 @@ from bot.chat.common.routes import route
 from bot.chat.help.welcome import first_steps, the_rest
 from bot.chat.matches.new_match import Command, open_match
 from bot.i18n import N_, _
+from bot.matches.parts.options import SideKind
 from bot.version import VERSION
 from engine.registry import GAMES
 
@@ -32,6 +33,13 @@ async def open_lobby(ctx: Context, game: str) -> None:
     if game not in GAMES:
         raise outdated_button()
     await open_match(ctx, Command(game))
+
+
+@route("pairs")
+async def open_lobby_for_pairs(ctx: Context, game: str) -> None:
+    if game not in GAMES:
+        raise outdated_button()
+    await open_match(ctx, Command(game, side=SideKind.PAIR))
 
 
 @route("commands")

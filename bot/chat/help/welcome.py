@@ -22,6 +22,10 @@ def first_steps() -> list[Part]:
         _easy_games(),
         f"👥 **{_('Play with friends')}**",
         [Button(_("{game} lobby").format(game=game_title(g)), address("lobby", g)) for g in GAMES],
+        [
+            Button(_("{game} in pairs").format(game=game_title(g)), address("pairs", g))
+            for g in GAMES
+        ],
         "-# " + _("Unevenly matched? Choose a handicap in the lobby, or add `handicap:auto`."),
         f"🔎 **{_('Play whoever is around')}**",
         [_opponent()],

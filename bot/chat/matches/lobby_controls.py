@@ -4,12 +4,13 @@ from functools import partial
 from typing import Any
 
 from bot.chat.common.choices import chosen_level
-from bot.chat.common.context import Context, outdated_button
+from bot.chat.common.context import Context, Denied, outdated_button
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.routes import route
-from bot.chat.matches.actions import act, load_here
+from bot.chat.matches.actions import act, boards_here, load_here
 from bot.clocks.controls import CLOCKS
 from bot.club.practice import EVEN
+from bot.i18n import _
 from bot.matches.parts.options import First, SideKind
 from bot.matches.parts.seats import Engine
 from bot.wording.words import ALONE
@@ -32,6 +33,9 @@ async def join(ctx: Context, match_id: int) -> None:
 
 @route("join-team")
 async def join_team(ctx: Context, match_id: int, team: int) -> None:
+    if not (await boards_here(ctx, match_id))[0].serves(ctx.user_id):
+        # They would have a seat, and no board of their own.
+        raise Denied(_("Give the code that your friend sent, as in `/accept code:12-KMPQWXYZ`."))
     await act(ctx, match_id, ctx.services.matches.join, team)
     await ctx.sign_in()
 

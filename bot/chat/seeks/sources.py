@@ -17,6 +17,7 @@ from bot.matches.model import Match
 from bot.matches.parts.seats import Player
 from bot.seeks import rules
 from bot.tournaments.model import Stage, Tournament
+from bot.wording.words import side_words
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -89,7 +90,9 @@ def _lobby(ctx: Context, match: Match, board: Board) -> Opening:
         title = _("{game} lobby").format(game=wording.game_title(match.setup.game))
         seats = f"👤 {len(match.players)}/{lobby.capacity(match)}"
         clock = wording.clock(match.options.clock)
-        return _card(f"👥 {title} · {host}", clock, seats, f"<#{board.place.id}>")
+        return _card(
+            f"👥 {title} · {host}", *side_words(match), clock, seats, f"<#{board.place.id}>"
+        )
 
     async def join() -> list[Part]:
         if not is_joined:

@@ -25,6 +25,7 @@ class Wish(messages.Message, frozen=True):
     result: Literal["win", "draw", "loss", "uncounted"] | None = None
     people: bool | None = None
     rated: bool | None = None
+    apart: bool = False
     rival: tuple[messages.Number, messages.SeatNumber] | None = None
     """Whoever had that seat in that match of the visitor's."""
     start: messages.Number = 0
@@ -40,6 +41,7 @@ async def past_games(call: Call) -> Json:
         result=wish.result,
         with_people=wish.people,
         rated=wish.rated,
+        apart=wish.apart,
         rival_id=rival_id,
     )
     stretch = await services.history.stretch(user_id, only, ON_A_PAGE, wish.start, older=wish.older)

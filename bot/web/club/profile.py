@@ -63,7 +63,9 @@ async def profile(call: Call) -> Json:
     return {
         "ratings": ratings,
         "results": [
-            _results(game, games[game]) for game in GAMES if game in games and games[game].results
+            _results(game, games[game])
+            for game in GAMES
+            if game in games and (games[game].results or games[game].apart)
         ],
         "rivals": [await rival_view(services, rival) for rival in rivals],
         "clubs": [(str(club_id), name) for club_id, name in named.items()],
@@ -143,6 +145,7 @@ def _results(game: str, figures: PlayerFigures) -> Json:
         "game": game,
         "title": words.game_title(game),
         "tally": _tally(figures.results),
+        "apart": _tally(figures.apart) if figures.apart else None,
         "against": [
             (label, _tally(figures.against[level]))
             for level, label in labels.items()

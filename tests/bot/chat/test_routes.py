@@ -39,7 +39,7 @@ POSTED = """
     tournament-result:1:1:1 tournament-resume:1 tournament-start:1 tournament-table:1
     tournament-touch:1 tournament-withdraw:1 unblock:1 void:1 watch:1 watchable:1
     widen-seek:1 zoom:1
-    join-team:1:2 add-ai-to:1:2 side:1 leave-pair:1 go-on-alone:1 rejoin:1
+    join-team:1:2 add-ai-to:1:2 side:1 leave-pair:1 go-on-alone:1 rejoin:1 pairs:a
     lobby:a open-games:1 join-open:a:1
 """
 

@@ -168,6 +168,7 @@ class GamesScreen {
       filter(t("Opponent"), "with", [
         ["people", t("People")],
         ["ai", t("The AI")],
+        ["apart", t("Pairs, crowds, handicaps")],
         ...(now.with.includes(".") ? [[now.with, rival ?? "…"]] : []),
         ...rivals.map((it) => [it.rival.join("."), it.name]).filter(([it]) => it !== now.with),
       ]),
@@ -223,7 +224,7 @@ function filters() {
   return {
     game: site.games.some(({ name }) => name === game) ? game : "",
     result: only(result, /^(win|draw|loss|uncounted)$/),
-    with: only(company, /^(people|ai|\d{1,15}\.[1-4])$/),
+    with: only(company, /^(people|ai|apart|\d{1,15}\.[1-4])$/),
     rated: only(rated, /^(yes|no)$/),
   };
 }
@@ -235,7 +236,8 @@ function wish() {
   return {
     game: game || null,
     result: result || null,
-    people: company ? company !== "ai" : null,
+    people: { people: true, ai: false }[company] ?? null,
+    apart: company === "apart",
     rated: rated ? rated === "yes" : null,
     rival: company.includes(".") ? company.split(".").map(Number) : null,
     start: /^\d{1,15}$/.test(start) ? Number(start) : 0,

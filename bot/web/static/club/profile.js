@@ -19,7 +19,7 @@ import { chart } from "./chart.js";
 /**
  * @typedef {object} Profile From bot/web/club/profile.py.
  * @property {{title: string, pool: string, rating: number, note: string, chart: number[]}[]} ratings
- * @property {{game: string, title: string, tally: Tally, against: [string, Tally][]}[]} results
+ * @property {{game: string, title: string, tally: Tally, apart: Tally | null, against: [string, Tally][]}[]} results
  * @property {{name: string, tally: Tally, rival: [number, number] | null}[]} rivals
  * @property {[string, string][]} clubs
  * @property {string} game The most played.
@@ -212,12 +212,13 @@ function ratingCard({ title, pool, rating, note, chart: ratings }) {
 }
 
 /** @param {Profile["results"][0]} results */
-function resultCard({ game, title, tally, against }) {
+function resultCard({ game, title, tally, apart, against }) {
   const total = tally[0] + tally[1] + tally[2];
   const won = t("{share} won", { share: `${Math.round((100 * tally[0]) / total)}%` });
   const rows = [
     ...(against.length > 1 ? [tallyRow(t("All matches"), tally)] : []),
     ...against.map((it) => tallyRow(...it)),
+    ...(apart ? [tallyRow(t("Pairs, crowds, handicaps"), apart)] : []),
   ];
   return h(
     "div",
@@ -226,7 +227,7 @@ function resultCard({ game, title, tally, against }) {
       `/games${hashOf({ game })}`,
       { class: "result-head" },
       h("strong", {}, title),
-      h("span", { class: "note" }, won),
+      h("span", { class: "note" }, total > 0 && won),
       icon("next"),
     ),
     h(

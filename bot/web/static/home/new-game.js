@@ -35,6 +35,14 @@ export class NewGame {
     );
   }
 
+  get #isForPairs() {
+    return this.#form.options.side === "pair";
+  }
+
+  get #seats() {
+    return this.#isForPairs ? 2 : this.#form.players;
+  }
+
   get #level() {
     return Math.max(
       0,
@@ -45,7 +53,7 @@ export class NewGame {
   /** The host's engines that play the set-up in the form. */
   get #engines() {
     const { name, rules, switches } = this.#game;
-    const { players, options } = this.#form;
+    const [players, { options }] = [this.#seats, this.#form];
     const on = switches.filter(
       ({ word, usual }) => options.switches[word] ?? usual.includes(players),
     );
@@ -68,10 +76,16 @@ export class NewGame {
       change({ game: game.name });
       if (game === this.#game) return;
       if (!game.players.includes(this.#form.players)) this.#form.players = 2;
-      const { clock, first } = this.#form.options;
+      const { clock, first, side } = this.#form.options;
       const hasClock = game.clocks.some(([name]) => name === clock);
       this.#form.game = game.name;
-      this.#form.options = { rules: null, switches: {}, clock: hasClock ? clock : "off", first };
+      this.#form.options = {
+        rules: null,
+        switches: {},
+        clock: hasClock ? clock : "off",
+        first,
+        side,
+      };
       this.redraw();
     };
     return h(
@@ -177,7 +191,7 @@ export class NewGame {
     const { handicap = "0" } = this.#form.options;
     const help = this.#game.handicaps.find(([value]) => value === handicap && value !== "0");
     const terms = [
-      t("{count} players", { count: this.#form.players }),
+      this.#isForPairs ? t("Pairs") : t("{count} players", { count: this.#seats }),
       ruleSet?.[1],
       help?.[1],
       clock?.[1],
@@ -189,11 +203,12 @@ export class NewGame {
     /** @type {[number, string][]} */
     const counts = this.#game.players.map((count) => [count, `${count}`]);
     return [
-      choices(t("Players"), counts, this.#form.players, (count) => {
-        this.#form.players = count;
-        this.redraw();
-      }),
-      ...optionFields(this.#game, this.#form.players, this.#form.options, (changes) => {
+      !this.#isForPairs &&
+        choices(t("Players"), counts, this.#form.players, (count) => {
+          this.#form.players = count;
+          this.redraw();
+        }),
+      ...optionFields(this.#game, this.#seats, this.#form.options, (changes) => {
         // With their game, which another tab may change in the settings.
         this.#form.game = this.#game.name;
         this.#form.options = { ...this.#form.options, ...changes };
@@ -225,7 +240,7 @@ export class NewGame {
     const { match } = await post("matches", {
       id: requestNumber(),
       game: this.#game.name,
-      players: this.#form.players,
+      players: this.#seats,
       record: this.#form.record,
       ...this.#form.options,
       ...company,
@@ -251,7 +266,12 @@ export class NewGame {
   }
 
   #gather() {
-    gather(this.#form.players, this.#engines, (friends) => this.#open({ friends }));
+    const others = this.#isForPairs
+      ? [t("First opponent"), t("Your partner"), t("Second opponent")]
+      : Array.from({ length: this.#seats - 1 }, (_, at) =>
+          t("Player {number}", { number: at + 2 }),
+        );
+    gather(others, this.#engines, (friends) => this.#open({ friends }));
   }
 
   async #seek() {

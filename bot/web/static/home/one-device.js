@@ -8,22 +8,22 @@ import { t } from "../texts.js";
 import { guarded, menu, openSheet, textField } from "../widgets.js";
 
 /**
- * @param {number} players
+ * @param {string[]} others What to call each of them.
  * @param {[string, string][]} engines Those that play the chosen set-up.
  * @param {(friends: (string | {ai: string})[]) => unknown} start
  */
-export function gather(players, engines, start) {
+export function gather(others, engines, start) {
   const form = entry("one device", { names: ["", "", ""], ais: ["", "", ""] });
   const machines = [...site.levels, ...engines];
   const aiAt = (/** @type {number} */ index) =>
     machines.find(([ai]) => ai === form.ais[index])?.[0] ?? "";
-  const names = () => form.names.slice(0, players - 1);
+  const names = () => form.names.slice(0, others.length);
   const submit = () => start(names().map((name, at) => (aiAt(at) ? { ai: aiAt(at) } : name)));
   /** @type {(index: number, redraw: () => void) => HTMLElement} */
   const seat = (index, redraw) => {
     /** @type {(values: string[], value: string) => string[]} */
     const put = (values, value) => values.map((old, at) => (at === index ? value : old));
-    const label = t("Player {number}", { number: index + 2 });
+    const label = others[index] ?? "";
     const type = (/** @type {string} */ name) => (form.names = put(form.names, name));
     const choose = (/** @type {string} */ ai) => ((form.ais = put(form.ais, ai)), redraw());
     return h(

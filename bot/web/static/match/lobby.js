@@ -89,9 +89,10 @@ export class Lobby {
     const own = you[0] ?? 0;
     const isInvited = players[own - 1]?.invited;
     const mayJoin = isInvited || (!own && free > 0 && lobby.open && (site.me || site.guests));
-    const { rules, switches, clock, first, handicap } = lobby;
-    const options = { rules, switches, clock, first, handicap };
+    const { rules, switches, clock, first, side, handicap } = lobby;
+    const options = { rules, switches, clock, first, side, handicap };
     const waits = own > 0 && !isInvited && !lobby.startable;
+    const isUneven = lobby.teams.some((_, index) => this.#count(index + 1) > 2);
     const isAsked = isInvited || (!own && free > 0);
     const barred = lobby.open
       ? t("To play here, press Touch board under one of the bot's boards in Discord.")
@@ -108,15 +109,13 @@ export class Lobby {
       );
     return [
       isAsked && lobby.invitation && invitation(this.match, game, lobby.invitation, way),
-      h(
-        "ul",
-        { class: "card places", "aria-live": "polite" },
-        players.map((player, index) => this.#place(player, index + 1)),
-        Array.from({ length: free }, () =>
-          h("li", { class: "free" }, h("span", { class: "avatar" }), t("Free seat")),
-        ),
-      ),
+      lobby.teams.length > 0
+        ? lobby.teams.map((name, index) => this.#team(name, index + 1, Boolean(mayJoin)))
+        : h("div", { class: "card" }, this.#places(0, free)),
+      isUneven &&
+        h("p", { class: "note" }, t("Each side needs two players. Someone has to change sides.")),
       free === 0 &&
+        !isUneven &&
         h(
           "p",
           { class: "note", role: "status" },
@@ -126,26 +125,19 @@ export class Lobby {
       lobby.startable &&
         button(t("Start"), () => this.#ask({ do: "start" }), { kind: "primary large" }),
       own > 0 && free > 0 && lobby.open && this.#invitation(),
-      lobby.host &&
-        free > 0 &&
-        h(
-          "div",
-          { class: "row", "data-key": "add" },
-          button(t("Add an AI"), () => this.#addAi(), { icon: "ai" }),
-          lobby.open && button(t("On this device"), () => this.#addFriend(), { icon: "people" }),
-        ),
+      lobby.host && free > 0 && !lobby.teams.length && this.#additions(0),
       lobby.host &&
         h(
           "div",
           { class: "card stack", "data-key": "options" },
           optionFields(
             /** @type {Game} */ (site.games.find(({ name }) => name === game)),
-            lobby.capacity,
+            lobby.teams.length || lobby.capacity,
             options,
             (changes) => this.#ask({ do: "configure", ...options, ...changes }),
             lobby.fixed,
           ),
-          this.#alliance(),
+          !side && this.#alliance(),
         ),
       waits && !lobby.host && h("p", { class: "note" }, t("Waiting for the host to start.")),
       own > 0 &&
@@ -153,6 +145,62 @@ export class Lobby {
           kind: "quiet",
         }),
     ];
+  }
+
+  /** @param {number} team */
+  #count(team) {
+    return this.view.players.filter((player) => player.team === team).length;
+  }
+
+  /**
+   * @param {string} name
+   * @param {number} team
+   * @param {boolean} mayJoin
+   */
+  #team(name, team, mayJoin) {
+    const { lobby, players, you } = this.view;
+    const own = players[(you[0] ?? 0) - 1];
+    const free = Math.max(0, 2 - this.#count(team));
+    const mayCome = own ? own.team !== team && !own.invited : mayJoin;
+    const come = () => (own ? this.#ask({ do: "join-team", team }) : this.#join(team));
+    return h(
+      "section",
+      { class: "card stack team", "data-key": name, "aria-label": name },
+      h(
+        "div",
+        { class: "heading" },
+        h("h2", {}, name),
+        mayCome && button(t("Join {side}", { side: name }), come),
+      ),
+      this.#places(team, free),
+      lobby.host && free > 0 && players.length < lobby.capacity && this.#additions(team),
+    );
+  }
+
+  /**
+   * @param {number} team 0 where there are none.
+   * @param {number} free
+   */
+  #places(team, free) {
+    return h(
+      "ul",
+      { class: "places", "aria-live": "polite" },
+      this.view.players.map((it, index) => it.team === team && this.#place(it, index + 1)),
+      Array.from({ length: free }, () =>
+        h("li", { class: "free" }, h("span", { class: "avatar" }), t("Free seat")),
+      ),
+    );
+  }
+
+  /** @param {number} team */
+  #additions(team) {
+    return h(
+      "div",
+      { class: "row", "data-key": "add" },
+      button(t("Add an AI"), () => this.#addAi(team), { icon: "ai" }),
+      this.view.lobby.open &&
+        button(t("On this device"), () => this.#addFriend(team), { icon: "people" }),
+    );
   }
 
   /**
@@ -171,6 +219,11 @@ export class Lobby {
       h("span", { class: "avatar" }, icon(player.ai ? "ai" : "person")),
       h("bdi", {}, player.name),
       h("small", {}, notes.filter(Boolean).join(", ")),
+      isFriend &&
+        player.team > 0 &&
+        iconButton(t("Change sides"), "flip", () =>
+          this.#ask({ do: "join-team", team: 3 - player.team, seat }),
+        ),
       (isLastAi || isFriend) && iconButton(t("Remove"), "cross", remove),
     );
   }
@@ -210,7 +263,8 @@ export class Lobby {
     );
   }
 
-  #addAi() {
+  /** @param {number} team */
+  #addAi(team) {
     let level = settings.level || (site.levels[0]?.[0] ?? "");
     openSheet(
       () => t("Add an AI"),
@@ -221,17 +275,18 @@ export class Lobby {
           level,
           (chosen) => (level = chosen),
         ),
-        button(t("Add"), () => this.#ask({ do: "add-ai", level }).then(close), {
+        button(t("Add"), () => this.#ask({ do: "add-ai", level, team }).then(close), {
           kind: "primary large",
         }),
       ],
     );
   }
 
-  #addFriend() {
+  /** @param {number} team */
+  #addFriend(team) {
     const form = entry("friend", { name: "" });
     const add = async () => {
-      await this.#ask({ do: "add-friend", name: form.name });
+      await this.#ask({ do: "add-friend", name: form.name, team });
       form.name = "";
     };
     openSheet(
@@ -249,9 +304,9 @@ export class Lobby {
     );
   }
 
-  async #join() {
+  async #join(team = 0) {
     await beSomeone(typedName());
-    await this.#ask({ do: "join" });
+    await this.#ask(team ? { do: "join-team", team } : { do: "join" });
   }
 
   /** @param {number} seat */

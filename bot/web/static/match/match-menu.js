@@ -11,16 +11,15 @@ import { shareMatch } from "../sharing/open.js";
 import { site } from "../store.js";
 import { t } from "../texts.js";
 import { askFirst, button, copyable, guarded, openSheet, textField, toast } from "../widgets.js";
+import { actorOf } from "./seats.js";
 
 /** @param {Play} play */
 export function openMenu(play) {
   const { view } = play;
   const may = (/** @type {string} */ what) => view.may.includes(what);
-  const others = view.players.flatMap((player, index) =>
-    player.ai || view.you.includes(index + 1) || !view.you.length
-      ? []
-      : [{ ...player, seat: index + 1 }],
-  );
+  const others = view.players
+    .flatMap(({ members }) => members)
+    .filter(({ person, chair }) => person && view.chairs.length && !view.chairs.includes(chair));
   const line = `/analysis${lineHash(`${view.setup}: ${view.moves.join(" ")}`)}`;
   const { pathname, hash } = new URL(
     view.result ? play.past.viewer("analysis") : line,
@@ -45,6 +44,8 @@ export function openMenu(play) {
       "ai",
       () => offer(play, "hand_over", t("Hand idle seat to AI")),
     ],
+    [may("go-on-alone"), t("Go on alone"), "person", () => play.ask({ do: "go-on-alone" })],
+    [may("leave-pair"), t("Leave the pair"), "people", () => play.ask({ do: "leave-pair" })],
     [may("abort"), t("Abort"), "cross", () => play.ask({ do: "abort" })],
     [may("resign"), t("Resign"), "flag", () => resign(play)],
     [view.result !== null || may("hint"), t("Analyse"), "chart", () => go(pathname, { hash })],
@@ -59,9 +60,9 @@ export function openMenu(play) {
     [view.you.length > 0, t("Link for onlookers"), "link", () => openLink(view.id)],
     [true, t("The game as text"), "text", () => openText(play)],
   ];
-  for (const { name, seat } of others) {
+  for (const { name, chair } of others) {
     const label = t("Block {player}", { player: `\u2068${name}\u2069` });
-    const block = () => play.ask({ do: "block", seat }).then(() => toast(t("Done.")));
+    const block = () => play.ask({ do: "block", seat: chair }).then(() => toast(t("Done.")));
     const detail = t(
       "You will not be paired with them, and they cannot challenge you or send you phrases.",
     );
@@ -120,11 +121,13 @@ export function offer(play, kind, label) {
 
 /** @param {Play} play */
 function resign(play) {
-  const { you, players, position } = play.view;
+  const { chairs, players } = play.view;
   // On a shared device, it is the player to move who gives up.
-  const playing = you.filter((seat) => players[seat - 1]?.playing);
-  const seat = playing.find((own) => own === position.turn) ?? playing[0] ?? 1;
-  const who = you.length > 1 ? (players[seat - 1]?.name ?? "") : "";
+  const playing = players
+    .flatMap((player) => (player.playing ? player.members : []))
+    .filter(({ chair, out }) => !out && chairs.includes(chair));
+  const own = playing.find((member) => member === actorOf(play.view)) ?? playing[0];
+  const [seat, who] = [own?.chair ?? 1, chairs.length > 1 ? (own?.name ?? "") : ""];
   askFirst(play.view.resigning, who, t("Resign"), () => play.ask({ do: "resign", seat }));
 }
 

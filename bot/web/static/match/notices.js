@@ -18,6 +18,7 @@ export function notices(play) {
   return [
     rollCall(play),
     ...offers(play),
+    rejoin(play),
     plain(play.premove.news),
     advice(play),
     stopped(play),
@@ -71,6 +72,14 @@ function rollCall(play) {
 }
 
 /** @param {Play} play */
+function rejoin(play) {
+  const back = button(t("Rejoin"), () => play.ask({ do: "rejoin" }), { kind: "primary" });
+  return (
+    play.view.may.includes("rejoin") && notice("rejoin", t("Your partner plays on alone."), back)
+  );
+}
+
+/** @param {Play} play */
 function stopped(play) {
   const { may, stopped } = play.view;
   return (
@@ -78,6 +87,8 @@ function stopped(play) {
     notice(
       stopped,
       stopped,
+      may.includes("go-on-alone") &&
+        button(t("Go on alone"), () => play.ask({ do: "go-on-alone" })),
       may.includes("close") && button(t("No result"), () => play.ask({ do: "close" })),
       may.includes("claim") &&
         button(t("Claim the win"), () => play.ask({ do: "claim" }), { kind: "primary" }),

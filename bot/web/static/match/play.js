@@ -16,13 +16,14 @@ import { stopwatch } from "../stopwatch.js";
 import { state, watch } from "../store.js";
 import { setTitle } from "../tab.js";
 import { inOurLanguage, t } from "../texts.js";
+import { toast } from "../widgets.js";
 import { watchNextGame } from "../your-games.js";
 import { endButtons, toolButtons } from "./buttons.js";
 import { notices } from "./notices.js";
 import { sendMove } from "./outbox.js";
 import { Past } from "./past.js";
 import { Premove } from "./premove.js";
-import { HURRY_SECONDS, seatCard } from "./seats.js";
+import { HURRY_SECONDS, actorOf, seatCard } from "./seats.js";
 
 const TICK_MILLISECONDS = 100;
 
@@ -64,6 +65,7 @@ export class Play {
     this.#board.element.classList.add("live");
     const { signal } = this.#leaving;
     addEventListener("keydown", (event) => this.#press(event), { signal });
+    this.#board.element.addEventListener("pointerdown", () => this.#explainPartnersTurn());
     watch(["moves"], () => this.redraw(), signal);
     watchNextGame(view.id, () => this.redraw(), signal);
   }
@@ -180,6 +182,25 @@ export class Play {
     return this.view.you.length ? Math.min(...this.view.you) : 1;
   }
 
+  get #isPartnersTurn() {
+    const { chairs, position, you } = this.view;
+    const actor = actorOf(this.view);
+    return actor && you.includes(position.turn ?? 0) && !chairs.includes(actor.chair);
+  }
+
+  /** Their own colour is to move, so a board that took no notice would seem broken. */
+  #explainPartnersTurn() {
+    if (!this.#isPartnersTurn || this.past.ply !== null) return;
+    const player = `\u2068${actorOf(this.view)?.name}\u2069`;
+    toast(
+      this.view.may.includes("rejoin")
+        ? t("Your partner plays on without you. To come back, choose “Rejoin”.")
+        : t("It is the turn of your partner, {player}. Your side’s next move is yours.", {
+            player,
+          }),
+    );
+  }
+
   #position() {
     const { position } = this.view;
     return this.past.position ?? (this.sent ? after(position, this.sent) : position);
@@ -194,9 +215,12 @@ export class Play {
       });
     const mover = players[(position.turn ?? 0) - 1];
     if (result || !mover || this.sent) return "";
-    const player = `\u2068${mover.name}\u2069`;
+    const actor = actorOf(this.view);
+    const player = `\u2068${actor?.name}\u2069`;
     if (mover.out) return t("The AI is moving for {player}…", { player });
-    if (!mover.playing) return this.view.busy ?? t("{player} is thinking…", { player });
+    if (!mover.playing || actor?.ai)
+      return this.view.busy ?? t("{player} is thinking…", { player });
+    if (this.#isPartnersTurn) return t("Your partner {player} is to move.", { player });
     return you.length
       ? t("Waiting for {player} to move.", { player })
       : t("{player} to move.", { player });
@@ -213,7 +237,7 @@ export class Play {
     });
     render(this.#near, cards[0]);
     render(this.#far, cards.slice(1));
-    const isOwnClock = view.ticking && view.you.includes(view.ticking);
+    const isOwnClock = view.ticking && view.you.includes(view.ticking) && !this.#isPartnersTurn;
     if (isOwnClock && (this.#seconds(view.ticking ?? 0) ?? 0) < HURRY_SECONDS) {
       if (this.#warnedAt !== (this.#warnedAt = view.counter)) sound("hurry");
     }

@@ -18,6 +18,7 @@ export function seatCard(view, position, seat, seconds) {
   const player = view.players[seat - 1];
   if (!player) return null;
   const toMove = position.turn === seat;
+  const { members } = player;
   const said = view.said.find((phrase) => phrase.seat === seat);
   const stock = position.stock?.[seat - 1];
   const breaker = position.breakers?.[seat - 1];
@@ -40,14 +41,26 @@ export function seatCard(view, position, seat, seconds) {
       h(
         "strong",
         {},
-        h("bdi", {}, player.name),
+        members.map((member) => [
+          h(
+            "bdi",
+            {
+              class: classes(
+                members.length > 1 && "partner",
+                member.up && !view.result && "up",
+                member.out && "left",
+              ),
+            },
+            member.name,
+          ),
+          member.present &&
+            !view.chairs.includes(member.chair) &&
+            h("span", { class: "present", role: "img", "aria-label": t("connected") }),
+        ]),
         h("span", { class: "unseen" }, ` (${player.colour})`),
-        player.present &&
-          !view.you.includes(seat) &&
-          h("span", { class: "present", role: "img", "aria-label": t("connected") }),
         toMove &&
           view.position.turn === seat &&
-          !player.playing &&
+          (!player.playing || actorOf(view)?.ai) &&
           h("span", { class: "thinking" }, h("i"), h("i"), h("i")),
       ),
       h("small", {}, standing),
@@ -92,6 +105,11 @@ export function seatCard(view, position, seat, seconds) {
     said &&
       h("p", { class: "said", role: "status", "data-key": `${said.at} ${said.words}` }, said.words),
   );
+}
+
+/** @param {PlayView} view Whoever is to move, which of a pair is one partner. */
+export function actorOf({ players, position }) {
+  return players[(position.turn ?? 0) - 1]?.members.find(({ up }) => up);
 }
 
 /** @param {number} seconds */

@@ -81,6 +81,9 @@ export function optionFields(game, players, options, choose, fixed = false) {
   ];
   const rules = options.rules ?? game.rules[0]?.[0] ?? "";
   return [
+    toggle(t("Pairs: two against two"), options.side === "pair", (on) =>
+      choose({ side: on ? "pair" : null }),
+    ),
     !fixed &&
       game.rules.length > 0 &&
       choices(t("Rules"), game.rules, rules, (rules) => choose({ rules })),

@@ -46,6 +46,18 @@
  * @property {string} clock
  * @property {string} first
  * @property {string} [handicap] A number, or `auto`. It is "0" if left out.
+ * @property {"pair" | "crowd" | null} [side]
+ */
+
+/**
+ * @typedef {object} Member One of a pair, or whoever has a seat alone.
+ * @property {number} chair
+ * @property {string} name
+ * @property {boolean} ai
+ * @property {boolean} person
+ * @property {boolean} out
+ * @property {boolean} up Their seat's next turn is theirs.
+ * @property {boolean} present
  */
 
 /**
@@ -57,6 +69,8 @@
  * @property {boolean} out They resigned, or ran out of time.
  * @property {boolean} allied
  * @property {boolean} invited
+ * @property {number} team In a lobby for pairs, 1 or 2.
+ * @property {Member[]} members
  * @property {boolean} present
  * @property {string[]} notes
  * @property {number | null} seconds
@@ -84,6 +98,7 @@
  * @property {string} title
  * @property {string[]} terms
  * @property {number[]} you The seats that this browser plays, its own first.
+ * @property {number[]} chairs The same for the members of those seats.
  * @property {Player[]} players
  * @property {number | null} sequel
  * @property {number | null} tournament
@@ -93,6 +108,7 @@
 /**
  * @typedef {object} LobbyFacts
  * @property {number} capacity
+ * @property {string[]} teams Their names, in a lobby for pairs.
  * @property {boolean} host
  * @property {boolean} open Whether a link seats people.
  * @property {boolean} startable
