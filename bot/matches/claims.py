@@ -34,8 +34,8 @@ def opponents(match: Match) -> tuple[Seat, ...]:
 
 
 def waiting(match: Match) -> list[Chair]:
-    """The people in those seats."""
-    return [chair for chair in match.seats.in_play if match.seats.seat_at(chair) != match.turn]
+    """The people in those seats, and the partner of the one to move."""
+    return [chair for chair in match.seats.in_play if chair != match.chair_to_move]
 
 
 def open_if_due(match: Match, now: float) -> Match:

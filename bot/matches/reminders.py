@@ -58,12 +58,11 @@ def tell_the_absent(before: Match, after: Match, now: float, user_id: int | None
         if is_new and answer.asker in away:
             after = after.with_news(NewsKind.ANSWERED, answer.asker, answer)
     if _ends_unannounced(before, after):
-        for chair in after.seats.in_play:
-            if (
-                chair in away
-                and after.member(chair).user_id
-                and chair not in roll_call.asked(after)
-            ):
+        late = [news.seat for news in after.feed.news if news.kind is NewsKind.OUT_OF_TIME]
+        told = [*late, *roll_call.asked(after)]
+        for chair in away:
+            member = after.member(chair)
+            if member.user_id and member.is_person_playing and chair not in told:
                 after = after.with_news(NewsKind.ENDED, chair)
     if actor is None or after.started_at is None:
         return after

@@ -4,6 +4,7 @@ import pytest
 
 from bot.club.export import finished_matches
 from tests.e2e.test_forget import forget, tables_that_hold
+from tests.e2e.test_whose_time_counts import hide
 
 pytestmark = pytest.mark.usefixtures("shared_worker")
 
@@ -66,3 +67,17 @@ async def test_each_of_two_opponents_has_the_ai_for_a_partner(club):
     await club.tap(club.ann, "Play again")
     await club.tap(club.bob, "Accept")
     assert "**Easy AI & ann**" in club.text() and club.mover() is club.bob
+
+
+async def test_a_partner_who_is_shut_out_strands_nobody(club):
+    await club.slash(club.ann, "korridor", side="pair", first="me", clock="30s")
+    for person, side in ((club.bob, "B"), (club.cat, "A"), (club.dan, "B")):
+        await club.tap(person, f"Join Side {side}")
+    await club.tap(club.ann, "Start")
+    await club.play("e2", "e8")
+    assert "You can go on alone once" in club.text(await club.more(club.ann, "Go on alone"))
+    hide(club, club.cat)
+    await club.env.advance_time(35)
+    assert "Their partner may go on alone" in club.text()
+    await club.more(club.ann, "Go on alone")
+    assert club.mover() is club.ann and club.deadline() == pytest.approx(30, abs=2)

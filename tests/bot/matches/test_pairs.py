@@ -203,3 +203,10 @@ def test_a_board_that_stays_lost_costs_a_pair_only_that_partner():
 def test_only_the_partner_who_is_next_may_premove():
     match = pairs(moves="e2")
     assert [chair for chair in range(1, 5) if premove_view(match, (chair,))] == [3]
+
+
+def test_the_partner_of_whoever_runs_out_of_time_hears_of_the_end():
+    match = deadlines.time_is_up(pairs(clock="1d", moves="e2 e8"), 90_000)
+    told = {(news.kind, match.member(news.seat).name) for news in match.feed.news[-4:]}
+    ended = {(NewsKind.ENDED, name) for name in ("ann", "bob", "dan")}
+    assert told == {(NewsKind.OUT_OF_TIME, "cat"), *ended}

@@ -13,7 +13,7 @@ from bot.chat.matches.screens.scorecard import scorecard_screen
 from bot.chat.matches.screens.separate_boards import with_invitation, with_phrases
 from bot.chat.seeks.screen import seek_screen
 from bot.i18n import _, speaking
-from bot.matches import timing
+from bot.matches import partners, timing
 from bot.matches.model import Match
 from bot.matches.names import with_display_names
 from bot.matches.parts.seats import Chair
@@ -68,7 +68,9 @@ async def _note(services: Services, board: Board, match: Match, chair: Chair) ->
         return f"-# ⏳ {note}"
     if services.ai_seats.keeps_waiting(match):
         return f"-# ⏳ {_(AI_IS_BUSY)}"
-    if match.chair_to_move != chair and (note := lost_board_note(match, wording.name)):
+    # A shared board is drawn for the one to move, but their partner has to read this there.
+    is_for_others = match.chair_to_move != chair or partners.partner_of(match, chair)
+    if is_for_others and (note := lost_board_note(match, wording.name)):
         return f"-# ⏸️ {note}"
     if not board.is_copy:
         return _sleep_note(board, match)

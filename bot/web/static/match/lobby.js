@@ -94,6 +94,7 @@ export class Lobby {
     const waits = own > 0 && !isInvited && !lobby.startable;
     const isUneven = lobby.teams.some((_, index) => this.#count(index + 1) > 2);
     const isAsked = isInvited || (!own && free > 0);
+    const sending = own > 0 && free > 0 && lobby.open && this.#invitation();
     const barred = lobby.open
       ? t("To play here, press Touch board under one of the bot's boards in Discord.")
       : t("This match belongs to a Discord server, so its seats are taken there.");
@@ -109,6 +110,8 @@ export class Lobby {
       );
     return [
       isAsked && lobby.invitation && invitation(this.match, game, lobby.invitation, way),
+      // Two sides fill a phone's screen.
+      lobby.teams.length > 0 && sending,
       lobby.teams.length > 0
         ? lobby.teams.map((name, index) => this.#team(name, index + 1, Boolean(mayJoin)))
         : h("div", { class: "card" }, this.#places(0, free)),
@@ -124,7 +127,7 @@ export class Lobby {
       lobby.note && h("p", { class: "note" }, lobby.note),
       lobby.startable &&
         button(t("Start"), () => this.#ask({ do: "start" }), { kind: "primary large" }),
-      own > 0 && free > 0 && lobby.open && this.#invitation(),
+      !lobby.teams.length && sending,
       lobby.host && free > 0 && !lobby.teams.length && this.#additions(0),
       lobby.host &&
         h(
