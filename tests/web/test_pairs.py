@@ -54,3 +54,15 @@ async def test_a_pair_is_formed_by_a_link_and_takes_turns(served, browser):
     [past] = (await signed_in.post("games", apart=True))["games"]
     assert (past["outcome"], past["names"]) == ("loss", ["Easy AI & bob"])
     assert not (await signed_in.post("games", people=True))["games"]
+
+
+async def test_four_at_one_device_take_their_turns_and_resign_unasked(served):
+    ann = await served.guest("ann")
+    page = await ann.watch(await ann.open("korridor", side="pair", friends=["bob", "cat", "dan"]))
+    assert [player["name"] for player in page.view["players"]] == ["ann & cat", "bob & dan"]
+    for move in ("e2", "e8", "e3", "e7"):
+        assert await page.move(move) is None
+    assert await page.ask("offer", kind="takeback", position=page.view["counter"]) is None
+    assert [it["name"] for it in page.view["players"][1]["members"] if it["up"]] == ["dan"]
+    assert await page.ask("resign", seat=4) is None
+    assert page.view["result"]["winners"] == [1]

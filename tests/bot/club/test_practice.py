@@ -18,8 +18,9 @@ from engine.record import read_record
 from engine.registry import WALLGO, make_setup, start
 from engine.search import ladder
 from engine.search.levels import TIME_CAP_SECONDS, Level, SearchOptions
-from tests.bot.house import ANN
+from tests.bot.house import ANN, BOB
 from tests.bot.matches.drafts import after
+from tests.bot.matches.test_pairs import opened
 from tests.e2e.archive import unheard
 
 
@@ -133,6 +134,15 @@ async def finish(house, moves, loser, first=First.ME, hinted=False):
 
 async def test_a_win_with_the_ais_own_moves_from_another_game_does_not_count(house):
     assert (await finish(house, "d5 f5 d6 f4", 2, First.LAST)).result.practice
+    assert not (await finish(house, "d5 f5 d6 f4", 2)).result.practice
+
+
+async def test_nor_does_one_with_the_moves_of_a_pair_of_ais(house):
+    house.services.ai_seats.think = lambda _match: None
+    gathering = opened(ai=Level.EASY, first=First.LAST)
+    gathering = gathering.with_player(1, replace(ANN.player, team=1))
+    pairs = lobby.start(lobby.join(gathering, BOB.player, house.time), house.time)
+    await house.services.store.create(after(pairs, f"{EVEN_RACE} d5 f5 d6 f4"))
     assert not (await finish(house, "d5 f5 d6 f4", 2)).result.practice
 
 
