@@ -6,6 +6,7 @@ from bot.clocks import tables as clocks
 from bot.club import tables as club
 from bot.coach import tables as coach
 from bot.matches import tables as matches
+from bot.path import tables as path
 from bot.scheduler import tables as scheduler
 from bot.seeks import tables as seeks
 from bot.sharing import tables as sharing
@@ -23,6 +24,7 @@ __all__ = [
     "coach",
     "matches",
     "metadata",
+    "path",
     "scheduler",
     "seeks",
     "sharing",

@@ -44,6 +44,7 @@ from bot.matches.limits import POSTS_PER_HOUR, TAPS_PER_MINUTE, Allowance
 from bot.matches.quick_replies import QuickReplies
 from bot.matches.service import MatchService
 from bot.matches.store import MatchStore, RunningTurns
+from bot.path.service import Paths
 from bot.scheduler.service import Scheduler
 from bot.seeks.open_games import OpenGames
 from bot.seeks.service import Seeks
@@ -117,6 +118,7 @@ class Services:
         self.standings = Standings(db)
         self.directory = Directory()
         self.stats = Stats(db)
+        self.paths = Paths(db)
         self.history = History(store)
         self.honours = Honours(db)
         self.digests = Digests(db)

@@ -12,13 +12,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.club import pools, rating_rows
 from bot.club.skill import Skill, won
-from bot.club.tables import practice_wins
+from bot.club.tables import beaten_levels, practice_wins
 from bot.matches import match_rows
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import MatchEnding, Result
 from bot.matches.store import readable
 from bot.matches.tables import matches
 from bot.storage.database import Database
+from bot.wording.scale import nearest_level
 from engine.game import Seat
 from engine.search import ladder
 from engine.search.levels import LEVELS, Level
@@ -43,12 +44,15 @@ class Progress:
     game: str
     rating: int
     games: int = 0
-    best_level: Level | None = None
-    """The highest level beaten."""
+    beaten: frozenset[Level] = frozenset()
+
+    @property
+    def best_level(self) -> Level | None:
+        return max(self.beaten, key=LEVELS.index, default=None)
 
     @property
     def even_level(self) -> Level:
-        return min(LEVELS, key=lambda level: abs(ladder.rating(self.game, level) - self.rating))
+        return nearest_level(self.game, self.rating)
 
 
 async def even_levels(
@@ -60,12 +64,13 @@ async def even_levels(
 
 
 async def progress(db: Database, user_id: int, game: str) -> Progress:
+    levels = select(beaten_levels.c.level).filter_by(user_id=user_id, game=game)
     async with db.read() as conn:
         row = (await rating_rows.of_users(conn, pools.practice(game), [user_id])).get(user_id)
+        beaten = frozenset(LEVELS[number - 1] for number in await conn.scalars(levels))
     if row is None:
-        return Progress(game, newcomer(game).rating)
-    best = LEVELS[row["best_level"] - 1] if row["best_level"] else None
-    return Progress(game, row["rating"], row["games"], best)
+        return Progress(game, newcomer(game).rating, 0, beaten)
+    return Progress(game, row["rating"], row["games"], beaten)
 
 
 def newcomer(game: str) -> Skill:
@@ -107,7 +112,9 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
     scores = [(ladder.rating(game, level), (place < r) + (place == r) / 2) for level, r in ais]
     has_won = won(place, ranks)
     after = rate(Skill.of(row), scores, unbeaten=has_won and row["wins"] == row["games"])
-    beaten = [level.number for level, _rank in ais] if has_won else []
+    if has_won:
+        beaten = [{"user_id": user_id, "game": game, "level": level.number} for level, _r in ais]
+        await conn.execute(db.insert(beaten_levels).on_conflict_do_nothing(), beaten)
     await rating_rows.save(
         conn,
         pool,
@@ -115,7 +122,6 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
         **after._asdict(),
         games=row["games"] + 1,
         wins=row["wins"] + has_won,
-        best_level=max([row["best_level"] or 0, *beaten]) or None,
     )
     return replace(match, result=replace(result, practice=(row["rating"], after.rating)))
 

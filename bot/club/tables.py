@@ -20,8 +20,6 @@ ratings = Table(
     Column("games", Integer, nullable=False),
     Column("wins", Integer, nullable=False),
     Column("provisional", Boolean, nullable=False, default=False),
-    # In the practice pool, the number of the highest level beaten.
-    Column("best_level", Integer),
     # See `bot.club.skill.Skill`.
     Column("whole_mu", Double),
     Column("whole_sigma", Double),
@@ -106,6 +104,15 @@ practice_wins = Table(
     Column("user_id", BigInteger, primary_key=True, autoincrement=False),
     Column("opening", Text, primary_key=True),
     Column("match_id", BigInteger, primary_key=True, autoincrement=False),
+)
+
+# The number of each level over which someone has a win that counts.
+beaten_levels = Table(
+    "beaten_levels",
+    metadata,
+    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("game", Text, primary_key=True),
+    Column("level", Integer, primary_key=True, autoincrement=False),
 )
 
 # Who was given the champion's role. Discord lists a role's holders only with a privileged intent.

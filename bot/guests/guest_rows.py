@@ -7,9 +7,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.sign_ins import GUEST_SECONDS
 from bot.accounts.tables import accounts, blocks, browsers, companions, match_keys
-from bot.club.tables import practice_wins, ratings
+from bot.club.tables import beaten_levels, practice_wins, ratings
 from bot.coach.tables import daily_puzzles
 from bot.matches.tables import participants
+from bot.path.tables import passed_lessons
 from bot.sharing.tables import shares
 
 
@@ -53,6 +54,8 @@ async def move_rows(conn: AsyncConnection, guest_id: int, user_id: int) -> None:
     await _move(conn, blocks.c.user_id, ["blocked_id"], *pair)
     await _move(conn, blocks.c.blocked_id, ["user_id"], *pair)
     await _move(conn, daily_puzzles.c.user_id, ["game", "day"], *pair)
+    await _move(conn, passed_lessons.c.user_id, ["game", "lesson"], *pair)
+    await _move(conn, beaten_levels.c.user_id, ["game", "level"], *pair)
     await _move(conn, practice_wins.c.user_id, ["match_id"], *pair)
     await _move(conn, ratings.c.user_id, ["club_id", "season", "game"], *pair)
 

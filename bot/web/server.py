@@ -43,6 +43,7 @@ PAGES = (
     "/editor",
     "/puzzle/{game}",
     "/learn/{game}",
+    "/path/{game}",
     "/s/{code:[0-9a-z]{1,40}}",
     "/games",
     "/profile",

@@ -74,10 +74,5 @@ def _lowered(match: Match, level_of: Callable[[Seat], Level | None]) -> str:
     return ", ".join(sorted({level_name(got) for got, asked in levels if got and got != asked}))
 
 
-def practice_change(before: int, after: int) -> str:
-    text = _("practice rating {rating} ({change})")
-    return text.format(rating=after, change=f"{after - before:+}")
-
-
 def _why(unrated: Unrated) -> str:
     return _(_WHY[unrated]).format(limit=RATED_A_DAY)

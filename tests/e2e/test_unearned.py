@@ -185,7 +185,7 @@ async def test_help_spoils_a_win_and_never_a_loss(club, efforts):
     await club.slash(club.ann, "resign")
 
     assert "practice rating" in club.text() and "never a loss" in club.text()
-    assert "Practice rating" in club.text(await club.slash(club.ann, "stats"))
+    assert "** · practice rating" in club.text(await club.slash(club.ann, "stats"))
 
 
 @pytest.mark.parametrize(("wins", "level"), [(True, "Level 14"), (False, "Challenger")])

@@ -196,6 +196,9 @@ async def tutorial(phone):
     yield
     await button(page, "Next lesson").tap()
     yield
+    await button(page, "Path").tap()
+    await page.locator(".mountain .done").wait_for()
+    yield
 
 
 async def invitation(phone):

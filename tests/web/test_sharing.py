@@ -197,7 +197,7 @@ async def test_an_invitation_explains_itself_and_leads_through_the_tutorial_and_
     await button(page, "Tutorial").tap()
     await button(page, "Back to the invitation").tap()
     await button(page, "Tutorial").tap()
-    for number, lesson in enumerate(COURSES["korridor"].lessons):
+    for number, lesson in enumerate(COURSES["korridor"].rules):
         if number:
             await button(page, "Next lesson").tap()
         await Finger(page).play(str(lesson.example), pawn_of(lesson.state))

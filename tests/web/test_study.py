@@ -149,14 +149,16 @@ async def test_a_puzzle_is_missed_and_then_solved(served, browser, packages):
 @pytest.mark.parametrize("game", COURSES)
 async def test_the_lessons_lead_to_a_first_game(served, browser, game):
     page = await browser.page(f"{served.address}/learn/{game}")
-    hand, lessons = Finger(page), COURSES[game].lessons
+    hand, lessons = Finger(page), COURSES[game].rules
     for lesson in lessons:
         await expect(page.locator("h1")).to_have_text(lesson.title)
         await hand.play(str(lesson.example), pawn_of(lesson.state))
         await page.get_by_text("Well done!").wait_for()
-        await button(page, "Play the AI" if lesson is lessons[-1] else "Next lesson").tap()
+        await button(page, "Play level 1" if lesson is lessons[-1] else "Next lesson").tap()
     await page.wait_for_url(re.compile("/m/"))
-    assert (await served.stored(1)).setup.game == game
+    match = await served.stored(1)
+    climb = await served.services.paths.of(match.player(1).user_id, match.setup.game)
+    assert climb.passed == {lesson.name for lesson in lessons}
 
 
 async def test_the_coach_is_silent_on_a_running_match_and_on_its_mirror(served):

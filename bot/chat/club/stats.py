@@ -16,6 +16,7 @@ from bot.club.stats import PlayerFigures, ServerFigures, Share, Tally
 from bot.i18n import N_, _, ngettext
 from bot.matches.codec import DRAW, LOSS, WIN
 from bot.matches.parts.seats import Player
+from bot.wording import scale
 from engine.registry import GAMES
 from engine.search.levels import NAMED_LEVELS, Level
 from rendering.charts import render_rating_chart
@@ -111,9 +112,8 @@ def _player_section(game: str, figures: PlayerFigures) -> str:
     if figures.apart:
         lines.append(_tallies([(figures.apart, _("Pairs, crowds, handicaps"))]))
     if progress := figures.practice:
-        practice = _("Practice rating **{rating}**, about even with {level}")
-        even = wording.level_name(progress.even_level)
-        lines.append("🤖 " + practice.format(rating=progress.rating, level=even))
+        level = scale.as_level(game, progress.rating)
+        lines.append(f"🤖 **{level}** · {scale.figure(progress.rating)}")
     if progress and (best := progress.best_level):
         named = f" ({wording.level_name(best)})" if best in NAMED_LEVELS else ""
         lines.append(

@@ -7,10 +7,11 @@ from bot.chat.common.layout import Button, Divider, Part, Screen, address
 from bot.chat.common.routes import route
 from bot.chat.help.welcome import first_steps, the_rest
 from bot.chat.matches.new_match import Command, open_match
+from bot.chat.path.screen import path_button
 from bot.i18n import N_, _
 from bot.matches.parts.options import SideKind
 from bot.version import VERSION
-from engine.registry import GAMES
+from engine.registry import DEFAULT_GAME, GAMES
 
 _SECTIONS = {
     N_("Play"): ("play", "wallgo", "korridor", "tournament", "accept", "watch", "games"),
@@ -24,7 +25,8 @@ _SECTIONS = {
 @command("help", N_("What this bot does, and its version"))
 @route("help")
 async def first_page(ctx: Context) -> None:
-    more = [the_rest(), invite_button(ctx)] if has_only_commands(ctx) else [the_rest()]
+    more = [path_button(DEFAULT_GAME), the_rest()]
+    more += [invite_button(ctx)] if has_only_commands(ctx) else []
     await ctx.show_privately(Screen([*first_steps(), more, f"-# wallgo {VERSION}"]))
 
 

@@ -1,7 +1,6 @@
 """Buttons that lead to a game, for whoever has none."""
 
 from bot.chat.common.layout import Button, Divider, Part, Screen, Style, address
-from bot.coach.lessons import COURSES
 from bot.i18n import _
 from bot.wording.words import game_title
 from engine.registry import GAMES
@@ -53,10 +52,7 @@ def _easy_games() -> list[Button]:
 
 def _lessons() -> list[Button]:
     return [
-        Button(
-            _("Learn {game}").format(game=game_title(game)),
-            address("lesson", game, COURSES[game].lessons[0].name, ""),
-        )
+        Button(_("Learn {game}").format(game=game_title(game)), address("learn", game))
         for game in GAMES
     ]
 

@@ -29,7 +29,7 @@ async def hello(call: Call) -> Json:
         await call.visitors.note_visit(visitor, call.request)
         call.keep_cookie(signed_in_seconds(visitor.account.id))
     user_id = visitor.account.id if visitor else 0
-    return await catalogue(call.services.stats, call.services.engines, user_id) | {
+    return await catalogue(call.services.paths, call.services.engines, user_id) | {
         "me": me,
         "guests": site.guests,
         "address": site.public_url,

@@ -15,6 +15,7 @@ from bot.web.common.positions import Json
 from bot.web.common.refusals import WebRefusal
 from bot.web.matches.summaries import clock_words, summary
 from bot.wording import words
+from bot.wording.scale import as_level
 
 ON_A_PAGE = 15
 _RIVALS_OFFERED = 10
@@ -81,5 +82,6 @@ async def _past_game(call: Call, match: Match) -> Json:
         "rated": bool(result and result.ratings),
         "counted": codec.is_counted(match) and codec.result_of(match, seat) is not None,
         "change": change[1] - change[0] if change else None,
+        "level": result and result.practice and as_level(match.setup.game, result.practice[1]),
         "rival": (match.id, others[0]) if len(others) == 1 else None,
     }

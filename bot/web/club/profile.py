@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.club import pools
+from bot.club.practice import Progress
 from bot.club.standings import Rung
 from bot.club.stats import PlayerFigures, Rival, Tally
 from bot.i18n import _
@@ -17,7 +18,7 @@ from bot.web.common import messages
 from bot.web.common.calls import Call, post
 from bot.web.common.positions import Json
 from bot.web.common.refusals import WebRefusal
-from bot.wording import words
+from bot.wording import scale, words
 from engine.registry import GAMES, make_setup
 from engine.search.levels import LEVELS
 
@@ -48,17 +49,7 @@ async def profile(call: Call) -> Json:
     ]
     for game in GAMES:
         if progress := games.get(game, PlayerFigures()).practice:
-            ratings.append(
-                {
-                    "title": words.game_title(game),
-                    "pool": _("Against the AI"),
-                    "rating": progress.rating,
-                    "note": _("About even with {level}").format(
-                        level=words.level_name(progress.even_level)
-                    ),
-                    "chart": await services.history.practice_ratings(account.id, game, CHARTED),
-                }
-            )
+            ratings.append(await _practice(services, account.id, progress))
     rivals = await services.stats.rivals(account.id, None)
     return {
         "ratings": ratings,
@@ -136,6 +127,20 @@ async def _rating(services: Services, rung: Rung, pool: str | None) -> Json:
         "rating": rung.rating,
         "note": " · ".join(filter(None, [place, _("provisional") * rung.provisional])),
         "chart": await services.stats.ratings_behind(rung, CHARTED),
+    }
+
+
+async def _practice(services: Services, user_id: int, progress: Progress) -> Json:
+    game = progress.game
+    chart = await services.history.practice_ratings(user_id, game, CHARTED)
+    named = {*chart[:1], *chart[-1:], min(chart, default=0), max(chart, default=0)}
+    return {
+        "title": words.game_title(game),
+        "pool": _("Against the AI"),
+        "rating": scale.as_level(game, progress.rating),
+        "note": scale.figure(progress.rating),
+        "chart": chart,
+        "levels": {str(rating): scale.as_level(game, rating) for rating in named},
     }
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from bot.clocks.controls import clocks_for
-from bot.club.stats import Stats
 from bot.i18n import _
 from bot.matches import phrases
 from bot.matches.parts.seats import Engine
+from bot.path.service import Paths
 from bot.web.common.positions import Json, position_view
+from bot.web.path.api import summary
 from bot.wording import handicaps, words
 from bot.workers.engines import Engines
 from engine.record import read_record
@@ -22,7 +23,8 @@ SAMPLES = {
 """What the home page shows of each game."""
 
 
-async def catalogue(stats: Stats, engines: Engines, user_id: int) -> Json:
+async def catalogue(paths: Paths, engines: Engines, user_id: int) -> Json:
+    climbs = {game: await paths.of(user_id, game) for game in GAMES}
     return {
         "games": [
             {
@@ -35,7 +37,8 @@ async def catalogue(stats: Stats, engines: Engines, user_id: int) -> Json:
                     for switch in game.switches
                 ],
                 "handicaps": list(handicaps.choices(game.name).items()),
-                "evenLevel": (await stats.even_level(user_id, game.name)).value,
+                "evenLevel": climbs[game.name].practice.even_level.value,
+                "path": summary(climbs[game.name]),
                 "clocks": [(name, words.clock(c)) for name, c in clocks_for(game.name).items()],
                 "sample": position_view(read_record(SAMPLES[game.name]).final_state()),
             }

@@ -28,7 +28,7 @@ from bot.web.matches.actions import may_join
 from bot.web.matches.premoves import premove_view
 from bot.web.matches.summaries import clock_words
 from bot.web.sharing.words import invitation
-from bot.wording import endings, rated, words
+from bot.wording import endings, rated, scale, words
 from bot.wording import handicaps as handicap_words
 from bot.wording import offers as offer_words
 from bot.wording.games import GAME_WORDS
@@ -176,7 +176,7 @@ def _result(match: Match, result: Result) -> Json:
     game = GAME_WORDS[match.setup.game]
     ratings = [words.rating_change(*change) for change in result.ratings]
     if result.practice:
-        practice = rated.practice_change(*result.practice)
+        practice = scale.practice_change(match.setup.game, *result.practice)
         ratings = [
             practice if seat == match.seats.alone_against_ai else "" for seat in _seated(match)
         ]

@@ -32,6 +32,7 @@ const SCREENS = [
   [/^\/editor$/, () => later(import("./study/editor.js"))],
   [/^\/puzzle\/(\w+)$/, (game) => later(import("./study/puzzle.js"), game)],
   [/^\/learn\/(\w+)$/, (game) => later(import("./study/tutorial.js"), game)],
+  [/^\/path\/(\w+)$/, (game) => later(import("./path/path.js"), game)],
   [/^\/s\/(\w+)$/, (code) => later(import("./study/viewer.js"), "share", code)],
   [/^\/games$/, () => later(import("./club/games.js"))],
   [/^\/profile$/, () => later(import("./club/profile.js"))],

@@ -13,6 +13,7 @@ POSTED = """
     manage-former status alert:disk:open alert-me:on
     here:1 tournament-here:1
     handicap:1 again-even:1
+    path:a learn:a level:a:easy any-level:a any-lesson:a
     ladder-targets:1 ladder-challenge:1:2 ladder-withdraw:1:2 ladder-away:1 ladder-back:1
     ladder-levels:1 ladder-seat:1 ladder-crowns:1:1 ladder-ask-close:1 ladder-close:1
     view:a:a:1:review:1:a view-at:a:a:replay

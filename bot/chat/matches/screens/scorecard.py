@@ -17,12 +17,13 @@ from bot.chat.common.pictures import board_picture, draw_slowly, painter
 from bot.chat.matches.games import INTERFACES
 from bot.chat.matches.screens import common
 from bot.chat.matches.screens.offers import with_offers
+from bot.chat.path.screen import path_button
 from bot.i18n import _
 from bot.matches import roll_call
 from bot.matches.model import Match
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.result import Result
-from bot.wording import endings, handicaps, rated
+from bot.wording import endings, handicaps, rated, scale
 from bot.wording.position import alt_text
 from engine.game import Seat
 from engine.grid import Side
@@ -105,7 +106,7 @@ def _seat_line(match: Match, result: Result, seat: Seat) -> str:
     if result.ratings:
         standing += f" · {wording.rating_change(*result.ratings[seat - 1])}"
     if result.practice and seat == match.seats.alone_against_ai:
-        standing += f" · {rated.practice_change(*result.practice)}"
+        standing += f" · {scale.practice_change(match.setup.game, *result.practice)}"
     return common.seat_lines(place + common.seat_label(match, seat), standing)
 
 
@@ -123,6 +124,8 @@ def _buttons(match: Match) -> list[list[Button]]:
     if match.next_level and match.sequel_id is None:
         label = _("Next: {level}").format(level=wording.ai_name(match.next_level))
         climb = [Button(label, address("climb", match.id), Style.success, "⬆️")]
+    if match.seats.alone_against_ai:
+        climb.append(path_button(match.setup.game))
     return [
         climb,
         [

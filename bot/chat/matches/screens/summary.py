@@ -8,7 +8,7 @@ from bot.i18n import N_, _
 from bot.matches import codec
 from bot.matches.model import Match
 from bot.matches.parts.result import Unrated
-from bot.wording.rated import practice_change
+from bot.wording.scale import practice_change
 from bot.wording.words import handicap_name
 
 _RESULTS = {
@@ -34,7 +34,7 @@ def own_result(match: Match, user_id: int) -> str:
     if match.setup.handicap:
         return f"{icon} **{verdict}** · {handicap_name(match.setup.handicap)}"
     if result and result.practice:
-        return f"{icon} **{verdict}** · {practice_change(*result.practice)}"
+        return f"{icon} **{verdict}** · {practice_change(match.setup.game, *result.practice)}"
     if not (result and result.ratings):
         return f"{icon} **{verdict}**"
     return f"{icon} **{verdict}** · {wording.rating_change(*result.ratings[seat - 1])}"

@@ -78,6 +78,7 @@ async def _study_on_the_web(visit: Visit) -> None:
     await visit.post(visit.browser(club.regulars[1]), "analysis/why", record=record, move=move)
     for game in GAMES:
         [lesson, *_] = (await visit.post(visit.browser(), "lessons", game=game))["lessons"]
+    await visit.post(visit.browser(), "path", game=game)
     await visit.post(visit.browser(), "lessons/move", game=game, lesson=0, move=lesson["example"])
     solvers = map(visit.browser, club.visitors[0:3])
     puzzle = await visit.post(next(solvers), "puzzles/open", game=GAME)
@@ -187,6 +188,7 @@ async def _lists(visit: Visit) -> None:
     }.items():
         page = await visit.slash(crowd, name, shows)
     await visit.slash(crowd, "leaderboard", "standings:", game=GAME)
+    await visit.tap(crowd, page, f"path:{GAME}", "any-level:")
     await visit.tap(crowd, page, "server-stats", "")
     await visit.tap(crowd, page, "history:1000000", "history:")
     await visit.tap(crowd, page, f"leaderboard:{GAME}:1000000", "standings:")

@@ -3,8 +3,11 @@
 import { h, svg } from "../dom.js";
 import { t } from "../texts.js";
 
-/** @param {number[]} ratings Oldest first. */
-export function chart(ratings) {
+/**
+ * @param {number[]} ratings Oldest first.
+ * @param {Record<number, string>} [levels] What practice ratings equal, which then leads.
+ */
+export function chart(ratings, levels) {
   if (ratings.length < 2) return null;
   const [low, high] = [Math.min(...ratings), Math.max(...ratings)];
   const height = (/** @type {number} */ rating) =>
@@ -12,11 +15,12 @@ export function chart(ratings) {
   const line = ratings
     .map((it, at) => `${(100 * at) / (ratings.length - 1)} ${height(it)}`)
     .join("L");
+  const named = (rating = 0) => (levels ? `${levels[rating]} (${rating})` : rating);
   const words = t("From {first} to {last}. Lowest {low}, highest {high}.", {
-    first: ratings[0] ?? 0,
-    last: ratings.at(-1) ?? 0,
-    low,
-    high,
+    first: named(ratings[0]),
+    last: named(ratings.at(-1)),
+    low: named(low),
+    high: named(high),
   });
   return h(
     "div",
@@ -31,7 +35,7 @@ export function chart(ratings) {
       svg("path", { class: "area", d: `M0 100L${line}V100z` }),
       svg("path", { class: "curve", d: `M${line}` }),
     ),
-    h("small", {}, high),
-    h("small", {}, low),
+    h("small", {}, named(high)),
+    h("small", {}, named(low)),
   );
 }

@@ -21,7 +21,8 @@ import { ask, asked, gamesWith, hashOf } from "./address.js";
 
 /**
  * @typedef {Summary & {clock: string | null, rated: boolean, counted: boolean,
- *   handicap: string,   change: number | null, rival: [number, number] | null}} Past
+ *   handicap: string, change: number | null, level: string | null,
+ *   rival: [number, number] | null}} Past
  */
 
 /**
@@ -264,7 +265,11 @@ function pastGame(game, remember) {
         "span",
         { class: "lines" },
         h("strong", {}, opponents(game)),
-        h("small", {}, [game.title, game.handicap, kind, game.clock].filter(Boolean).join(" · ")),
+        h(
+          "small",
+          {},
+          [game.title, game.level, game.handicap, kind, game.clock].filter(Boolean).join(" · "),
+        ),
         h(
           "small",
           { class: "outcome" },

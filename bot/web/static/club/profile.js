@@ -18,7 +18,8 @@ import { chart } from "./chart.js";
 
 /**
  * @typedef {object} Profile From bot/web/club/profile.py.
- * @property {{title: string, pool: string, rating: number, note: string, chart: number[]}[]} ratings
+ * @property {{title: string, pool: string, rating: number | string, note: string, chart: number[],
+ *   levels?: Record<number, string>}[]} ratings
  * @property {{game: string, title: string, tally: Tally, apart: Tally | null, against: [string, Tally][]}[]} results
  * @property {{name: string, tally: Tally, rival: [number, number] | null}[]} rivals
  * @property {[string, string][]} clubs
@@ -196,7 +197,7 @@ const tallyRow = (label, tally) =>
   );
 
 /** @param {Profile["ratings"][0]} rating */
-function ratingCard({ title, pool, rating, note, chart: ratings }) {
+function ratingCard({ title, pool, rating, note, chart: ratings, levels }) {
   return h(
     "div",
     { class: "card stack rating" },
@@ -204,9 +205,9 @@ function ratingCard({ title, pool, rating, note, chart: ratings }) {
       "div",
       { class: "rating-head" },
       h("span", { class: "lines" }, h("strong", {}, title), h("small", {}, h("bdi", {}, pool))),
-      h("b", {}, rating),
+      h("b", { class: levels && "in-words" }, rating),
     ),
-    chart(ratings),
+    chart(ratings, levels),
     note && h("p", { class: "note" }, note),
   );
 }

@@ -106,6 +106,7 @@ class HomeScreen {
               t("To play here, press Touch board under one of the bot's boards in Discord."),
             ),
         !mayPlay && discordButton(),
+        !mayPlay && this.#newGame.path(),
         !mayPlay && this.#newGame.studies(),
         site.demo &&
           button(t("Try the bot in a simulated Discord"), openDemo, { icon: "say", kind: "quiet" }),

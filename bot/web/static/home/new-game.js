@@ -14,6 +14,7 @@ import { site } from "../store.js";
 import { t } from "../texts.js";
 import { button, choices, guarded, openSheet } from "../widgets.js";
 import { gather } from "./one-device.js";
+import { pathTile } from "./path-tile.js";
 
 export class NewGame {
   #form = entry("new game", {
@@ -153,6 +154,7 @@ export class NewGame {
         site.me?.guest === false &&
           button(t("Find an opponent"), () => this.#seek(), { icon: "search" }),
       ),
+      this.path(),
       this.studies(),
       h(
         "div",
@@ -172,6 +174,10 @@ export class NewGame {
         ),
       ),
     ];
+  }
+
+  path() {
+    return pathTile(this.#game);
   }
 
   studies() {

@@ -66,6 +66,7 @@ function openStudies() {
           h(
             "div",
             { class: "row" },
+            way(`/path/${name}`, "mountain", t("Path")),
             way(`/learn/${name}`, "book", t("Tutorial")),
             way(`/puzzle/${name}`, "hint", t("Puzzle")),
           ),

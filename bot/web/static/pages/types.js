@@ -34,6 +34,7 @@
  * @property {[string, string][]} rules
  * @property {{word: string, label: string, usual: number[]}[]} switches
  * @property {[string, string][]} handicaps
+ * @property {{share: number, words: string}} path How much of it is done, and what is next.
  * @property {string} evenLevel The AI that gives this player an even game.
  * @property {[string, string][]} clocks
  * @property {Position} sample

@@ -1,24 +1,34 @@
-// The tutorial: a few lessons of one move each, and then a first game.
+// The tutorial: lessons of one move each, with a game on offer after the rules and at the end.
 
 /** @import { Position } from "../board/types.js" */
 /** @import { Screen } from "../navigation.js" */
 /** @import { Lesson } from "./types.js" */
 import { after } from "../board/notation.js";
 import { h } from "../dom.js";
-import { entry, keep } from "../kept.js";
-import { go, secretInAddress } from "../navigation.js";
-import { post, postPatiently, requestNumber } from "../server.js";
-import { beSomeone } from "../session.js";
+import { entry, keep, setAddress } from "../kept.js";
+import { go, link, secretInAddress } from "../navigation.js";
+import { playLevel } from "../path/levels.js";
+import { postPatiently } from "../server.js";
 import { sound } from "../sound.js";
 import { site } from "../store.js";
 import { t } from "../texts.js";
 import { button, complain, iconButton } from "../widgets.js";
-import { Stage, heading } from "./stage.js";
+import { Stage, heading, tryToBeSomeone } from "./stage.js";
+
+const UNTRIED = {
+  played: /** @type {Position | null} */ (null),
+  /** Null until the first try. */
+  passed: /** @type {boolean | null} */ (null),
+  /** A move that has no answer yet. */
+  tried: "",
+  /** The latest move that has one. */
+  judged: "",
+};
 
 /** @param {string} game */
 export async function open(game) {
-  const { lessons, summary } = await postPatiently("lessons", { game });
-  return new TutorialScreen(game, lessons, summary);
+  const { lessons, level } = await postPatiently("lessons", { game });
+  return new TutorialScreen(game, lessons, level);
 }
 
 /** The way back, if an invitation led here. */
@@ -38,20 +48,20 @@ class TutorialScreen {
   /**
    * @param {string} game
    * @param {Lesson[]} lessons
-   * @param {string} summary
+   * @param {[string, string] | null} level The next to play, and its button's label.
    */
-  constructor(game, lessons, summary) {
+  constructor(game, lessons, level) {
     this.game = game;
     this.lessons = lessons;
-    this.summary = summary;
-    this.#progress = entry(`lessons ${game}`, {
-      number: 0,
-      played: /** @type {Position | null} */ (null),
-      /** Null until the first try at this lesson. */
-      passed: /** @type {boolean | null} */ (null),
-      /** A move that has no answer yet. */
-      tried: "",
-    });
+    this.level = level;
+    this.#progress = entry(`lessons ${game}`, { number: -1, ...UNTRIED });
+    const asked = lessons.findIndex(({ name }) => name === secretInAddress("lesson"));
+    const undone = lessons.findIndex(({ done }) => !done);
+    const { number } = this.#progress;
+    // Someone with an invitation wants the rules, whatever they have done before.
+    const usual = number >= 0 ? number : this.#back ? 0 : Math.max(undone, 0);
+    const wanted = asked >= 0 ? asked : usual;
+    if (wanted !== number) Object.assign(this.#progress, { number: wanted, ...UNTRIED });
     if (this.#progress.tried) void this.#try(this.#progress.tried);
   }
 
@@ -67,10 +77,15 @@ class TutorialScreen {
     const lesson = this.#lesson;
     const [number, count] = [this.#progress.number + 1, this.lessons.length];
     const missed = this.#progress.passed === false;
-    const words = missed ? lesson.correction : lesson.intro;
+    const words = missed
+      ? (lesson.corrections[this.#progress.judged] ?? lesson.correction)
+      : lesson.intro;
+    const toMap = () => go(`/path/${this.game}`);
     this.#stage.show({
       title: lesson.title,
-      back: this.#back && iconButton(t("Back to the invitation"), "back", this.#back),
+      back: this.#back
+        ? iconButton(t("Back to the invitation"), "back", this.#back)
+        : iconButton(t("Path"), "mountain", toMap),
       terms: [t("Lesson {number} of {count}", { number, count })],
       position: this.#progress.played ?? lesson.position,
       looks: {
@@ -81,7 +96,7 @@ class TutorialScreen {
       above: this.#progress.passed
         ? heading(
             t("Well done!"),
-            number === count ? `${lesson.praise}\n${this.summary}` : lesson.praise,
+            [lesson.praise, lesson.closing].filter(Boolean).join("\n"),
             "right",
           )
         : heading(lesson.task, words, missed ? "wrong" : ""),
@@ -91,28 +106,29 @@ class TutorialScreen {
 
   /** @param {boolean} isLast */
   #onwards(isLast) {
-    const begin = (/** @type {number} */ number) => {
-      Object.assign(this.#progress, { number, played: null, passed: null });
+    const next = () => {
+      Object.assign(this.#progress, { number: this.#progress.number + 1, ...UNTRIED });
+      if (secretInAddress("lesson"))
+        setAddress(`${location.pathname}${location.search}#lesson=${this.#lesson.name}`);
       this.redraw();
       this.#stage.board.focus();
     };
+    if (!this.#lesson.closing) return [button(t("Next lesson"), next, { kind: "primary large" })];
+    const [level = "", label = ""] = this.level ?? [];
     const play = async () => {
-      await beSomeone("");
-      const { match } = await post("matches", { id: requestNumber(), game: this.game, ai: "easy" });
+      await playLevel(this.game, level);
       keep(`lessons ${this.game}`, null);
-      go(`/m/${match}`);
     };
-    const kind = "primary large";
-    if (!isLast)
-      return [button(t("Next lesson"), () => begin(this.#progress.number + 1), { kind })];
-    const mayPlay = !this.#back && (site.me || site.guests);
+    const mayPlay = level && !this.#back && (site.me || site.guests);
     return [
       h(
         "div",
         { class: "row" },
-        button(t("Restart"), () => begin(0), { kind: "quiet" }),
+        isLast
+          ? link(`/path/${this.game}`, { class: "button" }, t("Path"))
+          : button(t("Next lesson"), next),
         this.#back && button(t("Back to the invitation"), this.#back, { kind: "primary" }),
-        mayPlay && button(t("Play the AI"), play, { icon: "ai", kind: "primary" }),
+        mayPlay && button(label, play, { kind: "primary" }),
       ),
     ];
   }
@@ -123,13 +139,14 @@ class TutorialScreen {
     this.#progress.played = after(this.#lesson.position, move);
     this.redraw();
     try {
+      await tryToBeSomeone(); // Or the lesson would be passed by nobody.
       const { passed, position } = await postPatiently("lessons/move", {
         game: this.game,
         lesson: this.#progress.number,
         move,
       });
       if (this.#stage.isLeft) return;
-      [this.#progress.passed, this.#progress.played] = [passed, passed ? position : null];
+      Object.assign(this.#progress, { passed, played: passed ? position : null, judged: move });
       sound(passed ? "notice" : "refused");
     } catch (error) {
       this.#progress.played = null;

@@ -80,6 +80,10 @@
 
 /**
  * @typedef {object} Lesson
+ * @property {string} name
+ * @property {boolean} done
+ * @property {string} closing After the rules, and after the last lesson.
+ * @property {Record<string, string>} corrections Of tempting moves.
  * @property {string} title
  * @property {string} intro
  * @property {string} task
