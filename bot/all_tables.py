@@ -5,6 +5,7 @@ from bot.boards import tables as boards
 from bot.clocks import tables as clocks
 from bot.club import tables as club
 from bot.coach import tables as coach
+from bot.crowds import tables as crowds
 from bot.matches import tables as matches
 from bot.path import tables as path
 from bot.scheduler import tables as scheduler
@@ -22,6 +23,7 @@ __all__ = [
     "clocks",
     "club",
     "coach",
+    "crowds",
     "matches",
     "metadata",
     "path",

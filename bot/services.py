@@ -33,6 +33,7 @@ from bot.coach.fair_play import FairPlay
 from bot.coach.reviews import Reviews
 from bot.coach.saved_lines import SavedLines
 from bot.coach.service import Coach
+from bot.crowds.service import Crowds
 from bot.forgetting.ledger import FORGET
 from bot.forgetting.service import Forgetting
 from bot.guests.service import Guests
@@ -125,6 +126,19 @@ class Services:
         self.chores = Chores(db, scheduler)
         self.recounts = Recounts(db, scheduler, self.chores)
         self.managing = Managing(store, preferences, self.chores, self.recounts)
+        self.crowds = Crowds(
+            store=store,
+            matches=self.matches,
+            guard=guard,
+            boards=boards,
+            delivery=delivery,
+            preferences=preferences,
+            managing=self.managing,
+            worker=self.worker,
+            scheduler=scheduler,
+            background=background,
+            broadcast=self.broadcast,
+        )
         self.seeks = Seeks(store, boards, preferences, self.accounts, self.blocks, scheduler, sweep)
         self.open_games = OpenGames(store, self.seeks, self.blocks)
         self.tournaments = TournamentService(
@@ -210,6 +224,7 @@ class Services:
         self.changes.on_broadcast(topic, payload)
         self.preferences.on_broadcast(topic, payload)
         self.sign_ins.on_broadcast(topic, payload)
+        self.crowds.votes.on_broadcast(topic, payload)
 
     async def _keep_listening(self) -> None:
         self.broadcast.keep_connected()

@@ -92,7 +92,7 @@ def _secured(layout: Layout, seat: Seat, own: int) -> Iterator[Item]:
     yield from (layout.on(pieces.secured_tile(seat), square) for square in squares_of(own))
 
 
-def _route(
+def route(
     layout: Layout,
     barriers: Barriers,
     occupied: int,
@@ -113,7 +113,7 @@ def _last_walk(layout: Layout, state: WallGoState, seat: Seat, move: Move) -> It
         yield layout.on(pieces.halo(SEAT_STYLES[seat - 1].colour), move.square)
     elif isinstance(move, Turn) and move.start != move.end:
         before = state.walls[-1][0].toggled_in(state.barriers)
-        path = _route(layout, before, state.occupied, move.start, move.end, move.broken)
+        path = route(layout, before, state.occupied, move.start, move.end, move.broken)
         yield from overlays.walked(layout, seat, move.start, path)
 
 
@@ -125,7 +125,7 @@ def _chosen_walk(
         return
     yield from (layout.on(pieces.spotlight(), lit) for lit in (square, *dict(marks.others)))
     if marks.selected is not None and marks.selected != square:
-        path = _route(layout, state.barriers, state.occupied, marks.selected, square, marks.broken)
+        path = route(layout, state.barriers, state.occupied, marks.selected, square, marks.broken)
         yield from overlays.walked(layout, seat, marks.selected, path)
 
 
@@ -182,7 +182,7 @@ def _judged(
     if wall := wall_at(move.end, move.side):
         yield _wall(layout, wall, seat, colour)
     if move.start != move.end:
-        path = _route(layout, state.barriers, state.occupied, move.start, move.end, move.broken)
+        path = route(layout, state.barriers, state.occupied, move.start, move.end, move.broken)
         yield from overlays.proposed_walk(layout, seat, move.start, path, colour)
     yield overlays.verdict(layout, move.end, colour, move.side)
 

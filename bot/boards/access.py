@@ -88,7 +88,7 @@ class Access:
 
     async def _tell(self, match: Match, own: Sequence[Board]) -> None:
         """Nobody wins by a loss that their opponent knew nothing of, and that they could cause."""
-        if not (own and self.surface and match.mover):
+        if match.crowd or not (own and self.surface and match.mover):
             return
         board = max(own, key=lambda board: (board.message_id is not None, board.id))
         is_asleep = board.trouble is Trouble.ASLEEP

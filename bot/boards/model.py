@@ -107,6 +107,8 @@ class Board:
         return self.user_id in (None, user_id)
 
     def serves_mover(self, match: Match) -> bool:
+        if crowd := match.crowd:
+            return self.user_id is None and self.place.club_id == crowd.club_id
         return match.mover is not None and self.serves(match.mover.user_id)
 
     def lets_move(self, match: Match) -> bool:

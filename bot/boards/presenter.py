@@ -100,8 +100,8 @@ class Presenter:
     async def _show(self, board: Board, match: Match, show: Show) -> tuple[Board, Match, bool]:
         """Also returns whether the person to move can see this turn for the first time."""
         stop, starts = match.clock.stop, board.serves_mover(match)
-        if starts and stop and stop.is_lost and match.mover:
-            starts = await self.surface.lets_in(board, match.mover.user_id or 0)
+        if starts and stop and stop.is_lost and match.mover and match.mover.user_id:
+            starts = await self.surface.lets_in(board, match.mover.user_id)
         drawn = as_seen(match, self._store.now()) if starts else match
         board = await self._follow_message(board, await show(board, drawn))
         now = self._store.now()

@@ -161,7 +161,9 @@ class Timekeeper:
             is_over = is_same and timing.has_passed(timing.deadline(stored, extra), now)
             return deadlines.time_is_up(stored, now) if is_over else stored
 
-        judged = await self._store.change(match.id, judge)
+        # A crowd's votes are counted next, and only that has something new to show.
+        is_counting = match.crowd is not None and not timing.awaits_a_vote(match)
+        judged = await self._store.change(match.id, judge, quietly=is_counting)
         is_same = (
             judged.revision == match.revision and timing.deadline(judged, allowance) == over_at
         )

@@ -32,6 +32,7 @@ CLOCKS: dict[str, TimeControl | None] = {
     "3+2": TimeControl(3 * MINUTE, 2),
     "5+3": TimeControl(5 * MINUTE, 3),
     "10+5": TimeControl(10 * MINUTE, 5),
+    "1h": TimeControl(HOUR),
     "1d": TimeControl(DAY),
     "2d": TimeControl(2 * DAY),
 }

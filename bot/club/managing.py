@@ -55,6 +55,8 @@ class ActKind(StrEnum):
     BAR = "bar"
     UNBAR = "unbar"
     SETTING = "setting"
+    START_STANDING = "start_standing"
+    STOP_STANDING = "stop_standing"
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +67,7 @@ class Act:
     user_id: int | None
     """Either is None once that person has been forgotten."""
     detail: Any
-    """A season's or a match's number, or a setting's name and its new value."""
+    """A season's or a match's number, a game, or a setting's name and its new value."""
 
 
 def _setting_with_places(old: Document) -> Document:
@@ -133,7 +135,7 @@ class Managing:
                     await self._store.hold(conn, match)
                     pool = await self._recounts.take_out(conn, who.club_id, match_id)
                     await self._store.update(conn, match, void)
-                    await self._list(conn, who, ActKind.VOID, match_id)
+                    await self.note(conn, who, ActKind.VOID, match_id)
                 if pool:  # In a small club that is all of it, before the manager has their answer.
                     await self._recounts.step(pool)
                 return
@@ -151,7 +153,7 @@ class Managing:
             for row in rows:
                 fresh = await rating_rows.afresh(conn, row["career"], NEWCOMER)
                 await rating_rows.save(conn, Pool.of(row), row["user_id"], **fresh)
-            await self._list(conn, who, ActKind.RESET, user_id=user_id)
+            await self.note(conn, who, ActKind.RESET, user_id=user_id)
 
     async def bar(self, who: Manager, user_id: int, barred: bool) -> None:
         async with self._db.write() as conn:
@@ -163,7 +165,7 @@ class Managing:
                 known_as = await aliases.and_ids(conn, [user_id])
                 done = await standing_rows.let_in(conn, who.club_id, BARRED, known_as)
             if done:
-                await self._list(conn, who, ActKind.BAR if barred else ActKind.UNBAR, None, user_id)
+                await self.note(conn, who, ActKind.BAR if barred else ActKind.UNBAR, None, user_id)
                 await self._db.run(conn, self._chores.owing(who.club_id, Chore.CROWN))
 
     async def barred(self, club_id: int) -> list[int | None]:
@@ -207,7 +209,7 @@ class Managing:
                 conn, who.club_id, **{name: value}, managers_language=language
             )
             if getattr(before, name) != value:
-                await self._list(conn, who, ActKind.SETTING, [name, value])
+                await self.note(conn, who, ActKind.SETTING, [name, value])
                 if name in follows:
                     await self._db.run(conn, self._chores.owing(who.club_id, *follows[name]))
 
@@ -246,12 +248,12 @@ class Managing:
             return False
         if await season_rows.end(self._db, conn, club_id, ending, self._store.now()):
             await former_players.end_season(conn, club_id, ending)
-            await self._list(conn, who, kind, ending + 1)
+            await self.note(conn, who, kind, ending + 1)
             await self._db.run(conn, self._chores.owing(club_id, Chore.FINAL_TABLES, ending))
             await self._db.run(conn, self._chores.owing(club_id, Chore.CROWN))
         return True
 
-    async def _list(
+    async def note(
         self,
         conn: AsyncConnection,
         who: Manager,

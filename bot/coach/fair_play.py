@@ -1,8 +1,8 @@
-"""The AI never helps in a running match between people, or against a rung of a ladder.
+"""The AI never helps in a running match between people, with a crowd, or against a ladder's rung.
 
 Boards are compared, not moves: another order of moves, swapped colours, a mirror or a quarter turn
 hides nothing, and nor does an extra wall in a far corner. A player is kept from the boards of their
-own matches, and everyone from the present board of a rated one.
+own matches, and everyone from the present board of a rated one or of a vote.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from bot.accounts.preferences import Preferences
 from bot.accounts.sign_ins import SignIns
 from bot.coach import guard_rows
+from bot.coach.guard_rows import Cause
 from bot.coach.refusals import CoachRefusal
 from bot.matches import codec
 from bot.matches.model import Match, Status
@@ -81,8 +82,8 @@ _Ends = Callable[[_Running], set[int]]
 
 
 def forbids_help(match: Match) -> bool:
-    is_contest = len(match.seats.people) > 1 or match.options.unaided
-    return match.status is Status.PLAYING and is_contest
+    is_contest = len(match.seats.people) > 1 or match.options.unaided or match.seats.crowds
+    return match.status is Status.PLAYING and bool(is_contest)
 
 
 class FairPlay:
@@ -95,9 +96,9 @@ class FairPlay:
         scheduler.register(GUARD, self._catch_up)
 
     def follow(self, old: Match | None, new: Match, _quietly: bool) -> Iterator[Query]:
-        if _is_guarded(new):
-            yield guard_rows.guarding(new.id, new.setup.game, key_of(shape_of(new.state)))
-        elif old and _is_guarded(old):
+        if cause := _why_guarded(new):
+            yield guard_rows.guarding(new.id, new.setup.game, key_of(shape_of(new.state)), cause)
+        elif old and _why_guarded(old):
             yield guard_rows.releasing(new.id)
 
     async def check_may_study(self, user_id: int, record: Record) -> Helped:
@@ -111,6 +112,8 @@ class FairPlay:
     async def check_may_hint(self, user_id: int, match: Match) -> Helped:
         """A hint speaks of one position, so the way that led there is no obstacle."""
         if forbids_help(match):
+            if match.seats.crowds:
+                raise Refused(CoachRefusal.NO_HINTS_WITH_A_CROWD)
             if match.seats.lone_person:
                 raise Refused(CoachRefusal.NO_HINTS_ON_A_LADDER)
             raise Refused(CoachRefusal.NO_HINTS_BETWEEN_PEOPLE)
@@ -118,13 +121,15 @@ class FairPlay:
 
     async def check_may_advise(self, state: State) -> None:
         """For advice on one board, when the line round it has passed."""
-        if await self.is_in_play(state):
-            raise Refused(CoachRefusal.POSITION_IN_RATED_PLAY)
+        _refuse_for(await self._causes(state))
 
     async def check_ai_may_reply(self, match: Match) -> None:
         """Whoever copies a rival's moves into a game against the AI gets its answers to them."""
-        if await self.is_in_play(match.state):
-            raise Refused(CoachRefusal.MOVE_INTO_RATED_PLAY)
+        if causes := await self._causes(match.state):
+            is_rated = Cause.RATED in causes
+            raise Refused(
+                CoachRefusal.MOVE_INTO_RATED_PLAY if is_rated else CoachRefusal.MOVE_INTO_A_VOTE
+            )
 
     def could_be_a_copy(self, match: Match) -> bool:
         """Whether the AI is to move, on a board that no rated match would share by chance."""
@@ -132,13 +137,16 @@ class FairPlay:
         return match.ai_to_move and is_own_board and not match.rated
 
     async def is_in_play(self, state: State) -> bool:
-        key = key_of(shape_of(state))
-        return await guard_rows.any_guarded(self._store.db, state.setup.game, [key])
+        return bool(await self._causes(state))
+
+    async def _causes(self, state: State) -> set[Cause]:
+        found = await guard_rows.guards(self._store.db, state.setup.game, [key_of(shape_of(state))])
+        return {cause for _board, cause in found}
 
     async def in_play_among(self, game: str, states: Iterable[State]) -> list[int]:
         """The indices of those that are."""
         keys = await aside(lambda: [key_of(shape_of(state)) for state in states])
-        guarded = await guard_rows.guarded_among(self._store.db, game, keys)
+        guarded = dict(await guard_rows.guards(self._store.db, game, keys))
         return [index for index, key in enumerate(keys) if key in guarded]
 
     async def _check(self, user_id: int, states: Iterable[State], ends: _Ends) -> Helped:
@@ -151,7 +159,9 @@ class FairPlay:
                 if not match.is_helped and await aside(_helps_against_ai, line, match):
                     helped.add(match.id)
                 continue
-            is_at_home = device.issuperset(match.seats.user_ids) and not match.options.unaided
+            is_at_home = device.issuperset(match.seats.user_ids) and not (
+                match.options.unaided or match.seats.crowds
+            )
             if not is_at_home and await aside(_helps_against_people, line, match, ends):
                 match = await with_display_names(self._preferences, match)
                 others = [
@@ -159,8 +169,12 @@ class FairPlay:
                 ]
                 rival = next((p for p in others if _has_a_stranger(p, device)), others[0])
                 raise Refused(CoachRefusal.POSITION_IN_PLAY, number=match.id, player=rival)
-        if await guard_rows.any_guarded(self._store.db, line.game, line.closed_to_all):
-            raise Refused(CoachRefusal.POSITION_IN_RATED_PLAY)
+        found = await guard_rows.guards(self._store.db, line.game, line.closed_to_all)
+        # The board after a move says what that move is worth.
+        asked = line.keys[-2:]
+        _refuse_for(
+            {why for board, why in found if why is not Cause.OPENING_VOTE or board in asked}
+        )
         return helped
 
     async def _catch_up(self, job: Job) -> None:
@@ -180,10 +194,24 @@ def _rounds(state: State) -> int:
     return state.ply // state.setup.players
 
 
-def _is_guarded(match: Match) -> bool:
-    """Against a rung, only the person's turns: the AI must be free to answer on its own."""
+def _why_guarded(match: Match) -> Cause | None:
+    """Only the turns of a rung's opponent or a crowd: the AI must be free to answer on its own."""
     counts = match.rated or (match.options.unaided and match.mover is not None)
-    return match.status is Status.PLAYING and counts and _rounds(match.state) >= OPENING_ROUNDS
+    if match.status is not Status.PLAYING or not (counts or match.crowd):
+        return None
+    is_past_the_opening = _rounds(match.state) >= OPENING_ROUNDS
+    if counts:
+        return Cause.RATED if is_past_the_opening else None
+    if is_past_the_opening or match.setup.position:
+        return Cause.VOTE
+    return Cause.OPENING_VOTE if match.moves else None
+
+
+def _refuse_for(causes: set[Cause]) -> None:
+    if Cause.RATED in causes:
+        raise Refused(CoachRefusal.POSITION_IN_RATED_PLAY)
+    if causes:
+        raise Refused(CoachRefusal.POSITION_IN_A_VOTE)
 
 
 def _line_of(played: Iterable[State]) -> _Line:

@@ -1,6 +1,7 @@
 """The boards that are guarded from everyone. Each is found by an index, however many there are."""
 
 from collections.abc import Collection
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import bindparam, delete, select
@@ -12,9 +13,16 @@ from bot.storage.hot_statement import HotStatement, Query
 _MATCH = guarded_boards.c.match_id
 
 
+class Cause(StrEnum):
+    RATED = "rated"
+    VOTE = "vote"
+    OPENING_VOTE = "opening_vote"
+    """Many games pass through such a board, so only one that is asked about is refused."""
+
+
 def _upsert(insert: Any) -> Any:
     new = insert(guarded_boards)
-    changed = {"board": new.excluded.board}
+    changed = {name: new.excluded[name] for name in ("board", "cause")}
     return new.on_conflict_do_update(index_elements=[_MATCH], set_=changed).returning(_MATCH)
 
 
@@ -24,22 +32,16 @@ _RELEASE = HotStatement(
 )
 
 
-def guarding(match_id: int, game: str, board: int) -> Query:
-    return _GUARD({"match_id": match_id, "game": game, "board": board})
+def guarding(match_id: int, game: str, board: int, cause: Cause) -> Query:
+    return _GUARD({"match_id": match_id, "game": game, "board": board, "cause": cause.value})
 
 
 def releasing(match_id: int) -> Query:
     return _RELEASE({"match": match_id})
 
 
-async def any_guarded(db: Database, game: str, boards: Collection[int]) -> bool:
-    query = select(_MATCH).where(guarded_boards.c.game == game, guarded_boards.c.board.in_(boards))
+async def guards(db: Database, game: str, boards: Collection[int]) -> list[tuple[int, Cause]]:
+    query = select(*guarded_boards.c["board", "cause"]).filter_by(game=game).distinct()
     async with db.read() as conn:
-        return await conn.scalar(query.limit(1)) is not None
-
-
-async def guarded_among(db: Database, game: str, boards: Collection[int]) -> set[int]:
-    board = guarded_boards.c.board
-    query = select(board).where(guarded_boards.c.game == game, board.in_(boards))
-    async with db.read() as conn:
-        return set(await conn.scalars(query))
+        rows = await conn.execute(query.where(guarded_boards.c.board.in_(boards)))
+    return [(board, Cause(cause)) for board, cause in rows]

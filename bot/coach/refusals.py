@@ -20,6 +20,16 @@ class CoachRefusal(Enum):
         "That position is on the board of a rated match just now, "
         "so there is no help with it until that match has moved on."
     )
+    NO_HINTS_WITH_A_CROWD = N_(
+        "There are no hints in a crowd's match. Try its Review button once it is over."
+    )
+    POSITION_IN_A_VOTE = N_(
+        "A channel is voting on that position, so there is no help with it until the vote closes."
+    )
+    MOVE_INTO_A_VOTE = N_(
+        "That move leads to a position that a channel is voting on, which the AI may not answer. "
+        "Choose another, or wait until the vote closes."
+    )
     MOVE_INTO_RATED_PLAY = N_(
         "That move leads to the present board of a rated match, which the AI may not answer. "
         "Choose another, or wait until that match has moved on."

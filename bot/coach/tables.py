@@ -35,12 +35,14 @@ daily_puzzles = Table(
     Column("shared", Boolean, nullable=False, server_default=false()),
 )
 
-# The present board of each rated match that is past its opening, as `engine.likeness.key_of`.
+# The present board of each vote, and of each rated match that is past its opening, as
+# `engine.likeness.key_of`.
 guarded_boards = Table(
     "guarded_boards",
     metadata,
     Column("match_id", BigInteger, primary_key=True, autoincrement=False),
     Column("game", Text, nullable=False),
     Column("board", BigInteger, nullable=False),
+    Column("cause", Text, nullable=False, server_default="rated"),
     Index("guarded_boards_by_board", "game", "board"),
 )

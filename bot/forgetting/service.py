@@ -11,6 +11,8 @@ from bot.accounts.preferences import FORGOTTEN, Preferences
 from bot.accounts.sign_ins import SignIns
 from bot.club import former_players
 from bot.club.chores import Chores
+from bot.crowds import vote_rows
+from bot.crowds.votes import COUNT
 from bot.forgetting import forget_rows, ledger
 from bot.forgetting.ledger import FORGET
 from bot.matches import codec, lobby, partners, results, turns
@@ -88,7 +90,10 @@ class Forgetting:
             for role in await forget_rows.roles_of(conn, user_id):
                 await db.run(conn, self._chores.taking_role(**role))
         async with db.write() as conn:
+            voted_in = await vote_rows.running_of(conn, user_id)
             await forget_rows.delete_own_rows(conn, user_id)
+            for match_id, club_id in voted_in:
+                await db.run(conn, self._scheduler.owing(COUNT, match_id, None, club_id))
             await db.run(conn, self._scheduler.dropping(FORGET, user_id))
         self._preferences.drop_cached(user_id)
         self._broadcast.send(FORGOTTEN, str(user_id))

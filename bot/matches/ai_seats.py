@@ -146,7 +146,8 @@ def play(match: Match, position: int, choice: Choice, now: float) -> Match:
 
 def _owner(match: Match) -> int:
     """Whose place in the queue it takes: the same in every seating, and an account's if any."""
-    return max(match.member(chair).user_id or 0 for chair in match.seats.in_play)
+    playing = map(match.member, match.seats.in_play)
+    return max((it.way if it.crowd else it.user_id) or 0 for it in playing)
 
 
 def _level(match: Match) -> Level:

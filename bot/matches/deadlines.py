@@ -3,11 +3,11 @@
 import random
 from dataclasses import replace
 
-from bot.matches import reminders, results, timing, turns
+from bot.matches import crowd_seats, reminders, results, timing, turns
 from bot.matches.model import Match
 from bot.matches.parts.news import NewsKind
 from bot.matches.parts.result import MatchEnding
-from bot.matches.parts.seats import Departure
+from bot.matches.parts.seats import Departure, Phase
 from bot.scheduler.service import LEASE_SECONDS, Kind
 from engine.game import Seat
 from engine.registry import GAMES
@@ -29,6 +29,8 @@ def time_is_up(match: Match, now: float) -> Match:
     seat, control = match.turn, match.options.clock
     if seat is None:
         return results.close(match, MatchEnding.EXPIRED, now)
+    if match.crowd and not timing.awaits_a_vote(match):
+        return crowd_seats.in_phase(match, Phase.TIME_UP)
     if control is None and match.seats.lone_person:
         return results.close(match, MatchEnding.ABANDONED, now)
     if control and control.plays_on and match.player(seat).late_turns + 1 < LATE_TURNS_TO_LOSE:

@@ -34,9 +34,13 @@ def read(text: str) -> tuple[int, str]:
     return int(found[-1][0]), found[-1][1]
 
 
-def use(match: Match, secret: str, player: Player, now: float) -> Match:
+def check(match: Match, secret: str) -> None:
     if not (match.origin.invitation and secrets.compare_digest(match.origin.invitation, secret)):
         raise Refused(Reason.NO_SUCH_INVITATION)
+
+
+def use(match: Match, secret: str, player: Player, now: float) -> Match:
+    check(match, secret)
     if lobby.invitee(match):
         return lobby.accept(match, player, now)
     return lobby.join(match, player, now)

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from bot.clocks.clock import Clock, SeatTime
 from bot.clocks.controls import suits
-from bot.matches import handicaps, reminders, results, teams, turns
+from bot.matches import crowd_seats, handicaps, reminders, results, teams, turns
 from bot.matches.model import Match, Status
 from bot.matches.parts.news import NewsKind
 from bot.matches.parts.options import First, Options, SideKind
 from bot.matches.parts.origin import Origin, Source
 from bot.matches.parts.result import MatchEnding
-from bot.matches.parts.seats import Machine, Player, Seats
+from bot.matches.parts.seats import Machine, Phase, Player, Seats
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from bot.version import VERSION
@@ -123,12 +123,12 @@ def leave(match: Match, user_id: int, now: float) -> Match:
 
 
 def add_ai(match: Match, user_id: int, machine: Machine, now: float, team: int = 0) -> Match:
-    _check_host(match, user_id)
+    check_host(match, user_id)
     return join(match, Player.ai(machine), now, team)
 
 
 def remove_ai(match: Match, user_id: int, now: float) -> Match:
-    _check_host(match, user_id)
+    check_host(match, user_id)
     seats = [seat for seat, player in enumerate(match.players, 1) if player.is_machine]
     if not seats:
         raise Refused(Reason.NO_AI_TO_REMOVE)
@@ -136,7 +136,7 @@ def remove_ai(match: Match, user_id: int, now: float) -> Match:
 
 
 def ally(match: Match, user_id: int, seats: Collection[Seat], now: float) -> Match:
-    _check_host(match, user_id)
+    check_host(match, user_id)
     if match.options.side:
         raise Refused(Reason.NOT_ALLOWED_HERE)
     if len(seats) == 1:
@@ -149,7 +149,7 @@ def ally(match: Match, user_id: int, seats: Collection[Seat], now: float) -> Mat
 
 
 def configure(match: Match, user_id: int, options: Options, now: float) -> Match:
-    _check_host(match, user_id)
+    check_host(match, user_id)
     old = match.options
     if old.is_practice and (options.rules, options.switches) != (old.rules, old.switches):
         raise Refused(Reason.RULES_FIXED)
@@ -157,6 +157,8 @@ def configure(match: Match, user_id: int, options: Options, now: float) -> Match
         raise Refused(Reason.RULES_FIXED)
     if not suits(options.clock, options.game):
         raise Refused(Reason.NO_SUCH_CLOCK)
+    if options.side is old.side is SideKind.CROWD:
+        crowd_seats.check_clock(options.clock)
     changed = replace(match, options=replace(options, side=old.side))
     return _touched(with_side(changed, options.side), now)
 
@@ -167,7 +169,10 @@ def with_side(match: Match, side: SideKind | None) -> Match:
     if side is options.side:
         return match
     if side is SideKind.CROWD:
-        raise Refused(Reason.NOT_ALLOWED_HERE)
+        match = crowd_seats.lobby_for_a_crowd(match)
+        options = match.options
+    elif options.side is SideKind.CROWD:  # Its code was meant for a channel.
+        match = replace(match, origin=replace(match.origin, invitation=None))
     players = [replace(player, team=0) for player in match.players]
     if side is SideKind.PAIR:
         if options.is_practice and options.players != 2:
@@ -186,7 +191,7 @@ def start_by(match: Match, user_id: int, now: float) -> Match:
     _check_open(match)
     kept_waiting = now >= match.clock.began_at + reminders.AWAY_AFTER
     if not (match.seat_of(user_id) and (is_full(match) or kept_waiting)):
-        _check_host(match, user_id)
+        check_host(match, user_id)
     if not can_start(match):
         is_uneven = is_for_pairs(match) and is_full(match) and not invitee(match)
         raise Refused(Reason.SIDES_UNEVEN if is_uneven else Reason.SEATS_EMPTY)
@@ -196,6 +201,8 @@ def start_by(match: Match, user_id: int, now: float) -> Match:
 def start(match: Match, now: float) -> Match:
     """Seat the players as `first` asks, and begin."""
     match = replace(handicaps.ready(_touched(match, now)), moves=match.options.opening)
+    if match.options.side is SideKind.CROWD:
+        match = crowd_seats.seated(match)
     order = list(match.players)
     hosting = order.pop(host(match) - 1)
     order.insert(len(order) if match.options.first is First.LAST else 0, hosting)
@@ -224,6 +231,8 @@ def sequel(match: Match, now: float) -> Match:
 
 
 def _afresh(player: Player, match: Match) -> Player:
+    if player.crowd:
+        return Player(replace(player.crowd, phase=Phase.OPEN))
     if player.pair:
         return teams.pair_of(*(_afresh(partner, match) for partner in player.members))
     if player.engine:
@@ -298,7 +307,7 @@ def _check_open(match: Match) -> None:
         raise Refused(Reason.A_SEEK)
 
 
-def _check_host(match: Match, user_id: int) -> None:
+def check_host(match: Match, user_id: int) -> None:
     _check_open(match)
     if match.seat_of(user_id) != host(match):
         raise Refused(Reason.NOT_HOST)

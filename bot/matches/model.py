@@ -14,7 +14,7 @@ from bot.matches.parts.offers import Answer, Offer, Offers
 from bot.matches.parts.options import Options
 from bot.matches.parts.origin import Origin, Seek
 from bot.matches.parts.result import Result, Stakes
-from bot.matches.parts.seats import Chair, Player, Seats
+from bot.matches.parts.seats import Chair, Crowd, Player, Seats
 from engine.game import Seat, Setup, State
 from engine.record import Record
 from engine.registry import GAMES
@@ -121,6 +121,12 @@ class Match:
         """The person to move. None when an AI is, or nobody."""
         actor = self.actor
         return actor if actor and actor.is_person_playing else None
+
+    @property
+    def crowd(self) -> Crowd | None:
+        """The one that is to move."""
+        mover = self.mover
+        return mover.crowd if mover else None
 
     @property
     def first_round_is_over(self) -> bool:

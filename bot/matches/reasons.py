@@ -66,6 +66,9 @@ class Reason(Enum):
     TOO_EARLY_TO_DRAW = N_("A draw can be offered once everyone has moved.")
     MOVE_TOO_LONG = N_("A move has at most {limit} characters.")
     MODERATOR_HAS_A_STAKE = N_("Another moderator has to end a rated match that you play in.")
+    CROWD_NEEDS_A_SERVER = N_("A crowd needs a channel in a server that has this bot.")
+    CROWD_HAS_ONE_OPPONENT = N_("A crowd plays one person, one other crowd, or only the AI.")
+    NO_CLOCK_FOR_A_CROWD = N_("A crowd needs a plain time for each move, such as `90s` or `1h`.")
     NO_SUCH_CLOCK = N_("This game is not played with that clock.")
     NO_SUCH_HANDICAP = N_("A handicap in this game is a whole number from 1 to {most}, or `auto`.")
     NO_RATING_FOR_AUTO = N_(

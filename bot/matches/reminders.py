@@ -18,7 +18,7 @@ _SHORTEST_ABSENCE = 15
 
 
 def is_slow(match: Match) -> bool:
-    """Whether it gives days for a move, so that nobody is expected to sit at the board."""
+    """Whether it gives hours or days for a move, so that nobody is expected to sit at the board."""
     return match.options.clock is not None and not match.options.clock.is_live
 
 
@@ -40,6 +40,8 @@ def give_notice(match: Match, now: float) -> Match:
 
 
 def with_notice(match: Match, now: float) -> Match:
+    if match.crowd:  # Nobody pings a whole channel.
+        return match
     chair = match.chair_to_move or 1
     match = match.with_member(chair, match.member(chair).with_side(noticed_at=now))
     return match.with_feed(noticed_position=match.position).with_news(NewsKind.YOUR_TURN, chair)
@@ -97,7 +99,7 @@ def is_spent(news: News, position: int, match: Match) -> bool:
 
 def _turn_notice_time(match: Match) -> float | None:
     """When the person to move seems to be away. Nobody is told twice about one turn."""
-    mover = match.mover
+    mover = None if match.crowd else match.mover
     if mover is None or match.clock.stop or match.feed.noticed_position == match.position:
         return None
     if match.options.clock is None and len(match.seats.in_play) == 1:
@@ -109,17 +111,17 @@ def _turn_notice_time(match: Match) -> float | None:
 
 
 def _warning_time(match: Match) -> float | None:
-    deadline = timing.deadline(match) if match.mover else None
+    deadline = timing.deadline(match) if match.mover and not match.crowd else None
     has_days = is_slow(match) or (match.options.clock is None and len(match.seats.in_play) > 1)
     if deadline is None or not has_days or match.feed.warned_position == match.position:
         return None
-    return deadline - WARNING_BEFORE
+    return deadline - min(WARNING_BEFORE, timing.allowed(match) / 4)
 
 
 def _is_away(match: Match, chair: Chair, now: float) -> bool:
     acted_at = match.feed.acted_at
     seen = acted_at[chair - 1] if acted_at else match.started_at or match.origin.created_at
-    has_company = len(match.seats.user_ids) > 1
+    has_company = len(match.seats.user_ids) + len(match.seats.crowds) > 1
     return has_company and (is_slow(match) or now - seen >= AWAY_AFTER)
 
 

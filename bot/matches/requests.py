@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from bot.accounts.preferences import ServerPreferences
 from bot.clocks.controls import CLOCKS, TimeControl, suits
-from bot.matches import handicaps, invitations, lobby, teams
+from bot.matches import crowd_seats, handicaps, invitations, lobby, teams
 from bot.matches.model import Match
 from bot.matches.parts.options import First, Handicap, Options, SideKind
 from bot.matches.parts.origin import Source
-from bot.matches.parts.seats import Machine, Player
+from bot.matches.parts.seats import Crowd, Machine, Player
 from bot.matches.reasons import Reason
 from bot.refusals import Refused
 from engine.record import Record
@@ -49,6 +49,8 @@ def draft(host: Player, request: Request, server: ServerPreferences, now: float)
     if request.side is SideKind.PAIR and request.players in (2, teams.PLACES):
         request = replace(request, players=None)  # People count the seats, or themselves.
     options, players = _options(request, server), [host]
+    if request.side is SideKind.CROWD:
+        return _with_a_crowd(request, options, host, now)
     if request.opponent:
         if request.opponent.user_id == host.user_id:
             raise Refused(Reason.CHALLENGED_ONESELF)
@@ -69,6 +71,28 @@ def draft(host: Player, request: Request, server: ServerPreferences, now: float)
     if request.ai and not request.opponent:
         return lobby.start(handicaps.settle(match, request.strengths), now)
     return invitations.with_code(match) if request.by_code else match
+
+
+def _with_a_crowd(request: Request, options: Options, host: Player, now: float) -> Match:
+    """The channel takes the host's seat. A host who names themselves takes the other."""
+    options = replace(options, clock=CLOCKS[request.clock or crowd_seats.USUAL_CLOCK])
+    crowd_seats.check_clock(options.clock)
+    players = [host]
+    if request.opponent and request.opponent.user_id == host.user_id:
+        players = [Player(Crowd(request.club_id)), host]
+    elif request.opponent:
+        players.append(replace(request.opponent, invited=True))
+    if request.ai:
+        players += [Player.ai(request.ai)] * ((options.players or 2) - 1)
+        if request.opponent:
+            raise Refused(Reason.CROWD_HAS_ONE_OPPONENT)
+    source = Source.CHALLENGE if request.opponent else Source.LOBBY
+    match = lobby.with_side(
+        lobby.draft(request.club_id, options, players, now, source), request.side
+    )
+    if not lobby.can_start(match):
+        return match
+    return lobby.start(handicaps.settle(match, request.strengths), now)
 
 
 def _shared(request: Request, options: Options, people: list[Player], now: float) -> Match:

@@ -118,7 +118,7 @@ class MatchService:
         if request.opponent and not self.challenges.spend(who.user_id):
             raise Refused(Reason.TOO_MANY_CHALLENGES, limit=limits.CHALLENGES_PER_HOUR)
         if request.ai:
-            self._spend_ai_game(who)
+            self.spend_ai_game(who)
         return await self._store.create(match, who.cause, alongside)
 
     async def accept(self, who: Caller, match_id: int) -> Match:
@@ -181,7 +181,7 @@ class MatchService:
         def change(match: Match, now: float) -> Match:
             started = lobby.start_by(match, who.user_id, now)
             if any(player.is_machine for player in started.seats.members):
-                self._spend_ai_game(who)
+                self.spend_ai_game(who)
             return started
 
         return await self.act(who, match_id, change)
@@ -240,7 +240,7 @@ class MatchService:
             changed = one_device.propose(match, who.at_device, kind, now)
             has_machines = any(member.is_machine for member in match.seats.members)
             if changed.sequel_id != match.sequel_id and has_machines:
-                self._spend_ai_game(who)
+                self.spend_ai_game(who)
             return changed
 
         return await self.act(who, match_id, change)
@@ -252,7 +252,7 @@ class MatchService:
             again = offers.propose(match, who.user_id, OfferKind.REMATCH, now)
             if match.next_level is None:
                 raise Refused(Reason.OFFER_GONE)
-            self._spend_ai_game(who)
+            self.spend_ai_game(who)
             return again.with_result(climbs=True)
 
         return await self.act(who, match_id, change)
@@ -389,7 +389,7 @@ class MatchService:
                 usual = setups[0].usual
                 raise Refused(Reason.ENGINE_DOES_NOT_PLAY, player=Player(side), setup=usual)
 
-    def _spend_ai_game(self, who: Caller) -> None:
+    def spend_ai_game(self, who: Caller) -> None:
         if not self.ai_games.spend(who.user_id):
             raise Refused(Reason.TOO_MANY_AI_GAMES, limit=limits.AI_GAMES_PER_HOUR)
 

@@ -4,6 +4,8 @@ from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Tabl
 
 from bot.storage.schema import metadata, partial_index
 
+OF_CROWDS = "ended_at IS NULL AND source IN ('crowd', 'standing')"
+
 matches = Table(
     "matches",
     metadata,
@@ -32,6 +34,7 @@ matches = Table(
     partial_index("matches_seeking", "seeking", where="seeking IS NOT NULL"),
     partial_index("matches_by_cause", "cause", where="ended_at IS NULL", unique=True),
     partial_index("matches_open", "turn_started_at", where="ended_at IS NULL"),
+    partial_index("matches_of_crowds", "id", where=OF_CROWDS),
     partial_index("matches_ticking", "id", where="ticking"),
     partial_index("matches_ended", "club_id", "ended_at", where="ended_at IS NOT NULL"),
     # For the status page. No list has this condition, so none is drawn away from its own index.

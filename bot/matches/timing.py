@@ -3,6 +3,7 @@
 from bot.clocks.scopes import TOUCH_BOARD
 from bot.matches.model import Match, Status
 from bot.matches.parts.origin import Source
+from bot.matches.parts.seats import Phase
 from bot.times import DAY, HOUR, MINUTE
 
 ABANDONED_AFTER = 72 * HOUR
@@ -21,7 +22,12 @@ def is_ticking(match: Match) -> bool:
     """Whether a second counts just now, so that an outage has to be noticed within one."""
     clock = match.clock
     is_stopped = any(stop.span.until > max(clock.as_of, clock.began_at) for stop in clock.stops)
-    return is_live(match) and match.turn is not None and not is_stopped
+    return is_live(match) and match.turn is not None and not (is_stopped or awaits_a_vote(match))
+
+
+def awaits_a_vote(match: Match) -> bool:
+    crowd = match.crowd
+    return crowd is not None and crowd.phase is Phase.TIME_UP
 
 
 def invitation_lifetime(match: Match) -> int:
@@ -39,7 +45,7 @@ def allowed(match: Match) -> float:
     control = match.options.clock
     if match.status is Status.LOBBY:
         return invitation_lifetime(match)
-    if control is None:
+    if control is None or awaits_a_vote(match):
         return ABANDONED_AFTER
     if not control.is_whole_game:
         # A tournament's round starts by itself, so its players need time to come.
@@ -52,7 +58,7 @@ def allowed(match: Match) -> float:
 def has_first_move_time(match: Match) -> bool:
     """Whether the turn has `FIRST_MOVE_SECONDS` in place of what the clock's name promises."""
     control = match.options.clock
-    if control is None or match.turn is None:
+    if control is None or match.turn is None or match.crowd:
         return False
     return not match.clock.banks if control.is_whole_game else allowed(match) > control.seconds
 

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 Row = Mapping[Any, Any]
 Values = Mapping[str, Any]
-Statement = Select[Any] | Insert | Update | Delete
+Statement = Select[*tuple[Any, ...]] | Insert | Update | Delete
 Then = Callable[[Sequence[Row]], object]
 """Is handed the rows that a write returned, once it is committed."""
 

@@ -10,7 +10,7 @@ from bot.i18n import N_, _, ngettext
 from bot.matches.model import Match
 from bot.matches.parts.options import SideKind
 from bot.matches.parts.seats import Engine, Machine, Player
-from bot.times import DAY, MINUTE
+from bot.times import DAY, HOUR, MINUTE
 from engine.game import Seat, Setup
 from engine.registry import GAMES
 from engine.search.levels import Level
@@ -62,6 +62,10 @@ def plain_name(player: Player) -> str:
     if player.pair:
         first, second = map(plain_name, player.members)
         return _("{first} & {second}").format(first=first, second=second)
+    if crowd := player.crowd:
+        if crowd.team:
+            return _("Team {letter}").format(letter="AB"[crowd.team - 1])
+        return isolated(crowd.name) if crowd.name else _("The channel")
     if player.user_id is not None:
         # A name from Discord cannot be refused.
         name = cleaned(player.name)
@@ -120,6 +124,8 @@ def clock(chosen: TimeControl | None) -> str:
     if seconds % DAY == 0:
         days = seconds // DAY
         return ngettext("{count} day a move", "{count} days a move", days).format(count=days)
+    if seconds == HOUR:
+        return _("1 hour a move")
     if seconds % MINUTE == 0:
         return _("{count} minutes a move").format(count=seconds // MINUTE)
     return _("{count} seconds a move").format(count=seconds)

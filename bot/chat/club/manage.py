@@ -28,6 +28,8 @@ _ACTS = {
     ActKind.RESET: N_("{manager} reset the ratings of {player}."),
     ActKind.BAR: N_("{manager} barred {player} from rated play."),
     ActKind.UNBAR: N_("{manager} let {player} back into rated play."),
+    ActKind.START_STANDING: N_("{manager} started the standing game of {game}."),
+    ActKind.STOP_STANDING: N_("{manager} stopped the standing game of {game}."),
 }
 
 
@@ -70,6 +72,7 @@ async def show_home(ctx: Context, done: str = "", opened: str = "", *controls: P
                 Button(_("Reset or bar"), address("manage-players")),
             ],
             [
+                Button(_("Standing game"), address("standing")),
                 Button(_("Who did what"), address("manage-acts", 0)),
                 *[status_button()] * ctx.is_owner,
             ],
@@ -126,6 +129,8 @@ async def _leaders(ctx: Context, guild_id: int, season: int) -> str:
 
 def _act_text(act: Act) -> str:
     who = person(act.manager_id)
+    if act.kind in (ActKind.START_STANDING, ActKind.STOP_STANDING):
+        return _(_ACTS[act.kind]).format(manager=who, game=wording.game_title(act.detail))
     if act.kind is not ActKind.SETTING:
         return _(_ACTS[act.kind]).format(manager=who, player=person(act.user_id), number=act.detail)
     name, value = act.detail

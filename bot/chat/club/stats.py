@@ -12,6 +12,7 @@ from bot.chat.common.layout import Button, Divider, Part, Picture, Screen, addre
 from bot.chat.common.names import server_name, shown_name
 from bot.chat.common.pictures import draw_slowly
 from bot.chat.common.routes import route
+from bot.chat.crowds import standing
 from bot.club.stats import PlayerFigures, ServerFigures, Share, Tally
 from bot.i18n import N_, _, ngettext
 from bot.matches.codec import DRAW, LOSS, WIN
@@ -62,6 +63,8 @@ async def server_stats(ctx: Context) -> None:
     for game in GAMES:
         if game in games:
             parts += [Divider(), *_server_section(game, games[game])]
+    if climbed := await standing.in_stats(ctx, guild_id):
+        parts += [Divider(), climbed]
     own = Button(_("My stats"), address("own-stats"))
     await ctx.show_privately(Screen([*parts, "" if games else _(_NOTHING_YET), [own]]))
 

@@ -10,6 +10,7 @@ from bot.chat.common.context import Context, NothingYet
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen, Style, address
 from bot.chat.common.routes import route
+from bot.chat.crowds import voting
 from bot.chat.matches.actions import (
     boards_here,
     lead_to_board,
@@ -30,6 +31,8 @@ from engine.coach.reasons import Reason
 @command("hint", N_("See the best move in your game against the AI, and why"))
 async def hint_command(ctx: Context) -> None:
     matches = await running_here(ctx)
+    if not matches and (crowds := await voting.running_here(ctx)):
+        await ctx.services.fair_play.check_may_hint(ctx.user_id, crowds[0])
     if not matches:
         raise NothingYet(_("You have no game against the AI in this channel."))
     against_ai = [match for match in matches if not fair_play.forbids_help(match)]

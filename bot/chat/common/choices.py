@@ -26,6 +26,7 @@ CLOCK_NAMES = {
     "3+2": N_("Whole game: 3 minutes, plus 2 seconds a move"),
     "5+3": N_("Whole game: 5 minutes, plus 3 seconds a move"),
     "10+5": N_("Whole game: 10 minutes, plus 5 seconds a move"),
+    "1h": N_("Slow: 1 hour"),
     "1d": N_("Slow: 1 day"),
     "2d": N_("Slow: 2 days"),
 }

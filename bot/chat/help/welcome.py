@@ -25,6 +25,10 @@ def first_steps() -> list[Part]:
             Button(_("{game} in pairs").format(game=game_title(g)), address("pairs", g))
             for g in GAMES
         ],
+        [
+            Button(_("{game} as a crowd").format(game=game_title(g)), address("crowd-lobby", g))
+            for g in GAMES
+        ],
         "-# " + _("Unevenly matched? Choose a handicap in the lobby, or add `handicap:auto`."),
         f"🔎 **{_('Play whoever is around')}**",
         [_opponent()],

@@ -219,14 +219,17 @@ async def lead_to_board(ctx: Context, match_id: int, outdated: Outdated) -> None
 
 async def with_one_of(
     ctx: Context,
-    route: str,
+    route: str | Callable[[Match], str],
     matches: Sequence[Match],
     more: Callable[[Match], Sequence[object]] = lambda _match: (),
 ) -> None:
     """Take that route for the only match, or ask which. `more` are its arguments after the id."""
     if not matches:
         raise Denied(_("You have no running match in this channel. `/games` lists all of yours."))
-    targets = [(m, address(route, m.id, *more(m))) for m in matches[-_MOST_OFFERED:]]
+    targets = [
+        (m, address(route if isinstance(route, str) else route(m), m.id, *more(m)))
+        for m in matches[-_MOST_OFFERED:]
+    ]
     if len(targets) == 1:
         await follow(ctx, targets[0][1])
     else:

@@ -9,6 +9,7 @@ from bot.boards.store import NewBoard
 from bot.chat.common.commands import command
 from bot.chat.common.context import Context, Denied
 from bot.chat.common.permissions import check_can_play
+from bot.chat.crowds import starting
 from bot.chat.matches.actions import post_board
 from bot.i18n import N_, _
 from bot.matches import codec, invitations
@@ -27,6 +28,9 @@ async def accept_command(
     await check_can_play(ctx)
     if not (await services.preferences.of_server(ctx.club_id)).plays_anywhere:
         raise Refused(SeekReason.SERVER_KEEPS_OUT)
+    if code and (crowds := await services.crowds.games.invited_to(code)):
+        await starting.accept(ctx, crowds)
+        return
     place = replace(ctx.new_board(), user_id=ctx.user_id, language=ctx.language)
 
     def check(match: Match) -> None:

@@ -42,9 +42,11 @@ async def take_up(ctx: Context, match_id: int) -> None:
         return
     boards = await services.boards.of_match(match_id)
     have_their_own = {b.user_id for b in boards if not b.is_copy and b.trouble is not Trouble.GONE}
-    people = (match.member(chair).user_id or 0 for chair in match.seats.in_play)
+    people = filter(None, (match.member(chair).user_id for chair in match.seats.in_play))
     others = [u for u in people if u != ctx.user_id and board.serves(u) and u not in have_their_own]
-    if board.user_id or (board.trouble and await _suits_all(ctx, board, here, others)):
+    # A crowd's board stays in its channel.
+    may_move = board.trouble and not match.seats.crowds
+    if board.user_id or (may_move and await _suits_all(ctx, board, here, others)):
         if board.message_id:
             await ctx.surface.remove(board, board.message_id)
         await services.boards.move(board, here)

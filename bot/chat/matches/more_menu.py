@@ -8,9 +8,12 @@ from bot.chat.common.dialogs import confirm
 from bot.chat.common.layout import Button, Screen, Style, address, in_rows
 from bot.chat.common.permissions import check_can_play
 from bot.chat.common.routes import route
+from bot.chat.crowds import voting
 from bot.chat.matches.actions import act, load_here, running_here, with_one_of
+from bot.chat.matches.games.base import PLAY
 from bot.chat.matches.screens.common import caption
 from bot.chat.matches.screens.separate_boards import talk_button
+from bot.crowds.rules import RESIGN
 from bot.i18n import N_, _
 from bot.matches import offers, partners, turns
 from bot.matches.model import Match
@@ -47,6 +50,7 @@ async def more(ctx: Context, match_id: int) -> None:
         if turns.can_abort(match):
             buttons.append(Button(_("Abort"), address("abort", match_id)))
         buttons.append(Button(_("Resign"), address("ask-resign", match_id), Style.danger))
+    buttons += voting.resign_button(match, ctx.user_id)
     if (
         _is_moderator(ctx)
         and _is_in_their_care(ctx, match)
@@ -136,7 +140,14 @@ async def rejoin(ctx: Context, match_id: int) -> None:
 
 @command("resign", N_("Resign your match in this channel, at once"))
 async def resign_command(ctx: Context) -> None:
-    await with_one_of(ctx, "resign", await running_here(ctx))
+    own = await running_here(ctx)
+    crowds = await voting.open_to_caller(ctx, await voting.running_here(ctx), or_why=not own)
+    await with_one_of(
+        ctx,
+        lambda m: "ballot" if m in crowds else "resign",
+        own + crowds,
+        lambda m: (m.position, PLAY + RESIGN) if m in crowds else (),
+    )
 
 
 @route("ask-end")

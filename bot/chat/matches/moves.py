@@ -8,12 +8,14 @@ from bot.chat.common.context import Context, Denied, NothingYet, outdated_button
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import MOST_CHOICES, Button, Screen, address
 from bot.chat.common.routes import route
+from bot.chat.crowds import voting
 from bot.chat.matches import faster_board
 from bot.chat.matches.actions import (
     boards_here,
     commit,
     is_on_board,
     lead_to_board,
+    running_here,
     running_nearest,
     with_one_of,
 )
@@ -62,9 +64,8 @@ async def pick(ctx: Context, match_id: int, position: int, step: str) -> None:
 async def _suggest_moves(ctx: Context, typed: str) -> dict[str, str]:
     start = "".join(filter(str.isalnum, normalise_move(typed[:MAX_MOVE_LENGTH])))
     suggestions = {}
-    for match in await running_nearest(ctx):
-        if not match.is_turn_of(ctx.user_id):
-            continue
+    matches, crowds = await _meant(ctx)
+    for match in [m for m in matches if m.is_turn_of(ctx.user_id)] + [m for m in crowds if m.crowd]:
         state, meant = match.state, None
         with suppress(RefusalError):
             meant = state.parse_move(typed[:MAX_MOVE_LENGTH])
@@ -80,9 +81,10 @@ async def _suggest_moves(ctx: Context, typed: str) -> dict[str, str]:
     move=Option(N_("The move; start typing to see the legal ones"), suggest=_suggest_moves),
 )
 async def move_command(ctx: Context, move: str | None = None) -> None:
-    matches = await running_nearest(ctx)
+    matches, crowds = await _meant(ctx)
     waiting = [match for match in matches if match.is_turn_of(ctx.user_id)]
-    if not matches:
+    waiting += await voting.open_to_caller(ctx, crowds, or_why=not waiting)
+    if not (matches or waiting):
         raise NothingYet(_("You have no open match."))
     if len(matches) == 1 and not waiting:
         turns.check_turn(matches[0], ctx.user_id, matches[0].position)
@@ -94,7 +96,18 @@ async def move_command(ctx: Context, move: str | None = None) -> None:
         raise Refused(Reason.MOVE_TOO_LONG, limit=MAX_MOVE_LENGTH)
     moves = _readings(waiting, move)
     fitting = [match for match in waiting if match.id in moves]
-    await with_one_of(ctx, "pick", fitting, lambda m: (m.position, f"{PLAY}{moves[m.id]}"))
+    await with_one_of(
+        ctx,
+        lambda m: "ballot" if m.crowd else "pick",
+        fitting,
+        lambda m: (m.position, f"{PLAY}{moves[m.id]}"),
+    )
+
+
+async def _meant(ctx: Context) -> tuple[list[Match], list[Match]]:
+    """The caller's matches, and the crowds' here. Beside those, no match elsewhere is meant."""
+    crowds = await voting.running_here(ctx)
+    return await (running_here if crowds else running_nearest)(ctx), crowds
 
 
 async def _play(ctx: Context, match_id: int, position: int, move: str) -> None:

@@ -8,6 +8,7 @@ from bot.chat.common.context import Context, Denied
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Button, Screen
 from bot.chat.common.routes import route
+from bot.chat.crowds import voting
 from bot.chat.matches.actions import load_here
 from bot.i18n import _
 from bot.times import MINUTE
@@ -15,7 +16,7 @@ from bot.times import MINUTE
 
 @route("touch")
 async def open_touch_board(ctx: Context, match_id: int) -> None:
-    await load_here(ctx, match_id, anywhere=True)
+    await voting.admit(ctx, await load_here(ctx, match_id, anywhere=True))
     await open_page(ctx, match_id=match_id)
 
 

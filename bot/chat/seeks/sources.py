@@ -11,6 +11,7 @@ from bot.chat.common.layout import Button, Part
 from bot.chat.seeks.seeking import seek
 from bot.chat.tournaments import screens, words
 from bot.chat.tournaments.looks import look_of
+from bot.crowds import rules as voting
 from bot.i18n import _, ngettext
 from bot.matches import lobby
 from bot.matches.model import Match
@@ -105,6 +106,30 @@ def _lobby(ctx: Context, match: Match, board: Board) -> Opening:
     )
 
 
+async def _votes(ctx: Context) -> list[Opening]:
+    votes, found = ctx.services.crowds.votes, []
+    running = await ctx.services.store.load_readable(*await votes.running_in(ctx.club_id))
+    for match in running:
+        side = await votes.side_of(match, ctx.user_id)
+        if not voting.objection(match, ctx.user_id, ctx.club_id, side):
+            boards = await ctx.services.boards.of_match(match.id)
+            found += [_vote(ctx, match, board) for board in boards if board.serves_mover(match)][:1]
+    return found
+
+
+def _vote(ctx: Context, match: Match, board: Board) -> Opening:
+    async def describe() -> str:
+        title = _("A vote in {match}").format(
+            match=wording.as_text(wording.versus(await ctx.named(match)))
+        )
+        return _card(f"🗳️ {title}", wording.clock(match.options.clock), f"<#{board.place.id}>")
+
+    async def join() -> list[Part]:
+        return ["✅ " + _("Vote on its board: you need no seat."), wording.way_to(board)]
+
+    return Opening(number=match.id, place_id=board.place.id, describe=describe, join=join)
+
+
 async def _tournaments(ctx: Context) -> list[Opening]:
     if ctx.club_id is None:
         return []
@@ -161,5 +186,10 @@ def _card(title: str, *facts: str) -> str:
     return f"{title}\n-# {' · '.join(facts)}"
 
 
-SOURCES: dict[str, Source] = {"tournament": _tournaments, "lobby": _lobbies, "seek": _seeks}
+SOURCES: dict[str, Source] = {
+    "tournament": _tournaments,
+    "lobby": _lobbies,
+    "seek": _seeks,
+    "vote": _votes,
+}
 """By a name that buttons carry."""

@@ -70,6 +70,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     _option(crowd, "--alone", _count, 6, "moves for the baseline")
     _option(crowd, "--workers", whole_number(1, MAX_AI_WORKERS), 1, "as in AI_WORKERS")
 
+    votes = benchmark("votes", "a channel votes all at once, while other games go on")
+    _option(votes, "--people", whole_number(2, 5000), 500, "who vote in each turn")
+    _option(votes, "--duration", whole_number(3, 20), 10, "seconds in which they do")
+    _option(votes, "--turns", whole_number(1, 5), 2, "that are voted on, for 30 seconds each")
+    _option(votes, "--rate", _positive, 10, "taps a second in the other games")
+    votes.add_argument("--postgres", action="store_true", help="on a throwaway PostgreSQL server")
+
     web = benchmark("web", "the touch board with many open pages", "web_load")
     _many_matches(web, "live matches, each with two sockets")
     _steady_rate(web, 50, "moves")

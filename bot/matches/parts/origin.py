@@ -11,11 +11,17 @@ class Source(StrEnum):
     LOBBY = "lobby"
     SEEK = "seek"
     TOURNAMENT = "tournament"
+    CROWD = "crowd"
+    """Any lobby or challenge, from when a crowd takes its seat."""
+    STANDING = "standing"
+    """A club's standing game, in which a crowd plays too."""
 
 
 _OFFERS_ALLOWED = {
     Source.SEEK: frozenset(OfferKind) - {OfferKind.HAND_OVER},
     Source.TOURNAMENT: frozenset({OfferKind.DRAW}),
+    Source.CROWD: frozenset[OfferKind](),
+    Source.STANDING: frozenset[OfferKind](),
 }
 
 

@@ -93,7 +93,33 @@ class Pair:
         return replace(self, up=1 - index if self.partners[index].departure else index)
 
 
-Side = Person | Ai | Engine | Pair
+class Phase(StrEnum):
+    """Of a crowd's turn."""
+
+    OPEN = "open"
+    TIME_UP = "time_up"
+    """Its votes are about to be counted. With none, it waits for one."""
+    AGAIN = "again"
+    """That one has come, and has started the time again."""
+
+
+@dataclass(frozen=True, slots=True)
+class Crowd:
+    """Whoever votes where that club shows the match."""
+
+    club_id: int | None
+    name: str = ""
+    """The club's, if it plays another club."""
+    team: int = 0
+    """1 or 2, if it shares its place with the other crowd."""
+    phase: Phase = Phase.OPEN
+
+    @property
+    def way(self) -> int | None:
+        return self.club_id
+
+
+Side = Person | Ai | Engine | Pair | Crowd
 Machine = Level | Engine
 """What can be chosen for a seat in place of a person."""
 
@@ -138,7 +164,11 @@ class Player:
 
     @property
     def is_shared(self) -> bool:
-        return isinstance(self.side, Pair)
+        return isinstance(self.side, Pair | Crowd)
+
+    @property
+    def crowd(self) -> Crowd | None:
+        return self.side if isinstance(self.side, Crowd) else None
 
     @property
     def members(self) -> tuple["Player", ...]:
@@ -159,7 +189,7 @@ class Player:
 
     @property
     def way(self) -> int | None:
-        return self.side.way if isinstance(self.side, Person) else None
+        return self.side.way if isinstance(self.side, Person | Crowd) else None
 
     @property
     def noticed_at(self) -> float | None:
@@ -223,6 +253,10 @@ class Seats:
     def people(self) -> tuple[Seat, ...]:
         """The seats that a person still plays."""
         return tuple(seat for seat, p in enumerate(self.players, 1) if p.is_person_playing)
+
+    @property
+    def crowds(self) -> tuple[Seat, ...]:
+        return tuple(seat for seat, player in enumerate(self.players, 1) if player.crowd)
 
     @property
     def user_ids(self) -> list[int]:

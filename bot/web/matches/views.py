@@ -64,6 +64,7 @@ def match_view(
     notes = (_clock_note(match), _departure_note(match))
     return view | {
         "counter": match.position,
+        "crowd": bool(match.seats.crowds),
         "position": present_view(match.state) | choices | {"turn": match.turn},
         "ahead": premove_view(match, chairs),
         "takenBackAt": match.taken_back_at,

@@ -42,6 +42,9 @@ POSTED = """
     widen-seek:1 zoom:1
     join-team:1:2 add-ai-to:1:2 side:1 leave-pair:1 go-on-alone:1 rejoin:1 pairs:a
     lobby:a open-games:1 join-open:a:1
+    vote:1 ballot:1:2:=e2 ask-vote-resign:1 crowd-lobby:a crowd-teams:1 crowd-host:1 crowd-invite:1
+    crowd-again:1 crowd-close:1 standing standing-set-up:a standing-channel:a standing-start:a:1:1h
+    standing-ask-stop:a standing-stop:a
 """
 
 

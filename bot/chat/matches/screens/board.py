@@ -4,6 +4,7 @@ The picture and the move's buttons come last, with nothing between them. A clien
 channel still, so whatever comes and goes above them moves no button under the player's thumb.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.chat.common import wording
@@ -45,17 +46,13 @@ class Viewing:
     as_text: bool = False
     touch_board: bool = False
     note: str = ""
+    vote: Sequence[Part] = ()
+    """In place of the turn, the picture and the buttons, where a crowd plays."""
 
 
 async def board_screen(match: Match, viewing: Viewing, step: str = "") -> Screen:
     """The board after `step` of choosing a move."""
-    prompt = _prompt(match, viewing, step)
-    below: list[Part] = [
-        _tools(match, viewing),
-        "\n".join(filter(None, (_whose_turn(match), prompt.text))),
-        await board_picture(common.pictured_state(match), prompt.marks),
-        *prompt.buttons(lambda step: address("pick", match.id, match.position, step)),
-    ]
+    below = [_tools(match, viewing), *(viewing.vote or await _move(match, viewing, step))]
     heading = [viewing.note, _caption(match), *_seats(match, viewing), *_passes(match)]
     if forfeits := forfeit_note(match, wording.name):
         heading.append(f"-# {forfeits}")
@@ -66,6 +63,15 @@ async def board_screen(match: Match, viewing: Viewing, step: str = "") -> Screen
     return Screen(
         [*with_offers("\n".join(filter(None, heading)), match, room), *below], framed=False
     )
+
+
+async def _move(match: Match, viewing: Viewing, step: str) -> list[Part]:
+    prompt = _prompt(match, viewing, step)
+    return [
+        "\n".join(filter(None, (_whose_turn(match), prompt.text))),
+        await board_picture(common.pictured_state(match), prompt.marks),
+        *prompt.buttons(lambda step: address("pick", match.id, match.position, step)),
+    ]
 
 
 def position_text(match: Match) -> str:

@@ -4,6 +4,7 @@ from bot.accounts.preferences import Preferences
 from bot.boards.model import Board, Reach
 from bot.chat.common import wording
 from bot.chat.common.layout import Screen
+from bot.chat.crowds import screens as crowds
 from bot.chat.matches.games.base import Looks
 from bot.chat.matches.screens.board import Viewing, board_screen
 from bot.chat.matches.screens.common import top_side
@@ -16,6 +17,7 @@ from bot.i18n import _, speaking
 from bot.matches import partners, timing
 from bot.matches.model import Match
 from bot.matches.names import with_display_names
+from bot.matches.parts.options import SideKind
 from bot.matches.parts.seats import Chair
 from bot.services import Services
 from bot.wording.endings import lost_board_note
@@ -33,9 +35,13 @@ async def match_screen(services: Services, board: Board, match: Match, step: str
             )
         if match.started_at is None:
             lobby = lobby_screen(match, services.matches.engines_for(match))
+            if match.options.side is SideKind.CROWD:
+                return crowds.in_lobby(lobby, match)
             return with_invitation(lobby, board, match)
         if match.result:
             screen = await scorecard_screen(match, match.result, top_side(match, board.user_id))
+            if match.seats.crowds:
+                screen = await crowds.on_scorecard(services, screen, board, match)
         else:
             screen = await board_screen(match, await _viewing(services, board, match), step)
         return with_phrases(screen, board, match)
@@ -59,6 +65,7 @@ async def _viewing(services: Services, board: Board, match: Match) -> Viewing:
         as_text=chosen.text_board,
         touch_board=bool(services.settings.public_url),
         note=await _note(services, board, match, chair),
+        vote=await crowds.voting(services, board, match),
     )
 
 

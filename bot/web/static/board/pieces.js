@@ -243,6 +243,7 @@ export class Pieces {
             this.#advice(pointedOut),
           )
         : [],
+      svg("g", { "data-key": "overlay" }, this.looks.overlay?.(this.geometry)),
       wall && held && this.#wall(wall.wall, wall.legal ? this.seat : 0, held, "held"),
       carried &&
         svg("use", {

@@ -32,6 +32,7 @@
  * @property {string | null} [advice] A move to point out.
  * @property {boolean} [isWrong] That move is a mistake, and no advice.
  * @property {{squares: string[], path: string[]}} [marks] What a reason speaks of.
+ * @property {(geometry: import("./geometry.js").Geometry) => import("../dom.js").Child} [overlay] Drawn over the pieces.
  * @property {number[]} [winners] The seats to crown.
  * @property {boolean} [isAhead] The position's turn is still to come, so a move is a premove.
  * @property {{move: string, cancel: () => void} | null} [premove]

@@ -47,6 +47,7 @@ export function openMenu(play) {
     [may("go-on-alone"), t("Go on alone"), "person", () => play.ask({ do: "go-on-alone" })],
     [may("leave-pair"), t("Leave the pair"), "people", () => play.ask({ do: "leave-pair" })],
     [may("abort"), t("Abort"), "cross", () => play.ask({ do: "abort" })],
+    [Boolean(play.vote?.choices), t("Vote to resign"), "flag", () => play.vote?.resign()],
     [may("resign"), t("Resign"), "flag", () => resign(play)],
     [view.result !== null || may("hint"), t("Analyse"), "chart", () => go(pathname, { hash })],
     [view.result !== null, t("Share"), "share", () => shareMatch(view)],
@@ -153,7 +154,7 @@ async function openText(play) {
   openSheet(
     () => t("The game as text"),
     ({ close }) => [
-      view.position.legal.length > 0 &&
+      play.present.legal.length > 0 &&
         h(
           "form",
           {
@@ -161,7 +162,7 @@ async function openText(play) {
             onsubmit: guarded(() => send().then(close)),
           },
           textField(t("Type a move"), form.move, (text) => (form.move = text), {
-            placeholder: view.position.legal[0],
+            placeholder: play.present.legal[0],
             autocapitalize: "off",
             spellcheck: "false",
             maxlength: 60,

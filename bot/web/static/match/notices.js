@@ -21,6 +21,7 @@ export function notices(play) {
     rejoin(play),
     plain(play.premove.news),
     advice(play),
+    play.vote?.notice(),
     stopped(play),
     next(play),
     ...[...answers].reverse().map(plain),
@@ -38,7 +39,7 @@ export function hereButton(play) {
  * @param {Child} words
  * @param {Child[]} buttons
  */
-function notice(key, words, ...buttons) {
+export function notice(key, words, ...buttons) {
   const asks = buttons.some(Boolean);
   return h(
     "div",

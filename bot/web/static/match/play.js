@@ -28,7 +28,7 @@ import { HURRY_SECONDS, actorOf, seatCard } from "./seats.js";
 const TICK_MILLISECONDS = 100;
 
 export class Play {
-  #board = new Board((move) => (this.view.ahead ? this.premove.set(move) : this.move(move)));
+  #board = new Board((move) => this.#take(move));
   #moves = new MoveList((ply) => this.past.look(ply));
   #far = h("div", { class: "seats far live" });
   #near = h("div", { class: "seats near live" });
@@ -44,6 +44,7 @@ export class Play {
   );
 
   isAskingCoach = false;
+  /** @type {import("../crowd/vote.js").Vote | null} */ vote = null;
   #thought = stopwatch();
   #angle;
   #warnedAt = -1;
@@ -68,6 +69,10 @@ export class Play {
     this.#board.element.addEventListener("pointerdown", () => this.#explainPartnersTurn());
     watch(["moves"], () => this.redraw(), signal);
     watchNextGame(view.id, () => this.redraw(), signal);
+    if (view.crowd)
+      void import("../crowd/vote.js").then(({ Vote }) => {
+        if (!signal.aborted) this.vote = new Vote(this, signal);
+      });
   }
 
   leave() {
@@ -95,7 +100,9 @@ export class Play {
       sound("notice");
     if (view.result && !before.result) {
       const { winners, headline, ending } = view.result;
-      const isGlad = !view.you.length || winners.some((seat) => view.you.includes(seat));
+      const isOurs = (/** @type {number} */ seat) =>
+        view.you.length ? view.you.includes(seat) : !(view.crowd && view.players[seat - 1]?.ai);
+      const isGlad = winners.some(isOurs);
       render(this.#spoken, `${headline} ${ending}`);
       sound(isGlad && winners.length ? "won" : "ended");
       if (isGlad) celebrate(this.#board.element, winners);
@@ -120,11 +127,15 @@ export class Play {
       turns,
       ...frame?.looks,
       winners: isLive ? view.result?.winners : [],
+      overlay: (geometry) => isLive && this.vote?.draw(geometry),
       status: hint?.step && frame ? inOurLanguage(frame.caption) : this.#status(),
     });
     this.#drawSeats();
     this.#moves.show(view.moves, view.movers, this.past.ply ?? view.moves.length);
-    render(this.#ending, view.result && scorecard(view, view.result, endButtons(this)));
+    render(
+      this.#ending,
+      view.result && scorecard(view, view.result, endButtons(this), this.vote?.credits),
+    );
     render(this.#notices, notices(this));
     render(this.#tools, toolButtons(this));
     setTitle(view.position.legal.length ? `${t("Your turn")} · ${view.title}` : view.title);
@@ -146,6 +157,7 @@ export class Play {
 
   /** @param {string} move As it was typed, so only the server can read it. */
   playTyped(move) {
+    if (this.vote?.choices) return this.vote.cast(move);
     return this.ask({ do: "move", position: this.view.counter, move, thought: this.#thought() });
   }
 
@@ -201,8 +213,20 @@ export class Play {
     );
   }
 
+  /** @param {string} move */
+  #take(move) {
+    if (this.vote?.choices) this.vote.second(move);
+    else if (this.view.ahead) this.premove.set(move);
+    else this.move(move);
+  }
+
+  /** With its legal moves, for a player whose turn it is and for a voter. */
+  get present() {
+    return { ...this.view.position, ...this.vote?.choices };
+  }
+
   #position() {
-    const { position } = this.view;
+    const position = this.present;
     return this.past.position ?? (this.sent ? after(position, this.sent) : position);
   }
 

@@ -14,8 +14,9 @@ const CONFETTI = 46;
  * @param {PlayView} view
  * @param {Result} result
  * @param {Child} buttons
+ * @param {string[]} [credits] Those who stood out in a crowd.
  */
-export function scorecard(view, result, buttons) {
+export function scorecard(view, result, buttons, credits = []) {
   const rank = (/** @type {number} */ seat) => result.ranks[seat - 1] ?? 0;
   const seats = view.players
     .map((_, index) => index + 1)
@@ -59,7 +60,7 @@ export function scorecard(view, result, buttons) {
     ),
     result.ranks.length > 0 && h("ol", {}, rows),
     h("div", { class: "row" }, buttons),
-    result.notes.map((note) => h("p", { class: "note" }, note)),
+    [...credits, ...result.notes].map((note) => h("p", { class: "note" }, note)),
   );
 }
 

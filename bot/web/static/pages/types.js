@@ -123,6 +123,7 @@
 /**
  * @typedef {object} PlayFacts
  * @property {number} counter Never names two positions, so a move that carries it is played once.
+ * @property {boolean} crowd Whether one plays.
  * @property {Position} position
  * @property {Pick<Position, "turn" | "legal" | "refused"> | null} ahead What may be a premove.
  * @property {number} takenBackAt The counter after the latest takeback.

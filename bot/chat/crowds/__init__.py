@@ -1,0 +1,1 @@
+"""A channel that holds a seat: voting, its lobby and scorecard, and the standing game."""

@@ -1,0 +1,1 @@
+"""Voting on the touch board."""
