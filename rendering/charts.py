@@ -8,7 +8,7 @@ from itertools import accumulate, count
 
 from rendering import signs
 from rendering.board import SMALL_SIZE
-from rendering.colours import FRAME, GROUT, INK, MUTED, TILE, WHITE
+from rendering.colours import ADVICE, FRAME, GROUT, INK, MUTED, TILE, WHITE
 from rendering.figures import Figure, Fill, Layer, Line, Text
 from rendering.outlines import Outline, Point, bar, box, emblem, hollow, moved
 from rendering.palette import to_png
@@ -182,8 +182,8 @@ def render_chance_chart(
         badges.append(Stamp(signs.number(number), path[0], 1))
     if shown is not None:
         x = plot.x(shown)
-        layers += [Line(((x, plot.top), (x, _BOTTOM)), 5, INK)]
-        layers += [Fill([(x, _BOTTOM - 30), (x + 20, _BOTTOM), (x - 20, _BOTTOM)], INK)]
+        pointer = (x, plot.top), (x, _BOTTOM)
+        layers += [Line(pointer, 8, WHITE), Line(pointer, 5, ADVICE)]
     return _draw(layers, badges)
 
 

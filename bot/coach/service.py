@@ -36,8 +36,8 @@ ANALYSIS_SECONDS = 0.8
 BEST_MOVES = 3
 _ANSWERS_REMEMBERED = 300
 _FAREWELL_SECONDS = 3.0
-_AS_GOOD = 0.005
-"""Two moves whose chances are this near read as the same percentage."""
+_AS_GOOD = 0.01
+"""Of two moves whose chances are this near, neither is called better."""
 
 
 class Errand(Enum):
@@ -128,8 +128,9 @@ class Coach:
         lines, own = await self._best_lines(user_id, state), (state.turn or 1) - 1
         as_good = lines[0].chances[own] - _AS_GOOD
         reason = await self._once(user_id, record.setup, advice.advise, state, move)
-        if not any(line.moves[0] == move and line.chances[own] >= as_good for line in lines):
-            reason = replace(reason, preferred=lines[0].moves[0])
+        if move != (best := lines[0].moves[0]):
+            is_close = any(it.moves[0] == move and it.chances[own] >= as_good for it in lines)
+            reason = replace(reason, preferred=best, is_close=is_close)
         return await self._fair_reason(state, reason)
 
     async def judge(
@@ -196,7 +197,7 @@ class Coach:
         line, otherwise = [await self._fair_line(state, m) for m in (reason.line, reason.otherwise)]
         fair = replace(reason, line=line, otherwise=otherwise)
         if fair != reason and "instead" in reason.details:  # The sentence rests on those lines.
-            return Reason(Common.NONE, line=line, preferred=reason.preferred)
+            return Reason(Common.NONE, line=line, preferred=fair.preferred, is_close=fair.is_close)
         return fair
 
     async def _note_help(self, helped: Helped) -> None:

@@ -61,7 +61,10 @@ def because(reason: Reason, notation: Notation = str) -> str:
     if reason.preferred is None:
         return words
     best, move = notation(reason.preferred), notation(reason.line[0])
-    if reason.kind is Common.NONE:
+    if reason.is_close:
+        text = _("{move} is about as good as {best}.")
+        text += "" if reason.kind is Common.NONE else " {reason}"
+    elif reason.kind is Common.NONE:
         text = _("{best} is better, and nothing simple speaks for {move}.")
     else:
         text = _("{best} is better. In favour of {move}: {reason}")

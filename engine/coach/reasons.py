@@ -68,6 +68,8 @@ class Reason:
     """Another move from the same position, and what follows that."""
     preferred: Move | None = None
     """The move that the search rates above this one, which is then no advice."""
+    is_close: bool = False
+    """This one is about as good as that."""
 
 
 class Fact(NamedTuple):

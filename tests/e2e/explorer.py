@@ -19,7 +19,7 @@ LAST = (
 # These would take the explorer to another language or shut it out.
 NEVER = ("set:language", "set-server:language", "choose-setting:places")
 BUTTONS_OF_A_ROUTE = 2
-"""On one message. Each setting counts as a route of its own."""
+"""On one message. Each setting, and each page of the viewer, counts as a route of its own."""
 MOST_TRIES = 4
 
 
@@ -68,6 +68,7 @@ class Explorer:
                 continue
             route, *arguments = target.split(":")
             name = (route, *arguments[:1]) if "set" in route else (route,)
+            name += (arguments[3],) if route == "view" else ()
             kind = (*name, places[name] % BUTTONS_OF_A_ROUTE)
             places[name] += 1
             for person in self._people:

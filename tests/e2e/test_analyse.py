@@ -138,7 +138,7 @@ async def test_every_board_of_the_coach_can_be_had_as_text(club, game):
     await club.env.bot.services.preferences.save(ann.id, PlayerPreferences(text_board=True))
     record = read_record(POSITIONS[game])
     page = (await club.slash(ann, "analyse", record=str(record))).response
-    for label in ("Other move", "Analyse", "Why?", "Replay"):
+    for label in ("Other move", "Analyse", "Why?", "Analyse"):
         await club.tap(ann, label, page)
         assert text_board(record.final_state()) in club.text(page), label
     for command in ("tutorial", "puzzle"):

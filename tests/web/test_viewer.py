@@ -101,7 +101,7 @@ async def test_a_game_of_four_is_reviewed_for_a_visitor_who_was_nobody(served, b
 
 async def test_a_hint_draws_what_it_says_steps_through_its_line_and_closes(served, browser):
     ann = await served.guest("ann")
-    record = "wallgo show 2 pawns a1 / c3 walls a2n b2n b2e:"
+    record = "wallgo show 2: d5 d3"  # Every reason for a placement marks squares.
     match = await ann.open("wallgo", record=record, ai="easy")
     page = await browser.page(f"{served.address}/m/{match}", client=ann)
     async with page.expect_response(re.compile("/hint$")) as answer:
@@ -114,7 +114,7 @@ async def test_a_hint_draws_what_it_says_steps_through_its_line_and_closes(serve
     await expect(page.locator(".prompt")).to_have_text(hint["frames"][1]["caption"]["en"])
     await button(page, "Close").tap()
     await expect(page.locator(".notice.asks, .drawing .marked, .drawing .advice")).to_have_count(0)
-    await page.locator(".squares .own").first.wait_for()
+    await page.locator(".squares .target").first.wait_for()
 
 
 async def test_a_review_needs_an_ended_match_that_one_may_see_and_no_running_one_like_it(served):

@@ -151,6 +151,6 @@ class Place:
         return buttons
 
     def screen(self, *shown: Part) -> Screen:
-        """With the tabs last, unless the buttons of a move leave no room for them."""
-        whole = [*shown, self.tabs()]
-        return parts.page(*(whole if components_in(whole) <= MOST_COMPONENTS else shown))
+        """With the tabs last, or as many as the buttons of a move leave room for."""
+        room = MOST_COMPONENTS - components_in(shown) - 1
+        return parts.page(*shown, self.tabs()[-room:] if room > 0 else [])

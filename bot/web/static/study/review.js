@@ -59,7 +59,6 @@ export class ReviewPage {
   moved() {
     this.#retry = null;
     keep(this.#keptAs, null);
-    keep(`${this.#keptAs} tries`, null);
   }
 
   /** @param {string} move */
@@ -138,7 +137,9 @@ export class ReviewPage {
       guess: (/** @type {string} */ move) => postPatiently("review/guess", { ...slip, move }),
       answer: () => postPatiently("review/answer", slip),
     };
-    keep(this.#keptAs, `${slip.review} ${ply}`);
+    const name = `${slip.review} ${ply}`;
+    if (kept(this.#keptAs) !== name) keep(`${this.#keptAs} tries`, null);
+    keep(this.#keptAs, name);
     this.#retry ??= new Retry(task, ask, () => viewer.redraw(), `${this.#keptAs} tries`);
     viewer.redraw();
     return this.#retry;
