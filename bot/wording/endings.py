@@ -8,8 +8,9 @@ from bot.matches.model import Match
 from bot.matches.parts.result import MatchEnding, Result
 from bot.matches.parts.seats import Chair, Departure, Player, RollCall
 from bot.wording.words import Naming, plain_name
-from engine.game import Ending
+from engine.game import Ending, Setup
 from engine.registry import GAMES
+from engine.wallgo.endings import WallGoEnding
 
 DEPARTURES = {Departure.RESIGNED: N_("resigned"), Departure.OUT_OF_TIME: N_("out of time")}
 _FORFEITS = {
@@ -52,7 +53,13 @@ def ending_text(match: Match, result: Result, name: Naming = plain_name) -> str:
         resigned = left.departure is Departure.RESIGNED
         words = _("{player} resigned.") if resigned else _("{player} ran out of time.")
         return words.format(player=name(left))
-    return _(ENDINGS[result.ending])
+    return ending_words(match.setup, result.ending)
+
+
+def ending_words(setup: Setup, ending: Ending | MatchEnding) -> str:
+    if setup.handicap and ending is WallGoEnding.MOST_TERRITORY:
+        return _("The highest total, with the handicap, decides it.")
+    return _(ENDINGS[ending])
 
 
 def forfeit_note(match: Match, name: Naming = plain_name) -> str:

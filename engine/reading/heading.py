@@ -86,9 +86,11 @@ def read_heading(text: str, tags: Mapping[str, str], default: Setup | None) -> t
         for it in mentions:
             _check_title(game, it)
         words += _tagged_words(game, tags)
+    handicap = _handicap(game, handicaps, tags)
     if not words and not naming and default and default.game == game.name:
         words = str(default.usual).split()[1:]
-    setup = _setup(game, list(dict.fromkeys(words)), position, _handicap(game, handicaps, tags))
+        handicap = handicap if handicaps or "handicap" in tags else default.handicap
+    setup = _setup(game, list(dict.fromkeys(words)), position, handicap)
 
     if not is_whole:
         titles = (" ".join(_words_in(it)) + " players" for it in mentions if it not in own)

@@ -18,7 +18,7 @@ async def test_the_child_wins_by_the_handicap_and_keeps_the_seat(club):
     await club.play("c7c7e")
 
     assert "**bob** wins!" in club.text() and "total **29**" in club.text()
-    assert "handicap +8" in club.text()
+    assert "handicap +8" in club.text() and "with the handicap, decides" in club.text()
     assert "Handicap 8" in club.text(await club.slash(bob, "history"))
     await club.tap(ann, "Play again")
     await club.tap(bob, "Accept")

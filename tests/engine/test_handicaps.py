@@ -112,6 +112,12 @@ def test_a_refusal_names_its_cause(typed, cause):
     assert refused.value.reason is cause
 
 
+def test_a_bare_list_has_the_handicap_of_the_board_that_it_is_pasted_on():
+    shown = read_record(FENCED).setup
+    assert str(read_record("e2 e8", shown)) == KORRIDOR
+    assert str(read_record("korridor: e2", shown)) == "korridor 2: e2"
+
+
 def test_a_record_that_is_offered_instead_keeps_the_handicap():
     with pytest.raises(RefusalError, match="'korridor 2 handicap 3: e2 e8'"):
         read_record("korridor 2 handicap 3: e8 e2")

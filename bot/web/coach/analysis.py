@@ -8,7 +8,7 @@ from bot.web.common import messages
 from bot.web.common.calls import Call, post
 from bot.web.common.positions import Json, position_view, position_views
 from bot.wording import words
-from bot.wording.endings import ENDINGS
+from bot.wording.endings import ending_words
 from bot.wording.games import GAME_WORDS
 from bot.workers.lanes import aside
 from engine.game import State
@@ -37,7 +37,7 @@ async def line(call: Call) -> Json:
     pasted = call.read(Pasted)
     if pasted.showing:
         shown = await aside(read_record, f"{pasted.showing}:")
-        record = await aside(read_any_game, pasted.record, shown.setup.usual)
+        record = await aside(read_any_game, pasted.record, shown.setup)
     else:
         record = await _record(call)
     setup = record.setup
@@ -112,4 +112,4 @@ def _end(state: State) -> str:
     winners = state.outcome.winners
     wins = _("{player} wins!").format(player=words.colour(min(winners)))
     result = _("The game is drawn.") if len(winners) > 1 else wins
-    return f"{result} {_(ENDINGS[state.outcome.ending])}"
+    return f"{result} {ending_words(state.setup, state.outcome.ending)}"

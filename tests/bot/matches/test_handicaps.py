@@ -25,6 +25,7 @@ from engine.search.levels import Level
 from tests.bot.house import ANN, BOB, CAT, DAN, SERVER
 
 AUTO, THREE = Handicap(auto=True), Handicap(3)
+OPENING = "e2 e8 e3 e7 e4 e6 a3h a6h c3h c6h g3h g6h d4 f6"
 ANN_IS_WEAKER = Strengths({ANN.user_id: 900, BOB.user_id: 1400})
 
 
@@ -182,16 +183,25 @@ async def test_a_win_over_the_ai_earns_no_rating_and_no_level(house):
     assert read_record(entry["record"]) == won.record
 
 
+async def test_nor_does_a_win_that_was_relayed_from_a_game_with_a_handicap(house):
+    store, moves = house.services.store, tuple(OPENING.split())
+    for first, handicap, length in ((First.LAST, Handicap(1), 13), (First.ME, None, 14)):
+        request = Request(game="korridor", ai=Level.HARD, first=first, handicap=handicap)
+        draft = requests.draft(ANN.player, request, ServerPreferences(), house.time)
+        match = await store.create(replace(draft, moves=moves[:length]))
+    won = await store.change(match.id, lambda m, now: turns.depart(m, 2, Departure.RESIGNED, now))
+    assert (won.stakes.repeated, won.result.practice) == (True, None)
+
+
 async def test_a_handicap_hides_no_running_match_from_the_guard(house):
     await house.challenge(1)
-    moves = "e2 e8 e3 e7 e4 e6 a3h a6h c3h"
-    await house.play(moves)
+    await house.play(OPENING)
     for who, cause in (
         (ANN, CoachRefusal.POSITION_IN_PLAY),
         (CAT, CoachRefusal.POSITION_IN_RATED_PLAY),
     ):
         with pytest.raises(Refused) as refused:
-            record = read_record(f"korridor 2 handicap 1: {moves}")
+            record = read_record(f"korridor 2 handicap 1: {OPENING}")
             await house.services.fair_play.check_may_study(who.user_id, record)
         assert refused.value.reason is cause
 

@@ -93,9 +93,9 @@ export function optionFields(game, players, options, choose, fixed = false) {
       menu(t("Handicap"), game.handicaps, handicap, (handicap) =>
         choose(isHelped ? { handicap } : { handicap, first: "random" }),
       ),
-    choices(isHelped ? t("Help for") : t("You move"), orders, options.first, (first) =>
-      choose({ first }),
-    ),
+    isHelped
+      ? menu(t("Help for"), orders, options.first, (first) => choose({ first }))
+      : choices(t("You move"), orders, options.first, (first) => choose({ first })),
   ];
 }
 
