@@ -38,28 +38,22 @@ export function endButtons(play) {
   const { may, moves, offers, sequel, result, tournament } = play.view;
   const again = () => offer(play, "rematch", "");
   const harder = may.includes("rematch") && result?.nextLevel;
+  const evening = may.includes("rematch") && result?.evening;
+  const evenly = () => play.ask({ do: "offer", kind: "rematch", position: 0, evens: true });
   return [
     may.includes("here") && hereButton(play),
     moves.length > 0 && link(play.past.viewer("review"), { class: "button" }, t("Review")),
     tournament && !play.match.key
       ? link(`/t/${tournament}`, { class: "button primary" }, t("Tournament"))
-      : !harder && link("/", { class: "button" }, t("New game")),
+      : !harder && !evening && link("/", { class: "button" }, t("New game")),
     may.includes("rematch") &&
       button(t("Play again"), again, {
         icon: "rotate",
-        kind: harder ? "" : "primary",
+        kind: harder || evening ? "" : "primary",
         disabled: offers.some(({ yours }) => yours),
       }),
-    may.includes("rematch") &&
-      result?.evening &&
-      button(
-        result.evening,
-        () => play.ask({ do: "offer", kind: "rematch", position: 0, evens: true }),
-        {
-          kind: "whole-row",
-          disabled: offers.some(({ yours }) => yours),
-        },
-      ),
+    evening &&
+      button(evening, evenly, { kind: "primary", disabled: offers.some(({ yours }) => yours) }),
     harder &&
       button(t("Next: {level}", { level: harder }), () => play.ask({ do: "climb" }), {
         kind: "primary",
