@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from bot.coach.reports import Report
 from bot.matches.model import Match
+from bot.matches.parts.seats import Chair
 from engine.coach.reasons import ReasonKind
-from engine.coach.review import Grade, accuracy_of
+from engine.coach.review import Grade, Review, accuracy_of
 from engine.game import Move, Seat
 from engine.record import Record
 
@@ -30,6 +31,29 @@ class OwnReview(NamedTuple):
     record: Record
     accuracy: float
     moves: tuple[OwnMove, ...]
+
+
+class Partner(NamedTuple):
+    """A partner's share of their seat's review."""
+
+    seat: Seat
+    chair: Chair
+    plies: tuple[int, ...]
+    accuracy: float | None
+
+
+def partners_in(match: Match | None, review: Review) -> list[Partner]:
+    """Seat by seat. Empty unless pairs played."""
+    if match is None:
+        return []
+    found = []
+    for seat, player in enumerate(match.players, 1):
+        chosen = player.pair.plies if player.pair else ()
+        for chair, plies in zip(match.seats.chairs_at(seat), chosen, strict=False):
+            costs = [cost for ply, cost in enumerate(review.costs) if ply in plies]
+            accuracy = accuracy_of([cost for cost in costs if cost is not None])
+            found.append(Partner(seat, chair, plies, accuracy))
+    return found
 
 
 def own_plies(match: Match, user_id: int) -> list[int]:

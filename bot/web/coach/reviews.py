@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from bot.coach.own_moves import partners_in
 from bot.coach.reports import Case, Report
 from bot.coach.service import Errand
 from bot.coach.wording import GRADE_NAMES, cut, percent
@@ -16,7 +17,7 @@ from bot.web.common.calls import MATCH, Call, post
 from bot.web.common.positions import Json, position_views
 from bot.web.common.refusals import WebRefusal
 from bot.web.sharing.words import story
-from bot.wording.words import AI_IS_BUSY, title
+from bot.wording.words import AI_IS_BUSY, plain_name, title
 from bot.workers.lanes import aside
 from engine.record import Record, read_record
 
@@ -99,7 +100,22 @@ async def _review(call: Call, record: Record, match: Match | None) -> Json:
             raise
         return {"progress": 0}  # Their last one ends in a moment, and the page asks again.
     is_slow = not report.is_whole and services.worker.keeps_waiting(live=False)
-    return _report_view(report) | {"busy": _(AI_IS_BUSY) if is_slow else ""}
+    partners = await _partners(call, match, report) if match else []
+    return _report_view(report) | {"busy": _(AI_IS_BUSY) if is_slow else "", "partners": partners}
+
+
+async def _partners(call: Call, match: Match, report: Report) -> list[Json]:
+    named = await with_display_names(call.services.preferences, match)
+    return [
+        {
+            "seat": partner.seat,
+            "name": plain_name(named.member(partner.chair)),
+            "plies": partner.plies,
+            "accuracy": None if partner.accuracy is None else round(partner.accuracy),
+            "you": partner.chair in call.signed_in.chairs(match),
+        }
+        for partner in partners_in(match, report.review)
+    ]
 
 
 def _report_view(report: Report) -> Json:

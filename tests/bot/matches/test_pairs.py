@@ -9,6 +9,7 @@ from bot.accounts.preferences import ServerPreferences
 from bot.boards.access import as_seen
 from bot.clocks.controls import CLOCKS
 from bot.coach.fair_play import forbids_help
+from bot.coach.own_moves import own_plies, partners_in
 from bot.matches import claims, codec, deadlines, lobby, offers, partners, reminders, timing, turns
 from bot.matches.parts.news import NewsKind
 from bot.matches.parts.offers import OfferKind
@@ -19,6 +20,7 @@ from bot.matches.requests import Request, draft
 from bot.refusals import Refused
 from bot.web.matches.premoves import premove_view
 from bot.wording.words import plain_name
+from engine.coach.review import Review, accuracy_of
 from engine.game import PASS
 from engine.record import read_record
 from engine.search.levels import Level
@@ -210,3 +212,12 @@ def test_the_partner_of_whoever_runs_out_of_time_hears_of_the_end():
     told = {(news.kind, match.member(news.seat).name) for news in match.feed.news[-4:]}
     ended = {(NewsKind.ENDED, name) for name in ("ann", "bob", "dan")}
     assert told == {(NewsKind.OUT_OF_TIME, "cat"), *ended}
+
+
+def test_a_review_judges_each_partner_by_their_own_moves():
+    match = pairs(moves="e2 e8 e3 e7 e4 e6")
+    costs = (0.0, 0.0, 0.5, None, 0.0, 0.0)
+    judged = partners_in(match, Review(match.setup, (), (None, None), (), 0, costs, costs))
+    marks = {match.member(it.chair).name: it.accuracy for it in judged}
+    assert marks == {"ann": 100, "cat": accuracy_of([0.5]), "bob": 100, "dan": None}
+    assert own_plies(match, CAT.user_id) == [2]

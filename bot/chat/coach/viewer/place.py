@@ -22,6 +22,7 @@ from bot.chat.matches.screens import common
 from bot.coach.saved_lines import key_of
 from bot.i18n import N_, _
 from bot.matches.model import Match
+from bot.matches.parts.seats import Chair
 from engine.game import Move, Seat, State
 from engine.record import Record
 
@@ -114,6 +115,16 @@ class Place:
 
     def name(self, seat: Seat) -> str:
         return wording.seated_name(self.match, seat) if self.match else parts.side(seat)
+
+    def member_name(self, chair: Chair) -> str:
+        if self.match is None:
+            return parts.side(chair)
+        seat = self.match.seats.seat_at(chair)
+        return f"{wording.emoji(seat)} {wording.name(self.match.member(chair))}"
+
+    def chooser_name(self, seat: Seat, ply: int) -> str:
+        """Of a pair, the partner who made that move of the game."""
+        return self.member_name(self.match.seats.chooser(seat, ply) if self.match else seat)
 
     def caption(self, page: str) -> str:
         where = _("Move {number} of {count}").format(number=self.ply, count=len(self.line.moves))

@@ -1,6 +1,7 @@
 """The viewer's review: the chart with the accuracies, and each mistake."""
 
 from collections import Counter
+from collections.abc import Iterable
 from functools import partial
 
 from bot.chat.coach import mistakes, parts
@@ -11,11 +12,11 @@ from bot.chat.common.context import Context, outdated_button
 from bot.chat.common.layout import Button, Card, Menu, Part, Picture, Screen, Style, address
 from bot.chat.common.pictures import board_picture, draw_slowly
 from bot.chat.matches.games.base import PLAY
+from bot.coach.own_moves import partners_in
 from bot.coach.service import Errand
 from bot.coach.wording import GRADE_NAMES, percent
 from bot.i18n import _
 from engine.coach.review import Grade, Mistake, Review
-from engine.game import Seat
 from rendering.board import SMALL_SIZE
 from rendering.charts import render_chance_chart
 
@@ -57,7 +58,8 @@ async def mistake(ctx: Context, place: Place, page: Page, step: str, index: int)
         return place.address(page, index=index)
 
     made, view, before = case.mistake, place.view, place.at(place.ply - 1)
-    mover = _("Move {number}, by {player}").format(number=place.ply, player=place.name(made.seat))
+    player = place.chooser_name(made.seat, made.ply)
+    mover = _("Move {number}, by {player}").format(number=place.ply, player=player)
     heading, paging = f"{_grade(made)} · {mover}", _paging(place, report.review)
     reveal = Button(_("Reveal"), place.address(Page.BETTER))
     if page is Page.FIND:
@@ -84,7 +86,7 @@ def evaluation(review: Review, ply: int) -> str:
 
 
 async def _summary(place: Place, review: Review) -> Screen:
-    lines = [line for seat in review.setup.seats for line in _marks_of(place, review, seat)]
+    lines = _marks(place, review)
     if review.inherited:
         note = _("The players took over at move {number}. Only their own moves are judged.")
         lines.append(f"-# {note.format(number=review.inherited + 1)}")
@@ -114,13 +116,23 @@ async def _chart(review: Review, ply: int | None = None) -> Picture:
     return Picture(await draw_slowly(render_chance_chart, review.chances, marked, ply), _legend())
 
 
-def _marks_of(place: Place, review: Review, seat: Seat) -> list[str]:
-    if (accuracy := review.accuracy[seat - 1]) is None:
+def _marks(place: Place, review: Review) -> list[str]:
+    """For each seat, or for each partner."""
+    lines = []
+    for partner in (partners := partners_in(place.match, review)):
+        own = (each for each in review.mistakes if each.ply in partner.plies)
+        lines += _marks_of(place.member_name(partner.chair), partner.accuracy, own)
+    for seat in () if partners else review.setup.seats:
+        own = (each for each in review.mistakes if each.seat == seat)
+        lines += _marks_of(place.name(seat), review.accuracy[seat - 1], own)
+    return lines
+
+
+def _marks_of(name: str, accuracy: float | None, own: Iterable[Mistake]) -> list[str]:
+    if accuracy is None:
         return []
-    line = _("{player}: accuracy **{percent}%**").format(
-        player=place.name(seat), percent=round(accuracy)
-    )
-    made = Counter(each.grade for each in review.mistakes if each.seat == seat)
+    line = _("{player}: accuracy **{percent}%**").format(player=name, percent=round(accuracy))
+    made = Counter(each.grade for each in own)
     counts = [f"{_SIGNS[g]} {_(GRADE_NAMES[g])} ×{made[g]}" for g in Grade if made[g]]
     return [line, f"-# {'  '.join(counts)}"] if counts else [line]
 

@@ -177,10 +177,24 @@ export class ReviewPage {
     return evaluationBar(chances.length ? chances : even, chances.length > 0);
   }
 
+  /** Each seat, or each partner, with their mistakes. */
+  get #judged() {
+    const { accuracy, mistakes, partners } = this.#report;
+    /** @type {import("./types.js").Judged[]} */
+    const seats = this.viewer.here.position.pawns.map((_, index) => ({
+      seat: index + 1,
+      name: this.viewer.nameOf(index + 1),
+      accuracy: accuracy[index] ?? null,
+      you: this.viewer.game.you?.includes(index + 1),
+    }));
+    return (partners?.length ? partners : seats).map((it) => ({
+      ...it,
+      own: mistakes.filter(({ seat, ply }) => it.plies?.includes(ply) ?? seat === it.seat),
+    }));
+  }
+
   #accuracies() {
-    const { accuracy, mistakes } = this.#report;
-    const rows = this.viewer.here.position.pawns.map((_, index) => {
-      const own = mistakes.filter(({ seat }) => seat === index + 1);
+    const rows = this.#judged.map(({ seat, name: player, accuracy: percent, own }) => {
       const counts = Object.entries(SIGNS).map(([grade, sign]) => {
         const { length, 0: first } = own.filter((mistake) => mistake.grade === grade);
         const name = h("span", { class: "unseen" }, ` ${first?.name} `);
@@ -189,12 +203,11 @@ export class ReviewPage {
           first && h("small", { class: `mark ${grade}`, title: first.name }, shown, name, length)
         );
       });
-      const percent = accuracy[index] ?? null;
       return h(
         "li",
-        { class: `seat-${index + 1}` },
-        figure(`pawn-${index + 1}`),
-        h("bdi", {}, this.viewer.nameOf(index + 1)),
+        { class: `seat-${seat}` },
+        figure(`pawn-${seat}`),
+        h("bdi", {}, player),
         h("b", {}, percent === null ? "–" : `${percent}%`),
         ...counts,
       );
@@ -211,7 +224,9 @@ export class ReviewPage {
   #words(mistake) {
     const { progress, chances, mistakes, busy } = this.#report;
     const { here, line } = this.viewer;
-    if (mistake) return [h("strong", {}, mistake.name), " ", mistake.words];
+    const by = this.#report.partners?.find(({ plies }) => mistake && plies?.includes(mistake.ply));
+    const name = by && [h("bdi", {}, by.name), ": "];
+    if (mistake) return [name, h("strong", {}, mistake.name), " ", mistake.words];
     if (progress < 1)
       return [
         busy || t("Reviewing the game…"),
@@ -245,9 +260,10 @@ export class ReviewPage {
 
   /** A player's own, if they made any. After the last comes the first. */
   #next() {
-    const { here, game } = this.viewer;
+    const { here } = this.viewer;
     const { mistakes } = this.#report;
-    const own = mistakes.filter(({ seat }) => game.you?.includes(seat));
+    const yours = this.#judged.flatMap(({ you, own }) => (you ? own : []));
+    const own = mistakes.filter((mistake) => yours.includes(mistake));
     const plies = (own.length ? own : mistakes).map(({ ply }) => ply + 1);
     const next = this.#game[plies.find((ply) => ply > this.#game.indexOf(here)) ?? plies[0] ?? -1];
     return next === here ? undefined : next;

@@ -51,6 +51,7 @@
  * @property {Branch | null} [shown] The position on its board, if that is not the viewer's.
  */
 
+/** @typedef {{seat: number, name: string, accuracy: number | null, plies?: number[], you?: boolean}} Judged */
 /** @typedef {{ply: number, seat: number, grade: string, name: string, words: string}} Mistake */
 /**
  * @typedef {object} Report
@@ -59,6 +60,7 @@
  * @property {number[][]} chances After each move. Empty where they are not known, or withheld.
  * @property {(number | null)[]} accuracy
  * @property {Mistake[]} mistakes
+ * @property {Judged[]} [partners] Where pairs played.
  * @property {string} busy Why it takes longer than usual.
  */
 /** @typedef {{seat: number, played: string, task: Worded, position: Position, punishment: Reason}} Case */
