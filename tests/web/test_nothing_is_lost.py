@@ -196,7 +196,7 @@ async def tutorial(phone):
     yield
     await button(page, "Next lesson").tap()
     yield
-    await button(page, "Path").tap()
+    await page.get_by_role("link", name="Path").tap()
     await page.locator(".mountain .done").wait_for()
     yield
 

@@ -32,7 +32,7 @@ async def test_a_player_climbs_on_from_where_they_were_in_discord(
     await button(page, "Next lesson").tap()
     await page.reload()
     await expect(page.locator("h1")).to_have_text("Tempo")
-    await button(page, "Path").tap()
+    await page.get_by_role("link", name="Path").tap()
     await button(page, "6 · Count first: done").wait_for()
 
     await button(page, "Level 5 · Normal").tap()

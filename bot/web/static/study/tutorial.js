@@ -5,6 +5,7 @@
 /** @import { Lesson } from "./types.js" */
 import { after } from "../board/notation.js";
 import { h } from "../dom.js";
+import { icon } from "../icons.js";
 import { entry, keep, setAddress } from "../kept.js";
 import { go, link, secretInAddress } from "../navigation.js";
 import { playLevel } from "../path/levels.js";
@@ -80,12 +81,12 @@ class TutorialScreen {
     const words = missed
       ? (lesson.corrections[this.#progress.judged] ?? lesson.correction)
       : lesson.intro;
-    const toMap = () => go(`/path/${this.game}`);
+    const toMap = { class: "icon-button", "aria-label": t("Path"), title: t("Path") };
     this.#stage.show({
       title: lesson.title,
       back: this.#back
         ? iconButton(t("Back to the invitation"), "back", this.#back)
-        : iconButton(t("Path"), "mountain", toMap),
+        : link(`/path/${this.game}`, toMap, icon("mountain")),
       terms: [t("Lesson {number} of {count}", { number, count })],
       position: this.#progress.played ?? lesson.position,
       looks: {
