@@ -34,6 +34,7 @@ _EARLY_LONG_LOOKS = 6
 _GLANCING_BATCHES = 3
 _BATCH_SECONDS = 0.3
 """A game's move never waits long behind one."""
+_CERTAIN = 0.9999
 _SHARE_OF_THE_LOOKS = 0.9
 """Of the progress. How many long ones will follow is not known."""
 
@@ -123,9 +124,9 @@ class Reviewer:
     def _chances(self, mistakes: Sequence[Mistake]) -> tuple[tuple[float, ...], ...]:
         known = (self._seen.get(ply) for ply in range(len(self._jobs)))
         rows = [analysis.chances if analysis else () for analysis in known]
-        # The graph drops by just what the coach says that a mistake cost.
+        # The graph drops by just what the coach says that a mistake cost, unless it knows better.
         for mistake in mistakes:
-            if mistake.ply + 1 < len(rows):
+            if mistake.ply + 1 < len(rows) and max(rows[mistake.ply + 1]) < _CERTAIN:
                 after = max(0.0, rows[mistake.ply][mistake.seat - 1] - mistake.loss)
                 rows[mistake.ply + 1] = _with_share(rows[mistake.ply + 1], mistake.seat - 1, after)
         if self._outcome:

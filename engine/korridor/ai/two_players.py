@@ -135,7 +135,9 @@ def _search_scores(
     scores = {best: found.scores[0]}
     if played and played != best:
         rest = budget.share(1 - BEST_SHARE)
-        rest = Budget(rest.nodes, rest.seconds, found.depth)
+        # A forced win ends its search early, too shallow to judge another move.
+        if found.scores[0] <= DECIDED:
+            rest = Budget(rest.nodes, rest.seconds, found.depth)
         scores[played] = searcher.search(boards, _only([played]), rest).scores[0]
         best = played if scores[played] > max(found.scores[0], -DECIDED) else best
     return best, scores

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from engine.coach.review import Grade, Review, accuracy_of
+from engine.coach.review import Grade, Job, Review, accuracy_of, loss_of
 from engine.coach.reviewer import (
     GLANCE,
     LONG_LOOK,
@@ -17,6 +17,7 @@ from engine.coach.reviewer import (
 from engine.record import read_record
 from engine.registry import all_setups
 from engine.search.levels import Analysis
+from engine.search.player import analyse
 from tests.engine.games import random_game
 from tests.engine.tools.command import run
 
@@ -124,6 +125,13 @@ def test_another_format_or_a_damaged_review_is_refused():
     for text in (json.dumps(stored | {"format": 2}), '{"format": 1}', "[]", "{"):
         with pytest.raises(ValueError, match=r"review|Expecting"):
             Review.from_json(text)
+
+
+def test_a_missed_win_costs_all_of_it_or_nothing_as_the_move_loses_or_still_wins():
+    for rival, left, loss in (("d2", "10 / 10", 1), ("d5", "10 / 0", 0)):
+        state = read_record(f"korridor 2 pawns f8 / {rival} left {left}:").final_state()
+        job = Job(state, 0.5, state.parse_move("g8"))
+        assert loss_of(job, analyse(*job)) == pytest.approx(loss, abs=0.01)
 
 
 def test_the_command_names_the_move_that_threw_the_game_away(capsys, tmp_path):
