@@ -7,7 +7,7 @@ from statistics import fmean
 from bot.matches import positions
 from bot.matches.model import Match, Status
 from bot.matches.parts.offers import OfferKind
-from bot.matches.parts.options import First, Handicap
+from bot.matches.parts.options import First, Handicap, SideKind
 from bot.matches.parts.result import Evening
 from bot.matches.parts.seats import Player
 from bot.matches.reasons import Reason
@@ -103,6 +103,8 @@ def settle(match: Match, known: Strengths) -> Match:
     asked, game = match.options.handicap, match.setup.game
     if asked is None or match.status is not Status.LOBBY:
         return match
+    if match.options.side is SideKind.CROWD:
+        known = Strengths()  # The host only keeps the channel's seat.
     own, other = sides(match)
     for_host = _by_first(match)
     if for_host is None and other:

@@ -3,6 +3,8 @@
 from bot.i18n import _
 from bot.matches import handicaps
 from bot.matches.model import Match, Status
+from bot.matches.parts.options import SideKind
+from bot.matches.parts.seats import Crowd, Player
 from bot.wording import refusals
 from bot.wording.games import GAME_WORDS
 from bot.wording.words import Naming, handicap_name, plain_name
@@ -27,6 +29,8 @@ def lobby_note(match: Match, name: Naming = plain_name) -> str:
         return _("The practice ratings will set the handicap. With one, the match is not rated.")
     if not asked.size:
         return _("By the practice ratings, no handicap would make this game more even.")
+    if match.options.side is SideKind.CROWD:
+        own = [Player(Crowd(match.club_id))]
     helped = _("the lower-rated player")
     if asked.for_host is not None:
         helped = " + ".join(map(name, own if asked.for_host else other)) or _("the opponent")

@@ -17,13 +17,13 @@ from engine.search.levels import LEVELS, Level, SearchOptions
 from engine.search.player import choose_move
 from engine.tools.arguments import add_jobs, whole_number
 from engine.tools.elo import score_interval
-from engine.tools.handicap_fit import Game, Model
+from engine.tools.handicap_fit import MOST_STEPS, Game, Model, rows_from
 from engine.tools.processor_clock import use_processor_clock
 from engine.tools.selfplay import SEEDS
 from engine.tools.workers import in_parallel
 
 _CHECKED_STEPS = (1, 2, 3, 4)
-_MEASURED_STEPS = (*_CHECKED_STEPS, 6)
+_MEASURED_STEPS = (*_CHECKED_STEPS, MOST_STEPS)
 _ROUNDS = (0.1, 0.15, 0.25, 0.5)
 """Each round's share of the games. It plays near the handicaps that the earlier ones found."""
 _SCATTER = 0.12
@@ -48,8 +48,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add, games = parser.add_argument, whole_number(1, _MOST_GAMES)
     add("--game", choices=GAMES, help="(default: every game)")
     add("--write", action="store_true", help="first measure the table anew, and store it")
-    add("--games", type=games, default=40, help="of each pair, and fewer at the top (default: 40)")
-    add("--top", type=whole_number(2, len(LEVELS)), default=len(LEVELS), help="the highest to play")
+    add("--games", type=games, default=30, help="of each pair, and fewer at the top (default: 30)")
+    add("--top", type=whole_number(3, len(LEVELS)), default=14, help="level to play (default: 14)")
     add(
         "--blind",
         type=Level,
@@ -113,7 +113,7 @@ def _pairs(
 def _measure(name: str, args: argparse.Namespace) -> handicaps.Table:
     random, most, results = Random(f"measure {args.seed}"), GAMES[name].most_handicap, Results()
     for share in _ROUNDS:
-        rows, tasks = Model(most, results).rows(), []
+        rows, tasks = rows_from(Model(most, results).even, args.top, most), []
         for low, high in _pairs(name, _MEASURED_STEPS, args.games * share, args.top, random):
             size = round(random.gauss(rows[low][high - low], _SCATTER * most))
             game = Game(low, high, min(max(size, 0), most))
@@ -121,7 +121,7 @@ def _measure(name: str, args: argparse.Namespace) -> handicaps.Table:
         # In a fixed order, since they finish in any.
         results += [(task.game, won) for task, won in sorted(_play_all(tasks, args.jobs))]
     print(f"{GAMES[name].title}: fitted to {len(results)} games")
-    return handicaps.Table(ai_stamp(name), Model(most, results).rows())
+    return handicaps.Table(ai_stamp(name), rows_from(Model(most, results).even, args.top, most))
 
 
 def _check(name: str, args: argparse.Namespace) -> Results:

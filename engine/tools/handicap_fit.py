@@ -1,7 +1,6 @@
 """A smooth model of how often a level beats a higher one with a handicap, and its table."""
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,8 @@ from numpy.typing import NDArray
 
 from engine.search.levels import LEVELS
 
+MOST_STEPS = 6
+"""No levels that are further apart play each other."""
 _TOP = len(LEVELS) - 1
 _NEWTON_STEPS = 25
 _OWN_STEP_DOUBT = 0.25
@@ -24,6 +25,25 @@ class Game(NamedTuple):
     high: int
     """Places on the ladder, from 0. The lower has seat 1."""
     handicap: int
+
+
+def rows_from(even: Callable[[int, int], float], top: int, most: int) -> list[list[float]]:
+    """The table, from what is known of so many levels. A higher opponent never calls for less.
+
+    The curves say nothing of levels that did not meet. There the steps add up, as they nearly do
+    between those that met, and the highest that was played is repeated.
+    """
+    rows = [[0.0] for _ in LEVELS]
+    for low, row in enumerate(rows):
+        for high in range(low + 1, len(LEVELS)):
+            if high < top and high - low <= MOST_STEPS:
+                size = even(low, high)
+            else:
+                last = min(high, top - 1)
+                # A difference, so that what the first move is worth does not count at each step.
+                size = row[-1] + even(last - 2, last) - even(last - 2, last - 1)
+            row.append(min(max(size, row[-1]), most + 1))
+    return rows
 
 
 class Model:
@@ -53,17 +73,6 @@ class Model:
                 return handicap - odds / (odds - before) if handicap else 0.0
             before = odds
         return self._most + 1.0
-
-    def rows(self) -> list[list[float]]:
-        """A higher opponent never calls for less help."""
-        return [
-            list(
-                accumulate(
-                    (self.even(low, high) for high in range(low + 1, _TOP + 1)), max, initial=0.0
-                )
-            )
-            for low in range(_TOP + 1)
-        ]
 
     def _features(self, game: Game) -> NDArray[np.float64]:
         steps, size = game.high - game.low, game.handicap / self._most

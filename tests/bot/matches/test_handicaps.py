@@ -112,6 +112,14 @@ def test_auto_follows_the_table_and_gives_the_stronger_player_nothing():
     assert (even.player(1).name, even.options.handicap, even.rated) == ("bob", None, True)
 
 
+def test_a_crowd_takes_a_number_whatever_its_hosts_rating():
+    match = begun(Strengths({ANN.user_id: 2500}), ai=Level.HARD, side=SideKind.CROWD)
+    assert match.player(1).crowd and match.state.fences_left == (10, 7)
+    with pytest.raises(Refused) as refused:
+        begun(ANN_IS_WEAKER, ai=Level.HARD, side=SideKind.CROWD, handicap=AUTO)
+    assert refused.value.reason is Reason.NO_RATING_FOR_A_SIDE
+
+
 def test_what_cannot_have_that_handicap_is_refused():
     with pytest.raises(SetupError, match="for two players"):
         begun(handicap=AUTO, ai=Level.EASY, players=4)

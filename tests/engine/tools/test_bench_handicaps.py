@@ -11,7 +11,7 @@ from engine.search import handicaps
 from engine.search.ladder import ai_stamp, rating
 from engine.search.levels import LEVELS, Level
 from engine.tools import bench_handicaps
-from engine.tools.handicap_fit import Game, Model
+from engine.tools.handicap_fit import Game, Model, rows_from
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -31,7 +31,7 @@ def test_auto_is_the_tables_at_the_levels_and_in_range_for_any_ratings(game):
             )
     for helped in range(-500, 5000, 230):
         sizes = [
-            handicaps.even_handicap(game, helped, helped + lead) for lead in (-99, 0, 9, 600, 9000)
+            handicaps.even_handicap(game, helped, helped + lead) for lead in (-99, 0, 1, 600, 9000)
         ]
         assert sizes[:3] == [0, 0, 0] and 0 < sizes[3] <= sizes[4] == most
 
@@ -49,9 +49,10 @@ def test_the_fit_finds_the_handicaps_of_made_up_players(tmp_path, monkeypatch):
         size = max(round(random.gauss(even(low, high), 2.5)), 0)
         chance = 1 / (1 + math.exp(0.4 * (even(low, high) - size)))
         results.append((Game(low, high, size), float(random.random() < chance)))
-    rows = Model(20, results).rows()
+    rows = rows_from(Model(20, results).even, 14, 20)
     for low in range(12):
         assert rows[low][1:5] == pytest.approx([even(low, low + n) for n in range(1, 5)], abs=1.2)
+    assert rows[13][2] == pytest.approx(2 * (rows[11][2] - rows[11][1]))
     assert all(less <= more for row in rows for less, more in pairwise(row))
 
     monkeypatch.setattr(handicaps, "table_file", lambda _game: tmp_path / "handicaps.csv")
