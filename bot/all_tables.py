@@ -5,6 +5,7 @@ from bot.boards import tables as boards
 from bot.clocks import tables as clocks
 from bot.club import tables as club
 from bot.coach import tables as coach
+from bot.coach.improving import tables as improving
 from bot.crowds import tables as crowds
 from bot.matches import tables as matches
 from bot.path import tables as path
@@ -24,6 +25,7 @@ __all__ = [
     "club",
     "coach",
     "crowds",
+    "improving",
     "matches",
     "metadata",
     "path",

@@ -30,6 +30,8 @@ from bot.club.standings import Standings
 from bot.club.stats import Stats
 from bot.coach.attempts import Puzzles
 from bot.coach.fair_play import FairPlay
+from bot.coach.improving.drills import Drills
+from bot.coach.improving.insights import Insights
 from bot.coach.reviews import Reviews
 from bot.coach.saved_lines import SavedLines
 from bot.coach.service import Coach
@@ -113,6 +115,9 @@ class Services:
 
         self.coach = Coach(self.worker, guard, self.matches.note_hint)
         self.reviews = Reviews(store, self.worker, self.coach, guard, background)
+        self.drills = Drills(db, self.reviews, self.coach, now)
+        self.insights = Insights(db, now)
+        self.reviews.listeners.append(self.insights.on_review)
         self.puzzles = Puzzles(db, self.coach, now)
         self.saved_lines = SavedLines(db, now)
         self.sharing = Sharing(store, self.saved_lines, preferences, guard)

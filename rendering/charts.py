@@ -1,10 +1,11 @@
-"""Charts of ratings, of who was ahead in a game, and of a week's games."""
+"""Charts of ratings and accuracy, of who was ahead in a game, and of a week's games."""
 
 import math
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, count
+from statistics import fmean
 
 from rendering import signs
 from rendering.board import SMALL_SIZE
@@ -26,6 +27,8 @@ _MOST_POINTS = 240
 _MOST_DOTS = 30
 _USUAL_RATING = 1500
 _LEAST_RATING_SPAN = 60
+_LEAST_ACCURACY_SPAN = 30
+_GAMES_AROUND = 3
 _PATTERN_PITCH = 52
 _PATTERN_RADIUS = 9
 _BADGE_PITCH = 56
@@ -100,6 +103,27 @@ def render_rating_chart(series: Sequence[Sequence[float]]) -> bytes:
         above = rank == 0 if crowded else line[-1] >= line[-2:][0]
         layers += _latest(style, end, line[-1], above)
     return _draw(layers)
+
+
+def render_accuracy_chart(accuracies: Sequence[float]) -> bytes:
+    """A dot for each game, and a line through the mean of the games round it."""
+    lowest = min(*accuracies, 100 - _LEAST_ACCURACY_SPAN)
+    room, style = (100 - lowest) / 8, SEAT_STYLES[1]
+    plot = _Plot(32, len(accuracies) - 1, lowest - room, 100 + room, inset=40)
+    layers: list[Layer] = [Fill(plot.panel(), TILE)]
+    for game in _ticks(1, len(accuracies)):
+        layers.append(Text(str(game), _LABEL_SIZE, MUTED, (plot.x(game - 1), _BOTTOM + _LABEL_GAP)))
+    for percent in _ticks(max(0, plot.low + room / 2), 100):
+        y = plot.y(percent)
+        layers += [Fill(bar((_LEFT + 2, y), (_RIGHT - 2, y), 1.2), GROUT)]
+        layers += [plot.value_label(percent, f"{percent}%")]
+    means = []
+    for index, accuracy in enumerate(accuracies):
+        near = accuracies[max(0, index - _GAMES_AROUND) : index + _GAMES_AROUND + 1]
+        means.append((plot.x(index), plot.y(fmean(near))))
+        dot = moved(box(10, 10, 10), plot.x(index), plot.y(accuracy))
+        layers.append(Fill(dot, style.colour))
+    return _draw([*layers, Line(means, 4, INK)])
 
 
 def _telling_indices(line: Sequence[float]) -> list[int]:

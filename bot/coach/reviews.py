@@ -28,6 +28,7 @@ from bot.workers.ai_worker import AiWorker, WorkerError
 from bot.workers.lanes import aside
 from engine.coach.advice import analyse_each
 from engine.coach.reviewer import REVIEW_SECONDS, Reviewer
+from engine.game import Move
 from engine.record import Record, read_record
 
 REVIEWS_A_DAY = 300
@@ -111,22 +112,31 @@ class Reviews:
 
     async def case(self, user_id: int, digest: str, ply: int) -> Case:
         """The mistake after so many moves."""
+        return await self._case(user_id, digest, ply, self._coach.check_may_show)
+
+    async def helped_by(self, user_id: int, digest: str, ply: int) -> Helped:
+        """The matches against the AI that `case` would count as helped. It notes nothing."""
+        helped = Helped()
+
+        async def check(user_id: int, record: Record, *lines: tuple[Move, ...]) -> None:
+            helped.update(await self._coach.helped_by(user_id, record, *lines))
+
+        await self._case(user_id, digest, ply, check)
+        return helped
+
+    async def _case(
+        self, user_id: int, digest: str, ply: int, check: Callable[..., Awaitable[None]]
+    ) -> Case:
         report = await self._reaching(digest, ply)
         record, review = report.record.until(ply), report.review
         # First, since even that a move was no mistake would be advice.
-        await self._coach.check_may_show(user_id, record, (report.record.moves[ply],))
+        await check(user_id, record, (report.record.moves[ply],))
         if (mistake := review.mistake_at(ply)) is None:
             raise Refused(CoachRefusal.NO_SUCH_MISTAKE)
         state, noted = await aside(record.final_state), await self._noted(user_id, report, [ply])
         note = await self._coach.fair_note(state, noted.notes[ply])
-        lines = note.punishment, note.reason.line, note.reason.otherwise
-        await self._coach.check_may_show(user_id, record, *lines)
+        await check(user_id, record, note.punishment, note.reason.line, note.reason.otherwise)
         return Case(digest, record, state, mistake, review.chances[ply][mistake.seat - 1], note)
-
-    async def helped_by(self, user_id: int, digest: str, ply: int) -> Helped:
-        """The matches against the AI that `case` would count as helped. It notes nothing."""
-        record = (await self._reaching(digest, ply)).record
-        return await self._coach.helped_by(user_id, record.until(ply), (record.moves[ply],))
 
     async def _reaching(self, digest: str, ply: int) -> Report:
         run = self._runs.get(digest)

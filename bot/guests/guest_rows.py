@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Column, Table, delete, exists, func, select, update
+from sqlalchemy import Column, ColumnElement, Table, delete, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.sign_ins import GUEST_SECONDS
 from bot.accounts.tables import accounts, blocks, browsers, companions, match_keys
 from bot.club.tables import beaten_levels, practice_wins, ratings
+from bot.coach.improving import drill_rows
+from bot.coach.improving.tables import drills, reviewed_games
 from bot.coach.tables import daily_puzzles
 from bot.matches.tables import participants
 from bot.path.tables import passed_lessons
@@ -58,6 +60,11 @@ async def move_rows(conn: AsyncConnection, guest_id: int, user_id: int) -> None:
     await _move(conn, beaten_levels.c.user_id, ["game", "level"], *pair)
     await _move(conn, practice_wins.c.user_id, ["match_id"], *pair)
     await _move(conn, ratings.c.user_id, ["club_id", "season", "game"], *pair)
+    # What came of a seat that stays the guest's stays with it.
+    seats_kept = select(participants.c.match_id).filter_by(user_id=guest_id)
+    for table, key in ((reviewed_games, "match_id"), (drills, "line")):
+        await _move(conn, table.c.user_id, [key], *pair, table.c.match_id.not_in(seats_kept))
+    await drill_rows.trim(conn, user_id)
 
 
 async def keep_as_companion(conn: AsyncConnection, guest_id: int, user_id: int) -> None:
@@ -67,10 +74,16 @@ async def keep_as_companion(conn: AsyncConnection, guest_id: int, user_id: int) 
 
 
 async def _move(
-    conn: AsyncConnection, whose: Column[int], key: Sequence[str], guest_id: int, user_id: int
+    conn: AsyncConnection,
+    whose: Column[int],
+    key: Sequence[str],
+    guest_id: int,
+    user_id: int,
+    *only: ColumnElement[bool],
 ) -> None:
     table: Table = whose.table
     own = table.alias()
     same = (own.c[name] == table.c[name] for name in key)
     is_new = ~exists().where(own.c[whose.name] == user_id, *same)
-    await conn.execute(update(table).where(whose == guest_id, is_new).values({whose: user_id}))
+    moving = update(table).where(whose == guest_id, is_new, *only)
+    await conn.execute(moving.values({whose: user_id}))

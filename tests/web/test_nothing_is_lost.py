@@ -15,6 +15,8 @@ from bot.devtools.bench.filler import fill_history
 from bot.devtools.simulation.web_client import WebClient
 from bot.times import DAY
 from bot.web.common import limits
+from tests.bot.reviewed import drilled
+from tests.bot.test_drills import GAME
 from tests.web.browsing import button, corner, moves_shown, square
 from tests.web.clubs import hold_tournament
 from tests.web.mishaps import MISHAPS, NO_STORAGE, SLEEP, Phone
@@ -154,6 +156,15 @@ async def review(phone):
     yield
 
 
+async def drill(phone):
+    await drilled(phone.served.services, await phone.become(1), GAME, {8: 0.3})
+    phone.served.ahead += DAY
+    await phone.open("/drills")
+    await button(phone.page, "Reveal").tap()
+    await phone.page.locator(".stepper").wait_for()
+    yield
+
+
 async def editor(phone):
     page = phone.page
     await phone.open(f"/editor#{urlencode({'line': 'korridor 2:'})}")
@@ -260,7 +271,7 @@ JOURNEYS = [
     puzzle,
     tutorial,
 ]
-JOURNEYS += [review, invitation, shared, games, profile, tournament]
+JOURNEYS += [review, drill, invitation, shared, games, profile, tournament]
 
 
 @pytest.mark.parametrize("journey", JOURNEYS)

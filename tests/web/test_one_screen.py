@@ -13,7 +13,10 @@ from playwright.async_api import expect
 from bot.coach.lessons import COURSES
 from bot.i18n import _, speaking
 from bot.times import DAY
-from tests.e2e.coaching import hurry
+from bot.web.common.site import COOKIE
+from engine.record import read_record
+from tests.bot.reviewed import drilled
+from tests.e2e.coaching import LINES, hurry, record_text
 from tests.web.browsing import PHONE, button, corner, square
 from tests.web.test_study import pawn_of
 from tests.web.test_viewer import THROWN
@@ -233,6 +236,20 @@ async def test_a_review(tour, monkeypatch):
     await tour.check("review answer", ".stepper")
     await tour.button("Replay").click()
     await tour.check("replay", ".sides")
+
+
+@pytest.mark.parametrize("game", LINES)
+async def test_a_drill(tour, game):
+    member = await tour.served.member(1, "ann")
+    cookie = {"name": COOKIE, "value": member.secret, "url": member.address}
+    await tour.page.context.add_cookies([cookie])
+    record = read_record(record_text(game, LINES[game]))
+    await drilled(tour.served.services, 1, record, {8: 0.3})
+    tour.served.ahead += DAY
+    await tour.open("/drills")
+    await tour.check(f"{game} drill")
+    await tour.button("Reveal").click()
+    await tour.check(f"{game} drill answer", ".stepper")
 
 
 async def test_a_puzzle(tour):

@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 import discord
 
 from bot.chat.club.leaderboard_text import pool_name
+from bot.chat.coach.insights import stats_section
 from bot.chat.common import wording
+from bot.chat.common.bars import PADDING, bar
 from bot.chat.common.commands import command
 from bot.chat.common.context import Context, Denied
 from bot.chat.common.layout import Button, Divider, Part, Picture, Screen, address
@@ -22,8 +24,6 @@ from engine.registry import GAMES
 from engine.search.levels import NAMED_LEVELS, Level
 from rendering.charts import render_rating_chart
 
-_BAR_LENGTH = 8
-_PADDING = "\N{NO-BREAK SPACE}"
 _NOTHING_YET = N_("No finished match yet.")
 
 
@@ -99,7 +99,8 @@ async def _player_stats(ctx: Context, player: Player, guild_id: int | None) -> N
         notes.append(text.format(matches=_matches(elsewhere)))
         buttons.append(Button(_("Everywhere"), address("all-stats"), emoji="🌍"))
     parts += ["" if games else _(_NOTHING_YET), "\n".join(f"-# {note}" for note in notes)]
-    await ctx.show_privately(Screen([*parts, buttons]))
+    private = await stats_section(ctx) if user_id == ctx.user_id else []
+    await ctx.show_privately(Screen([*parts, buttons, *private]))
 
 
 def _player_section(game: str, figures: PlayerFigures) -> str:
@@ -138,7 +139,7 @@ def _tallies(rows: Sequence[tuple[Tally, str]]) -> str:
     figures = [f"{tally[WIN]}–{tally[DRAW]}–{tally[LOSS]}" for tally, _label in rows]
     width = max(map(len, figures))
     return "\n".join(
-        f"`{counts.rjust(width, _PADDING)}` {label}"
+        f"`{counts.rjust(width, PADDING)}` {label}"
         for counts, (_tally, label) in zip(figures, rows, strict=True)
     )
 
@@ -191,7 +192,4 @@ def _matches(count: int) -> str:
 
 
 def _bar(share: Share, label: str) -> str:
-    rate = share.wins / share.matches
-    bar = ("█" * round(rate * _BAR_LENGTH)).ljust(_BAR_LENGTH, "░")
-    percent = f"{rate:.0%}".rjust(len("100%"), _PADDING)
-    return f"`{bar} {percent}` {label}"
+    return bar(share.wins / share.matches, label)

@@ -1,6 +1,7 @@
 """`/puzzle`: one a day for everyone, and more by difficulty."""
 
 from bot.chat.coach import parts, puzzle_screens
+from bot.chat.coach.drills import drills_button
 from bot.chat.coach.waiting import thinking
 from bot.chat.common.choices import GAME
 from bot.chat.common.commands import Option, command
@@ -122,7 +123,8 @@ def _view(ctx: Context, attempt: Attempt) -> parts.View:
 
 async def _show_task(ctx: Context, attempt: Attempt, step: str = "") -> None:
     standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
-    screen = await puzzle_screens.task_screen(attempt, step, _view(ctx, attempt), standing)
+    ways = [] if step or attempt.line else [await drills_button(ctx)]
+    screen = await puzzle_screens.task_screen(attempt, step, _view(ctx, attempt), standing, *ways)
     await ctx.show_privately(screen)
 
 

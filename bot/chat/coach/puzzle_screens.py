@@ -28,7 +28,7 @@ _MOST_MISSES_DRAWN = 8
 
 
 async def task_screen(
-    attempt: Attempt, step: str, view: parts.View, standing: Standing | None
+    attempt: Attempt, step: str, view: parts.View, standing: Standing | None, *ways: Button
 ) -> Screen:
     state, interface = attempt.state, INTERFACES[attempt.puzzle.game]
     standings = [
@@ -45,6 +45,7 @@ async def task_screen(
         [
             *_share_button(attempt, standing),
             Button(solution, _address(attempt, "give-up")),
+            *ways,
         ],
     )
 

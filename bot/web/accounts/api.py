@@ -25,6 +25,7 @@ async def hello(call: Call) -> Json:
             "language": chosen.language,
             "notices": direct,
             "reachable": await inboxes.can_reach(visitor.account.id) if direct else True,
+            "drillsDue": await call.services.drills.count_due(visitor.account.id),
         }
         await call.visitors.note_visit(visitor, call.request)
         call.keep_cookie(signed_in_seconds(visitor.account.id))

@@ -14,6 +14,7 @@ from bot.matches.codec import DRAW, LOSS, WIN
 from bot.matches.parts.seats import Player
 from bot.refusals import Refused
 from bot.services import Services
+from bot.web.coach.insights import insights_view
 from bot.web.common import messages
 from bot.web.common.calls import Call, post
 from bot.web.common.positions import Json
@@ -58,6 +59,7 @@ async def profile(call: Call) -> Json:
             for game in GAMES
             if game in games and (games[game].results or games[game].apart)
         ],
+        "insights": await insights_view(call, games),
         "rivals": [await rival_view(services, rival) for rival in rivals],
         "clubs": [(str(club_id), name) for club_id, name in named.items()],
         "game": rungs[0].game if rungs else next(iter(GAMES)),

@@ -11,6 +11,8 @@ from bot.chat.common.context import Denied
 # One id of each released route. One that a public message can bear is never changed.
 POSTED = """
     manage-former status alert:disk:open alert-me:on
+    drills drill-list drill-choose drill:1:2:a drill-answer:1:2:0 drill-drop:1:2 drill-keep:1:2
+    insights:a
     here:1 tournament-here:1
     handicap:1 again-even:1
     path:a learn:a level:a:easy any-level:a any-lesson:a

@@ -2,6 +2,8 @@
 
 import asyncio
 
+from simcord.results import InteractionResult
+
 from bot.devtools.bench.stalls.visit import Missed, Visit
 from bot.devtools.simulation import interactions
 from bot.devtools.simulation.web_client import Socket
@@ -211,11 +213,29 @@ async def _study(visit: Visit) -> None:
     task = await visit.post(browser, "review/mistake", **slip)
     await visit.post(browser, "review/guess", **slip, move=task["position"]["legal"][0])
     await visit.post(browser, "review/answer", **slip)
+    await _drills(visit, page)
     await visit.slash(crowd, "review", "accuracy", record=record)
     await visit.slash(crowd, "analyse", "That record stops", record=_faulty(visit))
     page = await visit.slash(crowd, "analyse", ":why:", record=record)
     move = club.record.final_state().legal_moves()[0]
     await visit.tap(crowd, page, f"{at_the_end}:why:0:{move}", "Play it")
+
+
+async def _drills(visit: Visit, page: InteractionResult) -> None:
+    one = visit.club.regulars[:1]
+    browser = visit.browser(one[0])
+    [first, *_] = (await visit.post(browser, "drills"))["drills"]
+    name = f"{first['match']}:{first['ply']}"
+    for target, shows in {"drills": "drill-choose", f"drill:{name}:": "drill-answer:"}.items():
+        await visit.tap(visit.crowd(one), page, target, shows)
+    await visit.tap(visit.crowd(visit.club.regulars), page, "insights:", "own-stats")
+    async with visit.step("a drill"):
+        visit.calls |= {f"drills/{path}" for path in ("open", "guess", "answer", "drop")}
+        drill = {"match": first["match"], "ply": first["ply"]}
+        opened = await browser.post("drills/open", **drill, anyway=True)
+        await browser.post("drills/guess", **drill, move=opened["case"]["position"]["legal"][0])
+        await browser.post("drills/answer", **drill)
+        await browser.post("drills/drop", **drill, dropped=True)
 
 
 async def _matches(visit: Visit) -> None:

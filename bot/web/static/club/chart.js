@@ -1,4 +1,4 @@
-// A rating after each game, as a line.
+// A rating or an accuracy after each game, as a line.
 
 import { h, svg } from "../dom.js";
 import { t } from "../texts.js";
@@ -6,8 +6,9 @@ import { t } from "../texts.js";
 /**
  * @param {number[]} ratings Oldest first.
  * @param {Record<number, string>} [levels] What practice ratings equal, which then leads.
+ * @param {{title?: string, unit?: string}} [of] For other figures than ratings.
  */
-export function chart(ratings, levels) {
+export function chart(ratings, levels, { title = t("Rating after each match"), unit = "" } = {}) {
   if (ratings.length < 2) return null;
   const [low, high] = [Math.min(...ratings), Math.max(...ratings)];
   const height = (/** @type {number} */ rating) =>
@@ -15,7 +16,7 @@ export function chart(ratings, levels) {
   const line = ratings
     .map((it, at) => `${(100 * at) / (ratings.length - 1)} ${height(it)}`)
     .join("L");
-  const named = (rating = 0) => (levels ? `${levels[rating]} (${rating})` : rating);
+  const named = (rating = 0) => (levels ? `${levels[rating]} (${rating})` : rating + unit);
   const words = t("From {first} to {last}. Lowest {low}, highest {high}.", {
     first: named(ratings[0]),
     last: named(ratings.at(-1)),
@@ -27,7 +28,7 @@ export function chart(ratings, levels) {
     {
       class: "rating-chart",
       role: "img",
-      "aria-label": `${t("Rating after each match")}: ${words}`,
+      "aria-label": `${title}: ${words}`,
     },
     svg(
       "svg",

@@ -1,9 +1,11 @@
 // `/profile`: someone's ratings, results and rivals, and the leaderboards of their servers.
 
 /** @import { Child } from "../dom.js" */
+/** @import { Insights } from "../improving/types.js" */
 /** @import { Screen } from "../navigation.js" */
 import { classes, h, render } from "../dom.js";
 import { icon } from "../icons.js";
+import { insightCards } from "../improving/cards.js";
 import { link } from "../navigation.js";
 import { nobodyYet, pageTitle, siteBar } from "../pages/site-bar.js";
 import { Refused, postPatiently } from "../server.js";
@@ -23,6 +25,7 @@ import { chart } from "./chart.js";
  * @property {{game: string, title: string, tally: Tally, apart: Tally | null, against: [string, Tally][]}[]} results
  * @property {{name: string, tally: Tally, rival: [number, number] | null}[]} rivals
  * @property {[string, string][]} clubs
+ * @property {Insights} insights
  * @property {string} game The most played.
  */
 
@@ -83,13 +86,14 @@ class ProfileScreen {
   }
 
   /** @param {Profile} profile */
-  #parts({ ratings, results, rivals, clubs }) {
+  #parts({ ratings, results, rivals, clubs, insights }) {
     const rivalRows = rivals.map(({ name, tally, rival }) =>
       tallyRow(rival ? link(gamesWith(rival), {}, h("bdi", {}, name)) : name, tally),
     );
     return [
-      !ratings.length && !results.length && nobodyYet(),
+      !ratings.length && !results.length && !insights.games.length && nobodyYet(),
       ratings.length > 0 && section(t("Your ratings"), ratings.map(ratingCard)),
+      insights.games.length > 0 && section(t("What to work on"), insightCards(insights)),
       results.length > 0 && section(t("Results"), results.map(resultCard)),
       h(
         "div",

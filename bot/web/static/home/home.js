@@ -15,6 +15,7 @@ import { setTitle } from "../tab.js";
 import { t } from "../texts.js";
 import { button, complain } from "../widgets.js";
 import { callingGames, yourGames } from "../your-games.js";
+import { drillTile } from "./drill-tile.js";
 import { gameList } from "./game-list.js";
 import { NewGame } from "./new-game.js";
 import { openSeeks } from "./open-seeks.js";
@@ -82,6 +83,7 @@ class HomeScreen {
               h("h2", {}, t("Your games")),
               gameList(games),
             ),
+          Boolean(site.me?.drillsDue) && drillTile(),
           tournaments(),
           openSeeks(),
         ),

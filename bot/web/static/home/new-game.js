@@ -13,6 +13,7 @@ import { change, settings } from "../settings.js";
 import { site } from "../store.js";
 import { t } from "../texts.js";
 import { button, choices, guarded, openSheet } from "../widgets.js";
+import { drillTile } from "./drill-tile.js";
 import { gather } from "./one-device.js";
 import { pathTile } from "./path-tile.js";
 
@@ -187,6 +188,7 @@ export class NewGame {
       link(`/learn/${this.#game.name}`, { class: "button" }, icon("book"), t("Tutorial")),
       link(`/puzzle/${this.#game.name}`, { class: "button" }, icon("hint"), t("Puzzle")),
       link("/analysis", { class: "button" }, icon("chart"), t("Analysis")),
+      site.me?.drillsDue === 0 && drillTile(),
     );
   }
 

@@ -3,6 +3,7 @@
 /** @import { Child } from "../dom.js" */
 /** @import { IconName } from "../icons.js" */
 import { h } from "../dom.js";
+import { drillTile } from "../home/drill-tile.js";
 import { icon } from "../icons.js";
 import { link } from "../navigation.js";
 import { site } from "../store.js";
@@ -72,7 +73,7 @@ function openStudies() {
           ),
         ),
       ),
-      h("div", { class: "row account" }, way("/analysis", "chart", t("Analysis"))),
+      h("div", { class: "row account" }, way("/analysis", "chart", t("Analysis")), drillTile()),
     ],
   );
 }

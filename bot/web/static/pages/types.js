@@ -10,6 +10,7 @@
  * @property {string | null} language
  * @property {boolean} notices Whether they have asked for direct messages.
  * @property {boolean | null} reachable Whether those arrive. Null until one has been tried.
+ * @property {number} drillsDue
  */
 
 /**

@@ -6,6 +6,7 @@
 import { turnsFor } from "../board/geometry.js";
 import { after } from "../board/notation.js";
 import { h } from "../dom.js";
+import { drillTile } from "../home/drill-tile.js";
 import { keep, kept } from "../kept.js";
 import { celebrate } from "../pages/scorecard.js";
 import { postPatiently } from "../server.js";
@@ -126,7 +127,8 @@ class PuzzleScreen {
         )
       : button(t("Show solution"), show, { kind: "quiet" });
     if (this.#phase === "wrong") return [h("div", { class: "row" }, giveUp, again)];
-    if (this.#phase === "open" || this.#phase === "checking") return [giveUp];
+    if (this.#phase === "open" || this.#phase === "checking")
+      return [h("div", { class: "row" }, giveUp, drillTile())];
     const levels = { easy: t("Easy"), medium: t("Medium"), hard: t("Hard") };
     const others = Object.entries(levels).map(([level, name]) =>
       button(name, () => this.#another(level)),
