@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -27,10 +28,12 @@ async def test_lose_review_retry_meet_it_again_and_see_the_profile_change(
     page = await browser.page(f"{served.address}/profile", client=ann)
     hand, tile = Finger(page), page.get_by_role("link", name="Your mistakes")
 
+    steps = count()
+
     async def sees(selector, words):
         await expect(page.locator(selector)).to_contain_text(words)
         if folder := os.environ.get("SCREENSHOTS"):
-            await page.screenshot(path=Path(folder) / f"{len([*Path(folder).iterdir()]):02}.png")
+            await page.screenshot(path=Path(folder) / f"improving {next(steps):02}.png")
 
     await sees(".insight", "Reviewed games: 4 of 5")
     await page.goto(f"{served.address}/m/{await ann.open('korridor', record=RACE, ai='hard')}")
