@@ -3,11 +3,14 @@
 The reviews go through the real services and worker, with no front end.
 A blunder is defined by counting on the board, with no search and no learned evaluation: a random
 one of the moves that leave the mover's lead much smaller than the AI's own move would have.
+Counting cannot see that a game is lost already, so those that also cost games are told apart.
 """
 
 import argparse
 import asyncio
 import time
+from functools import partial
+from itertools import compress, repeat
 from random import Random
 from statistics import median
 from typing import NamedTuple
@@ -33,10 +36,13 @@ from engine.tools.selfplay import SEEDS, play_out, random_opening
 
 _EARLIEST_PLY = (8, 20)
 _MAX_GAMES = 10_000
+_PLAYOUTS, _WINS_THROWN_AWAY = 12, 4
+"""About the share that makes a move a blunder in the review."""
 
 
 class Trial(NamedTuple):
     named: bool
+    costs_games: bool
     first_points: float
     """Seconds from asking."""
     whole: float
@@ -75,7 +81,7 @@ async def _measure(args: argparse.Namespace) -> int:
             for game in [args.game] if args.game else GAMES:
                 await services.worker.run(abs, 0, setup=make_setup(game), owner=0, live=True)
                 seeds = (Random(f"{args.seed} {n}") for n in range(args.games))
-                games = [planted_game(game, rng) for rng in seeds]
+                games = [(*it, costs_games(*it)) for it in map(planted_game, repeat(game), seeds)]
                 trials: list[Trial] = []
                 for first in tqdm(range(0, len(games), args.jobs), mininterval=1):
                     batch = enumerate(games[first : first + args.jobs], first + 1)
@@ -90,8 +96,9 @@ run = command(_measure)
 
 
 def _print(title: str, trials: list[Trial]) -> None:
-    named, first, whole = zip(*trials, strict=True)
+    named, costly, first, whole = zip(*trials, strict=True)
     print(f"{title}: named {sum(named)} of {len(trials)} planted blunders")
+    print(f"  of those that cost games in play: {sum(compress(named, costly))} of {sum(costly)}")
     for what, seconds in (("the first points", first), ("the whole review", whole)):
         print(f"  {what}: median {median(seconds):.2f} s, slowest {max(seconds):.2f} s")
 
@@ -103,7 +110,7 @@ def planted_game(game: str, rng: Random) -> tuple[Record, int]:
     planted: list[int] = []
 
     def choose(state: State) -> Move:
-        move = choose_move(state, SearchOptions(Level.HARD, seed=rng.randrange(SEEDS))).move
+        move = _hards_move(rng, state)
         if planted or state.ply < earliest or not state.turn:
             return move
         leads = {other: judge.lead(state.play(other), state.turn) for other in state.legal_moves()}
@@ -119,9 +126,27 @@ def planted_game(game: str, rng: Random) -> tuple[Record, int]:
     return record, planted[0]
 
 
-async def _try(services: Services, user_id: int, record: Record, blunder: int) -> Trial:
+def costs_games(record: Record, blunder: int) -> bool:
+    """Whether Hard wins far fewer games against Hard after the blunder than from before it."""
+    seat, choose = record.until(blunder).final_state().turn, partial(_hards_move, Random(blunder))
+
+    def wins(ply: int) -> int:
+        ends = (play_out(record.until(ply), choose).final_state() for _ in range(_PLAYOUTS))
+        return sum(end.outcome is not None and end.outcome.winners == {seat} for end in ends)
+
+    return wins(blunder) - wins(blunder + 1) >= _WINS_THROWN_AWAY
+
+
+def _hards_move(rng: Random, state: State) -> Move:
+    return choose_move(state, SearchOptions(Level.HARD, seed=rng.randrange(SEEDS))).move
+
+
+async def _try(
+    services: Services, user_id: int, record: Record, blunder: int, costly: bool
+) -> Trial:
     asked = time.perf_counter()
     await services.reviews.ask(user_id, record)
     first = time.perf_counter() - asked
     review = (await services.reviews.whole(user_id, record)).review
-    return Trial(review.mistake_at(blunder) is not None, first, time.perf_counter() - asked)
+    named = review.mistake_at(blunder) is not None
+    return Trial(named, costly, first, time.perf_counter() - asked)
