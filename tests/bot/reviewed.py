@@ -3,17 +3,14 @@
 from dataclasses import replace
 from random import Random
 
-from bot.coach import reports
 from bot.coach.improving.tables import reviewed_games
-from bot.coach.own_moves import own_plies, own_review
+from bot.devtools.bench.planted import plant, told
 from bot.matches import lobby, results
 from bot.matches.parts.options import First, Options
 from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Player
 from engine.coach.games import explainer
-from engine.coach.hints import explain
 from engine.coach.reasons import Phase, Theme
-from engine.coach.review import Mistake, Note, Review
 
 # Neither has a fence left, and Red is one move ahead. `d3` and `e4` keep that, and `f3` does not.
 RACE = "korridor 2 pawns e3 / a8 fences e5h left 0 / 0:"
@@ -29,25 +26,6 @@ async def ended(services, record, *user_ids):
     return await services.store.change(
         match.id, lambda it, now: results.shared_by_those_in(it, MatchEnding.DRAW_AGREED, now)
     )
-
-
-async def plant(services, record, losses):
-    """`losses` by ply. The better move is always the first other one."""
-    states, mistakes, notes = list(record.states()), [], {}
-    for ply, loss in losses.items():
-        state, played = states[ply], record.moves[ply]
-        better = next(move for move in state.legal_moves() if move != played)
-        mistakes.append(Mistake(ply, state.turn, played, better, loss))
-        notes[ply] = Note((played,), explain(state, (better,)))
-    costs = tuple(losses.get(ply, 0.0) for ply in range(len(record.moves)))
-    chances = ((0.5, 0.5),) * len(states)
-    review = Review(record.setup, chances, (50, 50), tuple(mistakes), 0, costs, costs)
-    await reports.save(services.db, report := reports.Report(record, review, notes))
-    return report
-
-
-def told(user_id, match, report):
-    return own_review(user_id, match, report, own_plies(match, user_id))
 
 
 async def drilled(services, user_id, record, losses):

@@ -14,6 +14,7 @@ from bot.coach.improving.drills import DrillRefusal
 from bot.coach.improving.tables import drills, reviewed_games
 from bot.coach.refusals import CoachRefusal
 from bot.coach.tables import reviews
+from bot.devtools.bench.planted import plant, told
 from bot.matches.parts.options import First, SideKind
 from bot.matches.requests import Request
 from bot.matches.service import Caller
@@ -22,7 +23,7 @@ from bot.times import DAY, HOUR
 from engine.record import read_record
 from engine.search.levels import Level
 from tests.bot.house import ANN, BOB, CAT, DAN
-from tests.bot.reviewed import drilled, ended, fill_reviews, plant, told
+from tests.bot.reviewed import drilled, ended, fill_reviews
 from tests.bot.test_fair_play import rated
 
 GAME = read_record("korridor 2: e2 e8 d2 e7 c3h e6 a7h f5v c2 g2h b2 e5 b3 e4")

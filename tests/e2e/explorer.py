@@ -11,6 +11,7 @@ Kind = discord.ComponentType
 # These end what other screens need, so they wait until the rest has been seen, in this order.
 LAST = (
     *("answer", "answer-chosen", "give-up", "solution", "dismiss", "leave", "cancel-seek"),
+    "drill-drop",
     *("tournament-leave", "tournament-withdraw", "tournament-remove", "tournament-result"),
     *("block", "abort", "resign", "end", "void", "reset", "bar", "start-season"),
     *("ladder-close", "tournament-cancel"),

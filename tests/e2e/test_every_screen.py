@@ -38,10 +38,12 @@ from bot.matches.tables import matches
 from bot.places import Place
 from bot.refusals import Refused
 from bot.scheduler.tables import jobs
+from engine.record import read_record
 from engine.registry import all_setups
 from engine.search.levels import Level
 from rendering.rule_pictures import rule_pictures
 from tests.bot.chat.test_games import explore
+from tests.bot.reviewed import drilled, fill_reviews
 from tests.e2e import archive
 from tests.e2e.coaching import LINES, hurry, record_text
 from tests.e2e.explorer import Explorer, Kind
@@ -249,7 +251,13 @@ async def test_every_command_and_whatever_it_leads_to(
         await explorer.press(
             boss, (await slash(boss, "manage")).response, "manage-setting", [setting]
         )
+    await fill_reviews(services, boss.id, "wallgo", 12)
+    slipped = await drilled(
+        services, boss.id, read_record(record_text("wallgo", LINES["wallgo"])), {8: 0.3}
+    )
     for target in (
+        f"drill:{slipped.id}:8:",
+        "insights:wallgo",
         "blocked:0",
         "server-settings",
         "tournament-page:1:1",

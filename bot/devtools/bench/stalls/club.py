@@ -8,8 +8,10 @@ from discord import Permissions
 from simcord import ChannelHandle, MemberActor
 
 from bot.clocks.controls import CLOCKS
+from bot.coach.own_moves import own_plies
 from bot.devtools.bench.filler import fill_season
 from bot.devtools.bench.midgame import long_record
+from bot.devtools.bench.planted import plant, told
 from bot.devtools.simulation import simulated_settings
 from bot.devtools.simulation.loopback import LoopbackDiscord
 from bot.devtools.simulation.players import Crowd
@@ -68,6 +70,7 @@ async def build(discord: LoopbackDiscord, url: str, season: int, field: int, mov
             await services.store.change(
                 ended_id, lambda m, now: results.shared_by_those_in(m, MatchEnding.DRAW_AGREED, now)
             )
+        await _drill(services, ended_id - 1, regulars[2].id)
         for shorter in range(MAX_OPEN_MATCHES):
             running_id = await _match(services, guild.id, regulars, other, 2 * shorter + 4)
         planned = _round_robin(guild.id, channel.id, regulars[0].id, entrants, services.now())
@@ -82,6 +85,13 @@ async def build(discord: LoopbackDiscord, url: str, season: int, field: int, mov
         await services.close()
     people = regulars, entrants, visitors
     return Club(channel, *people, cookies, record, ended_id, running_id, tournament.id)
+
+
+async def _drill(services: Services, match_id: int, user_id: int) -> None:
+    """Of their last move, which has the longest way to it."""
+    match = await services.store.load(match_id)
+    report = await plant(services, match.record, {own_plies(match, user_id)[-1]: 0.5})
+    await services.insights.on_review(told(user_id, match, report))
 
 
 async def _match(

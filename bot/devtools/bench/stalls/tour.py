@@ -222,7 +222,7 @@ async def _study(visit: Visit) -> None:
 
 
 async def _drills(visit: Visit, page: InteractionResult) -> None:
-    one = visit.club.regulars[:1]
+    one = visit.club.regulars[2:3]
     browser = visit.browser(one[0])
     [first, *_] = (await visit.post(browser, "drills"))["drills"]
     name = f"{first['match']}:{first['ply']}"

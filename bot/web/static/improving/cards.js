@@ -77,7 +77,7 @@ function phaseRow({ name, accuracy, isWeakest }) {
     "li",
     { class: classes(isWeakest && "weakest") },
     h("span", {}, name),
-    h("span", { class: "level" }, h("i", { style: `width:${accuracy}%` })),
+    h("span", { class: "meter" }, h("i", { style: `width:${accuracy}%` })),
     h("b", {}, `${accuracy}%`),
   );
 }
