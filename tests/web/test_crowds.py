@@ -19,7 +19,7 @@ HERE = Place(SERVER, 10)
 
 
 @pytest.fixture
-def channel(served, monkeypatch):
+async def channel(served, monkeypatch):
     monkeypatch.setattr(credits, "LONGEST_SECONDS", 0.005)
     return Channel(served)
 

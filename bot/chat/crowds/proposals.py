@@ -55,8 +55,12 @@ def buttons(match: Match, tally: Tally) -> list[Button]:
 async def picture(match: Match, tally: Tally, marks: Marks) -> Picture:
     state = pictured_state(match)
     key = state, tuple(tally.shown), marks, spoken()
-    if (found := _pictures.get(key)) is None:
-        shown = [Shown(state.parse_move(it.move), it.number, it.votes) for it in tally.shown]
-        data = await painter.draw(render_proposals, state, shown, marks)
-        found = _pictures[key] = Picture(data, alt_text(state))
-    return found
+
+    def draw() -> Picture:
+        """Of the voters who wait for one picture, only the first has it drawn."""
+        if key not in _pictures:
+            shown = [Shown(state.parse_move(it.move), it.number, it.votes) for it in tally.shown]
+            _pictures[key] = Picture(render_proposals(state, shown, marks), alt_text(state))
+        return _pictures[key]
+
+    return _pictures.get(key) or await painter.draw(draw)

@@ -39,6 +39,8 @@ FAVOURITES = 12
 """The moves among which those who type choose."""
 SECONDS_FOR_A_TAP = 0.8
 EDIT_WINDOW_SECONDS = 5
+CLOSING_SECONDS = 300
+"""On a busy machine the bot stalls, and its clock then stands still."""
 
 
 @dataclass
@@ -96,26 +98,30 @@ class _Channel:
             guild.create_text_channel("all"),
             people.add_people(guild, count),
         )
-        self._board_id = 0
+        [self._rival], self._board_id = people.add_people(guild, 1), 0
         self.answers = _Answers()
         self.edits: list[float] = []
         self.cast = 0
         discord.watchers.append(self._watch)
 
     async def open(self, record: Record) -> None:
-        options: dict[str, Any] = {
-            "side": "crowd",
-            "ai": "easy",
-            "first": "me",
-            "clock": "30s",
-            "from": str(record),
-        }
-        sent = interactions.slash(self._env, self._people[0], self._place, WALLGO.name, **options)
-        await self._discord.answer_time(sent, PATIENCE_SECONDS)
+        """Against a person, so that no search shares the processor."""
+        options: dict[str, Any] = {"opponent": self._rival, "first": "me", "from": str(record)}
+        await self._command(WALLGO.name, side="crowd", clock="30s", **options)
 
-    @property
-    def text(self) -> str:
-        return interactions.text(self._env, self._board)
+    async def reply(self, record: Record) -> Record:
+        """The rival moves, and the next vote opens."""
+        move = record.final_state().legal_moves()[0]
+        await self._command("move", move=str(move))
+        await until(lambda: self._targets(self._board, "vote:"))
+        return Record(record.setup, (*record.moves, move))
+
+    async def closed(self) -> bool:
+        return await until(lambda: self._targets(self._board, "pick:"), CLOSING_SECONDS)
+
+    async def _command(self, name: str, **options: Any) -> None:
+        sent = interactions.slash(self._env, self._rival, self._place, name, **options)
+        await self._discord.answer_time(sent, PATIENCE_SECONDS)
 
     async def vote(self, record: Record, seconds: float) -> dict[int, str]:
         """Returns each person's latest vote that the bot confirmed."""
@@ -192,7 +198,7 @@ async def measure(args: argparse.Namespace) -> int:
     with scratch_database(postgres=args.postgres) as (url, _server):
         async with (
             LoopbackDiscord(pace=SET_UP_PACE, check_edits=False) as discord,
-            Host(discord, url) as host,
+            Host(discord, url, WARM_UP="false") as host,
         ):
             people = Crowd(discord)
             others, channel = (
@@ -241,12 +247,15 @@ async def _run(
             channel.vote(record, args.duration), others.play(args.duration, beside)
         )
         for_all += spent()
-        await until(lambda: "Anyone here can vote" in channel.text)
+        if not await channel.closed():
+            print("The vote did not close.")
+            return False
         ply, (stored, record) = len(record.moves), await _stored(db, record)
         counts = Counter(confirmed.values())
         counted += sum(confirmed.get(user_id) == move for user_id, move in stored)
         counted -= len(stored) - len(dict(stored))
         led += counts[str(record.moves[ply])] == max(counts.values(), default=0)
+        record = await channel.reply(record)
     answers, edits = channel.answers, channel.edits
     busiest = max(bisect_right(edits, at + EDIT_WINDOW_SECONDS) - n for n, at in enumerate(edits))
     refused, wanted = discord.rate_limits.refused.total(), args.people * args.turns

@@ -191,7 +191,9 @@ export class Play {
 
   /** Whose side is at the bottom. A board that several share does not turn with each move. */
   get #bottomSeat() {
-    return this.view.you.length ? Math.min(...this.view.you) : 1;
+    const { crowd, players, you } = this.view;
+    if (you.length) return Math.min(...you);
+    return crowd ? players.findIndex((player) => !player.ai) + 1 : 1;
   }
 
   get #isPartnersTurn() {
