@@ -8,14 +8,14 @@ from discord import Permissions
 
 from bot.crowds import credits
 from bot.devtools.simulation import interactions
-from bot.times import DAY, HOUR
+from bot.times import DAY
 
 NEAR_THE_END = "korridor 2 pawns e5 / a9:"
 
 
 @pytest.fixture
 def sweep_seconds():
-    return HOUR
+    return DAY
 
 
 @pytest.fixture(autouse=True)

@@ -240,6 +240,13 @@ async def test_every_command_and_whatever_it_leads_to(
     await slash(rival, "play", game="wallgo")
     await explorer.press(rival, club.board, "open-games:0")
 
+    club.channel = club.guild.create_text_channel("crowd")
+    await slash(boss, "wallgo", side="crowd", opponent=rival, first="me")
+    await gather("accept", rival)
+    voting = press("vote")
+    for route in ("vote", "ask-vote-resign", "crowd-again", "crowd-close"):
+        await explorer.press(boss, club.board, voting.replace("vote", route))
+
     club.channel = club.guild.create_text_channel("practice")
     await slash(boss, "korridor", ai="easy", first="me")
     for name in sorted(set(boss.available_commands(club.channel)) - {"wallgo", "tournament"}):

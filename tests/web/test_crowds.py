@@ -71,12 +71,14 @@ async def test_a_whole_game_by_votes(served, channel, browser):
     assert not (await served.stored()).moves
     await channel.run_out()
     await moves_shown(page, 2)
-    await finger.play("e8", "e7")
+    await page.locator(".squares .target").first.wait_for()
+    await finger.choose("e8")
     await expect(notice).to_contain_text("Your vote: e8")
     await channel.run_out()
     await moves_shown(page, 4)
     await channel.vote(BOB, "e9")
-    await finger.play("e9", "e8")
+    await page.locator(".squares .target").first.wait_for()
+    await finger.choose("e9")
     await expect(page.get_by_role("heading", name="The channel wins!")).to_be_visible()
     await expect(page.locator(".scorecard")).to_contain_text("Voted most: ann (3), bob (2)")
 

@@ -36,7 +36,7 @@ HERE = Place(SERVER, 10)
 
 @pytest.fixture
 def sweep_seconds():
-    return HOUR
+    return DAY
 
 
 async def against_bob(house, clock="1h", **options):
@@ -119,7 +119,7 @@ async def test_votes_that_race_the_close_are_counted_or_refused(any_database_url
         await vote(house, ANN, move)
         await house.wait(HOUR + 3)
         await house.play(reply)
-    other, crowd = await House(house.clock, sweep_seconds=HOUR).open(), people(40)
+    other, crowd = await House(house.clock, sweep_seconds=DAY).open(), people(40)
     other.match_id, position = house.match_id, (await house.match()).position
     confirmed = {}
 

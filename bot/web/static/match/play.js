@@ -122,7 +122,7 @@ export class Play {
     this.element.dataset.counter = `${view.counter}`;
     this.element.dataset.players = `${view.players.length}`;
     this.#board.show((hint?.step && frame?.position) || (ahead ?? position), {
-      ...chosenLooks(view.slow),
+      ...chosenLooks(view.slow && !this.vote?.choices),
       ...(ahead && this.premove.looks),
       turns,
       ...frame?.looks,
