@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 import psutil
+from discord import MessageFlags
 from simcord import MemberActor
 from simcord.results import InteractionResult
 from sqlalchemy import select
@@ -108,6 +109,7 @@ class _Channel:
         """Against a person, so that no search shares the processor."""
         options: dict[str, Any] = {"opponent": self._rival, "first": "me", "from": str(record)}
         await self._command(WALLGO.name, side="crowd", clock="30s", **options)
+        await until(lambda: self._board_id)
 
     async def reply(self, record: Record) -> Record:
         """The rival moves, and the next vote opens."""
@@ -189,7 +191,8 @@ class _Channel:
 
     def _watch(self, event: str, payload: Mapping[str, Any]) -> None:
         is_shown = event in ("MESSAGE_CREATE", "MESSAGE_UPDATE")
-        if is_shown and int(payload["channel_id"]) == self._place.id and not payload["flags"] & 64:
+        is_here = is_shown and int(payload["channel_id"]) == self._place.id
+        if is_here and payload["components"] and not payload["flags"] & MessageFlags.ephemeral.flag:
             self._board_id = int(payload["id"])
             self.edits.append(time.perf_counter())
 
