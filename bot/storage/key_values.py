@@ -19,7 +19,7 @@ async def get_many(db: Database, table: Table, keys: Collection[int]) -> dict[in
     key_column, _value_column = table.columns
     async with db.read() as conn:
         found = await conn.execute(select(table).where(key_column.in_(keys)))
-        return dict(found.tuples().all())
+        return dict(found.all())
 
 
 async def put(db: Database, table: Table, key: int | str, value: str) -> None:

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from engine.game import State
 from engine.korridor.ai import player
+from engine.korridor.rules import KorridorState
 from engine.search.levels import Choice, SearchOptions
 
 
-def choose(state: State, options: SearchOptions) -> Choice:
+def choose(state: KorridorState, options: SearchOptions) -> Choice:
     return player.choose(state, replace(options, varied=False))
