@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
+from random import Random
 from typing import Protocol, cast
 
 from engine.coach.reasons import Fact, Phase, ReasonKind, Theme
@@ -22,8 +23,6 @@ class Explainer(Protocol):
     THEMES: Mapping[Theme, Sequence[ReasonKind]]
     BLUNDER_SIZE: int
     """The lead that the review's benchmark throws away."""
-    MINERS: tuple[tuple[str, float | None], ...]
-    """Two quick players and their seconds, keen and relaxed, in whose games puzzles are sought."""
 
     def facts(self, before: State, move: Move, after: State) -> Iterator[Fact]:
         """Everything that speaks for the move, and nothing that speaks against it."""
@@ -57,7 +56,7 @@ class Prover(Protocol):
         """How good the position looks for the seat, with no search."""
 
     def greedy_moves(self, state: State) -> list[Move]:
-        """The obvious moves, none of which may solve a puzzle."""
+        """The obvious moves, which solve only puzzles for beginners."""
 
     def suits(self, state: State) -> bool:
         """Whether this is a kind of position that makes a puzzle."""
@@ -65,11 +64,14 @@ class Prover(Protocol):
     def horizons(self, state: State) -> Sequence[int | None]:
         """The values of `within` that a puzzle here may have, shortest first."""
 
-    def detours(self, state: State) -> Iterator[tuple[tuple[Move, ...], State]]:
-        """Hasty ways to go on from a position of self-play, and where they lead."""
+    def finishes(self, start: State, rng: Random) -> Iterator[tuple[State, Move]]:
+        """Close finishes of one game that costs no search: each a position and the last move."""
 
-    def promises(self, state: State, within: int | None) -> bool:
-        """A quick sieve for mining: the mover wins, and perhaps in just one way."""
+    def lone_win(self, state: State, within: int | None) -> Move | None:
+        """A quick sieve for mining: the only move that is seen to win, if there is one."""
+
+    def is_trivial(self, state: State, within: int | None, solution: Move) -> bool:
+        """Whether not even a beginner would have anything to find."""
 
     def hardness(self, state: State, within: int | None) -> float:
         """What the size of the fight adds to a puzzle's difficulty."""

@@ -32,7 +32,6 @@ class Theme(StrEnum):
     RACE = "race"
     SEAL = "seal"
     TRAP = "trap"
-    DOOR = "door"
     DETOUR = "detour"
     THREAT = "threat"
     JUMP = "jump"

@@ -1,82 +1,121 @@
-"""Finding a puzzle in a game of self-play."""
+"""Finding a puzzle in a hasty game."""
 
-from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
+from dataclasses import dataclass, replace
+from importlib import import_module
 from random import Random
 
-from engine.coach.games import Prover, UndecidedError, explainer, new_prover
-from engine.coach.puzzles import Puzzle
-from engine.coach.puzzles.answers import Attempt
+from engine.coach.games import Prover, UndecidedError, new_prover
+from engine.coach.puzzles import MAX_MOVES, Puzzle
+from engine.coach.puzzles.answers import Attempt, theme_of_solution
 from engine.coach.puzzles.proof import grade, only_win, playable_moves
-from engine.game import Move, State
+from engine.coach.reasons import Theme
+from engine.game import Move, Setup, State
 from engine.record import Record
-from engine.registry import make_setup
-from engine.tools.contestants import Contestant
-from engine.tools.selfplay import SEEDS, play_out, random_opening
+from engine.registry import make_setup, position_of, start
+from engine.search.levels import Level, SearchOptions
+from engine.search.player import choose_move
 
-_OPENING_MOVES = 4
-_COMFORTABLE_LEAD = 3
-_MOST_CANDIDATES = 400
+SIFTING_NODES = 10_000
+_PROOF_SHARE = 30
+"""A proof of every move may cost this many times as much as the sieve."""
 _A_LITTLE_LATER = 2
-_SIFTING_NODES = 30_000
-_PUZZLE_NODES = 2_000_000
+_PATIENT_NODES = 30_000
+_TRIES, _MOST_EXCEPTIONS = 4, 1
 
 
-def mine(task: tuple[str, str]) -> Puzzle | None:
-    """Play the game of this name and seed. It gives at most one puzzle, which has no id yet."""
-    game, seed = task
-    rng, setup, sieve = Random(seed), make_setup(game), new_prover(game)
-    keen, relaxed = (Contestant(*miner) for miner in explainer(game).MINERS)
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """What to keep. Only a puzzle that is `solved_by` a level may have the greedy move win."""
 
-    def choose(state: State) -> Move:
-        # Puzzles come from close finishes, so whoever is well ahead eases off.
-        ahead = state.turn and sieve.lead(state, state.turn) > _COMFORTABLE_LEAD
-        player = relaxed if ahead else keen
-        return player.choose(state, player.options(rng.randrange(SEEDS)))
+    game: str
+    solved_by: Level | None = None
+    beats: Level | None = None
+    themes: tuple[Theme, ...] = ()
+    nodes: int = SIFTING_NODES
+    """What the sieve may spend on one position."""
+    patience: int = 0
+    """How many changes to try for each step by which a find is made harder."""
 
-    played = play_out(Record(setup, random_opening(setup, _OPENING_MOVES, rng)), choose)
-    for record, state in islice(_candidates(played, sieve), _MOST_CANDIDATES):
-        if puzzle := _puzzle_at(record, state, sieve):
-            return puzzle
+    def is_met(self, prover: Prover, state: State, solution: Move) -> bool:
+        if level := self.solved_by or self.beats:
+            exceptions = 0
+            for seed in range(_TRIES):
+                found = choose_move(state, SearchOptions(level, seed=seed)).move == solution
+                exceptions += found != bool(self.solved_by)
+                if exceptions > _MOST_EXCEPTIONS:
+                    return False
+        return bool(self.solved_by) or solution not in prover.greedy_moves(state)
+
+
+def mine(task: tuple[Aim, str]) -> Puzzle | None:
+    """Play the game of this seed. It gives at most one puzzle, which has no id yet."""
+    aim, seed = task
+    prover, rng = new_prover(aim.game), Random(seed)
+    with suppress(UndecidedError):
+        for before, move in prover.finishes(start(make_setup(aim.game)), rng):
+            state = before.play(move)
+            if not (found := _sift(state, aim, prover)):
+                continue
+            if aim.patience:
+                composing = import_module(composer_of(aim.game))
+                state = composing.harder(prover, state, found[1], rng, aim.nodes, aim.patience)
+                found = _sift(state, replace(aim, nodes=aim.nodes * _PROOF_SHARE), prover)
+                return found and _proved(*found, Record(_position(state)), aim)
+            # The move that led here is kept, so that the board can show it.
+            if puzzle := _proved(*found, Record(_position(before), (move,)), aim):
+                return puzzle
     return None
 
 
-def _candidates(record: Record, prover: Prover) -> Iterator[tuple[Record, State]]:
-    """The game's own positions, and those that a hasty continuation would have led to."""
-    seen = set()
-    for origin in record.states():
-        for detour, state in (((), origin), *prover.detours(origin)):
-            if state.position_key() not in seen and not state.outcome and prover.suits(state):
-                seen.add(state.position_key())
-                yield Record(record.setup, record.moves[: origin.ply] + detour), state
+def composer_of(game: str) -> str:
+    """The module that makes this game's puzzles harder. Not every game needs one."""
+    return f"engine.{game}.coach.composing"
 
 
-def _puzzle_at(record: Record, state: State, prover: Prover) -> Puzzle | None:
-    assert state.turn
-    horizons = (within for within in prover.horizons(state) if prover.promises(state, within))
-    attempts = (Attempt(prover, state, state.turn, within) for within in horizons)
+def _position(state: State) -> Setup:
+    setup = position_of(state)
+    assert setup
+    return setup
+
+
+def _sift(state: State, aim: Aim, prover: Prover) -> tuple[Attempt, Move] | None:
+    if not (state.turn and prover.suits(state)):
+        return None
+    prover.allow(aim.nodes)
+    for within in prover.horizons(state):
+        if solution := prover.lone_win(state, within):
+            is_trivial = prover.is_trivial(state, within, solution)
+            return None if is_trivial else (Attempt(prover, state, state.turn, within), solution)
+    return None
+
+
+def _proved(attempt: Attempt, solution: Move, record: Record, aim: Aim) -> Puzzle | None:
+    prover = attempt.prover
+    if not aim.is_met(prover, attempt.state, solution) or _greed_is_only_slower(attempt, solution):
+        return None
+    prover.allow(aim.nodes * _PROOF_SHARE)
     try:
-        prover.allow(_SIFTING_NODES)
-        attempt = next(attempts, None)
-        prover.allow(_PUZZLE_NODES)
-        solution = attempt and only_win(attempt)
+        if only_win(attempt) != solution:
+            return None
     except UndecidedError:
         return None
-    if not attempt or not solution or _greed_is_only_slower(attempt):
+    puzzle = Puzzle("", grade(attempt, solution), 1, attempt.within, str(solution), str(record))
+    if aim.themes and theme_of_solution(puzzle) not in aim.themes:
         return None
-    prover.allow(_PUZZLE_NODES)
-    moves = playable_moves(attempt, solution)
-    return Puzzle("", grade(attempt, solution), moves, attempt.within, str(solution), str(record))
+    prover.allow(aim.nodes * _PROOF_SHARE)
+    return replace(
+        puzzle, moves=playable_moves(attempt, solution, 1 if aim.solved_by else MAX_MOVES)
+    )
 
 
-def _greed_is_only_slower(attempt: Attempt) -> bool:
+def _greed_is_only_slower(attempt: Attempt, solution: Move) -> bool:
     """Nobody likes to be told that a move is wrong when it plainly wins a little later."""
     if attempt.within is None:
         return False
     patient = replace(attempt, within=attempt.within + _A_LITTLE_LATER)
-    attempt.prover.allow(_SIFTING_NODES)
+    others = set(attempt.prover.greedy_moves(attempt.state)) - {solution}
+    attempt.prover.allow(_PATIENT_NODES)
     with suppress(UndecidedError):
-        return any(patient.play(move).wins() for move in attempt.prover.greedy_moves(attempt.state))
+        return any(patient.play(move).wins() for move in others)
     return False

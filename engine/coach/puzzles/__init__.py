@@ -5,11 +5,11 @@ from engine.coach.puzzles.catalogue import (
     MAX_MOVES,
     Difficulty,
     Puzzle,
-    by_difficulty,
     by_id,
     daily,
     shipped,
 )
+from engine.coach.puzzles.ratings import by_difficulty, difficulty_of
 
 __all__ = [
     "MAX_MOVES",
@@ -20,6 +20,7 @@ __all__ = [
     "by_difficulty",
     "by_id",
     "daily",
+    "difficulty_of",
     "explain_solution",
     "respond",
     "shipped",

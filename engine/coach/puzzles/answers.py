@@ -10,7 +10,8 @@ from itertools import islice
 from engine.coach.games import Prover, UndecidedError, new_prover
 from engine.coach.hints import explain
 from engine.coach.puzzles.catalogue import Puzzle
-from engine.coach.reasons import Reason
+from engine.coach.reasons import Reason, Theme
+from engine.coach.themes import theme_of
 from engine.game import Move, Seat, State
 
 _PROOF_NODES = 50_000_000
@@ -83,23 +84,38 @@ def respond(puzzle: Puzzle, line: tuple[Move, ...]) -> Verdict:
     attempt = reduce(Attempt.play, line, begin(puzzle))
     if not line or attempt.state.last_mover != puzzle.solver:
         raise ValueError("a line ends in the solver's move")
+    verdict = judge(attempt, puzzle.moves - len(line[::2]))
+    if verdict.result is Result.RIGHT:
+        return verdict
+    return Verdict(verdict.result, _sequel(attempt, won=verdict.result is Result.SOLVED))
+
+
+def judge(attempt: Attempt, moves_left: int) -> Verdict:
+    """After the solver's move. Only a right one gets a line."""
     if not attempt.wins():
-        return Verdict(Result.WRONG, _sequel(attempt, won=False))
-    if not attempt.state.outcome and len(line[::2]) < puzzle.moves:
+        return Verdict(Result.WRONG, ())
+    if not attempt.state.outcome and moves_left > 0:
         defence = attempt.best_defence()
         if not attempt.state.play(defence).outcome:
             return Verdict(Result.RIGHT, (defence,))
-    return Verdict(Result.SOLVED, _sequel(attempt, won=True))
+    return Verdict(Result.SOLVED, ())
 
 
 def explain_solution(puzzle: Puzzle) -> Reason:
     """Why the solution wins and the obvious move does not, with a proved line for each."""
-    obvious = begin(puzzle).prover.greedy_moves(puzzle.state)[0]
+    start = begin(puzzle)
+    tempting = (*start.prover.greedy_moves(puzzle.state), *start.options())
+    obvious = next(move for move in tempting if move != puzzle.solution)
     line, otherwise = (
-        (move, *_sequel(begin(puzzle).play(move), won))
+        (move, *_sequel(start.play(move), won))
         for move, won in ((puzzle.solution, True), (obvious, False))
     )
     return explain(puzzle.state, line, otherwise, contrast=True)
+
+
+def theme_of_solution(puzzle: Puzzle) -> Theme:
+    """Where the coach has no simple reason, it takes looking ahead."""
+    return theme_of(puzzle.game, explain_solution(puzzle).kind) or Theme.FORESIGHT
 
 
 def begin(puzzle: Puzzle) -> Attempt:

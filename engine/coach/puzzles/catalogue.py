@@ -1,9 +1,10 @@
 """The shipped puzzles: one text file for each game, one puzzle a line."""
 
 import datetime
+import re
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +17,10 @@ MAX_MOVES = 4
 """The solver never plays more, so that a whole line fits in a button's id."""
 DAILY_PUZZLES = 366
 """The first so many take turns as the puzzle of the day: adding more changes no day's puzzle."""
+OPEN_PUZZLES = 400
+"""Anyone may ask for the first so many by id, as old buttons do, so they are never rated."""
 _ANY_LENGTH = "-"
+_REPLAYS_KEPT = 100
 
 
 class Difficulty(StrEnum):
@@ -25,7 +29,7 @@ class Difficulty(StrEnum):
     HARD = "hard"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Puzzle:
     id: str
     """The game's initial and a number, like "w17"."""
@@ -37,18 +41,22 @@ class Puzzle:
     solution_text: str
     record_text: str
 
-    # Replaying a record takes milliseconds, too long to do for a whole file at once.
-    @cached_property
+    @property
     def record(self) -> Record:
-        return read_record(self.record_text)
+        return _replayed(self.record_text)[0]
 
-    @cached_property
+    @property
     def state(self) -> State:
-        return self.record.final_state()
+        return _replayed(self.record_text)[1]
 
     @property
     def game(self) -> str:
-        return self.record.setup.game
+        name = self.record_text.partition(" ")[0]
+        return name if name in GAMES else self.record.setup.game
+
+    @property
+    def is_open_to_all(self) -> bool:
+        return int(self.id[1:]) <= OPEN_PUZZLES
 
     @property
     def solver(self) -> Seat:
@@ -69,6 +77,13 @@ class Puzzle:
         name, difficulty, moves, within, solution, record = line.split(maxsplit=5)
         limit = None if within == _ANY_LENGTH else int(within)
         return cls(name, Difficulty(difficulty), int(moves), limit, solution, record.strip())
+
+
+@lru_cache(_REPLAYS_KEPT)
+def _replayed(text: str) -> tuple[Record, State]:
+    """It takes milliseconds, and kilobytes to keep: too much of both for thousands of puzzles."""
+    record = read_record(text)
+    return record, record.final_state()
 
 
 def puzzle_id(game: str, number: int) -> str:
@@ -95,9 +110,10 @@ def daily(game: str, date: datetime.date) -> Puzzle:
     return rota[date.toordinal() % len(rota)]
 
 
-def by_difficulty(game: str, difficulty: Difficulty) -> tuple[Puzzle, ...]:
-    return tuple(puzzle for puzzle in shipped(game) if puzzle.difficulty == difficulty)
-
-
 def by_id(wanted: str) -> Puzzle | None:
-    return next((puzzle for game in GAMES for puzzle in shipped(game) if puzzle.id == wanted), None)
+    """A shipped puzzle's number is that of its line."""
+    for game in GAMES:
+        if found := re.fullmatch(f"{game[0]}([1-9][0-9]{{0,5}})", wanted):
+            number = int(found[1])
+            return next(iter(shipped(game)[number - 1 : number]), None)
+    return None

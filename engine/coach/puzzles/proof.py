@@ -3,6 +3,7 @@
 import math
 from bisect import bisect
 from contextlib import suppress
+from dataclasses import replace
 
 from engine.coach.games import UndecidedError
 from engine.coach.puzzles.answers import Attempt, begin
@@ -15,12 +16,10 @@ _MOST_LINES = 4
 
 
 def only_win(attempt: Attempt) -> Move | None:
-    """The one move that wins, if there is exactly one and it is not a greedy one."""
+    """The one move that wins, if there is exactly one."""
     winning = (move for move in attempt.state.legal_moves() if attempt.play(move).wins())
     first, second = next(winning, None), next(winning, None)
-    if first is None or second or first in attempt.prover.greedy_moves(attempt.state):
-        return None
-    return first
+    return None if second else first
 
 
 def playable_moves(attempt: Attempt, solution: Move, most: int = MAX_MOVES) -> int:
@@ -38,6 +37,8 @@ def playable_moves(attempt: Attempt, solution: Move, most: int = MAX_MOVES) -> i
 
 def grade(attempt: Attempt, solution: Move) -> Difficulty:
     """Harder with a larger fight, and with each doubling of the moves that look better."""
+    if solution in attempt.prover.greedy_moves(attempt.state):
+        return Difficulty.EASY
     rank = list(attempt.options()).index(solution) + 1
     hardness = math.log2(rank) + attempt.prover.hardness(attempt.state, attempt.within)
     return list(Difficulty)[bisect(attempt.prover.grades, hardness)]
@@ -46,12 +47,16 @@ def grade(attempt: Attempt, solution: Move) -> Difficulty:
 def flaw(puzzle: Puzzle) -> str | None:
     """Prove the puzzle again, and say what is wrong with it, if anything."""
     attempt = begin(puzzle)
-    covered = puzzle.record.setup == make_setup(puzzle.game) and attempt.prover.suits(attempt.state)
+    usual = replace(puzzle.record.setup, position=None) == make_setup(puzzle.game)
+    covered = usual and attempt.prover.suits(attempt.state)
     if not covered or puzzle.within not in attempt.prover.horizons(attempt.state):
         return "the prover does not cover this kind of position"
+    greedy = attempt.prover.greedy_moves(attempt.state)
     try:
         if only_win(attempt) != puzzle.solution:
-            return f"{puzzle.solution} is not the only winning move, or is a greedy one"
+            return f"{puzzle.solution} is not the only winning move"
+        if puzzle.difficulty != Difficulty.EASY and puzzle.solution in greedy:
+            return f"{puzzle.solution} is a greedy move, and the puzzle is not an easy one"
     except UndecidedError as error:
         return str(error)
     if playable_moves(attempt, puzzle.solution, puzzle.moves) != puzzle.moves:

@@ -31,7 +31,6 @@ THEMES = {
     Theme.FORESIGHT: (Kind.LINE_GAINS, Kind.BETTER_ANSWERED),
 }
 BLUNDER_SIZE = 3
-MINERS = (("normal", None), ("easy", None))
 _JUMP = 2
 _SMALLEST_THREAT = 2
 _DECISIVE = 20

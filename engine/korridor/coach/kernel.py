@@ -9,6 +9,8 @@ from engine.korridor.ai.board import (
     fence_room,
     goal_of,
     key_of,
+    legal_fences,
+    list_moves,
     play,
     step_targets,
     steps_to,
@@ -88,3 +90,20 @@ def arrives_within(memory: Words, boards: Array, solving: int, left: int) -> int
     There must be a further board for each move of either player.
     """
     return _search(memory, boards, word(0), solving, left)
+
+
+@kernel
+def lone_win(memory: Words, boards: Array, moves: Array, left: int) -> int:
+    """The first board's only move with which its mover arrives within `left`, or else -1."""
+    if _search(memory, boards, word(0), word(1), left) != YES:
+        return -1
+    found = -1
+    for move in moves[: list_moves(step_targets(boards[0]), legal_fences(boards, word(0)), moves)]:
+        boards[1] = boards[0]
+        play(boards[1], move)
+        answer = _search(memory, boards, word(1), word(0), left - 1)
+        if answer == UNKNOWN or (answer == YES and found >= 0):
+            return -1
+        if answer == YES:
+            found = move
+    return found

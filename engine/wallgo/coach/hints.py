@@ -17,9 +17,8 @@ BY_COUNT = frozenset(
     {Kind.CLAIMS, Kind.CROWDS, Kind.DOOR_GAINS, Kind.DOOR_DENIES, Kind.RACE_GAINS, Kind.RACE_DENIES}
 )
 THEMES = {
-    Theme.SEAL: (Kind.SEALS, Kind.THREATENS_SEAL),
+    Theme.SEAL: (Kind.SEALS, Kind.THREATENS_SEAL, Kind.DOOR_GAINS, Kind.DOOR_DENIES, Kind.DETOUR),
     Theme.TRAP: (Kind.TRAPS, Kind.TRAPS_ON_ONE, Kind.THREATENS_TRAP, Kind.CRAMPS),
-    Theme.DOOR: (Kind.DOOR_GAINS, Kind.DOOR_DENIES, Kind.DETOUR),
     Theme.RACE: (
         Kind.RACE_GAINS,
         Kind.RACE_DENIES,
@@ -34,7 +33,6 @@ THEMES = {
     Theme.FORESIGHT: (Kind.LINE_GAINS, Kind.BETTER_ANSWERED),
 }
 BLUNDER_SIZE = 8
-MINERS = (("baseline", 0.0005), ("casual", None))
 _CERTAIN = 2
 """A square that is sealed counts for more than a projected one."""
 _SLIGHT = 0.1

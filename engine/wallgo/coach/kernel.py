@@ -17,9 +17,10 @@ PER_SQUARE = 128
 # EAST are the squares that are open on that side.
 HERO, RIVAL, NORTH, EAST, LEAD, HERO_LARGEST, RIVAL_LARGEST, CONTESTED, APPEAL = range(9)
 FIELDS = APPEAL + 1
-_MOST_MOVES = 4 * 13 * 4 + 1
+MOVE, LEAD_AFTER, SQUARES_LEFT = range(3)
+MOST_MOVES = 4 * 13 * 4 + 1
 _MOST_PLIES = 2 * 2 * SIZE * (SIZE - 1)
-STACK_ROWS = _MOST_MOVES * _MOST_PLIES
+STACK_ROWS = MOST_MOVES * _MOST_PLIES
 _TRIED = -(1 << 40)
 _NEAR_SQUARE_WEIGHT = 2
 
@@ -61,15 +62,19 @@ def _appeal(stack: Words, row: int, mover: int) -> int:
     return lead - popcount(stack[row, CONTESTED]) if mover == HERO else -lead
 
 
+@inline
+def _board(stack: Words, row: int, mover: int) -> Board:
+    blank = word(0)
+    pawns = (stack[row, HERO], stack[row, RIVAL], blank, blank)
+    return Board(stack[row, NORTH], stack[row, EAST], pawns, blank, mover, blank, word(2), blank)
+
+
 @inner
 def _expand(stack: Words, row: int, mover: int, top: int) -> int:
     """Write the position after each move from row `top` on, and return the next free row."""
     north, east = stack[row, NORTH], stack[row, EAST]
-    blank = word(0)
-    pawns = (stack[row, HERO], stack[row, RIVAL], blank, blank)
-    board = Board(north, east, pawns, blank, mover, blank, word(2), blank)
     # The moves are listed in the very rows that their positions will fill.
-    end = add_walks(board, stack[row, mover], stack[:, APPEAL], top)
+    end = add_walks(_board(stack, row, mover), stack[row, mover], stack[:, APPEAL], top)
     while top < end:
         start, finish, beyond, _, _ = squares_in(stack[top, APPEAL])
         _copy(stack, row, top)
@@ -130,16 +135,37 @@ def reaches(memory: Words, stack: Words, mover: int, target: int) -> int:
 
 
 @kernel
-def hides_one_win(memory: Words, stack: Words) -> bool:
-    """Whether just one of the hero's moves is seen to win, while another looks better."""
+def survey(stack: Words, moves: Words) -> int:
+    """List the hero's moves in the fight from row 1 on, each with a lead and the squares left."""
     _settle(stack, word(0))
+    add_walks(_board(stack, word(0), word(HERO)), stack[0, HERO], moves[:, MOVE], word(1))
     end = _expand(stack, word(0), word(HERO), word(1))
-    wins, best_win, best_other = 0, _TRIED, _TRIED
     for child in range(1, end):
-        if _search(memory, stack, word(child), end, word(RIVAL), word(1)) == YES:
-            wins, best_win = wins + 1, stack[child, APPEAL]
-            if wins > 1:
-                return False
-        else:
-            best_other = max(best_other, stack[child, APPEAL])
-    return wins == 1 and best_other >= best_win
+        moves[child, LEAD_AFTER] = -_appeal(stack, word(child), word(RIVAL)) // _NEAR_SQUARE_WEIGHT
+        moves[child, SQUARES_LEFT] = popcount(stack[child, CONTESTED])
+    return end
+
+
+@kernel
+def lone_win(memory: Words, stack: Words, end: int) -> int:
+    """After `survey`: the row of the hero's only move that is seen to win, or else 0.
+
+    If the nodes run out, it is -1.
+    """
+    # One search refutes most positions, and leaves its results for those of the single moves.
+    answer = _search(memory, stack, word(0), end, word(HERO), word(1))
+    if answer != YES:
+        return -1 if answer == UNKNOWN else 0
+    found = 0
+    for _ in range(1, end):
+        best = 1
+        for child in range(1, end):
+            if stack[child, APPEAL] > stack[best, APPEAL]:
+                best = child
+        stack[best, APPEAL] = _TRIED
+        answer = _search(memory, stack, word(best), end, word(RIVAL), word(1))
+        if answer == UNKNOWN or (answer == YES and found):
+            return -1 if answer == UNKNOWN else 0
+        if answer == YES:
+            found = best
+    return found

@@ -120,9 +120,14 @@ def random_line(state, first, rng):
     return tuple(line)
 
 
+GAMES_BEHIND = {"wallgo": 380, "korridor": 392}
+"""The later puzzles hold only a position."""
+
+
 def positions(game, rng):
     """Half from the well-played games behind the puzzles, half from random games of every kind."""
-    played = [puzzle.record for puzzle in rng.sample(puzzles.shipped(game), 12)]
+    whole = puzzles.shipped(game)[: GAMES_BEHIND[game]]
+    played = [puzzle.record for puzzle in rng.sample(whole, 12)]
     rules = GAMES[game].rule_sets or (None,)
     kinds = [make_setup(game, count, each) for count in GAMES[game].player_counts for each in rules]
     for records in (played, [random_game(setup, seed) for setup in kinds for seed in range(2)]):
