@@ -9,6 +9,7 @@ from bot.coach.improving import tables as improving
 from bot.crowds import tables as crowds
 from bot.matches import tables as matches
 from bot.path import tables as path
+from bot.puzzles import tables as puzzles
 from bot.scheduler import tables as scheduler
 from bot.seeks import tables as seeks
 from bot.sharing import tables as sharing
@@ -29,6 +30,7 @@ __all__ = [
     "matches",
     "metadata",
     "path",
+    "puzzles",
     "scheduler",
     "seeks",
     "sharing",

@@ -28,7 +28,6 @@ from bot.club.ratings import Ratings
 from bot.club.recount import Recounts
 from bot.club.standings import Standings
 from bot.club.stats import Stats
-from bot.coach.attempts import Puzzles
 from bot.coach.fair_play import FairPlay
 from bot.coach.improving.drills import Drills
 from bot.coach.improving.insights import Insights
@@ -48,6 +47,9 @@ from bot.matches.quick_replies import QuickReplies
 from bot.matches.service import MatchService
 from bot.matches.store import MatchStore, RunningTurns
 from bot.path.service import Paths
+from bot.puzzles.attempts import Puzzles
+from bot.puzzles.guard import Guard
+from bot.puzzles.rush import Rushes
 from bot.scheduler.service import Scheduler
 from bot.seeks.open_games import OpenGames
 from bot.seeks.service import Seeks
@@ -118,7 +120,9 @@ class Services:
         self.drills = Drills(db, self.reviews, self.coach, now)
         self.insights = Insights(db, now)
         self.reviews.listeners.append(self.insights.on_review)
-        self.puzzles = Puzzles(db, self.coach, now)
+        puzzle_guard = Guard(guard, self.matches.note_hint)
+        self.puzzles = Puzzles(db, self.coach, puzzle_guard, now)
+        self.rushes = Rushes(db, puzzle_guard, preferences, now)
         self.saved_lines = SavedLines(db, now)
         self.sharing = Sharing(store, self.saved_lines, preferences, guard)
         self.standings = Standings(db)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from bot.club.tables import puzzle_sharers, role_holders
-from bot.coach.streaks import day_of
 from bot.storage.database import Database
+from bot.times import day_of
 
 
 class Sharer(NamedTuple):

@@ -31,13 +31,13 @@ from bot.club.refusals import ClubRefusal
 from bot.club.skill import NEWCOMER
 from bot.club.standing_rows import BARRED
 from bot.club.standings import TITLE_PLACES, Standings, champions
-from bot.coach.streaks import day_of
 from bot.matches.model import Match, Status
 from bot.matches.parts.result import Unrated
 from bot.matches.reasons import Reason
 from bot.matches.store import MatchStore, Overtaken, readable
 from bot.refusals import Refused
 from bot.storage.documents import Document, Format
+from bot.times import day_of
 from engine.registry import GAMES
 
 

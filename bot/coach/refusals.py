@@ -35,7 +35,6 @@ class CoachRefusal(Enum):
         "Choose another, or wait until that match has moved on."
     )
     NO_SUCH_PUZZLE = N_("That puzzle is not on offer any more. `/puzzle` opens today's.")
-    NO_OTHER_PUZZLE = N_("There is no other puzzle of that difficulty.")
     SOLVE_IT_FIRST = N_("Solve the daily puzzle first, and then you can share your result.")
     SHARED_ALREADY = N_("You have shared this result already.")
     LINE_EXPIRED = N_("An analysis is kept for {days} days. `/analyse` opens a new one.")

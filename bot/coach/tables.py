@@ -1,6 +1,6 @@
-"""Reviews, analysed lines, daily puzzles and guarded boards."""
+"""Reviews, analysed lines and guarded boards."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
+from sqlalchemy import BigInteger, Column, Double, Index, Table, Text
 
 from bot.storage.schema import metadata
 
@@ -21,18 +21,6 @@ saved_lines = Table(
     Column("record", Text, nullable=False),
     Column("saved_at", Double, nullable=False),
     Index("saved_lines_by_age", "saved_at"),
-)
-
-# One row for each daily puzzle that a player has tried. `day` counts days since 1970.
-daily_puzzles = Table(
-    "daily_puzzles",
-    metadata,
-    Column("user_id", BigInteger, primary_key=True, autoincrement=False),
-    Column("game", Text, primary_key=True),
-    Column("day", Integer, primary_key=True, autoincrement=False),
-    Column("misses", Integer, nullable=False),
-    Column("status", Text, nullable=False),
-    Column("shared", Boolean, nullable=False, server_default=false()),
 )
 
 # The present board of each vote, and of each rated match that is past its opening, as

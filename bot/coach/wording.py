@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 
-from bot.coach.attempts import Attempt
 from bot.coach.reports import Case
 from bot.coach.service import Guess
-from bot.i18n import N_, _, ngettext
+from bot.i18n import N_, _
 from engine.coach.evidence import Frame, Role
-from engine.coach.puzzles import Difficulty, Verdict
 from engine.coach.reasons import Common, Reason, Theme
 from engine.coach.review import DIGITS, Grade, Mistake
 from engine.game import Seat
@@ -22,11 +20,6 @@ GRADE_NAMES = {
     Grade.MISTAKE: N_("Mistake"),
     Grade.BLUNDER: N_("Blunder"),
 }
-DIFFICULTY_NAMES = {
-    Difficulty.EASY: N_("Easy"),
-    Difficulty.MEDIUM: N_("Medium"),
-    Difficulty.HARD: N_("Hard"),
-}
 THEME_NAMES = {
     Theme.FINISH: N_("Finishing the game"),
     Theme.FORESIGHT: N_("Looking ahead"),
@@ -34,7 +27,6 @@ THEME_NAMES = {
     Theme.RACE: N_("Winning races"),
     Theme.SEAL: N_("Sealing territory"),
     Theme.TRAP: N_("Trapping pawns"),
-    Theme.DOOR: N_("Shutting doors"),
     Theme.DETOUR: N_("Forcing detours"),
     Theme.THREAT: N_("Making threats"),
     Theme.JUMP: N_("Jumping"),
@@ -128,38 +120,6 @@ def verdict(case: Case, guess: Guess | None, notation: Notation = str) -> str:
         text = _("{move} leaves a chance of {percent}%, and there is better. Try again.")
     chance = percent(guess.chance if guess else case.chance)
     return text.format(move=notation(move), better=notation(better), percent=chance)
-
-
-def puzzle_task(attempt: Attempt, notation: Notation = str) -> tuple[str, str]:
-    """A title, and what is asked."""
-    puzzle = attempt.puzzle
-    if attempt.line:
-        title = _("Right! Keep going")
-        note = _("{player} answers {move}.").format(
-            player=_colour(attempt.state.last_mover or 1), move=notation(attempt.line[-1])
-        )
-    else:
-        title = _("{colour} to move and win").format(colour=_colour(puzzle.solver))
-        note = _("Exactly one move wins.")
-    if puzzle.within and (left := puzzle.within - attempt.moves_made):
-        limit = ngettext(
-            "Reach your goal in {count} move.", "Reach your goal within {count} moves.", left
-        )
-        note = f"{note} {limit.format(count=left)}"
-    return title, note
-
-
-def refutation(attempt: Attempt, verdict: Verdict, notation: Notation = str) -> str:
-    tried = notation(attempt.line[-1])
-    if not verdict.line:
-        return _("{move} does not win.").format(move=tried)
-    text = (
-        _("After {move}, {player} answers {answer}, and you cannot win in time.")
-        if attempt.puzzle.within
-        else _("After {move}, {player} answers {answer}, and the win is gone.")
-    )
-    defender = _colour(attempt.state.turn or 1)
-    return text.format(move=tried, player=defender, answer=notation(verdict.line[0]))
 
 
 def percent(chance: float) -> int:

@@ -10,9 +10,10 @@ from bot.accounts.tables import accounts, blocks, browsers, companions, match_ke
 from bot.club.tables import beaten_levels, practice_wins, ratings
 from bot.coach.improving import drill_rows
 from bot.coach.improving.tables import drills, reviewed_games
-from bot.coach.tables import daily_puzzles
 from bot.matches.tables import participants
 from bot.path.tables import passed_lessons
+from bot.puzzles import rush_rows, solver_rows
+from bot.puzzles.tables import daily_puzzles, dealt_puzzles, puzzle_solvers, rushes
 from bot.sharing.tables import shares
 
 
@@ -58,6 +59,11 @@ async def move_rows(conn: AsyncConnection, guest_id: int, user_id: int) -> None:
     await _move(conn, daily_puzzles.c.user_id, ["game", "day"], *pair)
     await _move(conn, passed_lessons.c.user_id, ["game", "lesson"], *pair)
     await _move(conn, beaten_levels.c.user_id, ["game", "level"], *pair)
+    await solver_rows.make_room_for_guest(conn, *pair)
+    await rush_rows.keep_guests_best(conn, *pair)
+    await _move(conn, dealt_puzzles.c.user_id, ["game", "puzzle_id"], *pair)
+    for table in (puzzle_solvers, rushes):
+        await _move(conn, table.c.user_id, ["game"], *pair)
     await _move(conn, practice_wins.c.user_id, ["match_id"], *pair)
     await _move(conn, ratings.c.user_id, ["club_id", "season", "game"], *pair)
     # What came of a seat that stays the guest's stays with it.

@@ -45,6 +45,7 @@ PAGES = (
     "/drills",
     "/drills/all",
     "/drills/{match:[0-9]{1,15}}/{ply:[0-9]{1,5}}",
+    "/rush/{game}",
     "/learn/{game}",
     "/path/{game}",
     "/s/{code:[0-9a-z]{1,40}}",

@@ -7,10 +7,10 @@ from sqlalchemy import insert, select, update
 
 from bot import all_tables
 from bot.accounts.preferences import PlayerPreferences
-from bot.coach.tables import daily_puzzles
 from bot.forgetting import service as forgetting
 from bot.matches import tables as match_tables
 from bot.matches.model import Status
+from bot.puzzles.tables import daily_puzzles
 from tests.e2e.archive import end, finished, running
 
 NAME = 'Zoë "Q" 하늘'

@@ -4,11 +4,10 @@ import discord
 import pytest
 
 from bot.club.managing import Manager, next_month
-from bot.coach import streaks
-from bot.coach.streaks import date_of, day_of
 from bot.devtools.simulation import interactions
+from bot.puzzles import streaks
 from bot.scheduler.tables import jobs
-from bot.times import DAY, HOUR
+from bot.times import DAY, HOUR, date_of, day_of
 from engine.coach import puzzles
 from tests.e2e.archive import finished
 from tests.e2e.test_forget import forget, tables_that_hold

@@ -2,13 +2,15 @@
 
 import pytest
 
-from bot.coach import streaks
-from bot.coach.streaks import DayStatus, Standing
+from bot.puzzles import streaks
+from bot.puzzles.choosing import Solver
+from bot.puzzles.streaks import DayStatus, Standing
 from bot.refusals import Refused
-from bot.times import DAY, HOUR
+from bot.times import DAY, HOUR, day_of
 from engine.coach import puzzles
 from engine.coach.puzzles import Result
 from engine.coach.puzzles.answers import begin
+from engine.coach.puzzles.ratings import ratings
 from tests.e2e.coaching import OUTDATED, answer_to, enter_move
 
 
@@ -127,7 +129,7 @@ async def test_seeing_the_solution_ends_the_day_and_practice_never_counts(club, 
     await club.tap(club.ann, "Hard" if game == "wallgo" else "Easy", page)
     assert attempt_on(club, page).puzzle != attempt.puzzle
     page = (await club.slash(club.bob, "puzzle", game=game, difficulty="medium")).response
-    assert attempt_on(club, page).puzzle.difficulty == "medium"
+    assert puzzles.difficulty_of(attempt_on(club, page).puzzle) == "medium"
     await solve(club, club.bob, page)
     assert "in a row" not in club.text(await daily(club, club.bob, game))
 
@@ -137,6 +139,7 @@ async def test_buttons_that_no_puzzle_has_are_refused(club):
     attempt = attempt_on(club, page)
     name, day, solution = attempt.puzzle.id, attempt.day, attempt.puzzle.solution
     assert attempt.puzzle.game == "wallgo"
+    assert club.env.bot.services.puzzles.read(name, 0) == attempt
     for target in (
         "puzzle:w0:0::",
         f"puzzle:{name}:{day - 1}::",
@@ -164,7 +167,7 @@ async def test_a_solver_cannot_choose_the_defence(club):
 
 async def test_a_day_is_closed_once_and_forgotten_with_its_player(any_database_url, club):
     db, ann = club.env.bot.services.db, club.ann.id
-    day = streaks.day_of(club.env.now().timestamp())
+    day = day_of(club.env.now().timestamp())
     for status in ["open", "open", "solved", "open", "given_up", "solved"]:
         await streaks.note(db, ann, "wallgo", day, DayStatus(status))
     assert await streaks.standing(db, ann, "wallgo", day) == Standing(DayStatus.SOLVED, 2, 1, 1)
@@ -175,3 +178,44 @@ async def test_a_day_is_closed_once_and_forgotten_with_its_player(any_database_u
     confirm = next(each for each in club.all_buttons(asked) if each.startswith("forget"))
     await club.ann.click(asked.response, custom_id=confirm)
     assert await streaks.standing(db, ann, "wallgo", day) == Standing(DayStatus.OPEN, 0, 0, 0)
+
+
+async def test_rated_puzzles_count_first_tries_and_keep_to_a_theme(club, game):
+    page = await daily(club, club.ann, game)
+    await club.tap(club.ann, "Rated puzzles", page)
+    first = attempt_on(club, page).puzzle
+    again = (await club.slash(club.ann, "puzzle", game=game, mode="rated")).response
+    assert attempt_on(club, again).puzzle == first
+    await solve(club, club.ann, page)
+    solver = await club.env.bot.services.puzzles.skill(club.ann.id, game)
+    assert f"{Solver.new(game).rating} → {solver.rating}" in club.text(page)
+    assert solver.rating > Solver.new(game).rating
+
+    await club.choose(club.ann, "Practise a theme", "defence", message=page)
+    assert "Meeting threats" in club.text(page)
+    await club.tap(club.ann, "Give up", page)
+    assert "lowers your rating" in club.text(page)
+    await club.tap(club.ann, "Show solution", page)
+    assert f"First try: {solver.rating} → " in club.text(page)
+    await club.tap(club.ann, "Next puzzle", page)
+    assert ratings(game).tags[attempt_on(club, page).puzzle.id].theme == "defence"
+
+
+async def test_a_rush_outlasts_a_restart_and_reaches_the_servers_table(club):
+    async def puzzle():
+        return (await club.env.bot.services.rushes.latest(club.ann.id, "wallgo")).puzzle
+
+    page = (await club.slash(club.ann, "puzzle", mode="rush")).response
+    await club.tap(club.ann, "Start the rush", page)
+    await enter_move(club, club.ann, page, (await puzzle()).solution)
+    await club.restart()
+    await enter_move(club, club.ann, page, (await puzzle()).solution)
+    assert "Score **2**" in club.text(page)
+    skipped = await puzzle()
+    assert skipped.id not in str(club.all_buttons(page))
+    for _ in range(3):
+        await club.tap(club.ann, "Skip (a miss)", page)
+    assert "2 puzzles solved\nThree misses. That is your new best!" in club.text(page)
+    await club.tap(club.ann, "Miss 1", page)
+    assert attempt_on(club, page).puzzle == skipped
+    assert "**ann** · 2" in club.text(await club.slash(club.bob, "puzzle", mode="rush"))

@@ -146,6 +146,36 @@ async def test_a_puzzle_is_missed_and_then_solved(served, browser, packages):
     await expect(page.locator(".titles")).to_contain_text("1 day in a row")
 
 
+async def test_a_rated_puzzle_and_a_rush_outlast_a_reload(served, browser, packages):
+    puzzles, rushes = served.services.puzzles, served.services.rushes
+    page = await browser.page(
+        f"{served.address}/puzzle/wallgo#rated", client=await served.member(5, "ann")
+    )
+    await page.get_by_text("Your rating").wait_for()
+    hand, puzzle = Finger(page), (await puzzles.rated(5, "wallgo")).puzzle
+    await hand.play(str(next(m for m in puzzle.state.legal_moves() if m != puzzle.solution)))
+    await page.get_by_text("First try").wait_for()
+    await page.reload()
+    await page.get_by_text(f"→ {(await puzzles.skill(5, 'wallgo')).rating}.").wait_for()
+    await button(page, "Next puzzle").tap()
+    await button(page, "Give up").wait_for()
+
+    await button(page, "More puzzles").tap()
+    await page.get_by_role("link", name="Puzzle rush").tap()
+    await button(page, "Start the rush").tap()
+    await page.get_by_role("timer").wait_for()
+    await hand.play(str((await rushes.latest(5, "wallgo")).puzzle.solution))
+    await page.get_by_text("✓ 1").wait_for()
+    await has_no_finding(page, packages)
+    served.ahead += 100
+    await page.reload()
+    await expect(page.get_by_role("timer")).to_have_text(re.compile("^[01]:"))
+    served.ahead += 80
+    await button(page, "Skip (a miss)").tap()
+    await page.get_by_text("Time is up. That is your new best!").wait_for()
+    await has_no_finding(page, packages)
+
+
 @pytest.mark.parametrize("game", COURSES)
 async def test_the_lessons_lead_to_a_first_game(served, browser, game):
     page = await browser.page(f"{served.address}/learn/{game}")
@@ -188,6 +218,7 @@ async def test_a_second_question_waits_for_the_first(served):
         ("analysis/why", {"record": "korridor 2:", "move": "a9"}),
         ("puzzles/open", {"game": "chess"}),
         ("puzzles/move", {"id": "none", "day": 0, "line": [], "move": "e2"}),
+        ("rush/start", {"game": "chess"}),
         ("lessons/move", {"game": "wallgo", "lesson": 99, "move": "a1"}),
     ],
 )

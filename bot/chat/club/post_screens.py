@@ -11,11 +11,11 @@ from bot.chat.common.pictures import board_picture
 from bot.chat.matches.screens import common, scorecard
 from bot.club.ratings import OPPONENTS_NEEDED
 from bot.club.standings import Rung, champions
-from bot.coach.streaks import date_of
-from bot.coach.wording import DIFFICULTY_NAMES
 from bot.i18n import _
 from bot.matches.model import Match
+from bot.puzzles.wording import DIFFICULTY_NAMES
 from bot.services import Services
+from bot.times import date_of
 from engine.coach import puzzles as puzzle_book
 from engine.registry import GAMES
 from rendering.board import SMALL_SIZE

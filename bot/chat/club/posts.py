@@ -17,13 +17,12 @@ from bot.chat.common.layout import Screen, build
 from bot.chat.tournaments import announcements, words
 from bot.club.chores import Chore
 from bot.club.digests import Week
-from bot.coach.streaks import day_of
 from bot.i18n import _, speaking
 from bot.matches.names import with_display_names
 from bot.matches.parts.result import Unrated
 from bot.scheduler.service import TryLater
 from bot.services import Services
-from bot.times import DAY
+from bot.times import DAY, day_of
 from bot.tournaments import formats
 
 Work = Callable[[int, ServerPreferences, int], Awaitable[None]]

@@ -1,21 +1,22 @@
-"""`/puzzle`: one a day for everyone, and more by difficulty."""
+"""`/puzzle`: one a day for everyone, rated ones, and more by difficulty."""
 
-from bot.chat.coach import parts, puzzle_screens
+from bot.chat.coach import parts, puzzle_screens, rush
 from bot.chat.coach.drills import drills_button
 from bot.chat.coach.waiting import thinking
 from bot.chat.common.choices import GAME
 from bot.chat.common.commands import Option, command
-from bot.chat.common.context import Context, outdated_button
+from bot.chat.common.context import Context, Denied, outdated_button
 from bot.chat.common.names import shown_name
 from bot.chat.common.routes import route
 from bot.chat.common.sharing import share
 from bot.chat.matches.games.base import PLAY
 from bot.club.honours import Sharer
-from bot.coach.attempts import Attempt
 from bot.coach.service import Errand
-from bot.coach.wording import DIFFICULTY_NAMES
-from bot.i18n import N_
+from bot.i18n import N_, _
+from bot.puzzles.attempts import Attempt
+from bot.puzzles.wording import DIFFICULTY_NAMES
 from engine.coach.puzzles import Difficulty, Result, Verdict
+from engine.coach.reasons import Theme
 from engine.registry import DEFAULT_GAME
 
 
@@ -27,14 +28,31 @@ from engine.registry import DEFAULT_GAME
         N_("A practice puzzle of this difficulty, instead of today's"),
         {difficulty.value: name for difficulty, name in DIFFICULTY_NAMES.items()},
     ),
+    mode=Option(
+        N_("Rated puzzles that suit you, or a three-minute rush, instead of today's"),
+        {"rated": N_("Rated puzzles"), "rush": N_("Puzzle rush")},
+    ),
 )
 async def puzzle_command(
-    ctx: Context, game: str = DEFAULT_GAME, difficulty: str | None = None
+    ctx: Context, game: str = DEFAULT_GAME, difficulty: str | None = None, mode: str | None = None
 ) -> None:
-    if difficulty:
+    if mode and difficulty:
+        raise Denied(_("Choose a mode or a difficulty. Both modes pick the difficulty for you."))
+    if mode == "rush":
+        await rush.open_rush(ctx, game)
+    elif mode:
+        await deal_rated(ctx, game, "")
+    elif difficulty:
         await practise(ctx, game, Difficulty(difficulty), "")
     else:
         await open_daily(ctx, game)
+
+
+@route("rated-puzzle")
+async def deal_rated(ctx: Context, game: str, theme: str) -> None:
+    """Of any theme, unless the button or the choice in a menu names one."""
+    chosen = {each.value: each for each in Theme}.get(next(iter(ctx.chosen), theme))
+    await _show_task(ctx, await ctx.services.puzzles.rated(ctx.user_id, game, chosen))
 
 
 @route("daily")
@@ -44,7 +62,8 @@ async def open_daily(ctx: Context, game: str) -> None:
 
 @route("practice")
 async def practise(ctx: Context, game: str, difficulty: Difficulty, last_id: str) -> None:
-    await _show_task(ctx, ctx.services.puzzles.practice(game, difficulty, last_id))
+    attempt = await ctx.services.puzzles.practice(ctx.user_id, game, difficulty, last_id)
+    await _show_task(ctx, attempt)
 
 
 @route("puzzle")
@@ -70,7 +89,7 @@ async def watch_sequel(ctx: Context, puzzle_id: str, day: int, line: str) -> Non
     if not attempt.line or attempt.state.last_mover != attempt.puzzle.solver:
         raise outdated_button()
     async with thinking(ctx, Errand.PUZZLE):
-        verdict = await ctx.services.coach.judge(ctx.user_id, attempt.puzzle, attempt.line)
+        verdict = await ctx.services.puzzles.verdict(ctx.user_id, attempt)
     if verdict.result is Result.RIGHT:
         raise outdated_button()
     await _show_verdict(ctx, attempt, verdict, animated=True)
@@ -83,10 +102,10 @@ async def ask_for_solution(ctx: Context, puzzle_id: str, day: int) -> None:
 
 @route("give-up")
 async def give_up(ctx: Context, puzzle_id: str, day: int, line: str) -> None:
-    attempt, puzzles = _read(ctx, puzzle_id, day, line), ctx.services.puzzles
-    standing = await puzzles.standing(ctx.user_id, attempt)
-    if standing and puzzles.is_at_stake(attempt, standing):
-        await ctx.show_privately(puzzle_screens.confirmation_screen(attempt, standing))
+    attempt = _read(ctx, puzzle_id, day, line)
+    stakes = await ctx.services.puzzles.stakes(ctx.user_id, attempt)
+    if stakes.are_open:
+        await ctx.show_privately(puzzle_screens.confirmation_screen(attempt, stakes))
     else:
         await show_solution(ctx, puzzle_id, day, 0)
 
@@ -96,9 +115,9 @@ async def show_solution(ctx: Context, puzzle_id: str, day: int, index: int) -> N
     attempt = _read(ctx, puzzle_id, day)
     async with thinking(ctx, Errand.PUZZLE):
         reason = await ctx.services.puzzles.solution(ctx.user_id, attempt)
-    standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
+    stakes = await ctx.services.puzzles.stakes(ctx.user_id, attempt)
     view = _view(ctx, attempt)
-    screen = await puzzle_screens.solution_screen(attempt, reason, standing, index, view)
+    screen = await puzzle_screens.solution_screen(attempt, reason, stakes, index, view)
     await ctx.show_privately(screen)
 
 
@@ -122,15 +141,15 @@ def _view(ctx: Context, attempt: Attempt) -> parts.View:
 
 
 async def _show_task(ctx: Context, attempt: Attempt, step: str = "") -> None:
-    standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
+    stakes = await ctx.services.puzzles.stakes(ctx.user_id, attempt)
     ways = [] if step or attempt.line else [await drills_button(ctx)]
-    screen = await puzzle_screens.task_screen(attempt, step, _view(ctx, attempt), standing, *ways)
+    screen = await puzzle_screens.task_screen(attempt, step, _view(ctx, attempt), stakes, *ways)
     await ctx.show_privately(screen)
 
 
 async def _show_verdict(ctx: Context, attempt: Attempt, verdict: Verdict, animated: bool) -> None:
-    standing = await ctx.services.puzzles.standing(ctx.user_id, attempt)
+    stakes = await ctx.services.puzzles.stakes(ctx.user_id, attempt)
     screen = await puzzle_screens.verdict_screen(
-        attempt, verdict, standing, _view(ctx, attempt), animated=animated
+        attempt, verdict, stakes, _view(ctx, attempt), animated=animated
     )
     await ctx.show_privately(screen)

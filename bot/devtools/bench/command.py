@@ -26,6 +26,7 @@ BENCHMARKS = {
     "reasons": ("engine.tools.bench_reasons", "the share of hints and solutions with a reason"),
     "handicaps": ("engine.tools.bench_handicaps", "how even `auto` makes the levels' games"),
     "replay": ("engine.tools.bench_replay", "how often a won game's moves beat a level again"),
+    "puzzles": ("bot.devtools.bench.puzzles", "the AI's levels as solvers of rated puzzles"),
     "picture": ("bot.devtools.bench.picture", "the time and size of the board pictures"),
 }
 _LEVELS = ("easy", "normal", "hard")

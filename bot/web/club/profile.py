@@ -12,6 +12,7 @@ from bot.club.stats import PlayerFigures, Rival, Tally
 from bot.i18n import _
 from bot.matches.codec import DRAW, LOSS, WIN
 from bot.matches.parts.seats import Player
+from bot.puzzles import wording as puzzle_wording
 from bot.refusals import Refused
 from bot.services import Services
 from bot.web.coach.insights import insights_view
@@ -51,6 +52,10 @@ async def profile(call: Call) -> Json:
     for game in GAMES:
         if progress := games.get(game, PlayerFigures()).practice:
             ratings.append(await _practice(services, account.id, progress))
+        if (solver := await services.puzzles.skill(account.id, game)).tried:
+            title, note = words.game_title(game), puzzle_wording.skill(solver)
+            figures = {"rating": solver.rating, "note": note, "chart": []}
+            ratings.append({"title": title, "pool": _("Rated puzzles"), **figures})
     rivals = await services.stats.rivals(account.id, None)
     return {
         "ratings": ratings,

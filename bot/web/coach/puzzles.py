@@ -4,11 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from bot.coach import wording
-from bot.coach.attempts import PRACTICE, Attempt
 from bot.coach.service import Errand
-from bot.coach.streaks import DayStatus
+from bot.coach.wording import THEME_NAMES
 from bot.i18n import _, in_each_language, ngettext
+from bot.puzzles import wording
+from bot.puzzles.attempts import PRACTICE, Attempt
+from bot.puzzles.streaks import DayStatus
 from bot.web.coach.evidence import frame_views, reason_view
 from bot.web.common import messages
 from bot.web.common.calls import Call, post
@@ -16,6 +17,8 @@ from bot.web.common.positions import Json, position_view
 from bot.wording.words import game_title
 from engine.coach.evidence import punishment_of
 from engine.coach.puzzles import Difficulty, Result
+from engine.coach.puzzles.ratings import ratings
+from engine.coach.reasons import Theme
 
 
 class Tried(messages.Message, frozen=True):
@@ -28,7 +31,9 @@ class Tried(messages.Message, frozen=True):
 class Wanted(messages.Message, frozen=True):
     game: messages.Word
     difficulty: Difficulty | None = None
-    """None asks for today's puzzle."""
+    """With neither this nor `rated`, it asks for today's puzzle."""
+    rated: bool = False
+    theme: messages.Word = ""
     last: messages.Word = ""
     resumed: Tried | None = None
     """How far the page had got, before a reload."""
@@ -39,9 +44,13 @@ async def open_puzzle(call: Call) -> Json:
     wanted, puzzles = call.read(Wanted), call.services.puzzles
     if tried := wanted.resumed:
         return await _view(call, puzzles.read(tried.id, tried.day, tried.line))
+    user_id, game = call.signed_in.account.id, wanted.game
+    if wanted.rated:
+        theme = {each.value: each for each in Theme}.get(wanted.theme)
+        return await _view(call, await puzzles.rated(user_id, game, theme))
     if wanted.difficulty is None:
-        return await _view(call, puzzles.daily(wanted.game))
-    return await _view(call, puzzles.practice(wanted.game, wanted.difficulty, wanted.last))
+        return await _view(call, puzzles.daily(game))
+    return await _view(call, await puzzles.practice(user_id, game, wanted.difficulty, wanted.last))
 
 
 @post("puzzles/move")
@@ -75,23 +84,31 @@ async def solution(call: Call) -> Json:
 
 async def _view(call: Call, attempt: Attempt) -> Json:
     puzzles, puzzle = call.services.puzzles, attempt.puzzle
-    standing = await puzzles.standing(call.signed_in.account.id, attempt)
-    terms = [game_title(puzzle.game), _(wording.DIFFICULTY_NAMES[puzzle.difficulty])]
+    stakes = await puzzles.stakes(call.signed_in.account.id, attempt)
+    standing, trial = stakes.standing, stakes.trial
+    terms = [*([] if trial else [game_title(puzzle.game)]), *wording.terms(attempt, stakes)]
     if standing and standing.streak:
         days = ngettext("{count} day in a row", "{count} days in a row", standing.streak)
         terms.append(days.format(count=standing.streak))
     if standing and standing.status is DayStatus.SOLVED:
         terms.append(_("Solved!"))
-    title, note = wording.puzzle_task(attempt)
+    title, note = wording.task(attempt)
+    name = _("Puzzle") if attempt.day == PRACTICE else _("Today's puzzle")
     return {
         "id": puzzle.id,
         "day": attempt.day,
         "line": list(map(str, attempt.line)),
-        "name": _("Puzzle") if attempt.day == PRACTICE else _("Today's puzzle"),
+        "name": _("Rated puzzle") if trial else name,
         "terms": terms,
         "title": title,
         "note": note,
         "solver": puzzle.solver,
-        "atStake": puzzles.is_at_stake(attempt, standing),
+        "question": wording.give_up_question(stakes) if stakes.are_open else "",
+        "rated": trial
+        and {
+            "change": wording.rating_change(stakes),
+            "skill": wording.skill(trial.solver),
+            "themes": [(theme, _(THEME_NAMES[theme])) for theme in ratings(puzzle.game).themes],
+        },
         "position": position_view(attempt.state, playable=True),
     }

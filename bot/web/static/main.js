@@ -33,6 +33,7 @@ const SCREENS = [
   [/^\/puzzle\/(\w+)$/, (game) => later(import("./study/puzzle.js"), game)],
   [/^\/drills(\/all)?$/, (all) => later(import("./improving/list.js"), all)],
   [/^\/drills\/(\d+)\/(\d+)$/, (...key) => later(import("./improving/drill.js"), ...key)],
+  [/^\/rush\/(\w+)$/, (game) => later(import("./study/rush.js"), game)],
   [/^\/learn\/(\w+)$/, (game) => later(import("./study/tutorial.js"), game)],
   [/^\/path\/(\w+)$/, (game) => later(import("./path/path.js"), game)],
   [/^\/s\/(\w+)$/, (code) => later(import("./study/viewer.js"), "share", code)],

@@ -20,6 +20,7 @@ POSTED = """
     ladder-levels:1 ladder-seat:1 ladder-crowns:1:1 ladder-ask-close:1 ladder-close:1
     view:a:a:1:review:1:a view-at:a:a:replay
     arena-ai:1 arena-rest:1 arena-return:1
+    rated-puzzle:a:a rush:a rush-start:a rush-pick:a:1:a rush-skip:a:1
     claim:1:1 all-stats tournament-when:1 start-at:1:2:a start-menu:1:d:a start-zones:1:a:2
     abort:1 accept:1 add-ai:1 ally:1 analyse-line:a
     answer-chosen:1 answer:1:2:1 ask-bar:a:1 ask-block:1:1

@@ -87,6 +87,12 @@ async def _study_on_the_web(visit: Visit) -> None:
     attempt = {name: puzzle[name] for name in ("id", "day", "line")}
     await visit.post(next(solvers), "puzzles/move", **attempt, move=puzzle["position"]["legal"][0])
     await visit.post(next(solvers), "puzzles/solution", **attempt)
+    rusher = visit.browser(club.visitors[0])
+    await visit.post(rusher, "puzzles/open", ", rated", game=GAME, rated=True)
+    await visit.post(rusher, "rush", game=GAME)
+    rush = await visit.post(rusher, "rush/start", game=GAME)
+    move = rush["running"]["position"]["legal"][0]
+    await visit.post(rusher, "rush/answer", game=GAME, turn=rush["turn"], move=move)
 
 
 async def _matches_on_the_web(visit: Visit, onlookers: int) -> None:
@@ -189,6 +195,9 @@ async def _lists(visit: Visit) -> None:
         "puzzle": "puzzle:",
     }.items():
         page = await visit.slash(crowd, name, shows)
+    await visit.tap(crowd, page, f"rated-puzzle:{GAME}:", "give-up:")
+    await visit.tap(crowd, page, f"rush:{GAME}", "rush-start:")
+    await visit.tap(crowd, page, f"rush-start:{GAME}", "rush-pick:")
     await visit.slash(crowd, "leaderboard", "standings:", game=GAME)
     await visit.tap(crowd, page, f"path:{GAME}", "any-level:")
     await visit.tap(crowd, page, "server-stats", "")

@@ -96,7 +96,11 @@ class DrillScreen {
       position,
       looks: { ...looks, turns: turnsFor(task.position, task.seat) },
       above: [heading, standings(position)],
-      below: [controls, h("p", { class: "note outlook", role: "status" }, drill.outlook), this.#buttons()],
+      below: [
+        controls,
+        h("p", { class: "note outlook", role: "status" }, drill.outlook),
+        this.#buttons(),
+      ],
     });
   }
 

@@ -70,6 +70,7 @@ function openStudies() {
             way(`/path/${name}`, "mountain", t("Path")),
             way(`/learn/${name}`, "book", t("Tutorial")),
             way(`/puzzle/${name}`, "hint", t("Puzzle")),
+            way(`/rush/${name}`, "cup", t("Rush")),
           ),
         ),
       ),

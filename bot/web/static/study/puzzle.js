@@ -1,25 +1,30 @@
-// Today's puzzle, and others to practise on.
+// Today's puzzle, rated ones, and others to practise on.
 
 /** @import { Position } from "../board/types.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { IconName } from "../icons.js" */
 /** @import { Screen } from "../navigation.js" */
 /** @import { Attempt, Reason } from "./types.js" */
 import { turnsFor } from "../board/geometry.js";
 import { after } from "../board/notation.js";
 import { h } from "../dom.js";
 import { drillTile } from "../home/drill-tile.js";
+import { icon } from "../icons.js";
 import { keep, kept } from "../kept.js";
+import { go, link } from "../navigation.js";
 import { celebrate } from "../pages/scorecard.js";
 import { postPatiently } from "../server.js";
 import { sound } from "../sound.js";
+import { site } from "../store.js";
 import { t } from "../texts.js";
-import { askFirst, button, complain } from "../widgets.js";
+import { askFirst, button, complain, iconButton, menu, openSheet } from "../widgets.js";
 import { Stage, standings, heading, tryToBeSomeone } from "./stage.js";
 import { Stepper } from "./stepper.js";
 
 /**
  * What is kept of a puzzle that was begun.
  * @typedef {object} Progress
- * @property {number} today The day on which it was begun.
+ * @property {number} today The day on which it was begun, or 0 where the day is of no account.
  * @property {{id: string, day: number, line: string[]}} resumed
  * @property {"open" | "checking" | "wrong" | "solved" | "shown"} phase
  * @property {string} tried The latest move.
@@ -27,17 +32,43 @@ import { Stepper } from "./stepper.js";
  * @property {{reason: Reason, index: number} | null} stepper
  */
 
-/** @param {string} game */
+/**
+ * The address asks for today's puzzle, or by its hash for `rated`, a `theme`, or by its `id` one
+ * that was dealt before.
+ * @param {string} game
+ */
 export async function open(game) {
   await tryToBeSomeone();
-  const daily = await postPatiently("puzzles/open", { game });
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const [theme, id] = [asked.get("theme") ?? "", asked.get("id")];
+  const rated = asked.has("rated") || Boolean(theme);
+  const name = ["puzzle", game, rated && "rated", theme, id].filter(Boolean).join(" ");
+  const first = id && { resumed: { id, day: 0, line: [] } };
+  const deal = () => postPatiently("puzzles/open", { game, rated, theme, ...first });
+  // A rated one is dealt only when it is to be shown.
+  const fresh = rated ? null : await deal();
+  const place = { name, theme, today: fresh?.day ?? 0 };
   /** @type {Progress | null} */
-  const begun = kept(`puzzle ${game}`);
-  if (!begun || begun.today !== daily.day) return new PuzzleScreen(daily.day, daily);
-  const attempt = await postPatiently("puzzles/open", { game, resumed: begun.resumed }).catch(
-    complain,
-  );
-  return attempt ? new PuzzleScreen(daily.day, attempt, begun) : new PuzzleScreen(daily.day, daily);
+  const begun = kept(name);
+  const attempt =
+    begun &&
+    begun.today === place.today &&
+    (await postPatiently("puzzles/open", { game, resumed: begun.resumed }).catch(complain));
+  return begun && attempt
+    ? new PuzzleScreen(place, attempt, begun)
+    : new PuzzleScreen(place, fresh ?? (await deal()));
+}
+
+/** @param {string} game */
+function moreLinks(game) {
+  /** @type {(path: string, name: IconName, words: string) => HTMLElement} */
+  const way = (path, name, words) => link(path, { class: "button" }, icon(name), words);
+  return [
+    way(`/puzzle/${game}#rated`, "chart", t("Rated puzzles")),
+    way(`/rush/${game}`, "cup", t("Puzzle rush")),
+    way(`/puzzle/${game}`, "hint", t("Today's puzzle")),
+    drillTile(),
+  ];
 }
 
 /** @implements {Screen} */
@@ -50,12 +81,12 @@ class PuzzleScreen {
   element = this.#stage.element;
 
   /**
-   * @param {number} today
+   * @param {{name: string, theme: string, today: number}} place What it is kept under, and for.
    * @param {Attempt} attempt
    * @param {Progress} [begun]
    */
-  constructor(today, attempt, begun) {
-    this.today = today;
+  constructor(place, attempt, begun) {
+    this.place = place;
     this.attempt = attempt;
     this.#stage.onStep((frames) => this.#stepper?.step(frames));
     if (!begun) return;
@@ -87,23 +118,23 @@ class PuzzleScreen {
   }
 
   #keep() {
-    const { id, day, line, position } = this.attempt;
+    const { id, day, line } = this.attempt;
     const stepper = this.#stepper;
     /** @type {Progress} */
     const progress = {
-      today: this.today,
+      today: this.place.today,
       resumed: { id, day, line },
       phase: this.#phase,
       tried: this.#tried,
       played: this.#played,
       stepper: stepper && { reason: stepper.reason, index: stepper.index },
     };
-    keep(`puzzle ${position.game}`, progress);
+    keep(this.place.name, progress);
   }
 
   #heading() {
     const certain = this.#played?.turn ? t("From here you win against any defence.") : "";
-    const words = this.#stepper?.words ?? certain;
+    const words = this.#stepper?.words ?? this.attempt.rated?.skill ?? certain;
     if (this.#phase === "wrong") return heading(t("Not this one"), words, "wrong");
     if (this.#phase === "solved") return heading(t("Solved!"), words, "right");
     if (this.#phase === "shown") return heading(t("The solution"), words);
@@ -111,33 +142,69 @@ class PuzzleScreen {
   }
 
   #buttons() {
-    const again = button(t("Try again"), () => this.#begin(this.attempt), {
-      icon: "undo",
-      kind: "primary",
-    });
+    const { question, rated } = this.attempt;
+    const retry = () => this.#begin(this.attempt);
+    // Beside two others, a phone has room only for its icon.
+    const again = rated
+      ? iconButton(t("Try again"), "undo", retry)
+      : button(t("Try again"), retry, { icon: "undo", kind: "primary" });
     const show = () => this.#showSolution();
-    const question = t(
-      "Once you have seen the solution, today's puzzle no longer counts. Give up?",
-    );
-    const giveUp = this.attempt.atStake
+    const giveUp = question
       ? button(
           t("Give up"),
           () => askFirst(t("Give up"), question, t("Show solution"), () => show().catch(complain)),
           { kind: "quiet" },
         )
       : button(t("Show solution"), show, { kind: "quiet" });
-    if (this.#phase === "wrong") return [h("div", { class: "row" }, giveUp, again)];
-    if (this.#phase === "open" || this.#phase === "checking")
-      return [h("div", { class: "row" }, giveUp, drillTile())];
+    const more = button(t("More puzzles"), () => this.#openMore(), { kind: "quiet" });
+    const next = rated && button(t("Next puzzle"), () => this.#next(), { kind: "primary" });
+    const change = rated?.change && h("p", { class: "note", role: "status" }, rated.change);
+    const row = (/** @type {Child[]} */ ...buttons) => h("div", { class: "row" }, ...buttons);
+    if (this.#phase === "wrong") return [change, row(giveUp, again, next)];
+    if (this.#phase === "open" || this.#phase === "checking") {
+      if (!question && next) return [row(giveUp, next)];
+      const moreIcon = iconButton(t("More puzzles"), "menu", () => this.#openMore());
+      return [site.me?.drillsDue ? row(giveUp, drillTile(), moreIcon) : row(giveUp, more)];
+    }
+    const onward = next ?? button(t("Rated puzzles"), () => this.#goRated(""), { kind: "primary" });
+    const why = button(t("Why?"), show, { icon: "hint" });
+    return [change, this.#phase === "solved" && why, row(more, onward)];
+  }
+
+  #openMore() {
+    const { position, rated } = this.attempt;
     const levels = { easy: t("Easy"), medium: t("Medium"), hard: t("Hard") };
-    const others = Object.entries(levels).map(([level, name]) =>
-      button(name, () => this.#another(level)),
+    openSheet(
+      () => t("More puzzles"),
+      ({ close }) => [
+        ...moreLinks(position.game),
+        rated &&
+          menu(
+            t("Practise a theme"),
+            [["", t("Any theme")], ...rated.themes],
+            this.place.theme,
+            (theme) => this.#goRated(theme),
+          ),
+        h("p", { class: "note" }, t("For practice, with no rating")),
+        h(
+          "div",
+          { class: "row" },
+          Object.entries(levels).map(([level, name]) =>
+            button(name, () => (close(), this.#another(level))),
+          ),
+        ),
+      ],
     );
-    return [
-      this.#phase === "solved" && button(t("Why?"), show, { icon: "hint" }),
-      h("p", { class: "note" }, t("Another puzzle?")),
-      h("div", { class: "row" }, others),
-    ];
+  }
+
+  /** @param {string} theme */
+  #goRated(theme) {
+    go(`/puzzle/${this.attempt.position.game}`, { hash: theme ? `#theme=${theme}` : "#rated" });
+  }
+
+  async #next() {
+    const wanted = { game: this.attempt.position.game, rated: true, theme: this.place.theme };
+    this.#begin(await postPatiently("puzzles/open", wanted));
   }
 
   /** @param {Attempt} attempt */
@@ -149,7 +216,8 @@ class PuzzleScreen {
   /** @param {string} difficulty */
   async #another(difficulty) {
     const { id: last, position } = this.attempt;
-    this.#begin(await postPatiently("puzzles/open", { game: position.game, difficulty, last }));
+    const { id } = await postPatiently("puzzles/open", { game: position.game, difficulty, last });
+    go(`/puzzle/${position.game}`, { hash: `#id=${id}` });
   }
 
   /** @param {string} move */

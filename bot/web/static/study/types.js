@@ -76,7 +76,8 @@
  * @property {string} title
  * @property {string} note
  * @property {number} solver
- * @property {boolean} atStake Whether seeing the solution would cost the day.
+ * @property {string} question To ask first, where seeing the solution would cost the day or rating.
+ * @property {{change: string, skill: string, themes: [string, string][]} | null} rated
  * @property {Position} position
  */
 

@@ -1,0 +1,1 @@
+"""Puzzles: the daily one, rated ones and the rush."""
