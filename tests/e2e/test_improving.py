@@ -49,7 +49,9 @@ async def test_lose_review_retry_meet_it_again_and_see_the_stats_change(club, mo
     assert "Korridor: Accuracy **" in club.text(stats)
     await club.tap(ann, "What to work on", stats)
     assert "From your latest 5 reviewed games" in club.text(stats)
-    assert "rated-puzzle:korridor:race" in club.all_buttons(stats) and await club.picture(stats)
+    assert await club.picture(stats) and club.buttons(stats)["Puzzles"].endswith("korridor:race")
+    await club.tap(ann, "Puzzles", stats)
+    assert "Korridor puzzle" in club.text(stats)
     assert "Accuracy" not in club.text(await club.slash(club.bob, "stats", player=ann))
 
 
