@@ -72,6 +72,7 @@ async def test_nothing_is_left_and_opponents_keep_their_history(
         "ratings",
         "preferences",
         "daily_puzzles",
+        "beaten_levels",
     }
     assert await tables_that_hold(club, *traces) == holding
 
