@@ -36,6 +36,8 @@ class Layout:
     """The table starts with this many rows of square matrices."""
     scratch: tuple[Any, ...] = ()
     """The further fields of a mind."""
+    earlier_rows: int = 0
+    """A file may end after so many, if it does not know the last features. Theirs are zero."""
 
     def new_mind(self, weights: Weights) -> Mind:
         mind = aligned_record(
@@ -55,9 +57,10 @@ class Layout:
 
     def read(self, path: Path) -> Weights:
         stored: Weights = np.load(path)
-        if getattr(stored, "shape", None) != (self.rows, self.width):
+        shapes = [(rows, self.width) for rows in (self.rows, self.earlier_rows) if rows]
+        if getattr(stored, "shape", None) not in shapes:
             raise ValueError(f"{path} does not hold the weights of this network")
-        return stored.astype(np.float32)
+        return np.pad(stored.astype(np.float32), ((0, self.rows - len(stored)), (0, 0)))
 
 
 def as_stored(weights: Weights) -> NDArray[np.float16]:

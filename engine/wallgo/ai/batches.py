@@ -9,13 +9,21 @@ from engine.search.weights import Mind
 from engine.training.course import Lessons
 from engine.wallgo.ai import network as net
 from engine.wallgo.ai.board import MAX_MOVES, SQUARES, Board, contested, squares_in
-from engine.wallgo.ai.features import CONTEXT_SIZES, ZONE_NUMBER, ZONES, survey, survey_board
+from engine.wallgo.ai.features import (
+    CONTEXT_SIZES,
+    RIVALRY,
+    ZONE_NUMBER,
+    ZONES,
+    survey,
+    survey_board,
+)
 from engine.wallgo.ai.selfplay import MOVES_KEPT, board_in
 from engine.wallgo.ai.spares import BEST_SPARE, list_candidates
 
 _NONE = -1
 _SIDES = 4
 _MOVE_SQUARES = 5
+_MULTIPLAYER_INPUTS = 2
 
 
 class Batch(NamedTuple):
@@ -52,7 +60,7 @@ def batch_of(mind: Mind, lessons: Lessons, turn: int) -> Batch:
         np.empty(views, np.float32),
         np.empty(squares, np.int32),
         np.empty(squares, np.int32),
-        np.empty((squares, net.INPUTS), np.int32),
+        np.empty((squares, net.INPUTS + _MULTIPLAYER_INPUTS), np.int32),
         np.empty((squares, _SIDES), np.int32),
         np.empty((squares, net.ROLES), np.int32),
         np.empty(squares, np.float32),
@@ -94,6 +102,10 @@ def _add_view(mind: Mind, lesson: Any, seat: int, batch: Batch, view: int, first
         batch.zones[place] = view * ZONES + mind.codes[ZONE_NUMBER, square]
         for column, row in enumerate(net.input_rows(mind, square)):
             batch.inputs[place, column] = row - net.MATRIX_ROWS
+        more = net.RIVALRY_ROWS + mind.codes[RIVALRY, square], net.LEAD_ROWS + mind.lead
+        for column, row in enumerate(more):
+            shifted = row - net.MATRIX_ROWS if board.players > 2 else _NONE
+            batch.inputs[place, net.INPUTS + column] = shifted
         for role in range(net.ROLES):
             batch.role_rows[place, role] = net.role_row(mind, role, square) - net.MATRIX_ROWS
         for side in range(_SIDES):

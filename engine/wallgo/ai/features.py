@@ -25,8 +25,7 @@ from engine.wallgo.ai.board import (
 )
 from engine.wallgo.moves import GRID
 
-NEARNESS, ZONE, REGION, SHAPE, PAWN, SUPPORT, THREAT, ZONE_NUMBER = range(8)
-CODES = 8
+NEARNESS, ZONE, REGION, SHAPE, PAWN, SUPPORT, THREAT, ZONE_NUMBER, RIVALRY, CODES = range(10)
 ZONES = 9
 """Each holds a pawn, but for zone 0: the squares that no side is nearer to."""
 FARTHEST = 7
@@ -34,6 +33,8 @@ CONTEXT_SIZES = (24, 16, 18, 36, 22, 17)
 """Turn order, breakers, pawns placed, spare moves, open sides still fought over, and how many
 turns a seat that is sealed in must find beyond its spare moves."""
 _TURN, _BREAKERS, _PLACING, _SPARES, _PHASE, _SIEGE = accumulate(CONTEXT_SIZES[:-1], initial=0)
+LEADS = 25
+"""A seat's lead over its best rival, in squares that each reaches first, has so many classes."""
 _MOST_SPARES = 5
 _SIEGE_RANGE = 8
 _ALL_PLACED = 8
@@ -41,6 +42,7 @@ _MOBILITIES = 16
 _STEPS = 6
 _NEAR_STEPS = 4
 _ONE_PAWN, _TWO_PAWNS, _BREAKING = range(3)
+_FIRST, _SECOND = range(2)
 
 SURVEY_FIELDS = [
     ("codes", np.uint8, (CODES, BITS)),
@@ -48,6 +50,12 @@ SURVEY_FIELDS = [
     ("within", np.int64, (SEATS, 3, _STEPS)),
     ("mobility", np.uint8, (1, BITS)),
     ("cuts", np.int64, 2),
+    ("regions", np.int64, _ALL_PLACED),
+    ("region_count", np.int64),
+    ("size_planes", np.int64, 3),
+    ("claims", np.int64, (2, SEATS)),
+    ("race_planes", np.int64, 6),
+    ("lead", np.int64),
     ("zones", np.int64),
     ("active", np.int64),
     ("ours", np.int64),
@@ -55,7 +63,8 @@ SURVEY_FIELDS = [
 ]
 """`within` is what a seat reaches in one step, two and so on: with a pawn, with two of them, and
 through one wall. `cuts` is the squares where one wall would split a region, and where two would
-each do so. `active` is those that can still change hands; `ours` and `theirs` who is nearer."""
+each do so. `active` is those that can still change hands; `ours` and `theirs` who is nearer.
+With more than two players, `claims` is the squares that each seat reaches first, and second."""
 
 _LEFT, _BOTTOM = GRID.files[0], GRID.ranks[0]
 _FAR_RIM = GRID.files[-1] | GRID.ranks[-1]
@@ -124,6 +133,19 @@ def _survey_cuts(mind: Any, board: Board) -> None:
 
 
 @inline
+def _survey_regions(mind: Any, board: Board) -> None:
+    """List those that hold a pawn."""
+    blank, unseen, count = word(0), occupied(board), 0
+    planes = (blank, blank, blank)
+    while unseen:
+        mind.regions[count] = region = flood(unseen & -unseen, board.north, board.east)
+        unseen, count = unseen & ~region, count + 1
+        planes = _painted(planes, region, _REGION_CLASS[popcount(region)])
+    mind.region_count = count
+    mind.size_planes[0], mind.size_planes[1], mind.size_planes[2] = planes
+
+
+@inline
 def _survey_pawns(mind: Any, board: Board, pawns: int, side: int) -> None:
     while pawns:
         square = ctz(pawns)
@@ -135,6 +157,51 @@ def _survey_pawns(mind: Any, board: Board, pawns: int, side: int) -> None:
 @inline
 def _wait(board: Board, seat: int) -> int:
     return seat - board.seat + (board.players if seat < board.seat else 0)
+
+
+@inline
+def _survey_races(mind: Any, board: Board) -> None:
+    """Which two seats reach each square first, and by how much. Turn order settles a tie."""
+    claims, blank = mind.claims, word(0)
+    for seat in range(board.players):
+        claims[_FIRST, seat], claims[_SECOND, seat] = board.pawns[seat], 0
+    taken, followed = occupied(board), blank
+    before = long_before = level = close = fairly_close = blank
+    for steps in range(_STEPS):
+        longest_before, long_before, before, unfollowed = long_before, before, taken, ~followed
+        for wait in range(board.players):
+            seat = board.seat + wait
+            seat -= board.players * (seat >= board.players)
+            reach = mind.within[seat, _ONE_PAWN, steps]
+            second = reach & taken & ~(followed | claims[_FIRST, seat])
+            claims[_FIRST, seat] |= reach & ~taken
+            claims[_SECOND, seat] |= second
+            taken, followed = taken | reach, followed | second
+        level |= followed & unfollowed & ~before
+        close |= followed & unfollowed & ~long_before
+        fairly_close |= followed & unfollowed & ~longest_before
+    waits, most, leading, answered = (blank, blank, blank), 0, blank, blank
+    for seat in range(board.players):
+        first = claims[_FIRST, seat]
+        waits = _painted(waits, first, _wait(board, seat))
+        if popcount(first) >= most:
+            most, leading = popcount(first), first | (leading if popcount(first) == most else 0)
+        for other in range(board.players):
+            answered |= first & claims[_SECOND, other] & -(_wait(board, other) < _wait(board, seat))
+    planes = mind.race_planes
+    planes[0], planes[1], planes[2], planes[3] = waits[0], waits[1], leading, answered
+    planes[4], planes[5] = level ^ close ^ fairly_close, close
+
+
+@inline
+def _survey_rivalry(mind: Any, board: Board, seat: int) -> None:
+    """Every other feature takes the rivals as one side, though they fight each other too."""
+    claims, race, best = mind.claims, mind.race_planes, 0
+    shared = race[0], race[1], race[2], race[3], race[4], race[5]
+    spell(mind.codes, RIVALRY, shared + (claims[_FIRST, seat], claims[_SECOND, seat]))  # noqa: RUF005
+    for other in range(board.players):
+        best = max(best, popcount(claims[_FIRST, other]) * (other != seat))
+    mind.lead = min(max(popcount(claims[_FIRST, seat]) - best + LEADS // 2, 0), LEADS - 1)
 
 
 @inline
@@ -220,7 +287,10 @@ def survey_board(mind: Any, board: Board) -> None:
     for seat in range(board.players):
         _survey_reach(mind, board, seat)
     _survey_cuts(mind, board)
+    _survey_regions(mind, board)
     _survey_shapes(mind, board)
+    if board.players > 2:
+        _survey_races(mind, board)
 
 
 @inner
@@ -230,17 +300,15 @@ def survey(mind: Any, board: Board, seat: int, fought_over: int) -> None:
     own = board.pawns[seat]
     rivals = everyone ^ own
 
-    size_planes = own_planes = rival_planes = (blank, blank, blank)
+    size_planes = mind.size_planes[0], mind.size_planes[1], mind.size_planes[2]
+    own_planes = rival_planes = (blank, blank, blank)
     active = own_sealed = rival_sealed = blank
-    unseen = everyone
-    while unseen:
-        region = flood(unseen & -unseen, north, east)
-        unseen &= ~region
+    for index in range(mind.region_count):
+        region = mind.regions[index]
         friends, foes = popcount(region & own), popcount(region & rivals)
         active |= region if friends and foes else 0
         own_sealed |= 0 if foes else region
         rival_sealed |= 0 if friends else region
-        size_planes = _painted(size_planes, region, _REGION_CLASS[popcount(region)])
         own_planes = _painted(own_planes, region, min(friends, 3))
         rival_planes = _painted(rival_planes, region, min(foes, 3))
     if board.breakers or board.queue:
@@ -277,6 +345,8 @@ def survey(mind: Any, board: Board, seat: int, fought_over: int) -> None:
     mind.active = active
     mind.ours = ours | own_sealed & ~active
     mind.theirs = theirs | rival_sealed & ~active
+    if board.players > 2:
+        _survey_rivalry(mind, board, seat)
 
     _survey_context(mind, board, seat, fought_over, own_sealed, rival_sealed)
 

@@ -33,9 +33,11 @@ from engine.search.weights import Layout, Mind, shipped_file
 from engine.wallgo.ai.board import MAX_MOVES, NOWHERE, SIZE, SQUARES, Board, squares_in
 from engine.wallgo.ai.features import (
     CONTEXT_SIZES,
+    LEADS,
     NEARNESS,
     PAWN,
     REGION,
+    RIVALRY,
     SHAPE,
     SUPPORT,
     SURVEY_FIELDS,
@@ -131,6 +133,8 @@ _MOVE_KINDS = (int(_WALK_CLASS.max()) + 1) * _BREAK_KINDS * _CORNER_COUNTS
     HEAD_DOUBT,
     _SUPPORT_ROWS,
     _THREAT_ROWS,
+    RIVALRY_ROWS,
+    LEAD_ROWS,
     ROWS,
 ) = accumulate(
     (
@@ -142,7 +146,7 @@ _MOVE_KINDS = (int(_WALK_CLASS.max()) + 1) * _BREAK_KINDS * _CORNER_COUNTS
         ROLES * BITS,
         _MOVE_KINDS,
         *(1,) * 6,
-        *(_BYTE, _BYTE),
+        *(_BYTE, _BYTE, _BYTE, LEADS),
     ),
     initial=0,
 )
@@ -170,6 +174,7 @@ LAYOUT = Layout(
     ROWS,
     WIDTH,
     matrix_rows=MATRIX_ROWS,
+    earlier_rows=RIVALRY_ROWS,
     scratch=(
         ("cells", np.int16, (ACTIVATIONS, WIDTH)),
         ("bytes", np.uint8, (ACTIVATIONS, WIDTH)),
@@ -293,11 +298,15 @@ def judge_seat(mind: Mind, board: Board, seat: int, fought_over: int) -> float:
     for index in range(len(CONTEXT_SIZES)):
         context += load(weights, SQUARE_CONTEXT + mind.context[index])
         head += load(weights, HEAD_CONTEXT + mind.context[index])
+    if board.players > 2:
+        context += load(weights, LEAD_ROWS + mind.lead)
     squares = mind.active
     while squares:
         square = ctz(squares)
         squares &= squares - 1
         cell = context
+        if board.players > 2:
+            cell += load(weights, RIVALRY_ROWS + mind.codes[RIVALRY, square])
         for row in input_rows(mind, square):
             cell += load(weights, row)
         _keep(mind, square, positive(cell))

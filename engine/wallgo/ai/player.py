@@ -33,6 +33,8 @@ _PLAYOUTS_A_SECOND = {2: 160_000, 3: 95_000, 4: 70_000}
 _PLACING_VARIETY, _EARLY_VARIETY, _LATE_VARIETY = 0.5, 0.3, 0.12
 """Most is spent early, since a learned win must be left before the game is lost."""
 _VARIED_WALLS = 12
+_MULTIPLAYER_VARIETY = 0.4
+"""So much of that is enough where several rivals each vary."""
 _PLACING_SHARE, _EARLY_SHARE = 0.5, 0.75
 _EARLY_WALLS = 6
 _ANALYSIS_SLACK = 2
@@ -102,7 +104,8 @@ def _phase_share(state: WallGoState) -> float:
 
 def _variety(state: WallGoState) -> float:
     early = len(state.walls) < _VARIED_WALLS
-    return _PLACING_VARIETY if state.placing else _EARLY_VARIETY if early else _LATE_VARIETY
+    whim = _PLACING_VARIETY if state.placing else _EARLY_VARIETY if early else _LATE_VARIETY
+    return whim if state.setup.players == 2 else whim * _MULTIPLAYER_VARIETY
 
 
 def _worth(state: WallGoState, seconds: float) -> Budget:

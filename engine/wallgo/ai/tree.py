@@ -44,18 +44,20 @@ _SLOT_MIXER = 0x2545F4914F6CDD1D
 _VISITS_A_REPEAT, _MOST_REPEATS = 32, 15
 """Choosing among many edges is slow, so one that has many visits is given several at a time."""
 
-_CHANCE_WORTH = 0.5
+_CHANCE_WORTH = (0.5, 0.8)
+"""With two players and with more, like the other pairs in brackets here."""
 _SQUARE_WORTH = 0.037
 """A lead counts beside the chance to win, so that a decided game is still played well."""
+_FIELD_SHARE = 0.4
+"""So much of it is over the rivals' mean, which the network errs less about than their best."""
 _SPREAD, _SPREAD_PER_SQUARE = 0.45, 0.036
 """The lead that makes a seat e times as likely to win, by the squares in play."""
 _DOUBT_SHARE, _MOST_LOG_DOUBT = 0.35, 1.0
 """So much of that lead is in proportion to how far the network expects to be out."""
-_EXPLORATION, _EXPLORATION_GROWTH = 0.23, 0.04
+_EXPLORATION, _EXPLORATION_GROWTH = (0.23, 0.17), 0.04
 _SHARPNESS = (0.75, 1.0)
-"""With two players and with more, like the other pair here."""
-_UNTRIED_PENALTY = 0.025
-_GLANCE_WEIGHT = (0.65, 1.0)
+_UNTRIED_PENALTY = (0.025, 0.011)
+_GLANCE_WEIGHT = (0.65, 1.4)
 """What the network's own opinion of a position counts for, beside one playout."""
 _FAVOUR = 0.35
 """A move's weight in its position's worth outgrows its visits, as only the best will be played."""
@@ -118,13 +120,17 @@ def _worth(search: Any, players: int, seat: int) -> float:
     scores, chances = search.result[SCORE], search.result[CHANCE]
     side = search.allies if search.allies >> seat & 1 else 1 << seat
     chance, own, rival = 0.0, -1.0 * SQUARES, -1.0 * SQUARES
+    field, rivals = 0.0, 0
     for other in range(players):
         if side >> other & 1:
             chance += chances[other]
             own = max(own, scores[other])
         elif not search.departed >> other & 1:
             rival = max(rival, scores[other])
-    return _CHANCE_WORTH * chance + _SQUARE_WORTH * (own - rival)
+            field, rivals = field + scores[other], rivals + 1
+    if rivals > 1:
+        rival += _FIELD_SHARE * (field / rivals - rival)
+    return _CHANCE_WORTH[word(players > 2)] * chance + _SQUARE_WORTH * (own - rival)
 
 
 @inline
@@ -233,20 +239,21 @@ def _widen(mind: Mind, tree: Tree, index: int, board: Board) -> None:
 
 
 @inline
-def _select(tree: Tree, index: int, seat: int) -> int:
+def _select(tree: Tree, index: int, board: Board) -> int:
     """The rank of the edge to follow."""
-    search, parent = tree.search, tree.nodes[index]
+    search, parent, seat = tree.search, tree.nodes[index], board.seat
     if parent.repeats:
         parent.repeats -= 1
         return word(parent.choice)
-    root = math.sqrt(single(parent.visits))
-    curiosity = root * (single(_EXPLORATION) + single(_EXPLORATION_GROWTH) * math.sqrt(root))
+    root, several = math.sqrt(single(parent.visits)), word(board.players > 2)
+    exploration, penalty = single(_EXPLORATION[several]), single(_UNTRIED_PENALTY[several])
+    curiosity = root * (exploration + single(_EXPLORATION_GROWTH) * math.sqrt(root))
     whim = _SQUARE_WORTH * search.whim if index == 0 else 0.0
     best, highest, first = 0, single(-np.inf), word(parent.first)
     for rank in range(parent.count):
         edge = tree.edges[unsigned(first + rank)]
         if edge.visits == 0:  # Edges are sorted by prior, so the rest are no better.
-            if parent.worths[seat] - single(_UNTRIED_PENALTY) + curiosity * edge.prior > highest:
+            if parent.worths[seat] - penalty + curiosity * edge.prior > highest:
                 return rank
             break
         urge = edge.worths[unsigned(seat)] + curiosity * edge.prior / single(edge.visits)
@@ -375,7 +382,7 @@ def grow(mind: Mind, tree: Tree, root: Board, playouts: int, deadline: int) -> i
         sweeping = swept < nodes[0].count and playout <= playouts // _SWEEP_SHARE
         while True:
             node = nodes[index]
-            rank = swept if sweeping and index == 0 else _select(tree, index, board.seat)
+            rank = swept if sweeping and index == 0 else _select(tree, index, board)
             if node.count == 0 or rank + 1 == node.count < node.options:
                 if search.edge_count + _MAX_BRANCHES >= len(edges):
                     return _favourite(tree, root.seat)

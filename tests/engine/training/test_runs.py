@@ -11,6 +11,7 @@ from bot.cli import main
 from engine.search.weights import shipped_file
 from engine.training import command, rounds
 from engine.training.gate import Trial
+from engine.wallgo.ai.network import LAYOUT
 
 DUEL = "wallgo duel --playouts 10"
 NETWORKS = [DUEL, "wallgo multiplayer --playouts 10"]
@@ -60,7 +61,15 @@ def test_only_a_network_that_passes_the_gate_is_written(passed, tmp_path, monkey
     monkeypatch.setattr(rounds, "sequential_test", lambda _: Trial(4, 0.5, 0.5, 3 * passed - 1))
     start = shipped_file("wallgo", 2)
     assert train(DUEL, tmp_path / "out", "--start", start, "--passes", 20) == 0
-    assert np.array_equal(np.load(tmp_path / "out"), np.load(start)) != passed
+    assert np.array_equal(LAYOUT.read(tmp_path / "out"), LAYOUT.read(start)) != passed
+
+
+def test_a_start_that_lacks_the_last_features_gives_them_no_weight(tmp_path):
+    earlier = LAYOUT.read(shipped_file("wallgo", 2))[: LAYOUT.earlier_rows]
+    np.save(tmp_path / "earlier.npy", earlier)
+    assert train(DUEL, tmp_path / "out", "--start", tmp_path / "earlier.npy") == 0
+    known, added = np.split(np.load(tmp_path / "out.run" / "weights-000.npy"), [len(earlier)])
+    assert (np.array_equal(known, earlier), added.size > 0, added.any()) == (True, True, False)
 
 
 def test_a_finished_run_can_be_lengthened_but_not_changed(tmp_path, capsys):

@@ -61,3 +61,27 @@ def test_a_wall_on_a_square_marked_as_a_cut_would_split_its_region():
             marked += 1
             assert any(square in pair and not joined(pairs - {pair}, *pair) for pair in pairs)
     assert marked > 20
+
+
+def walks(board, seat):
+    """The steps to each square that the seat's pawns reach in six, past no other pawn."""
+    pairs, taken = open_pairs(board), squares(sum(board.pawns))
+    steps = dict.fromkeys(squares(board.pawns[seat]), 0)
+    for count in range(6):
+        edge = {s for s, n in steps.items() if n == count and (s not in taken or not count)}
+        steps = {s: count + 1 for pair in pairs if edge & set(pair) for s in pair} | steps
+    return steps
+
+
+@pytest.mark.parametrize("setup", [setup for setup in SETUPS if setup.players > 2], ids=str)
+def test_a_square_is_claimed_by_the_two_seats_that_reach_it_first(setup):
+    mind = shipped_mind(setup.players)
+    for board in boards(setup):
+        value_of(mind, board)
+        order = [(board.seat + wait) % board.players for wait in range(board.players)]
+        steps = [walks(board, seat) for seat in range(board.players)]
+        for square in range(SQUARES):
+            racers = [seat for seat in order if square in steps[seat]]
+            racers.sort(key=lambda seat: steps[seat][square])
+            claims = [seat for row in mind["claims"] for seat in order if row[seat] >> square & 1]
+            assert claims == racers[:2]
