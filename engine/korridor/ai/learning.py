@@ -34,7 +34,7 @@ class SeatedModel(Model):
     def seat_sums(self, features: Tensor, seats: int) -> Tensor:
         """`seats` counts those of all lessons."""
         chosen = self.listed("features", seats)[:, : self.room["most_features"]]
-        return as_bytes(gather_sum(features.view(-1, PARTS * WIDTH), chosen))
+        return gather_sum(features.view(-1, PARTS * WIDTH), chosen)
 
     def move_ratings(self, table: Tensor, policy: Tensor) -> Tensor:
         """The log of each move's chance. `policy` has a row for each seat that judges the moves."""
@@ -70,7 +70,7 @@ class Network(SeatedModel):
         count, matrices = len(lessons), self.matrices
         table, features = self.table().tensor_split([rows.FIRST_SIDE_ROW])
         sides, wholes = (
-            self.seat_sums(features, 2 * count).view(count, -1),
+            as_bytes(self.seat_sums(features, 2 * count)).view(count, -1),
             self.listed("wholes", count),
         )
         value_matrix, policy_matrix, deep_matrix = matrices.tensor_split(

@@ -22,7 +22,7 @@ BENCH_RECORDS: tuple[str, ...] = (
     "korridor 4: e2 b5 e8 h5 e3 c5 e7 g5 d6h e3h f4v c5v",
 )
 
-_NODES_A_SECOND = {2: 2_000_000, 4: 200_000}
+_NODES_A_SECOND = {2: 2_000_000, 4: 180_000}
 _ANALYSIS_SLACK = 1.5
 """Room for a slower host to give the same answer."""
 _OPENING_ROUNDS = 3

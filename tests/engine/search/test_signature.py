@@ -18,7 +18,7 @@ SIGNATURES = {
         e3f3n/5/203 d2c1n/8/271
     """,
     "korridor": """
-        c2h/10/3309 g6h/7/3303 c5v/8/3299 e4/16/500 d3/11/500
+        c2h/10/3309 g6h/7/3303 c5v/8/3299 e4/18/500 d3/13/500
     """,
 }
 """For each position of `wallgo bench`: the move, the depth and the nodes."""

@@ -39,7 +39,7 @@ from engine.korridor.ai.tracing import (
     traced_fields,
     view_tables,
 )
-from engine.korridor.ai.wide import load, lowest, widen, without_lowest
+from engine.korridor.ai.wide import load, lowest, size, store, widen, without_lowest
 from engine.search.native import inline, inner, unsigned, word
 from engine.search.weights import RowBlocks
 
@@ -71,6 +71,13 @@ EXPOSURE, GAP = _block(RIVAL_STOCKS * COUNTS), _block(LAST_SEAT * 2 * COUNTS)
 TALLIES = 6
 TALLY = _block(TALLIES * THREATS * COUNTS)
 TRUSTED = _block(MAX_SEATS)
+EARLIER_ROWS = FIRST_SEAT_ROW + PARTS * _block.total
+"""Those that the weights of commit d13227d have."""
+NEAR, ARMED = 6, 1 << LAST_SEAT
+"""Distances are told apart up to just below the first. The second counts the sets of rivals."""
+DUTY = _block(ARMED * MAX_SEATS * NEAR)
+BLOCKS, WORST = _block(THREATS * NEAR * COUNTS), _block(THREATS * DELAYS * COUNTS)
+SAFE_LEAD = _block(MAX_SEATS * COUNTS)
 ROWS = FIRST_SEAT_ROW + PARTS * _block.total
 
 # The layers of a sight, after those of the parts. Each has a row for each seat.
@@ -85,6 +92,7 @@ SIGHT_FIELDS = [
     ("features", np.int16, (MAX_SEATS, MAX_ROWS)),
     ("effects", np.int8, (SQUARES, MAX_SEATS)),  # What each step does to each seat.
     ("chances", np.float64, MAX_SEATS),
+    ("legal", np.int64, 2),  # A mask of fences, or of none once no seat holds any.
     *DELAY_FIELDS,
 ]
 
@@ -102,6 +110,20 @@ def _centred(difference: int) -> int:
     return capped(max(difference + COUNTS // 2, 0))
 
 
+@inline
+def _lengthening(sight: Sight, seat: int) -> int:
+    """The legal fences that cost this seat a step."""
+    return load(sight.delay_masks[sight.entries[seat]], LENGTHENING) & load(sight.legal, 0)
+
+
+@inline
+def _worst_delay(sight: Sight, seat: int, fences: int) -> int:
+    delays, worst = sight.delays[unsigned(sight.entries[seat])], word(1)
+    while fences:
+        worst, fences = max(worst, word(delays[unsigned(lowest(fences))])), without_lowest(fences)
+    return worst - 1
+
+
 @inner
 def _describe(board: Board, sight: Sight, seat: int) -> None:
     features, wait = sight.features[seat], waits(board, seat)
@@ -112,7 +134,7 @@ def _describe(board: Board, sight: Sight, seat: int) -> None:
     if sight.departed >> seat & 1:
         features[1], sight.counts[seat] = GONE + wait, 2
         return
-    count, against, nearest = 1, 0, SQUARES
+    count, against, armed, nearest = 1, 0, 0, SQUARES
     if sight.trusted >> seat & 1:
         features[count], count = TRUSTED + wait, count + 1
     for onward in range(LAST_SEAT):
@@ -124,6 +146,9 @@ def _describe(board: Board, sight: Sight, seat: int) -> None:
             features[count] = GAP + gap * COUNTS + _centred(sight.distances[rival] - steps)
             count, against = count + 1, against + board.fences[rival]
             nearest = min(nearest, sight.distances[rival])
+            armed |= word(board.fences[rival] > 0) << onward
+    blocks = _lengthening(sight, seat) if against else widen(0)
+    worst, near = _worst_delay(sight, seat, blocks), min(steps, NEAR - 1)
     for feature in (
         DISTANCE + wait * COUNTS + capped(steps),
         LEAD + (wait * THREATS + threat(against)) * COUNTS + _centred(nearest - steps),
@@ -132,6 +157,10 @@ def _describe(board: Board, sight: Sight, seat: int) -> None:
         + min(word(board.fences[seat]), STOCKS - 1) * RIVAL_STOCKS
         + min(against, RIVAL_STOCKS - 1),
         EXPOSURE + min(against, RIVAL_STOCKS - 1) * COUNTS + capped(steps),
+        DUTY + (armed * MAX_SEATS + wait) * NEAR + near,
+        BLOCKS + (threat(against) * NEAR + near) * COUNTS + capped(size(blocks)),
+        WORST + (threat(against) * DELAYS + worst) * COUNTS + capped(steps),
+        SAFE_LEAD + wait * COUNTS + _centred(nearest - steps - worst),
     ):
         features[count], count = feature, count + 1
     first = TALLY + threat(against) * COUNTS
@@ -146,20 +175,23 @@ def _describe(board: Board, sight: Sight, seat: int) -> None:
 def see(board: Board, sight: Sight) -> None:
     """Fill in the sight, whose `departed` and `trusted` must be set."""
     trace(board, sight, word(0))
+    legal = widen(0)
+    if board.fences[0] | board.fences[1] | board.fences[2] | board.fences[3]:
+        legal = load(sight.room, FITTING)
+        for seat in range(MAX_SEATS):
+            legal &= ~load(sight.delay_masks[find_delays(board, sight, seat)], CUTTING_OFF)
+    store(sight.legal, 0, legal)
     for seat in range(MAX_SEATS):
         _describe(board, sight, seat)
 
 
-@inner
-def weigh_fences(board: Board, sight: Sight) -> tuple[int, int]:
-    """Note what each fence does. Gives the legal ones, and those of them that delay a rival."""
-    legal, hindering = load(sight.room, FITTING), widen(0)
-    for seat in range(MAX_SEATS):
-        masks = sight.delay_masks[find_delays(board, sight, seat)]
-        legal &= ~load(masks, CUTTING_OFF)
-        if seat != board.turn:
-            hindering |= load(masks, LENGTHENING)
-    return legal, legal & hindering
+@inline
+def hindering_fences(board: Board, sight: Sight) -> int:
+    """The legal ones that delay a rival of the mover."""
+    fences = widen(0)
+    for onward in range(1, MAX_SEATS):
+        fences |= _lengthening(sight, board.turn + onward & LAST_SEAT)
+    return fences
 
 
 @inner

@@ -12,6 +12,7 @@ from engine.korridor.ai.features import PARTS, WIDTH
 from engine.korridor.ai.multiplayer.features import (
     DEEP,
     DEEP_MATRIX,
+    EARLIER_ROWS,
     FIRST_SEAT_ROW,
     HIDDEN,
     HIDDEN_MATRIX,
@@ -28,7 +29,7 @@ from engine.search.native import inline, inner
 from engine.search.vectors import Vector, dot, load, mix, positive, store, zeros
 from engine.search.weights import Layout, Mind, shipped_file
 
-LAYOUT = Layout(ROWS, WIDTH, matrix_rows=VALUE)
+LAYOUT = Layout(ROWS, WIDTH, matrix_rows=VALUE, earlier_rows=EARLIER_ROWS)
 
 
 @cache

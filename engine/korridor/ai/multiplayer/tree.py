@@ -23,7 +23,7 @@ from engine.korridor.ai.board import (
     step_targets,
     steps_to,
 )
-from engine.korridor.ai.multiplayer.features import SIGHT_FIELDS, see, weigh_fences, weigh_steps
+from engine.korridor.ai.multiplayer.features import SIGHT_FIELDS, hindering_fences, see, weigh_steps
 from engine.korridor.ai.multiplayer.network import evaluate, move_logit, prepare_policy
 from engine.korridor.ai.wide import load, lowest, widen, without_lowest
 from engine.korridor.rules import MOVE_LIMIT
@@ -34,15 +34,16 @@ BARRED = -math.inf
 """The bonus of a move that the root must leave out."""
 WIDEST = 16
 """The most moves of a node."""
-SHARPNESS = 0.75
-"""Multiplies the network's logits, so that its second thoughts get a trial too."""
+SHARPNESS, RIVAL_SHARPNESS = 0.55, 1.05
+"""They multiply the network's logits. A trusted seat's second thoughts get a trial too."""
 FAINTEST = 0.02
 """Below the root, a move needs this share of the likeliest one's prior."""
-CURIOSITY = 2.2
+CURIOSITY = 2.5
 DOUBT = 0.3
 """How much worse than its parent an untried move is taken to be. Both are in units of `spread`."""
-TEMPER = 0.25
-"""A seat that is not trusted is e times as likely to play a move whose chance is better by this."""
+TEMPER, LEAST_TEMPER = 0.28, 0.03
+"""A seat that is not trusted is e times as likely to play a move whose chance is better by the
+first times `spread`, plus the second."""
 HASTE = 1e-5
 """What each move until the end takes off a win, so that the quickest is chosen."""
 _CLOCK_EVERY = 16
@@ -135,9 +136,9 @@ def rate_moves(search: Search, mind: Mind, board: Board, unseen: int, thorough: 
     if search.departed >> board.turn & 1:
         steps = onward_steps(board, bool(steps))
     elif board.fences[board.turn]:
-        fences, hindering = weigh_fences(board, search)
+        fences = load(search.legal, 0)
         if steps:
-            fences = (fences if thorough else hindering) & ~unseen
+            fences = (fences if thorough else hindering_fences(board, search)) & ~unseen
     count = list_moves(steps, fences, search.moves)
     search.logits[0] = 0
     if count > 1:
@@ -149,15 +150,16 @@ def rate_moves(search: Search, mind: Mind, board: Board, unseen: int, thorough: 
 
 
 @inner
-def _branch(search: Search, nodes: Array, parent: int, count: int, faintest: float) -> None:
+def _branch(search: Search, nodes: Array, parent: int, count: int, trusted: int) -> None:
     """Give the node the likeliest of the rated moves."""
     logits, first, top, total = search.logits, search.used, BARRED, 0.0
+    sharpness, faintest = SHARPNESS if trusted else RIVAL_SHARPNESS, FAINTEST if parent else 0.0
     while search.used - first < WIDEST:
         best = 0
         for index in range(1, count):
             best = index if logits[index] > logits[best] else best
         top = max(top, logits[best])
-        prior = math.exp((logits[best] - top) * SHARPNESS)
+        prior = math.exp((logits[best] - top) * sharpness)
         if not prior > faintest:
             break
         child = nodes[search.used]
@@ -190,10 +192,11 @@ def _most_promising(nodes: Array, parent: int, side: int) -> int:
 def _most_overdue(nodes: Array, parent: int, side: int) -> int:
     node = nodes[parent]
     expected, chosen, most = worth(side, node.chances), word(node.first), 0.0
+    keenness = 1 / (TEMPER * spread(expected) + LEAST_TEMPER)
     for index in range(node.first, node.first + node.count):
         child = nodes[index]
         gain = worth(side, child.chances) - expected if child.visits else 0.0
-        due = child.prior * math.exp(gain / TEMPER) / (child.visits + 0.5)
+        due = child.prior * math.exp(gain * keenness) / (child.visits + 0.5)
         if due > most:
             chosen, most = index, due
     return chosen
@@ -220,7 +223,7 @@ def _play_out(search: Search, mind: Mind, nodes: Array, boards: Array) -> None:
         if not depth:
             for index in range(count):
                 search.logits[index] += search.bonus[search.moves[index]]
-        _branch(search, nodes, leaf, count, FAINTEST if depth else 0.0)
+        _branch(search, nodes, leaf, count, search.trusted >> board.turn & 1)
     search.depth = max(search.depth, depth)
     for level in range(depth + 1):
         node = nodes[search.path[level]]

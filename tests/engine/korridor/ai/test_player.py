@@ -185,9 +185,15 @@ def test_only_a_rival_on_the_brink_is_fenced(level):
         assert state.play(ai_move(state, level, **friendly)).scores()[0] == 1
 
 
+@pytest.fixture
+def unhurried(monkeypatch):
+    """An analysis gets all its nodes, however busy the machine is."""
+    monkeypatch.setattr(player, "_ANALYSIS_SLACK", 1000)
+
+
 # With four players a lost step costs little while the rivals have fences for whoever leads.
 @pytest.mark.parametrize(("players", "least_loss"), [(2, 0.5), (4, 0.1)])
-def test_analysis_gives_chances_and_the_cost_of_a_move(players, least_loss):
+def test_analysis_gives_chances_and_the_cost_of_a_move(players, least_loss, unhurried):
     state = after({2: "korridor 2: e2 e8 e3 e7", 4: "korridor 4: e2 b5 e8 h5"}[players])
     back = player.analyse(state, 0.05, Fence(state.pawns[0], horizontal=True))
     best = player.analyse(state, 0.05, back.best)
@@ -197,11 +203,12 @@ def test_analysis_gives_chances_and_the_cost_of_a_move(players, least_loss):
     assert back.played_loss > least_loss > best.played_loss >= 0
 
 
-def test_a_step_back_throws_away_a_race_of_four():
-    state = replace(after("korridor 4: e2 b5 e8 h5 e3 c5 e7 g5"), fences_left=(0, 0, 0, 0))
-    back = player.analyse(state, 0.05, state.parse_move("e2"))
-    assert str(back.best) == "e4"
-    assert back.played_chance < 0.1 < 0.3 < back.chances[0]
+def test_a_step_back_throws_away_a_race_of_four(unhurried):
+    apart = (46, 5, 34, 75)  # Each is three steps from its goal, and in nobody's way.
+    state = replace(after("korridor 4:"), pawns=apart, fences_left=(0, 0, 0, 0))
+    back = player.analyse(state, 0.05, state.parse_move("b5"))
+    assert str(back.best) == "b7"
+    assert back.played_chance < 0.1 < 0.9 < back.chances[0]
     assert back.played_loss > 2
 
 

@@ -1,17 +1,22 @@
 from importlib import import_module
+from itertools import islice
 
 import numpy as np
 import pytest
 
+from engine.game import Setup
 from engine.korridor.ai import selfplay as duel
+from engine.korridor.ai.board import encode_board
 from engine.korridor.ai.features import MIRRORED, see
 from engine.korridor.ai.multiplayer import network as multiplayer
 from engine.korridor.ai.multiplayer.features import see as see_four
 from engine.korridor.ai.network import LAYOUT, evaluate, shipped_mind
 from engine.search.native import kernel
+from engine.search.vectors import ONE
 from engine.search.weights import shipped_file
 from engine.training.course import joined
 from engine.training.learner import study
+from tests.engine.games import random_game
 
 BOTH = pytest.mark.parametrize(("package", "players"), [("ai", 2), ("ai.multiplayer", 4)])
 
@@ -54,14 +59,18 @@ def test_pytorch_judges_a_duel_as_the_search_does():
     assert model(lessons, 0)[0].tolist() == pytest.approx(compiled, abs=0.1, rel=0.03)
 
 
-def test_pytorch_judges_four_players_as_the_search_does():
-    model, batches, lessons = course("ai.multiplayer", 4)
-    sight = batches.new_sight()
-    misses = []
-    for lesson, chances in zip(lessons, model(lessons, 0)[0].softmax(1).tolist(), strict=True):
+def test_four_players_are_judged_as_pytorch_does_and_no_sum_comes_near_overflow():
+    model, batches, played = course("ai.multiplayer", 4)
+    games = (random_game(Setup("korridor", 4), seed).states() for seed in range(6))
+    boards = [encode_board(state) for game in games for state in islice(game, 60) if state.turn]
+    odd = np.zeros(len(boards), played.dtype)
+    odd["board"], odd["trusted"] = np.concatenate(boards), np.arange(len(odd)) % 16
+    lessons, sight = joined([played, odd]), batches.new_sight()
+    said = model(lessons, 0)
+    assert max(layer.abs().max() for layer in said.sums) < np.iinfo(np.int16).max / ONE / 2
+    for lesson, chances in zip(lessons, said.odds.softmax(1).tolist(), strict=True):
         judge_four(model.mind, sight, lesson)
-        misses.append(abs(sight["chances"] - chances).max())
-    assert np.quantile(misses, 0.9) < 0.02  # Rounding may tip the odd sum over its limit.
+        assert sight["chances"] == pytest.approx(chances, abs=0.04)
 
 
 @BOTH
