@@ -2,7 +2,7 @@
 
 import argparse
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from tqdm import tqdm
@@ -34,6 +34,8 @@ class Attempt:
     stand_in: Level
     """Plays for the level in positions that the won game did not have."""
     seed: int
+    learned: bool = True
+    """Without, the replayer is only level 1, who wins now and then when three rivals fight."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -73,6 +75,11 @@ def run(args: argparse.Namespace) -> int:
     print(f"Won again: {won.total()} of {args.tries} (95% interval {low:.1%} to {high:.1%})")
     print(f"Most by one learned game: {max(won.values(), default=0)}")
     print(f"Moves shared with it: mean {sum(followed) / args.tries:.1f}, most {max(followed)}")
+    if args.setup.players > 2:
+        controls = [replace(attempt, learned=False) for attempt in attempts]
+        with in_parallel(replay, controls, args.jobs, use_processor_clock) as played:
+            lucky = sum(won for _, _, won in tqdm(played, total=args.tries, disable=None))
+        print(f"Won by level 1 with nothing learned: {lucky} of {args.tries}")
     return 0
 
 
@@ -98,7 +105,7 @@ def replay(attempt: Attempt) -> tuple[Win, int, bool]:
     def choose(state: State) -> Move:
         if state.turn != win.seat:
             return _move(state, attempt.level if state in known else attempt.stand_in, rng)
-        if own and own[0] in state.legal_moves():
+        if attempt.learned and own and own[0] in state.legal_moves():
             return own.pop(0)
         own.clear()
         return _move(state, Level.EASY, rng)
