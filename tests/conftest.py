@@ -10,6 +10,8 @@ import pytest
 from bot.devtools.simulation.postgres import NoPostgresError, ThrowawayPostgres
 from bot.settings import CONTAINER_MARKS, Settings
 from bot.storage.database import Database
+from bot.times import DAY, HOUR
+from bot.upkeep import service as upkeep
 
 
 def pytest_collection_modifyitems(items):
@@ -36,6 +38,16 @@ def _no_settings_of_the_developer():
         patch.setenv("PYTHON_DOTENV_DISABLED", "1")
         patch.setenv("WARM_UP", "false")
         yield
+
+
+@pytest.fixture(autouse=True)
+def _quick_days(request, monkeypatch):
+    """The upkeep's rounds and backups would be most of the cost of a test that skips days."""
+    has_sweeps = "sweep_seconds" in request.fixturenames
+    skips_days = has_sweeps and request.getfixturevalue("sweep_seconds") >= HOUR
+    if skips_days and not any(word in request.node.nodeid for word in ("upkeep", "upgrade")):
+        monkeypatch.setattr(upkeep, "_LOOK_SECONDS", DAY)
+        monkeypatch.setenv("BACKUP_DAYS", "0")
 
 
 @pytest.fixture(autouse=True)

@@ -150,6 +150,7 @@ async def test_every_board_of_the_coach_can_be_had_as_text(club, game):
     assert f"{title} board." not in club.text(await club.slash(club.bob, "puzzle", game=game))
 
 
+@pytest.mark.parametrize("sweep_seconds", [DAY])
 async def test_an_analysis_is_dropped_after_a_while(any_database_url, club):
     page = (await club.slash(club.ann, "analyse", record="korridor 2: e2")).response
     start = club.buttons(page)["«"]

@@ -11,7 +11,7 @@ const DEFAULTS = {
   coordinates: true,
   confirmFences: true,
   premoves: true,
-  /** "slow" confirms in games with a day or more for each move. */
+  /** "slow" confirms in games with an hour or more for each move. */
   confirmMoves: "slow",
   game: "wallgo",
   level: "",
@@ -31,7 +31,7 @@ export function change(changes) {
 }
 
 /**
- * @param {boolean} [slow] Whether the game has a day or more for each move.
+ * @param {boolean} [slow] Whether the game has an hour or more for each move.
  * @returns {Looks}
  */
 export function chosenLooks(slow = false) {
