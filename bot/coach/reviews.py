@@ -34,6 +34,7 @@ from engine.record import Record, read_record
 REVIEWS_A_DAY = 300
 """New ones, for each player. They are stored for good."""
 _TOLD_REMEMBERED = 10_000
+_TELLING = "a review's lessons"
 
 
 @dataclass(eq=False)
@@ -44,7 +45,9 @@ class _Run:
     report: Report
     failure: Exception | None = None
     news: asyncio.Event = field(default_factory=asyncio.Event)
-    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    has_ended: bool = False
+    askers: list[tuple[int, Match]] = field(default_factory=list)
+    """Whom to tell the listeners about at the end."""
 
     def announce(self) -> None:
         self.news.set()
@@ -85,7 +88,7 @@ class Reviews:
             report = await self._as_seen_by(user_id, stored)
         else:
             run = run or await self._begin(user_id, record, inherited)
-            if wait != 0 and not run.ended.is_set():
+            if wait != 0 and not run.has_ended:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(run.news.wait(), wait)
             if run.failure:
@@ -93,7 +96,10 @@ class Reviews:
             report = await self._as_seen_by(user_id, run.report)
         if match and self.listeners and (user_id, match.id) not in self._told:
             self._told[user_id, match.id] = True
-            self._background.spawn("a review's lessons", self._tell(user_id, match, digest, run))
+            if run and not run.has_ended:
+                run.askers.append((user_id, match))
+            else:
+                self._background.spawn(_TELLING, self._tell(user_id, match, digest))
         return report
 
     async def whole(self, user_id: int, record: Record, match: Match | None = None) -> Report:
@@ -189,9 +195,13 @@ class Reviews:
             raise
         finally:
             del self._runs[digest]
-            run.failure = failure
-            run.ended.set()
+            run.failure, run.has_ended = failure, True
             run.announce()
+            for user_id, match in run.askers:
+                if failure:
+                    self._told.pop((user_id, match.id), None)
+                else:
+                    self._background.spawn(_TELLING, self._tell(user_id, match, digest))
 
     async def _noted(self, user_id: int, report: Report, plies: Iterable[int]) -> Report:
         notes = dict(report.notes)
@@ -205,11 +215,9 @@ class Reviews:
             await reports.save(self._store.db, replace(latest, notes=notes))
         return replace(report, notes=notes)
 
-    async def _tell(self, user_id: int, match: Match, digest: str, run: _Run | None) -> None:
+    async def _tell(self, user_id: int, match: Match, digest: str) -> None:
         is_told = False
         try:
-            if run:
-                await run.ended.wait()
             if (report := await reports.load(self._store.db, digest)) is None:
                 return
             if plies := await aside(own_plies, match, user_id):
