@@ -28,6 +28,9 @@ FAR_AHEAD = 0.9
 """With such a chance after a step towards its goal, it takes that step."""
 VARIETY = 0.5
 """The most that luck adds to a move's logit, so that games differ. A whim may add more."""
+OPENING_EDGE, OPEN_GAME = 1.08, 0.35
+"""While no fence stands and no seat has such a chance, any move within that factor may be drawn.
+Steps towards the goal would otherwise open every game alike."""
 BEST_SHARE = 0.6
 """What an analysis spends on the best move, when it has a played one to search too."""
 LOG_ODDS_PER_STEP = 0.5
@@ -69,7 +72,11 @@ def choose(
     trusted = searcher.sides[(state.turn or 1) - 1]
     candidates = _search(searcher, state, options, bonus, budget, trusted, departed)
     nodes = sum(candidate.visits for candidate in candidates)
-    return Choice(_pick(_varied(candidates, rng), options).move, nodes, searcher.depth)
+    if state.fences or attention.whim or max(candidates[0].chances) > OPEN_GAME:
+        chosen = _pick([_drawn(candidates, ONWARD_EDGE, rng), *candidates], options)
+    else:
+        chosen = _drawn(candidates, OPENING_EDGE, rng).option
+    return Choice(chosen.move, nodes, searcher.depth)
 
 
 def analyse(
@@ -116,15 +123,15 @@ def _search(
     return sorted(candidates, key=lambda each: (each.visits < enough, -each.safe_worth))
 
 
-def _varied(candidates: list[Candidate], rng: Random) -> list[Candidate]:
-    """With one of the nearly equal moves first, drawn by its visits."""
+def _drawn(candidates: list[Candidate], edge: float, rng: Random) -> Candidate:
+    """One of the nearly equal moves, drawn by its visits."""
     best = candidates[0]
     near = [
         each
         for each in candidates
-        if each.visits >= best.visits * FAIR_TRIAL and each.worth * ONWARD_EDGE >= best.worth
+        if each.visits >= best.visits * FAIR_TRIAL and each.worth * edge >= best.worth
     ]
-    return rng.choices(near, [each.visits for each in near]) + candidates
+    return rng.choices(near, [each.visits for each in near])[0]
 
 
 def _pick(candidates: list[Candidate], options: list[Option]) -> Option:
