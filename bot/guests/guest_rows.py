@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.sign_ins import GUEST_SECONDS
 from bot.accounts.tables import accounts, blocks, browsers, companions, match_keys
+from bot.club import pools
 from bot.club.tables import beaten_levels, practice_wins, ratings
 from bot.coach.improving import drill_rows
 from bot.coach.improving.tables import drills, reviewed_games
@@ -40,10 +41,9 @@ async def match_ids(conn: AsyncConnection, user_id: int) -> Sequence[int]:
     return (await conn.scalars(select(participants.c.match_id).filter_by(user_id=user_id))).all()
 
 
-async def rated_games(conn: AsyncConnection, club_id: int, user_id: int) -> set[str]:
-    return set(
-        await conn.scalars(select(ratings.c.game).filter_by(club_id=club_id, user_id=user_id))
-    )
+async def practised_games(conn: AsyncConnection, user_id: int) -> set[str]:
+    query = select(ratings.c.game).filter_by(club_id=pools.PRACTICE, user_id=user_id)
+    return set(await conn.scalars(query))
 
 
 async def move_rows(conn: AsyncConnection, guest_id: int, user_id: int) -> None:
@@ -58,12 +58,14 @@ async def move_rows(conn: AsyncConnection, guest_id: int, user_id: int) -> None:
     await _move(conn, blocks.c.blocked_id, ["user_id"], *pair)
     await _move(conn, daily_puzzles.c.user_id, ["game", "day"], *pair)
     await _move(conn, passed_lessons.c.user_id, ["game", "lesson"], *pair)
-    await _move(conn, beaten_levels.c.user_id, ["game", "level"], *pair)
     await solver_rows.make_room_for_guest(conn, *pair)
     await rush_rows.keep_guests_best(conn, *pair)
     await _move(conn, dealt_puzzles.c.user_id, ["game", "puzzle_id"], *pair)
     for table in (puzzle_solvers, rushes):
         await _move(conn, table.c.user_id, ["game"], *pair)
+    # The levels go where the practice rating goes, since the same wins earned both.
+    unrated = beaten_levels.c.game.not_in(await practised_games(conn, user_id))
+    await _move(conn, beaten_levels.c.user_id, ["game", "level"], *pair, unrated)
     await _move(conn, practice_wins.c.user_id, ["match_id"], *pair)
     await _move(conn, ratings.c.user_id, ["club_id", "season", "game"], *pair)
     # What came of a seat that stays the guest's stays with it.

@@ -6,7 +6,6 @@ from functools import partial
 from bot.accounts.blocks import Blocks
 from bot.accounts.identities import Account, Accounts
 from bot.accounts.sign_ins import GUEST_SECONDS
-from bot.club import pools
 from bot.forgetting.service import Forgetting
 from bot.guests import guest_rows
 from bot.matches import lobby
@@ -57,7 +56,7 @@ class Guests:
                     await self._store.change(waiting.id, lambda m, t: lobby.leave(m, guest_id, t))
         async with self._db.read() as conn:
             match_ids = await guest_rows.match_ids(conn, guest_id)
-            rated = await guest_rows.rated_games(conn, pools.PRACTICE, user_id)
+            rated = await guest_rows.practised_games(conn, user_id)
         for match_id in match_ids:
             with suppress(Refused, UnreadableDocument):
                 change = partial(_reseated, guest_id, user_id, rated)

@@ -64,7 +64,10 @@ async def test_only_an_honest_win_does_a_level_and_forgetting_undoes_it(house):
     assert not (await house.services.paths.of(ANN.user_id, "wallgo")).has_begun
 
 
-async def test_a_guests_progress_joins_the_accounts(house):
+@pytest.mark.parametrize(("own_game", "levels"), [(False, [1, 5]), (True, [1])])
+async def test_a_guests_lessons_join_the_accounts_and_their_levels_go_with_the_rating(
+    house, own_game, levels
+):
     services, lessons = house.services, COURSES["wallgo"].lessons
     guest = await services.guests.welcome("")
     for user_id, passed in ((guest.id, lessons[:2]), (ANN.user_id, lessons[1:3])):
@@ -73,13 +76,15 @@ async def test_a_guests_progress_joins_the_accounts(house):
     await against(house, Level.EASY, losers=[2])
     await against(house, Level.NORMAL, losers=[2])
     async with services.db.write() as conn:
-        await conn.execute(text(f"UPDATE beaten_levels SET user_id = {guest.id}"))
-    await against(house, Level.EASY, losers=[2])
+        for table in ("beaten_levels", "ratings"):
+            await conn.execute(text(f"UPDATE {table} SET user_id = {guest.id}"))
+    if own_game:
+        await against(house, Level.EASY, losers=[2])
 
     await services.guests.bring_along(guest.id, ANN.user_id)
 
     assert (await services.paths.of(ANN.user_id, "wallgo")).passed == {"place", "walk", "build"}
-    assert await beaten(house) == [1, 5]
+    assert await beaten(house) == levels
     assert not (await services.paths.of(guest.id, "wallgo")).has_begun
 
 
