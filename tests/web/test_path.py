@@ -26,6 +26,7 @@ async def test_a_player_climbs_on_from_where_they_were_in_discord(
     await has_no_finding(page, packages)
 
     await button(page, "Next lesson: Count first").tap()
+    await expect(page.locator(".stocks .seat-2 b")).to_have_text(["6", "0"])  # Steps and fences.
     await hand.play(str(lesson.obvious), pawn_of(lesson.state))
     await expect(page.locator(".task.wrong")).to_contain_text(lesson.correction_of(lesson.obvious))
     await hand.play(str(lesson.example), pawn_of(lesson.state))
@@ -41,7 +42,7 @@ async def test_a_player_climbs_on_from_where_they_were_in_discord(
     await moves_shown(page, 2)
     await services.store.change(1, lambda m, now: turns.depart(m, 2, Departure.RESIGNED, now))
     await expect(page.locator(".scorecard")).to_contain_text(re.compile(r"About level \d"))
-    await page.go_back()
+    await page.get_by_role("link", name="Path").tap()
     await button(page, "Level 5 · Normal: done").wait_for()
     await button(page, "Play level 6").wait_for()
     [rating] = (await ann.post("profile"))["ratings"]

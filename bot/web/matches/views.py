@@ -196,6 +196,7 @@ def _result(match: Match, result: Result) -> Json:
         ],
         "evening": handicap_words.evening_label(match),
         "nextLevel": words.ai_name(match.next_level) if match.next_level else None,
+        "path": match.setup.game if match.seats.alone_against_ai else None,
     }
 
 

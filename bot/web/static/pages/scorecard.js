@@ -4,6 +4,7 @@
 /** @import { Child } from "../dom.js" */
 import { classes, h, prefersStillness, svg } from "../dom.js";
 import { figure } from "../icons.js";
+import { pathLink } from "../path/levels.js";
 import { shareMatch } from "../sharing/open.js";
 import { t } from "../texts.js";
 import { iconButton } from "../widgets.js";
@@ -54,6 +55,7 @@ export function scorecard(view, result, buttons, credits = []) {
     h(
       "div",
       { class: "verdict" },
+      result.path && pathLink(result.path),
       h("h2", {}, result.headline),
       h("p", { class: "note" }, result.ending),
       iconButton(t("Share"), "share", () => shareMatch(view)),

@@ -89,6 +89,7 @@
  * @property {string[]} notes
  * @property {string} evening The button for a rematch with another handicap, if there is one.
  * @property {string | null} nextLevel
+ * @property {string | null} path The game whose map it leads to, after a game against the AI.
  */
 
 /**

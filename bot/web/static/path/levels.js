@@ -1,8 +1,16 @@
-// Starting a level of the path.
+// The way to the map, and starting one of its levels.
 
-import { go } from "../navigation.js";
+import { icon } from "../icons.js";
+import { go, link } from "../navigation.js";
 import { post, requestNumber } from "../server.js";
 import { beSomeone } from "../session.js";
+import { t } from "../texts.js";
+
+/** @param {string} game */
+export function pathLink(game) {
+  const named = { class: "icon-button", "aria-label": t("Path"), title: t("Path") };
+  return link(`/path/${game}`, named, icon("mountain"));
+}
 
 /**
  * @param {string} game

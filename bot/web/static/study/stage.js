@@ -23,6 +23,7 @@ import { complain } from "../widgets.js";
  * @property {Looks} [looks]
  * @property {HTMLElement | false} [back] A button in the place of Home.
  * @property {HTMLElement} [tabs] Under the title.
+ * @property {HTMLElement} [aside] Beside the title.
  * @property {Child} [above]
  * @property {Child} [below]
  * @property {Child} [tools]
@@ -75,12 +76,12 @@ export class Stage {
   }
 
   /** @param {Scene} scene */
-  show({ title, terms, position, looks, back, tabs, above, below, tools }) {
+  show({ title, terms, position, looks, back, tabs, aside, above, below, tools }) {
     if (this.isLeft) return;
     setTitle(title);
-    const [home, ...bar] = topBar(title, terms);
-    if (tabs) bar[0]?.append(tabs);
-    render(this.#bar, back || home, bar);
+    const [home, titles, settings] = topBar(title, terms);
+    if (tabs) titles?.append(tabs);
+    render(this.#bar, back || home, titles, aside, settings);
     this.board.show(position, { ...chosenLooks(), confirmMoves: false, ...looks });
     this.main.classList.toggle("idle", !position.legal.length && !looks?.status);
     render(this.#above, above);

@@ -5,16 +5,15 @@
 /** @import { Lesson } from "./types.js" */
 import { after } from "../board/notation.js";
 import { h } from "../dom.js";
-import { icon } from "../icons.js";
 import { entry, keep, setAddress } from "../kept.js";
 import { go, link, secretInAddress } from "../navigation.js";
-import { playLevel } from "../path/levels.js";
+import { pathLink, playLevel } from "../path/levels.js";
 import { postPatiently } from "../server.js";
 import { sound } from "../sound.js";
 import { site } from "../store.js";
 import { t } from "../texts.js";
 import { button, complain, iconButton } from "../widgets.js";
-import { Stage, heading, tryToBeSomeone } from "./stage.js";
+import { Stage, heading, standings, tryToBeSomeone } from "./stage.js";
 
 const UNTRIED = {
   played: /** @type {Position | null} */ (null),
@@ -81,14 +80,15 @@ class TutorialScreen {
     const words = missed
       ? (lesson.corrections[this.#progress.judged] ?? lesson.correction)
       : lesson.intro;
-    const toMap = { class: "icon-button", "aria-label": t("Path"), title: t("Path") };
+    const position = this.#progress.played ?? lesson.position;
     this.#stage.show({
       title: lesson.title,
       back: this.#back
         ? iconButton(t("Back to the invitation"), "back", this.#back)
-        : link(`/path/${this.game}`, toMap, icon("mountain")),
+        : pathLink(this.game),
       terms: [t("Lesson {number} of {count}", { number, count })],
-      position: this.#progress.played ?? lesson.position,
+      aside: standings(position),
+      position,
       looks: {
         projected: false,
         coordinates: true,
