@@ -130,6 +130,10 @@ async def test_listeners_hear_of_a_players_own_moves_also_from_a_stored_review(c
     anns, bobs = sorted(heard, key=lambda own: own.seat)
     assert (anns.user_id, bobs.user_id) == (club.ann.id, club.bob.id)
     assert [move.ply for move in bobs.moves] == list(range(1, 18, 2))
+    for person, player in ((club.ann, "ann"), (club.bob, "bob")):  # Each is led to their own.
+        page = (await club.slash(person, "review")).response
+        await club.tap(person, "See the mistakes", page)
+        assert f"**{player}**" in club.text(page).splitlines()[0]
     last = anns.moves[-1]
     assert (last.ply, last.grade, str(last.better)) == (16, Grade.BLUNDER, "f9")
     assert last.kind.name == "WINS" and last.loss >= 0.35 and last.accuracy < anns.accuracy

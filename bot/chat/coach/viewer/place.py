@@ -58,6 +58,8 @@ class Place:
     """The game, or a variation of it."""
     ply: int
     view: parts.View
+    chair: Chair | None
+    """Where the one who looks sat in the match."""
 
     @classmethod
     async def of(cls, ctx: Context, game: Match | Record, ply: int | None = None) -> Self:
@@ -65,7 +67,8 @@ class Place:
         match = await ctx.named(game) if isinstance(game, Match) else None
         record = game.record if isinstance(game, Match) else game
         view = parts.View.of(ctx, record.setup, match.seat_of(ctx.user_id) if match else None)
-        return cls(record, match, record, len(record.moves) if ply is None else ply, view)
+        chair = match.chair_of(ctx.user_id) if match else None
+        return cls(record, match, record, len(record.moves) if ply is None else ply, view, chair)
 
     @classmethod
     async def read(cls, ctx: Context, home: str, line: str, ply: int) -> Self:
@@ -122,9 +125,9 @@ class Place:
         seat = self.match.seats.seat_at(chair)
         return f"{wording.emoji(seat)} {wording.name(self.match.member(chair))}"
 
-    def chooser_name(self, seat: Seat, ply: int) -> str:
+    def chooser(self, seat: Seat, ply: int) -> Chair:
         """Of a pair, the partner who made that move of the game."""
-        return self.member_name(self.match.seats.chooser(seat, ply) if self.match else seat)
+        return self.match.seats.chooser(seat, ply) if self.match else seat
 
     def caption(self, page: str) -> str:
         where = _("Move {number} of {count}").format(number=self.ply, count=len(self.line.moves))

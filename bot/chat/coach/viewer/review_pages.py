@@ -58,7 +58,7 @@ async def mistake(ctx: Context, place: Place, page: Page, step: str, index: int)
         return place.address(page, index=index)
 
     made, view, before = case.mistake, place.view, place.at(place.ply - 1)
-    player = place.chooser_name(made.seat, made.ply)
+    player = place.member_name(place.chooser(made.seat, made.ply))
     mover = _("Move {number}, by {player}").format(number=place.ply, player=player)
     heading, paging = f"{_grade(made)} · {mover}", _paging(place, report.review)
     reveal = Button(_("Reveal"), place.address(Page.BETTER))
@@ -137,9 +137,15 @@ def _marks_of(name: str, accuracy: float | None, own: Iterable[Mistake]) -> list
     return [line, f"-# {'  '.join(counts)}"] if counts else [line]
 
 
+def _stops(place: Place, review: Review) -> list[int]:
+    """After each of a player's own mistakes, if they made any. The menu has everyone's."""
+    own = [it for it in review.mistakes if place.chooser(it.seat, it.ply) == place.chair]
+    return [made.ply + 1 for made in own or review.mistakes]
+
+
 def _ways_to_mistakes(place: Place, review: Review) -> list[Part]:
     """From this move on, or from the first when the game is at its end."""
-    plies = [made.ply + 1 for made in review.mistakes]
+    plies = _stops(place, review)
     ply = next((ply for ply in plies if place.ply <= ply), plies[0])
     first = place.address(Page.MISTAKE, ply=ply if place.ply < len(place.game.moves) else plies[0])
     choices = {
@@ -158,7 +164,7 @@ def _grade(made: Mistake) -> str:
 
 
 def _paging(place: Place, review: Review) -> list[Button]:
-    plies = [made.ply + 1 for made in review.mistakes]
+    plies = _stops(place, review)
     earlier = max((ply for ply in plies if ply < place.ply), default=None)
     later = min((ply for ply in plies if ply > place.ply), default=None)
     return [
