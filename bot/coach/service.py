@@ -156,11 +156,12 @@ class Coach:
         state, mistake = case.state, case.mistake
         await self.check_may_show(user_id, case.record, (move,))
         if move in (mistake.better, mistake.played):
-            loss = 0.0 if move == mistake.better else mistake.loss
+            is_good, loss = (True, 0.0) if move == mistake.better else (False, mistake.loss)
         else:
             job = Job(state, ANALYSIS_SECONDS, move)
-            loss = review.loss_of(job, await self._once(user_id, state.setup, analyse, *job))
-        return Guess(move, loss < review.SMALL_LOSS, max(case.chance - loss, 0.0))
+            found = await self._once(user_id, state.setup, analyse, *job)
+            is_good, loss = review.is_good(job, found, mistake), review.loss_of(job, found)
+        return Guess(move, is_good, max(case.chance - loss, 0.0))
 
     async def helped_by(self, user_id: int, record: Record, *lines: tuple[Move, ...]) -> Helped:
         """Refuses lines from the record's end. Of the way there, only the last rounds count."""

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from bot.coach.reports import Case
 from bot.coach.service import Guess
 from bot.i18n import N_, _
+from bot.wording.games import GAME_WORDS
 from engine.coach.evidence import Frame, Role
 from engine.coach.reasons import Common, Reason, Theme
 from engine.coach.review import DIGITS, Grade, Mistake
@@ -81,7 +82,10 @@ def marks(frame: Frame) -> str:
     return " ".join(words)
 
 
-def cut(mistake: Mistake, chance: float, notation: Notation = str) -> str:
+def cut(game: str, mistake: Mistake, chance: float, notation: Notation = str) -> str:
+    if mistake.ground:
+        text = GAME_WORDS[game].ground_lost()
+        return text.format(move=notation(mistake.played), count=mistake.ground)
     return _("{move} cut the chance to win from {before}% to {after}%.").format(
         move=notation(mistake.played),
         before=percent(chance),
@@ -92,7 +96,7 @@ def cut(mistake: Mistake, chance: float, notation: Notation = str) -> str:
 def cost(case: Case, notation: Notation = str) -> str:
     """It gives nothing of the better move away."""
     mistake, line = case.mistake, case.note.punishment
-    words = cut(mistake, case.chance, notation)
+    words = cut(case.state.setup.game, mistake, case.chance, notation)
     if not line[1:] or (rival := case.state.play(mistake.played).turn) == mistake.seat:
         return words
     answer = _("{player} can answer {move}.")

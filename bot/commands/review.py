@@ -71,9 +71,12 @@ def _report(review: Review, states: list[State], notes: dict[Mistake, Note]) -> 
     if not notes:
         yield "No real mistakes: no move gave away much of a chance to win."
     for number, (mistake, note) in enumerate(notes.items(), 1):
+        cost = f"chance to win {-mistake.loss:+z.0%}"
+        if mistake.ground:
+            cost = f"lead {-mistake.ground}"
         yield (
             f"{number}. Move {mistake.ply + 1}: {_colour(mistake.seat)} played {mistake.played} "
-            f"({GRADE_NAMES[mistake.grade].lower()}, chance to win {-mistake.loss:+z.0%}). "
+            f"({GRADE_NAMES[mistake.grade].lower()}, {cost}). "
             f"Better was {mistake.better}. {because(note.reason)}"
         )
         if marked := marks(frames_of(states[mistake.ply], note.reason)[0]):

@@ -23,6 +23,8 @@ class Explainer(Protocol):
     THEMES: Mapping[Theme, Sequence[ReasonKind]]
     BLUNDER_SIZE: int
     """The lead that the review's benchmark throws away."""
+    MUCH_GROUND: int
+    """The squares or steps whose loss, by the search, would about decide an even game."""
 
     def facts(self, before: State, move: Move, after: State) -> Iterator[Fact]:
         """Everything that speaks for the move, and nothing that speaks against it."""

@@ -8,6 +8,7 @@ from enum import Enum
 from statistics import fmean
 from typing import NamedTuple, Self
 
+from engine.coach.games import explainer
 from engine.coach.reasons import Reason
 from engine.game import Move, Seat, Setup, State
 from engine.record import read_record
@@ -22,6 +23,7 @@ SMALL_LOSS = 0.05
 _CHANCE_PER_POINT = 0.01
 _MOST_POINTS = 10.0
 _COST_THAT_HALVES_ACCURACY = 0.12
+_HOPELESS, _SAFE = 0.0001, 0.99
 DIGITS = 4
 
 
@@ -54,6 +56,8 @@ class Mistake:
     better: Move
     loss: float
     """The chance to win that it gave away, from 0 to 1."""
+    ground: int = 0
+    """The squares or steps that it gave away, if it is marked for those alone."""
 
     @property
     def grade(self) -> Grade:
@@ -105,7 +109,9 @@ class Review:
         return replace(self, chances=chances, mistakes=kept, losses=(), costs=())
 
     def to_json(self) -> str:
-        points = [[m.ply, m.seat, str(m.played), str(m.better), m.loss] for m in self.mistakes]
+        points = [
+            [m.ply, m.seat, str(m.played), str(m.better), m.loss, m.ground] for m in self.mistakes
+        ]
         fields = {"chances": self.chances, "accuracy": self.accuracy, "turning_points": points}
         each = {"inherited": self.inherited, "losses": self.losses, "costs": self.costs}
         return json.dumps(
@@ -124,9 +130,9 @@ class Review:
             read = start(setup).parse_move
             # Older reviews list the three costliest moves, however little they cost.
             mistakes = tuple(
-                Mistake(ply, seat, read(played), read(better), loss)
-                for ply, seat, played, better, loss in stored["turning_points"]
-                if grade_of(loss)
+                Mistake(ply, seat, read(played), read(better), loss, *ground)
+                for ply, seat, played, better, loss, *ground in stored["turning_points"]
+                if grade_of(loss) or any(ground)
             )
             chances, accuracy = tuple(map(tuple, stored["chances"])), tuple(stored["accuracy"])
             losses, costs = (tuple(stored.get(name, ())) for name in ("losses", "costs"))
@@ -143,6 +149,26 @@ def loss_of(job: Job, analysis: Analysis) -> float:
         return 0.0
     best = analysis.chances[job.state.turn - 1]
     return round(max(0.0, float(best - analysis.played_chance)), DIGITS)
+
+
+def mistake_of(job: Job, analysis: Analysis) -> Mistake | None:
+    """The chances are those of the best play. People still turn a game that they call decided."""
+    state, loss = job.state, loss_of(job, analysis)
+    if not (state.turn and job.played) or job.played == analysis.best:
+        return None
+    made = Mistake(state.ply, state.turn, job.played, analysis.best, loss)
+    if grade_of(loss):
+        return made
+    chance, ground = analysis.chances[state.turn - 1], analysis.played_loss or 0.0
+    is_open = chance > _HOPELESS and chance - loss < _SAFE
+    is_much = ground >= explainer(state.setup.game).MUCH_GROUND
+    return replace(made, ground=round(ground)) if is_open and is_much else None
+
+
+def is_good(job: Job, analysis: Analysis, mistake: Mistake) -> bool:
+    """Whether the job's move is about as good as the best, where that mistake was made."""
+    keeps_ground = not mistake.ground or (analysis.played_loss or 0.0) < mistake.ground / 3
+    return loss_of(job, analysis) < SMALL_LOSS and keeps_ground
 
 
 def cost_of(job: Job, analysis: Analysis) -> float:

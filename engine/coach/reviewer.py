@@ -16,6 +16,7 @@ from engine.coach.review import (
     accuracy_of,
     cost_of,
     loss_of,
+    mistake_of,
 )
 from engine.record import Record
 from engine.search.levels import Analysis
@@ -65,12 +66,12 @@ class Reviewer:
         plies, each = range(len(self._jobs)), self._jobs[0].seconds
         for first in range(min(_GLANCING_BATCHES, len(plies))):
             yield self._ask(plies[first::_GLANCING_BATCHES], each * GLANCE)
-        yield from self._long_looks(Grade.MISTAKE, _EARLY_LONG_LOOKS)
+        yield from self._long_looks(Grade.MISTAKE.value, _EARLY_LONG_LOOKS)
         rest = [ply for ply in plies if ply not in self._checked]
         size = max(1, int(_BATCH_SECONDS / each))
         for first in range(0, len(rest), size):
             yield self._ask(rest[first : first + size], each, self._looked)
-        yield from self._long_looks(Grade.INACCURACY, MOST_LONG_LOOKS)
+        yield from self._long_looks(0, MOST_LONG_LOOKS)
         self.is_whole = True
 
     def take(self, analyses: Sequence[Analysis]) -> None:
@@ -97,29 +98,25 @@ class Reviewer:
         self._asked, self._counted = plies, counted
         return [self._jobs[ply]._replace(seconds=seconds) for ply in plies]
 
-    def _long_looks(self, least: Grade, most: int) -> Iterator[list[Job]]:
+    def _long_looks(self, least: float, most: int) -> Iterator[list[Job]]:
         while len(self._checked) < most and (ply := self._suspect(least)) is not None:
             yield self._ask([ply], self._seconds * LONG_LOOK, self._looked, self._checked)
 
-    def _suspect(self, least: Grade) -> int | None:
+    def _suspect(self, least: float) -> int | None:
         """The costliest of the seat with the fewest, or an Easy AI's would crowd out a person's."""
         marked = Counter(mistake.seat for mistake in self._mistakes())
         suspects = [
-            (marked[self._jobs[ply].state.turn or 1], -loss, ply)
+            (marked[made.seat], -made.loss, ply)
             for ply in self._seen.keys() - self._checked
-            if (loss := self._loss(ply)) >= least.value
+            if (made := self._mistake(ply)) and made.loss >= least
         ]
         return min(suspects)[2] if suspects and marked.total() < MOST_MISTAKES else None
 
-    def _loss(self, ply: int) -> float:
-        return loss_of(self._jobs[ply], self._seen[ply])
+    def _mistake(self, ply: int) -> Mistake | None:
+        return mistake_of(self._jobs[ply], self._seen[ply])
 
     def _mistakes(self) -> tuple[Mistake, ...]:
-        return tuple(
-            Mistake(ply, job.state.turn, job.played, self._seen[ply].best, loss)
-            for ply, job in ((ply, self._jobs[ply]) for ply in sorted(self._checked))
-            if job.state.turn and job.played and (loss := self._loss(ply)) >= Grade.INACCURACY.value
-        )
+        return tuple(filter(None, map(self._mistake, sorted(self._checked))))
 
     def _chances(self, mistakes: Sequence[Mistake]) -> tuple[tuple[float, ...], ...]:
         known = (self._seen.get(ply) for ply in range(len(self._jobs)))

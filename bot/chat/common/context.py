@@ -55,7 +55,9 @@ class NothingYet(Denied):
 
 
 def outdated_button() -> Denied:
-    return Denied(_("That button does not work any more. `/board` shows the current board."))
+    return Denied(
+        _("That button does not work any more. Use its command again, or `/board` for a match.")
+    )
 
 
 def name_of(user: discord.User | discord.Member) -> str:

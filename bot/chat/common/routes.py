@@ -1,6 +1,6 @@
 """Buttons and menus by `custom_id`: a route's name, then its arguments, joined by colons.
 
-Posted buttons must work for ever, so a route is never renamed and its arguments never change.
+Public buttons must work for ever, so their routes keep their names and their arguments.
 """
 
 import inspect

@@ -126,7 +126,7 @@ def _report_view(report: Report) -> Json:
             "seat": made.seat,
             "grade": made.grade.name.lower(),
             "name": _(GRADE_NAMES[made.grade]),
-            "words": cut(made, review.chances[made.ply][made.seat - 1]),
+            "words": cut(review.setup.game, made, review.chances[made.ply][made.seat - 1]),
         }
         for made in review.mistakes
     ]

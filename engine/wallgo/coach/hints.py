@@ -33,6 +33,7 @@ THEMES = {
     Theme.FORESIGHT: (Kind.LINE_GAINS, Kind.BETTER_ANSWERED),
 }
 BLUNDER_SIZE = 8
+MUCH_GROUND = 5
 _CERTAIN = 2
 """A square that is sealed counts for more than a projected one."""
 _SLIGHT = 0.1

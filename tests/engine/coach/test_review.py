@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 
-from engine.coach.review import Grade, Job, Review, accuracy_of, loss_of
+from bot.coach.wording import cut
+from engine.coach.review import Grade, Job, Review, accuracy_of, is_good, loss_of, mistake_of
 from engine.coach.reviewer import (
     GLANCE,
     LONG_LOOK,
@@ -93,6 +94,27 @@ def test_a_small_drop_is_no_mistake_nor_one_that_a_longer_search_clears():
     review = reviewed(RACE, {1: (0.01, 2), 3: (-0.1, -1), 5: (0.3, 1)}, second={5: (0.02, 0)})
     assert not review.mistakes
     assert review.accuracy[1] < 100
+
+
+def test_much_lost_ground_is_an_inaccuracy_and_is_stored():
+    review = reviewed(RACE, {1: (0.02, 3.6), 3: (0.02, 2.9), 5: (0.3, 9)})
+    found = [(m.ply, m.grade, m.ground) for m in review.mistakes]
+    assert found == [(1, Grade.INACCURACY, 4), (5, Grade.MISTAKE, 0)]
+    assert Review.from_json(review.to_json()) == review
+    assert cut("korridor", review.mistakes[0], 0.5) == "d9 gave away about 4 steps."
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_marked"),
+    [(0.002, 0, True), (0.999, 0.95, True), (0, 0, False), (0.999, 0.995, False)],
+)
+def test_lost_ground_counts_while_people_could_still_turn_the_game(before, after, is_marked):
+    job = Job(RACE.until(0).final_state(), 1, RACE.moves[0])
+    found = Analysis(job.state.legal_moves()[-1], (before, 1 - before), after, 4)
+    made = mistake_of(job, found)
+    assert bool(made) is is_marked
+    if made:
+        assert not is_good(job, found, made) and is_good(job, replace(found, played_loss=1), made)
 
 
 def test_inherited_moves_are_not_judged():
