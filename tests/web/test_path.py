@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from bot.coach.lessons import COURSES
 from bot.matches import turns
 from bot.matches.parts.seats import Departure
-from tests.web.browsing import SMALL_PHONE, Finger, button, moves_shown
+from tests.web.browsing import PHONE, SMALL_PHONE, Finger, button, moves_shown
 from tests.web.test_study import has_no_finding, pawn_of
 
 
@@ -42,6 +42,9 @@ async def test_a_player_climbs_on_from_where_they_were_in_discord(
     await moves_shown(page, 2)
     await services.store.change(1, lambda m, now: turns.depart(m, 2, Departure.RESIGNED, now))
     await expect(page.locator(".scorecard")).to_contain_text(re.compile(r"About level \d"))
+    await page.set_viewport_size(PHONE["viewport"])
+    await page.locator(".scorecard ol").evaluate("list => list.style.height = '30rem'")
+    await expect(button(page, "Play again")).to_be_in_viewport(ratio=0.9)
     await page.get_by_role("link", name="Path").tap()
     await button(page, "Level 5 · Normal: done").wait_for()
     await button(page, "Play level 6").wait_for()
