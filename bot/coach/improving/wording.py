@@ -14,7 +14,10 @@ PHASE_NAMES = {
     Phase.MIDDLE: N_("Middle game"),
     Phase.END: N_("Endgame"),
 }
-NO_DRILLS = N_("Review a game that you played, and its mistakes come back here the next day.")
+NO_DRILLS = N_(
+    "Review a game that you played, and its mistakes come back here the next day. "
+    "Inaccuracies do not."
+)
 
 
 def origin(drill: Drill) -> str:
