@@ -5,7 +5,6 @@ from collections.abc import Callable
 from bot.coach.reports import Case
 from bot.coach.service import Guess
 from bot.i18n import N_, _
-from bot.wording.games import GAME_WORDS
 from engine.coach.evidence import Frame, Role
 from engine.coach.reasons import Common, Reason, Theme
 from engine.coach.review import DIGITS, Grade, Mistake
@@ -31,6 +30,10 @@ THEME_NAMES = {
     Theme.DETOUR: N_("Forcing detours"),
     Theme.THREAT: N_("Making threats"),
     Theme.JUMP: N_("Jumping"),
+}
+_GROUND_LOST = {
+    "wallgo": N_("{move} gave away about {count} squares."),
+    "korridor": N_("{move} gave away about {count} steps."),
 }
 _MOVES = ("threat", "instead", "answer")
 _CAPTIONS = {
@@ -84,8 +87,7 @@ def marks(frame: Frame) -> str:
 
 def cut(game: str, mistake: Mistake, chance: float, notation: Notation = str) -> str:
     if mistake.ground:
-        text = GAME_WORDS[game].ground_lost()
-        return text.format(move=notation(mistake.played), count=mistake.ground)
+        return _(_GROUND_LOST[game]).format(move=notation(mistake.played), count=mistake.ground)
     return _("{move} cut the chance to win from {before}% to {after}%.").format(
         move=notation(mistake.played),
         before=percent(chance),

@@ -44,10 +44,6 @@ class GameWords(ABC, Generic[S]):
         """What the figures of `State.scores` count."""
 
     @abstractmethod
-    def ground_lost(self) -> str:
-        """A sentence with places for a `move`, and for a `count` of three or more."""
-
-    @abstractmethod
     def describe_move(self, move: Move) -> str: ...
 
 
@@ -86,9 +82,6 @@ class WallGoWords(GameWords[WallGoState]):
     def score_name(self) -> str:
         return _("territory")
 
-    def ground_lost(self) -> str:
-        return _("{move} gave away about {count} squares.")
-
     def describe_move(self, move: Move) -> str:
         if isinstance(move, Placement):
             return _("pawn on {square}").format(square=move)
@@ -126,9 +119,6 @@ class KorridorWords(GameWords[KorridorState]):
 
     def score_name(self) -> str:
         return _("steps to go")
-
-    def ground_lost(self) -> str:
-        return _("{move} gave away about {count} steps.")
 
     def describe_move(self, move: Move) -> str:
         if isinstance(move, Step):
