@@ -12,11 +12,11 @@ PIN := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version
 run: $(INSTALLED)
 	$(BIN)/wallgo run --or-demo
 
-# Three processes on two cores, since many tests wait for a bot or a browser.
+# Five processes on two cores, since many tests wait for a bot or a browser.
 test:
 	$(MAKE) --no-print-directory --jobs 2 $(TORCH) programs
 	$(MAKE) --no-print-directory --jobs 2 lint kernels
-	$(BIN)/pytest -q -n 3 --dist loadfile
+	$(BIN)/pytest -q -n 5 --dist worksteal
 
 lint: $(TORCH) browser
 	$(BIN)/ruff check .

@@ -86,7 +86,7 @@ async def test_records_as_people_bring_them(club):
     sheet = "\ufeff쿼리도\r\n1\te2\te8\r\n2\td2\r\n".encode("utf-16-be")
     assert "Move 3 of 3" in await answer(file=("game.txt", sheet))
     pgn = '[Game "Quoridor"]\n\n1. e2 {the usual} e8 *\n'.encode("utf-8-sig")
-    assert "2 moves" in await answer("review", file=("game.pgn", pgn))
+    assert "Review · Move 2 of 2" in await answer("review", file=("game.pgn", pgn))
     for file, cause in [
         (("board.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\x01\x02"), "from a picture"),
         (("game.docx", b"PK\x03\x04\x14\0"), "not plain text"),

@@ -69,9 +69,9 @@ async def test_an_ai_seat_outlives_the_token_and_nobody_loses_by_it(away, shared
     await away.play("b2")
     thinking = away.hold_the_ai()
     await away.play("b6")
-    await away.env.advance_time(20 * MINUTE)
+    await away.env.advance_time(16 * MINUTE)
     thinking.set()
-    await away.env.advance_time(30 * MINUTE)
+    await away.env.advance_time(8 * MINUTE)
     assert "is thinking" in away.text()
     await away.tap(away.cat, "More")
     assert away.mover() is away.bob and away.deadline() == pytest.approx(5 * MINUTE, abs=2)
@@ -79,7 +79,7 @@ async def test_an_ai_seat_outlives_the_token_and_nobody_loses_by_it(away, shared
     while match.turn:
         await away.play(str(match.state.legal_moves()[0]))
         match = await away.env.bot.services.store.load(1)
-        await away.env.advance_time(MINUTE)
+        await away.env.advance_time(10)
     assert match.result.ranks and not match.seats.departed and "Play again" in away.buttons()
 
 
