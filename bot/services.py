@@ -34,6 +34,7 @@ from bot.coach.improving.insights import Insights
 from bot.coach.reviews import Reviews
 from bot.coach.saved_lines import SavedLines
 from bot.coach.service import Coach
+from bot.crowds.electorate import Electorate
 from bot.crowds.service import Crowds
 from bot.forgetting.ledger import FORGET
 from bot.forgetting.service import Forgetting
@@ -102,7 +103,8 @@ class Services:
         self.changes = Changes(self.broadcast.send)
         self.ratings = Ratings(db)
         self.store = store = MatchStore(db, now, heartbeat, scheduler, self.ratings, self.changes)
-        self.fair_play = guard = FairPlay(store, self.sign_ins, preferences, scheduler)
+        self.electorate = voters = Electorate(db, now)
+        self.fair_play = guard = FairPlay(store, self.sign_ins, preferences, scheduler, voters)
         self.matches = MatchService(store, preferences, self.blocks, guard, self.engines)
         self.blocking = Blocking(store, preferences, self.blocks)
         self.ai_seats = AiSeats(store, self.worker, self.engines, background)
@@ -147,6 +149,7 @@ class Services:
             scheduler=scheduler,
             background=background,
             broadcast=self.broadcast,
+            directory=lambda: self.directory,
         )
         self.seeks = Seeks(store, boards, preferences, self.accounts, self.blocks, scheduler, sweep)
         self.open_games = OpenGames(store, self.seeks, self.blocks)

@@ -1,6 +1,7 @@
 """Reading and writing the rows of boards."""
 
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any
 
 from sqlalchemy import (
@@ -143,6 +144,17 @@ async def open_matches_in(conn: AsyncConnection, place_id: int) -> Sequence[RowM
     return (await conn.execute(query.order_by(matches.c.id))).mappings().all()
 
 
+def played_in(place_id: int, user_id: int) -> Query:
+    return _played_in()({"place": place_id, "user": user_id})
+
+
+@cache
+def _played_in() -> HotStatement:
+    own = participants.c.user_id == bindparam("user"), participants.c.status == "playing"
+    query = select(matches).join(participants, participants.c.match_id == matches.c.id)
+    return HotStatement(query.where(*own, _shown_in(bindparam("place"))).order_by(matches.c.id))
+
+
 async def matches_of_user_in(
     conn: AsyncConnection,
     place_id: int,
@@ -217,6 +229,6 @@ async def swap(
     return result.rowcount == 1
 
 
-def _shown_in(place_id: int) -> ColumnElement[bool]:
+def _shown_in(place_id: int | ColumnElement[int]) -> ColumnElement[bool]:
     here = (boards.c.match_id == matches.c.id, boards.c.place_id == place_id)
     return select(boards.c.id).where(*here).exists()

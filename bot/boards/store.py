@@ -105,6 +105,10 @@ class BoardStore:
             rows = await board_rows.open_matches_in(conn, place_id)
         return await replayed(rows)
 
+    async def played_in(self, place_id: int, user_id: int) -> list[Match]:
+        """The user's running matches there, oldest first. Every typed move or vote asks."""
+        return await replayed(await self._db.fetch(board_rows.played_in(place_id, user_id)))
+
     async def matches_of_user_in(
         self, place_id: int, user_id: int, statuses: Collection[str], limit: int | None = None
     ) -> list[Match]:

@@ -17,6 +17,10 @@ class Directory:
         """Whether they are known to have left its club, or to be kept from seeing it."""
         return False
 
+    async def lets_games_start(self, place: Place) -> bool:
+        """False if its club's list of places for games is known to leave it out."""
+        return True
+
     async def who_left(self, club_id: int, user_ids: Sequence[int]) -> set[int]:
         """Those who are known not to be in the club."""
         return set()

@@ -2,13 +2,14 @@
 
 Boards are compared, not moves: another order of moves, swapped colours, a mirror or a quarter turn
 hides nothing, and nor does an extra wall in a far corner. A player is kept from the boards of their
-own matches, and everyone from the present board of a rated one or of a vote.
+own matches, a crowd from the board that it votes on, and everyone from the present board of a rated
+match or of a vote once its opening is over.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from bot.accounts.preferences import Preferences
 from bot.accounts.sign_ins import SignIns
@@ -81,6 +82,11 @@ _Ends = Callable[[_Running], set[int]]
 """The boards of one's own match on which a line may not end."""
 
 
+class Voters(Protocol):
+    async def matches_of(self, user_ids: Collection[int], club_id: int | None = None) -> set[int]:
+        """The running matches in which any of them, or that club, has a vote."""
+
+
 def forbids_help(match: Match) -> bool:
     is_contest = len(match.seats.people) > 1 or match.options.unaided or match.seats.crowds
     return match.status is Status.PLAYING and bool(is_contest)
@@ -88,9 +94,15 @@ def forbids_help(match: Match) -> bool:
 
 class FairPlay:
     def __init__(
-        self, store: MatchStore, sign_ins: SignIns, preferences: Preferences, scheduler: Scheduler
+        self,
+        store: MatchStore,
+        sign_ins: SignIns,
+        preferences: Preferences,
+        scheduler: Scheduler,
+        voters: Voters,
     ) -> None:
         self._store = store
+        self._voters = voters
         self._sign_ins = sign_ins
         self._preferences = preferences
         scheduler.register(GUARD, self._catch_up)
@@ -119,13 +131,13 @@ class FairPlay:
             raise Refused(CoachRefusal.NO_HINTS_BETWEEN_PEOPLE)
         return {match.id} | await self.check_may_analyse(user_id, [match.state])
 
-    async def check_may_advise(self, state: State) -> None:
+    async def check_may_advise(self, user_id: int, state: State) -> None:
         """For advice on one board, when the line round it has passed."""
-        _refuse_for(await self._causes(state))
+        _refuse_for(await self._causes(state, [user_id]))
 
     async def check_ai_may_reply(self, match: Match) -> None:
         """Whoever copies a rival's moves into a game against the AI gets its answers to them."""
-        if causes := await self._causes(match.state):
+        if causes := await self._causes(match.state, match.seats.user_ids, match.club_id):
             is_rated = Cause.RATED in causes
             raise Refused(
                 CoachRefusal.MOVE_INTO_RATED_PLAY if is_rated else CoachRefusal.MOVE_INTO_A_VOTE
@@ -136,18 +148,26 @@ class FairPlay:
         is_own_board = match.options.is_practice or _rounds(match.state) >= KNOWN_ROUNDS
         return match.ai_to_move and is_own_board and not match.rated
 
-    async def is_in_play(self, state: State) -> bool:
-        return bool(await self._causes(state))
+    async def in_play_among(self, user_id: int, game: str, states: Iterable[State]) -> list[int]:
+        """The indices of those that are guarded from the user."""
+        keys = await aside(lambda: [key_of(shape_of(state)) for state in states])
+        guarded = dict(await self._guards(game, keys, [user_id]))
+        return [index for index, key in enumerate(keys) if key in guarded]
 
-    async def _causes(self, state: State) -> set[Cause]:
-        found = await guard_rows.guards(self._store.db, state.setup.game, [key_of(shape_of(state))])
+    async def _causes(
+        self, state: State, user_ids: Collection[int], club_id: int | None = None
+    ) -> set[Cause]:
+        found = await self._guards(state.setup.game, [key_of(shape_of(state))], user_ids, club_id)
         return {cause for _board, cause in found}
 
-    async def in_play_among(self, game: str, states: Iterable[State]) -> list[int]:
-        """The indices of those that are."""
-        keys = await aside(lambda: [key_of(shape_of(state)) for state in states])
-        guarded = dict(await guard_rows.guards(self._store.db, game, keys))
-        return [index for index, key in enumerate(keys) if key in guarded]
+    async def _guards(
+        self, game: str, boards: Collection[int], users: Collection[int], club_id: int | None = None
+    ) -> list[tuple[int, Cause]]:
+        found = await guard_rows.guards(self._store.db, game, boards)
+        if all(cause in guard_rows.FOR_EVERYONE for _board, cause in found):
+            return found
+        own = await self._voters.matches_of(users, club_id)
+        return await guard_rows.guards(self._store.db, game, boards, own)
 
     async def _check(self, user_id: int, states: Iterable[State], ends: _Ends) -> Helped:
         line, helped = await aside(_line_of, states), Helped()
@@ -169,11 +189,11 @@ class FairPlay:
                 ]
                 rival = next((p for p in others if _has_a_stranger(p, device)), others[0])
                 raise Refused(CoachRefusal.POSITION_IN_PLAY, number=match.id, player=rival)
-        found = await guard_rows.guards(self._store.db, line.game, line.closed_to_all)
         # The board after a move says what that move is worth.
-        asked = line.keys[-2:]
+        asked, closed = line.keys[-2:], line.closed_to_all
+        found = await self._guards(line.game, closed.union(asked), device)
         _refuse_for(
-            {why for board, why in found if why is not Cause.OPENING_VOTE or board in asked}
+            {why for key, why in found if key in (asked if why is Cause.OPENING_VOTE else closed)}
         )
         return helped
 
@@ -202,9 +222,10 @@ def _why_guarded(match: Match) -> Cause | None:
     is_past_the_opening = _rounds(match.state) >= OPENING_ROUNDS
     if counts:
         return Cause.RATED if is_past_the_opening else None
-    if is_past_the_opening or match.setup.position:
+    # Or a crowd that starts from a puzzle, or from someone's game, would keep everyone from it.
+    if len(match.moves) - len(match.options.opening) >= OPENING_ROUNDS * match.setup.players:
         return Cause.VOTE
-    return Cause.OPENING_VOTE if match.moves else None
+    return Cause.FRESH_VOTE if is_past_the_opening or match.setup.position else Cause.OPENING_VOTE
 
 
 def _refuse_for(causes: set[Cause]) -> None:

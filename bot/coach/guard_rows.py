@@ -1,4 +1,4 @@
-"""The boards that are guarded from everyone. Each is found by an index, however many there are."""
+"""The boards of rated matches and of votes. Each is found by an index, however many there are."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -16,8 +16,13 @@ _MATCH = guarded_boards.c.match_id
 class Cause(StrEnum):
     RATED = "rated"
     VOTE = "vote"
+    FRESH_VOTE = "fresh_vote"
+    """On a board that anyone could have set up, and so guarded only from its own voters."""
     OPENING_VOTE = "opening_vote"
-    """Many games pass through such a board, so only one that is asked about is refused."""
+    """The same. Many games pass through it, so it is refused only where it is asked about."""
+
+
+FOR_EVERYONE = Cause.RATED, Cause.VOTE
 
 
 def _upsert(insert: Any) -> Any:
@@ -40,8 +45,13 @@ def releasing(match_id: int) -> Query:
     return _RELEASE({"match": match_id})
 
 
-async def guards(db: Database, game: str, boards: Collection[int]) -> list[tuple[int, Cause]]:
+async def guards(
+    db: Database, game: str, boards: Collection[int], own: Collection[int] | None = None
+) -> list[tuple[int, Cause]]:
+    """Given the matches that are the asker's `own`, only those that hold for them."""
     query = select(*guarded_boards.c["board", "cause"]).filter_by(game=game).distinct()
+    if own is not None:
+        query = query.where(guarded_boards.c.cause.in_(FOR_EVERYONE) | _MATCH.in_(own))
     async with db.read() as conn:
         rows = await conn.execute(query.where(guarded_boards.c.board.in_(boards)))
     return [(board, Cause(cause)) for board, cause in rows]

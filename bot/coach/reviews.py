@@ -140,7 +140,7 @@ class Reviews:
         if (mistake := review.mistake_at(ply)) is None:
             raise Refused(CoachRefusal.NO_SUCH_MISTAKE)
         state, noted = await aside(record.final_state), await self._noted(user_id, report, [ply])
-        note = await self._coach.fair_note(state, noted.notes[ply])
+        note = await self._coach.fair_note(user_id, state, noted.notes[ply])
         await check(user_id, record, note.punishment, note.reason.line, note.reason.otherwise)
         return Case(digest, record, state, mistake, review.chances[ply][mistake.seat - 1], note)
 
@@ -156,7 +156,7 @@ class Reviews:
         record, players = report.record, report.record.setup.players
         await self._coach.check_may_study(user_id, record)
         opening = islice(record.states(), KNOWN_ROUNDS * players)
-        in_play = await self._fair_play.in_play_among(record.setup.game, opening)
+        in_play = await self._fair_play.in_play_among(user_id, record.setup.game, opening)
         withheld = {ply + n for ply in in_play for n in range(LAST_ROUNDS * players + 1)}
         return replace(report, review=report.review.without(withheld), notes={})
 

@@ -113,25 +113,25 @@ class Coach:
             )
             move = await self._best_move(user_id, match.state, options)
         reason = await self._once(user_id, match.setup, advice.advise, match.state, move, live=True)
-        return await self._fair_reason(match.state, reason)
+        return await self._fair_reason(user_id, match.state, reason)
 
     async def best_moves(self, user_id: int, record: Record) -> list[Line]:
         """At the end of the record, best first. There are none once the game is over."""
         state = await self._analysable(user_id, record)
         lines = await self._best_lines(user_id, state) if state.turn else []
-        return [replace(line, moves=await self._fair_line(state, line.moves)) for line in lines]
+        return [replace(it, moves=await self._fair_line(user_id, state, it.moves)) for it in lines]
 
     async def why(self, user_id: int, record: Record, move: Move) -> Reason:
         """What speaks for a move at the end of the record, and which is better, if one is."""
         state = await self._analysable(user_id, record)
-        await self._fair_play.check_may_advise(state.play(move))
+        await self._fair_play.check_may_advise(user_id, state.play(move))
         lines, own = await self._best_lines(user_id, state), (state.turn or 1) - 1
         as_good = lines[0].chances[own] - _AS_GOOD
         reason = await self._once(user_id, record.setup, advice.advise, state, move)
         if move != (best := lines[0].moves[0]):
             is_close = any(it.moves[0] == move and it.chances[own] >= as_good for it in lines)
             reason = replace(reason, preferred=best, is_close=is_close)
-        return await self._fair_reason(state, reason)
+        return await self._fair_reason(user_id, state, reason)
 
     async def judge(
         self, user_id: int, puzzle: puzzles.Puzzle, line: tuple[Move, ...]
@@ -147,9 +147,9 @@ class Coach:
         """The line that punishes a mistake, and the reason for the better move. See `fair_note`."""
         return await self._once(user_id, state.setup, advice.annotate, state, mistake)
 
-    async def fair_note(self, state: State, note: Note) -> Note:
-        punishment = await self._fair_line(state, note.punishment)
-        return Note(punishment, await self._fair_reason(state, note.reason))
+    async def fair_note(self, user_id: int, state: State, note: Note) -> Note:
+        punishment = await self._fair_line(user_id, state, note.punishment)
+        return Note(punishment, await self._fair_reason(user_id, state, note.reason))
 
     async def guess(self, user_id: int, case: Case, move: Move) -> Guess:
         """Any move that is about as good as the coach's own is right."""
@@ -170,7 +170,7 @@ class Coach:
         latest = states[-LAST_ROUNDS * record.setup.players - 1 :]
         helped = await self._fair_play.check_may_analyse(user_id, [*boards, *latest])
         for line in filter(None, lines):
-            await self._fair_play.check_may_advise(states[-1].play(line[0]))
+            await self._fair_play.check_may_advise(user_id, states[-1].play(line[0]))
         return helped
 
     async def check_may_show(self, user_id: int, record: Record, *lines: tuple[Move, ...]) -> None:
@@ -187,15 +187,19 @@ class Coach:
         asked = state, BEST_MOVES, ANALYSIS_SECONDS
         return await self._once(user_id, state.setup, best_lines, *asked)
 
-    async def _fair_line(self, state: State, line: tuple[Move, ...]) -> tuple[Move, ...]:
+    async def _fair_line(
+        self, user_id: int, state: State, line: tuple[Move, ...]
+    ) -> tuple[Move, ...]:
         """It stops on a board that is in play, where its next move would be advice."""
         if len(line) < 2:
             return line
-        in_play = await self._fair_play.in_play_among(state.setup.game, _boards_of(state, line))
+        boards = _boards_of(state, line)
+        in_play = await self._fair_play.in_play_among(user_id, state.setup.game, boards)
         return line[: in_play[0] + 1] if in_play else line
 
-    async def _fair_reason(self, state: State, reason: Reason) -> Reason:
-        line, otherwise = [await self._fair_line(state, m) for m in (reason.line, reason.otherwise)]
+    async def _fair_reason(self, user_id: int, state: State, reason: Reason) -> Reason:
+        line = await self._fair_line(user_id, state, reason.line)
+        otherwise = await self._fair_line(user_id, state, reason.otherwise)
         fair = replace(reason, line=line, otherwise=otherwise)
         if fair != reason and "instead" in reason.details:  # The sentence rests on those lines.
             return Reason(Common.NONE, line=line, preferred=fair.preferred, is_close=fair.is_close)

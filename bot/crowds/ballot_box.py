@@ -6,20 +6,12 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from bot.background import Background
-from bot.crowds.rules import Tally
+from bot.crowds.rules import Tally, Vote
 from bot.matches.model import Match
 
 _MANY_VOTES = 25
-_REST_SECONDS = 0.15
+_REST_SECONDS = 0.25
 """Once a turn has many votes, they wait this long for company. That leaves the disk to others."""
-
-
-class Vote(NamedTuple):
-    user_id: int
-    name: str
-    place_id: int
-    move: str
-    at: float
 
 
 class Count(NamedTuple):

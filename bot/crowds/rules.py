@@ -20,6 +20,14 @@ _SOONEST_SEEN_SECONDS = 0.3
 """A board may show this long before Discord tells us so."""
 
 
+class Vote(NamedTuple):
+    user_id: int
+    name: str
+    place_id: int
+    move: str
+    at: float
+
+
 class Proposal(NamedTuple):
     move: str
     number: int

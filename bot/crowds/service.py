@@ -1,9 +1,12 @@
 """The crowds' services, joined to the matches that they follow."""
 
+from collections.abc import Callable
+
 from bot.accounts.preferences import Preferences
 from bot.background import Background
 from bot.boards.delivery import Delivery
 from bot.boards.store import BoardStore
+from bot.club.directory import Directory
 from bot.club.managing import Managing
 from bot.crowds.credits import Crediting
 from bot.crowds.games import CrowdGames
@@ -31,9 +34,10 @@ class Crowds:
         scheduler: Scheduler,
         background: Background,
         broadcast: Broadcast,
+        directory: Callable[[], Directory],
     ) -> None:
         self.votes = Votes(store, guard, boards, delivery, scheduler, background, broadcast.send)
         self.games = CrowdGames(store, matches, self.votes)
         self.credits = Crediting(store, boards, delivery, preferences, worker, scheduler)
-        self.standing = StandingGames(store, boards, preferences, managing, scheduler)
+        self.standing = StandingGames(store, boards, preferences, managing, scheduler, directory)
         store.followers += [self.votes.follow, self.credits.follow, self.standing.follow]

@@ -1,6 +1,6 @@
 """The game that a club keeps going: its channel against the AI, one level up or down each time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.accounts.preferences import Preferences
 from bot.boards.model import Board
 from bot.boards.store import BoardStore
+from bot.club.directory import Directory
 from bot.club.managing import ActKind, Manager, Managing
 from bot.crowds.reasons import CrowdReason
 from bot.crowds.tables import standing_games
@@ -77,7 +78,9 @@ class StandingGames:
         preferences: Preferences,
         managing: Managing,
         scheduler: Scheduler,
+        directory: Callable[[], Directory],
     ) -> None:
+        self._directory = directory
         self._store = store
         self._db = store.db
         self._boards = boards
@@ -91,6 +94,14 @@ class StandingGames:
         async with self._db.read() as conn:
             rows = await conn.execute(select(standing_games).filter_by(club_id=club_id))
         return {row.game: StandingGame(*row) for row in rows}
+
+    async def level_after(self, match: Match) -> Level | None:
+        """That of the game which follows an ended one, or is about to."""
+        standing = (await self.of(match.club_id or 0)).get(match.setup.game)
+        is_due = standing and standing.match_id == match.id
+        # The match may have been read before its sequel began.
+        goes_on = is_due or (await self._store.load(match.id)).sequel_id
+        return next_level(match) if goes_on else None
 
     async def start(self, who: Manager, game: str, clock: str, board: Board) -> Match:
         """It goes on at the level where it stopped."""
@@ -141,20 +152,25 @@ class StandingGames:
             yield self._scheduler.owing(GO_ON, new.id, None, new.club_id)
 
     async def _go_on(self, job: Job) -> float | None:
-        match = await self._store.load(int(job.key))
-        with suppress(Overtaken):
+        match, following = await self._store.load(int(job.key)), None
+        boards, level = await self._boards.of_match(match.id), next_level(match)
+        allowed = [await self._directory().lets_games_start(board.place) for board in boards]
+        try:
             async with self._db.write() as conn:
                 await self._store.hold(conn, match)
                 standing = await _hold(conn, match.club_id, match.setup.game)
                 if standing.match_id == match.id:
-                    following = await self._begin_next(conn, match)
+                    if level and any(allowed):
+                        following = await self._begin_next(conn, match, level)
                     await _save(conn, _counted(standing, match)._replace(match_id=following))
-            return None
-        return self._store.now()
+        except Overtaken:
+            return self._store.now()
+        if level and not following:  # Its scorecard may promise another game.
+            for board in boards:
+                await self._boards.spoil(board)
+        return None
 
-    async def _begin_next(self, conn: AsyncConnection, match: Match) -> int | None:
-        if (level := next_level(match)) is None:
-            return None
+    async def _begin_next(self, conn: AsyncConnection, match: Match, level: Level) -> int:
         players = (Player.ai(level) if player.is_machine else player for player in match.players)
         sequel = lobby.sequel(match.with_players(players), self._store.now())
         sequel = await self._store.insert(conn, sequel)

@@ -1,6 +1,6 @@
 """Reading and writing votes, voters and proposals."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
@@ -19,11 +19,11 @@ from sqlalchemy import (
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.boards.tables import boards
-from bot.crowds.rules import REGULAR_FOR_TURNS, RESIGN, Proposal, Regulars, Tally
+from bot.crowds.rules import REGULAR_FOR_TURNS, RESIGN, Proposal, Regulars, Tally, Vote
 from bot.crowds.tables import proposals, voters, votes
 from bot.matches.model import Match
 from bot.matches.tables import OF_CROWDS, matches
-from bot.storage.hot_statement import HotStatement, Query
+from bot.storage.hot_statement import HotStatement, Query, Values
 from engine.game import Seat
 
 Fetch = Callable[[Query], Awaitable[Sequence[Mapping[Any, Any]]]]
@@ -43,8 +43,7 @@ def _enter(insert: Any) -> Any:
     new = insert(voters)
     seat = func.coalesce(voters.c.seat, new.excluded.seat)
     changed = {"place_id": new.excluded.place_id, "seat": seat}
-    upsert = new.on_conflict_do_update(index_elements=["match_id", "user_id"], set_=changed)
-    return upsert.returning(voters.c.user_id)
+    return new.on_conflict_do_update(index_elements=["match_id", "user_id"], set_=changed)
 
 
 def _cast(insert: Any) -> Any:
@@ -53,7 +52,7 @@ def _cast(insert: Any) -> Any:
         index_elements=["match_id", "position", "user_id"],
         set_={name: new.excluded[name] for name in ("move", "at")},
         where=votes.c.at <= new.excluded.at,
-    ).returning(votes.c.user_id)
+    )
 
 
 def _propose(insert: Any) -> Any:
@@ -63,7 +62,7 @@ def _propose(insert: Any) -> Any:
     new = insert(proposals).from_select(
         ["match_id", "position", "number", "move", "seat", "ply"], row
     )
-    return new.on_conflict_do_nothing().returning(proposals.c.number)
+    return new.on_conflict_do_nothing()
 
 
 _ENTER, _CAST, _PROPOSE = map(HotStatement, (_enter, _cast, _propose))
@@ -75,6 +74,7 @@ _HOLD = HotStatement(
 _SIDE = HotStatement(
     select(voters.c.seat).where(voters.c.match_id == _MATCH, voters.c.user_id == _USER)
 )
+_SIDES = HotStatement(select(*voters.c["user_id", "seat"]).where(voters.c.match_id == _MATCH))
 _COUNTS = (
     select(votes.c.move, func.count().label("votes")).where(*_CAST_HERE).group_by(votes.c.move)
 ).subquery()
@@ -123,18 +123,26 @@ def holding(match: Match) -> Query:
     return _HOLD({"match": match.id, "expected": match.revision})
 
 
-def entering(match_id: int, user_id: int, name: str, place_id: int, seat: Seat | None) -> Query:
-    who = {"user_id": user_id, "name": name, "place_id": place_id}
-    return _ENTER({"match_id": match_id, "seat": seat, **who})
+def entering(match_id: int, user_id: int, name: str, place_id: int) -> Query:
+    return _ENTER.for_each([_voter(match_id, user_id, name, place_id, None)])
 
 
-def proposing(match: Match, move: str) -> Query:
-    return _PROPOSE(_turn(match) | {"named": move, "at_ply": len(match.moves)})
+def casting(match: Match, cast: Sequence[Vote]) -> Iterator[Query]:
+    turn, ply = _turn(match), len(match.moves)
+    moves = dict.fromkeys(it.move for it in sorted(cast, key=lambda it: it.at) if it.move != RESIGN)
+    if moves:
+        yield _PROPOSE.for_each([turn | {"named": move, "at_ply": ply} for move in moves])
+    yield _ENTER.for_each(
+        [_voter(match.id, it.user_id, it.name, it.place_id, match.turn) for it in cast]
+    )
+    here = {"match_id": match.id, "position": match.position, "seat": match.turn}
+    yield _CAST.for_each(
+        [here | {"user_id": it.user_id, "move": it.move, "at": it.at} for it in cast]
+    )
 
 
-def casting(match: Match, user_id: int, move: str, at: float) -> Query:
-    turn = {"match_id": match.id, "position": match.position, "seat": match.turn}
-    return _CAST(turn | {"user_id": user_id, "move": move, "at": at})
+def sides(match_id: int) -> Query:
+    return _SIDES({"match": match_id})
 
 
 def side_of(match_id: int, user_id: int) -> Query:
@@ -213,6 +221,11 @@ async def careers(conn: AsyncConnection, match_id: int) -> Sequence[RowMapping]:
     query = select(each, *voters.c["name", "seat"]).join(voters, voters.c.user_id == each.c.user_id)
     query = query.where(voters.c.match_id == match_id).order_by(each.c.since, each.c.user_id)
     return (await conn.execute(query)).mappings().all()
+
+
+def _voter(match_id: int, user_id: int, name: str, place_id: int, seat: Seat | None) -> Values:
+    who = {"user_id": user_id, "name": name, "place_id": place_id}
+    return {"match_id": match_id, "seat": seat, **who}
 
 
 def _turn(match: Match) -> dict[str, object]:

@@ -16,9 +16,10 @@ from bot.boards.delivery import Delivery
 from bot.boards.model import Board, Trouble
 from bot.boards.store import BoardStore
 from bot.crowds import rules, vote_rows
-from bot.crowds.ballot_box import BallotBox, Count, Vote
+from bot.crowds.ballot_box import BallotBox, Count
 from bot.crowds.reasons import CrowdReason
-from bot.crowds.rules import RESIGN, Tally
+from bot.crowds.recent import Recent
+from bot.crowds.rules import RESIGN, Tally, Vote
 from bot.matches import crowd_seats, reminders, results, turns
 from bot.matches.limits import MAX_MOVE_LENGTH
 from bot.matches.model import Match
@@ -68,6 +69,7 @@ class Votes:
         self._delivery = delivery
         self._scheduler = scheduler
         self._broadcast = broadcast
+        self.recent = Recent(store, boards)
         self._box = BallotBox(background, self._write)
         self._shown_at: LRUCache[tuple[int, int], float] = LRUCache(_TURNS_REMEMBERED)
         self._allowed: LRUCache[tuple[int, int, str], str] = LRUCache(_TURNS_REMEMBERED)
@@ -82,23 +84,23 @@ class Votes:
         if len(text) > MAX_MOVE_LENGTH:
             raise Refused(Reason.MOVE_TOO_LONG, limit=MAX_MOVE_LENGTH)
         at = min(who.at or self._store.now(), self._store.now())
+        match, _places = await self.recent.get(match_id, position)
         while True:
-            match = await self._store.load(match_id)
             await self.check_may_vote(who.user_id, match, position, place.club_id)
             move = text if text == RESIGN else await self._allow(match, text)
+            vote = Vote(who.user_id, who.name, place.id, move, at + self._store.heartbeat.ahead)
             if rules.is_time_up(match, at):
                 await self._start_again(match)
-                continue
-            vote = Vote(who.user_id, who.name, place.id, move, at + self._store.heartbeat.ahead)
-            if count := await self._box.put(match, vote):
+            elif count := await self._box.put(match, vote):
                 return Cast(match, move, *count)
+            match, _places = await self.recent.read(match_id)
 
     async def check_may_vote(
         self, user_id: int, match: Match, position: int, club_id: int | None
     ) -> Seat | None:
-        """Returns the side that they have voted for, if they have."""
+        """Returns the side that they have voted for, if they have and there are two."""
         rules.check_open(match, position)
-        side = await self.side_of(match, user_id)
+        side = await self.side_of(match, user_id) if len(match.seats.crowds) > 1 else None
         if reason := rules.objection(match, user_id, club_id, side):
             raise Refused(reason)
         return side
@@ -106,6 +108,11 @@ class Votes:
     async def side_of(self, match: Match, user_id: int) -> Seat | None:
         rows = await self._db.fetch(vote_rows.side_of(match.id, user_id))
         return rows[0]["seat"] if rows else None
+
+    async def sides(self, match: Match) -> dict[int, Seat | None]:
+        """Each voter's, if there are two."""
+        rows = await self._db.fetch(vote_rows.sides(match.id)) if match.seats.crowds[1:] else ()
+        return {row["user_id"]: row["seat"] for row in rows}
 
     async def tally(self, match: Match) -> Tally:
         return await vote_rows.tally(self._db.fetch, match) if match.crowd else Tally()
@@ -129,12 +136,12 @@ class Votes:
 
     async def admit(self, who: Caller, match: Match, place: Place) -> None:
         """They were seen in that place, and so may vote for its crowds on the touch board."""
-        await self._db.commit(vote_rows.entering(match.id, who.user_id, who.name, place.id, None))
+        await self._db.commit(vote_rows.entering(match.id, who.user_id, who.name, place.id))
         self._tell(match.id)
 
     async def places_of(self, user_id: int, match: Match) -> list[Place]:
         """Those of the match's places to which the user was admitted, in any match."""
-        places = [b.place for b in await self._boards.of_match(match.id) if b.user_id is None]
+        _match, places = await self.recent.get(match.id)
         async with self._db.read() as conn:
             known = await vote_rows.places_of(conn, user_id, [place.id for place in places])
         return [place for place in places if place.id in known]
@@ -173,16 +180,9 @@ class Votes:
 
     async def _write(self, match: Match, votes: Sequence[Vote]) -> Count | None:
         assert match.crowd
-        queries = [vote_rows.holding(match)]
-        moves = dict.fromkeys(vote.move for vote in sorted(votes, key=lambda vote: vote.at))
-        queries += [vote_rows.proposing(match, move) for move in moves if move != RESIGN]
-        for user_id, name, place_id, move, at in votes:
-            queries.append(vote_rows.entering(match.id, user_id, name, place_id, match.turn))
-            queries.append(vote_rows.casting(match, user_id, move, at))
-        queries.append(
-            self._scheduler.owing(COUNT, match.id, self._next_tally(match), match.crowd.way)
-        )
-        if not await self._db.commit(*queries):
+        counting = self._scheduler.owing(COUNT, match.id, self._next_tally(match), match.crowd.way)
+        writes = vote_rows.holding(match), *vote_rows.casting(match, votes), counting
+        if not await self._db.commit(*writes):
             return None
         tally, is_decided = Tally(), False
         # The votes are safe, and the job will count them, so nobody may be told that they failed.

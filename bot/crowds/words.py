@@ -7,8 +7,8 @@ from bot.crowds.credits import Credit, Credits
 from bot.crowds.rules import Tally
 from bot.i18n import _, ngettext
 from bot.matches.model import Match
-from bot.matches.parts.origin import Source
 from bot.wording.words import Naming, ai_name, plain_name
+from engine.search.levels import Level
 
 
 def vote_count(count: int) -> str:
@@ -42,11 +42,9 @@ def credit_lines(credits: Credits, name: Naming = plain_name) -> list[str]:
     return lines
 
 
-def what_follows(match: Match) -> str:
+def what_follows(match: Match, level: Level | None) -> str:
     """After a match of a standing game."""
-    if match.origin.source is not Source.STANDING:
-        return ""
-    if level := standing.next_level(match):
+    if level:
         return _("The standing game goes on against {level}.").format(level=ai_name(level))
     if standing.was_deserted(match):
         return _("Nobody voted, so the standing game has stopped. `/manage` starts it again.")

@@ -27,7 +27,7 @@ from bot.refusals import Refused
 from bot.scheduler.service import Scheduler
 from bot.storage.database import Database
 from bot.storage.documents import NewerDocument
-from bot.storage.hot_statement import Query
+from bot.storage.hot_statement import Query, Row
 from bot.times import Now
 
 log = logging.getLogger(__name__)
@@ -287,7 +287,7 @@ class MatchStore:
         self.changes.publish(Changed(match.id, match.revision, match))
 
 
-def readable(rows: Iterable[RowMapping], *, replay: bool = True) -> list[Match]:
+def readable(rows: Iterable[Row], *, replay: bool = True) -> list[Match]:
     """Decode rows, leaving out any that cannot be read: one bad match must stop no other."""
     found = []
     for row in rows:
@@ -300,7 +300,7 @@ def readable(rows: Iterable[RowMapping], *, replay: bool = True) -> list[Match]:
     return found
 
 
-async def replayed(rows: Iterable[RowMapping]) -> list[Match]:
+async def replayed(rows: Iterable[Row]) -> list[Match]:
     """`readable`, for a list that may hold many long games."""
     found = []
     for row in rows:

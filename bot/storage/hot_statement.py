@@ -28,6 +28,10 @@ class HotStatement:
     def __call__(self, values: Values, then: Then | None = None) -> "Query":
         return Query(self, values, then)
 
+    def for_each(self, rows: Sequence[Values]) -> "Query":
+        """A write that returns no column, for one row or more. PostgreSQL gets them in one trip."""
+        return Query(self, rows[0], each=rows)
+
     def compiled(self, values: Values) -> "_Compiled":
         # The names of the values decide which columns an update sets.
         names = tuple(values)
@@ -40,13 +44,18 @@ class Query(NamedTuple):
     hot: HotStatement
     values: Values
     then: Then | None = None
+    each: Sequence[Values] = ()
 
     async def rows(self, conn: AsyncConnection) -> Sequence[Row]:
         """On SQLite it makes one trip to aiosqlite's thread, where SQLAlchemy would make four."""
         if conn.dialect.name != "sqlite":
-            return (await conn.execute(self.hot.on_postgres, self.values)).mappings().all()
+            result = await conn.execute(self.hot.on_postgres, self.each or self.values)
+            return [] if self.each else result.mappings().all()
         compiled = self.hot.compiled(self.values)
         driver: Any = (await conn.get_raw_connection()).driver_connection
+        if self.each:
+            await driver.executemany(compiled.text, map(compiled.parameters, self.each))
+            return []
         found = await driver.execute_fetchall(compiled.text, compiled.parameters(self.values))
         return compiled.rows(found)
 

@@ -141,5 +141,8 @@ def _attempt(writer: sqlite3.Connection, queries: Sequence[Query]) -> Results | 
 
 def _run(connection: sqlite3.Connection, query: Query) -> list[Row]:
     compiled = query.hot.compiled(query.values)
+    if query.each:
+        connection.executemany(compiled.text, map(compiled.parameters, query.each))
+        return []
     found = connection.execute(compiled.text, compiled.parameters(query.values))
     return compiled.rows(found.fetchall())

@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from discord import Permissions
 
+from bot.accounts.preferences import ServerPreferences
 from bot.crowds import credits
 from bot.devtools.simulation import interactions
 from bot.times import DAY
@@ -33,7 +34,7 @@ async def let_close(club):
     await club.env.advance_time(club.deadline() + 3)
 
 
-async def test_a_whole_game_against_a_person(any_database_url, club):
+async def test_a_whole_game_against_a_person(club):
     ann, bob, cat, dan = club.ann, club.bob, club.cat, club.dan
     await club.challenge("korridor", side="crowd", clock="1h", **{"from": NEAR_THE_END})
     assert "**The channel** is voting" in club.text()
@@ -71,7 +72,7 @@ async def test_a_whole_game_against_a_person(any_database_url, club):
     await club.env.advance_time(4)
     assert "d6" not in club.text()
     assert "no hints" in club.text(await club.slash(ann, "hint"))
-    asked = await club.slash(cat, "analyse", record=f"{NEAR_THE_END} e6 b9")
+    asked = await club.slash(dan, "analyse", record=f"{NEAR_THE_END} e6 b9")
     assert "voting on that position" in club.text(asked)
     await let_close(club)
     await club.play("a9")
@@ -190,8 +191,14 @@ async def test_a_manager_keeps_a_game_standing(club):
     assert "now at level 4 · 0 won, 1 lost" in club.text(
         await club.slash(club.ann, "stats", server=True)
     )
-    await club.env.advance_time(3 * DAY + 5)
-    assert "Nobody voted, so the standing game has stopped" in club.text()
+
+    # No next game begins where games may no longer start.
+    elsewhere = ServerPreferences(places=(club.guild.create_text_channel("games").id,))
+    await club.env.bot.services.preferences.save(club.guild.id, elsewhere)
+    await club.slash(club.ann, "resign")
+    await let_close(club)
+    assert "The standing game has stopped" in club.text()
+    await club.env.bot.services.preferences.save(club.guild.id, ServerPreferences())
 
     page = await club.slash(boss, "manage")
     await club.tap(boss, "Standing game", page)

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -9,8 +10,10 @@ import discord
 from cachetools import TTLCache
 
 from bot.accounts.names import cleaned
+from bot.chat.boards.members import find_channel
 from bot.chat.common.failures import DISCORD_FAILURES, UNKNOWN_MEMBER, code_of
 from bot.chat.common.layout import in_rows
+from bot.chat.common.permissions import channels_instead
 from bot.club.directory import Directory
 from bot.club.pools import Pool
 from bot.matches.limits import Allowance
@@ -50,6 +53,13 @@ class Members(Directory):
         if member and (channel := member.guild.get_channel_or_thread(place.id)):
             return not channel.permissions_for(member).view_channel
         return has_left
+
+    async def lets_games_start(self, place: Place) -> bool:
+        listed = (await self.services.preferences.of_server(place.club_id)).places
+        if listed and (guild := self._client.get_guild(place.club_id or 0)):
+            with suppress(*DISCORD_FAILURES):
+                return not channels_instead(guild, await find_channel(guild, place.id), listed)
+        return True
 
     async def who_left(self, club_id: int, user_ids: Sequence[int]) -> set[int]:
         """A rung hangs on it, so whoever is missing from a list is also asked after by name."""

@@ -286,6 +286,8 @@ async def serve(interaction: discord.Interaction[Any]) -> AsyncIterator[Context]
     # Left to go on after a shutdown, it would meet a closed database and a closed connection.
     answered.add_done_callback(lambda _done: answered.cancelled() and handler and handler.cancel())
     asker.set(ctx.user_id)
+    if interaction.guild_id:
+        ctx.services.electorate.saw(ctx.user_id, interaction.guild_id)
     try:
         await give_way()
         await ctx.load_preferences()

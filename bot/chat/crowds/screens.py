@@ -12,6 +12,7 @@ from bot.crowds.rules import Tally
 from bot.i18n import _
 from bot.matches import crowd_seats, invitations, lobby, timing
 from bot.matches.model import Match
+from bot.matches.parts.origin import Source
 from bot.matches.parts.seats import Phase
 from bot.services import Services
 from rendering.marks import Marks
@@ -104,8 +105,9 @@ async def on_scorecard(services: Services, screen: Screen, board: Board, match: 
             lines += [
                 f"{wording.emoji(seat)} {it}" for it in words.credit_lines(credits, wording.name)
             ]
-    if follows := words.what_follows(match):
-        lines.append(f"🗳️ {follows}")
+    if match.origin.source is Source.STANDING:
+        level = await services.crowds.standing.level_after(match)
+        lines.append(f"🗳️ {words.what_follows(match, level)}")
     parts = [_for_voters(part, match) for part in screen.parts]
     parts.insert(_AFTER_THE_SEATS, "\n".join(lines))
     return replace(screen, parts=parts)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from cachetools import LRUCache
+
 from bot.chat.common import wording
 from bot.chat.common.context import Context, Denied, outdated_button
 from bot.chat.common.dialogs import confirm
@@ -11,22 +13,27 @@ from bot.chat.common.routes import route
 from bot.chat.crowds import proposals
 from bot.chat.crowds.screens import state_of_the_vote, vote_button
 from bot.chat.matches.games import INTERFACES
-from bot.chat.matches.games.base import PLAY, Looks, UnknownStep
+from bot.chat.matches.games.base import PLAY, Looks, Prompt, UnknownStep
 from bot.chat.matches.screens.board import position_text
 from bot.crowds import rules, words
 from bot.crowds.rules import RESIGN, Tally
 from bot.crowds.votes import Cast
-from bot.i18n import _
+from bot.i18n import _, spoken
 from bot.matches import turns
 from bot.matches.model import Match
 from bot.places import Place
 from bot.refusals import Outdated, Refused
 
+_STEPS_REMEMBERED = 300
+_steps: LRUCache[object, tuple[Prompt, list[list[Button]]]] = LRUCache(_STEPS_REMEMBERED)
+"""Many voters take the same steps."""
+
 
 async def running_here(ctx: Context) -> list[Match]:
     """The crowds' matches in this channel and its threads, but for any in which the caller sits."""
-    found = await ctx.services.crowds.votes.running_in(ctx.club_id, ctx.channel_id)
-    matches = [await ctx.services.store.load(match_id) for match_id in found]
+    votes = ctx.services.crowds.votes
+    found = await votes.running_in(ctx.club_id, ctx.channel_id)
+    matches = [(await votes.recent.get(match_id)).match for match_id in found]
     return [match for match in matches if not match.seat_of(ctx.user_id)]
 
 
@@ -50,7 +57,8 @@ async def admit(ctx: Context, match: Match) -> None:
     """For someone who opens the touch board from a crowd's channel."""
     if match.seats.crowds:
         with suppress(Denied):
-            await ctx.services.crowds.votes.admit(ctx.caller, match, await _place(ctx, match.id))
+            _match, place = await _here(ctx, match.id)
+            await ctx.services.crowds.votes.admit(ctx.caller, match, place)
 
 
 def resign_button(match: Match, user_id: int) -> list[Button]:
@@ -61,8 +69,7 @@ def resign_button(match: Match, user_id: int) -> list[Button]:
 @route("vote")
 async def open_ballot(ctx: Context, match_id: int) -> None:
     """It names no position, so one private message serves for the whole game."""
-    place, votes = await _place(ctx, match_id), ctx.services.crowds.votes
-    match = await ctx.services.store.load(match_id)
+    (match, place), votes = await _here(ctx, match_id), ctx.services.crowds.votes
     turns.check_running(match)
     side = await votes.check_may_vote(ctx.user_id, match, match.position, place.club_id)
     is_secret = not rules.shows_proposals(match, place.club_id)
@@ -75,13 +82,12 @@ async def open_ballot(ctx: Context, match_id: int) -> None:
 
 @route("ballot")
 async def fill_in(ctx: Context, match_id: int, position: int, step: str) -> None:
-    place, votes = await _place(ctx, match_id), ctx.services.crowds.votes
+    (match, place), votes = await _here(ctx, match_id, position), ctx.services.crowds.votes
     try:
         if step.startswith(PLAY):
             cast = await votes.cast(ctx.caller, match_id, position, step.removeprefix(PLAY), place)
             await ctx.show_privately(await _receipt(ctx, cast))
             return
-        match = await ctx.services.store.load(match_id)
         await votes.check_may_vote(ctx.user_id, match, position, place.club_id)
         await ctx.show_privately(await _ballot(ctx, match, step))
     except Outdated as outdated:
@@ -92,7 +98,7 @@ async def fill_in(ctx: Context, match_id: int, position: int, step: str) -> None
 
 @route("ask-vote-resign")
 async def ask_resign(ctx: Context, match_id: int) -> None:
-    place, match = await _place(ctx, match_id), await ctx.services.store.load(match_id)
+    match, place = await _here(ctx, match_id)
     await ctx.services.crowds.votes.check_may_vote(
         ctx.user_id, match, match.position, place.club_id
     )
@@ -101,11 +107,15 @@ async def ask_resign(ctx: Context, match_id: int) -> None:
     await confirm(ctx, question, yes=Button(_("Vote to resign"), target, Style.danger))
 
 
-async def _place(ctx: Context, match_id: int) -> Place:
-    """Where the caller sees that match. So a forged button casts no vote."""
-    for board in await ctx.services.boards.of_match(match_id):
-        if board.user_id is None and ctx.channel_id in (board.place.id, board.place.parent_id):
-            return board.place
+async def _here(ctx: Context, match_id: int, position: int = 0) -> tuple[Match, Place]:
+    """With the place where the caller sees it. So a forged button casts no vote."""
+    recent = ctx.services.crowds.votes.recent
+    with suppress(Refused):
+        reading = await recent.get(match_id, position)
+        if not reading.seen_from(ctx.channel_id):  # Its thread may have opened just now.
+            reading = await recent.read(match_id)
+        if place := reading.seen_from(ctx.channel_id):
+            return reading.match, place
     raise outdated_button()
 
 
@@ -115,12 +125,18 @@ def _looks(ctx: Context, match: Match) -> Looks:
 
 
 async def _ballot(ctx: Context, match: Match, step: str) -> Screen:
-    prompt = INTERFACES[match.setup.game].prompt(match.state, step, _looks(ctx, match))
+    looks = _looks(ctx, match)
+    key = match.id, match.position, match.state, step, looks, spoken()
+    if (shared := _steps.get(key)) is None:
+        prompt = INTERFACES[match.setup.game].prompt(match.state, step, looks)
+        buttons = prompt.buttons(lambda step: address("ballot", match.id, match.position, step))
+        shared = _steps[key] = prompt, buttons
+    prompt, buttons = shared
     parts: list[Part] = [
         position_text(await ctx.named(match)) if ctx.preferences.text_board else "",
         f"{state_of_the_vote(match, Tally())}\n{prompt.text}",
         await proposals.picture(match, Tally(), prompt.marks),
-        *prompt.buttons(lambda step: address("ballot", match.id, match.position, step)),
+        *buttons,
     ]
     return Screen(parts, framed=False)
 

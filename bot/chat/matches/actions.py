@@ -86,8 +86,7 @@ async def load_here(ctx: Context, match_id: int, *, anywhere: bool = False) -> M
 
 async def running_here(ctx: Context) -> list[Match]:
     """The matches that the caller is playing in this channel, oldest first."""
-    boards = ctx.services.boards
-    return (await boards.matches_of_user_in(ctx.channel_id, ctx.user_id, [Status.PLAYING]))[::-1]
+    return await ctx.services.boards.played_in(ctx.channel_id, ctx.user_id)
 
 
 async def running_nearest(ctx: Context) -> list[Match]:

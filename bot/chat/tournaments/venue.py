@@ -10,11 +10,9 @@ from bot.boards.model import Board
 from bot.boards.surface import BoardBarred, BoardFailed, BoardGone
 from bot.chat.boards.announcer import nonce, pinging
 from bot.chat.boards.channel_boards import ChannelBoards
-from bot.chat.boards.members import find_channel
 from bot.chat.common import wording
 from bot.chat.common.failures import DISCORD_FAILURES
 from bot.chat.common.layout import Screen, build, classic_row
-from bot.chat.common.permissions import channels_instead
 from bot.chat.common.threads import NoThread, Threads
 from bot.chat.tournaments import announcements, events, words
 from bot.chat.tournaments.look import Message
@@ -72,12 +70,8 @@ class ChannelVenue:
         return await self._services.directory.who_left(club_id, user_ids)
 
     async def is_allowed(self, tournament: Tournament) -> bool:
-        listed = (await self._preferences.of_server(tournament.club_id)).places
-        if listed and (guild := self._client.get_guild(tournament.club_id)):
-            with suppress(*DISCORD_FAILURES):
-                channel = await find_channel(guild, tournament.place_id)
-                return not channels_instead(guild, channel, listed)
-        return True
+        place = Place(tournament.club_id, tournament.place_id)
+        return await self._services.directory.lets_games_start(place)
 
     async def thread_for(self, tournament: Tournament, table: Table) -> int | None:
         """A table keeps its thread from round to round, as Discord allows few new ones."""

@@ -44,6 +44,7 @@ class _Standing:
     match: Match
     tally: Tally
     choices: dict[int, str]
+    sides: dict[int, Seat | None]
     credits: dict[Seat, Credits]
     moves: dict[str, Json] = field(default_factory=dict, compare=False)
     """The legal ones, by language."""
@@ -96,12 +97,12 @@ class VotesFeed(Feed):
         if self.page.visitor is None or match.crowd.way not in clubs:
             is_stranger = not (places or self.page.chairs(match))
             return view | {"note": _(CrowdReason.NOT_IN_THE_CHANNEL.value) * is_stranger}
-        return view | await self._as_member(standing, self.page.visitor.account.id)
+        return view | self._as_member(standing, self.page.visitor.account.id)
 
-    async def _as_member(self, standing: _Standing, user_id: int) -> Json:
+    def _as_member(self, standing: _Standing, user_id: int) -> Json:
         match, tally, view = standing.match, standing.tally, Json()
         assert match.crowd
-        side = await self._topic.services.crowds.votes.side_of(match, user_id)
+        side = standing.sides.get(user_id)
         if rules.shows_proposals(match, match.crowd.way, side):
             view["proposals"] = [proposal._asdict() for proposal in tally.shown]
         if objection := rules.objection(match, user_id, match.crowd.way, side):
@@ -147,7 +148,7 @@ class VotesTopic(Topic):
             raise Refused(WebRefusal.TOO_FAST)
         feed = page.feeds.get(vote.topic)
         if isinstance(feed, VotesFeed):
-            match = await self.services.store.load(number)
+            match, _places = await self.services.crowds.votes.recent.get(number, vote.position)
             places = await feed.places(match)
         else:
             match = await self.visitors.visible_match(visitor, number, None)
@@ -180,9 +181,8 @@ class VotesTopic(Topic):
     async def _load(self, match_id: int) -> _Standing:
         match, crowds = await self.services.store.load(match_id), self.services.crowds
         credits = await crowds.credits.of(match) if match.result else {}
-        return _Standing(
-            match, await crowds.votes.tally(match), await crowds.votes.choices(match), credits
-        )
+        tally, choices = await crowds.votes.tally(match), await crowds.votes.choices(match)
+        return _Standing(match, tally, choices, await crowds.votes.sides(match), credits)
 
     def _drop_failure(self, match_id: int, reading: "asyncio.Future[_Standing]") -> None:
         if reading.cancelled() or reading.exception():

@@ -13,7 +13,7 @@ from bot.boards.model import Board
 from bot.boards.surface import BoardGone
 from bot.club.managing import Manager
 from bot.coach.refusals import CoachRefusal
-from bot.crowds import rules
+from bot.crowds import credits, rules, words
 from bot.crowds.reasons import CrowdReason
 from bot.crowds.rules import RESIGN, Proposal, Regulars, Tally
 from bot.crowds.tables import votes
@@ -37,6 +37,11 @@ HERE = Place(SERVER, 10)
 @pytest.fixture
 def sweep_seconds():
     return DAY
+
+
+@pytest.fixture(autouse=True)
+def _quick_weighing(monkeypatch):
+    monkeypatch.setattr(credits, "LONGEST_SECONDS", 0.005)
 
 
 async def against_bob(house, clock="1h", **options):
@@ -185,6 +190,9 @@ async def test_only_regulars_can_resign_and_a_forgotten_one_is_none(any_database
         await vote(house, who, "e2")
     await house.wait(HOUR + 3)
     await house.play("e8")
+    crowds, number = house.services.crowds, house.match_id
+    assert await crowds.votes.running_in(SERVER, HERE.id) == {number: HERE}
+    assert [it.id for it in await house.services.boards.played_in(HERE.id, BOB.user_id)] == [number]
     for who in (*people(4), ANN):
         assert not (await vote(house, who, RESIGN)).is_decided
     for who in (CAT, DAN):
@@ -192,6 +200,8 @@ async def test_only_regulars_can_resign_and_a_forgotten_one_is_none(any_database
     await house.settle()
     assert (await house.match()).player(1).departure is Departure.RESIGNED
     assert not {CAT.user_id, DAN.user_id} & {row.user_id for row in await stored(house)}
+    named = (await crowds.credits.of(await house.match()))[1]
+    assert (named.voters, named.busiest[0].figure, named.best[0].player.name) == (1, 1, ANN.name)
 
 
 async def test_a_typed_vote_from_before_the_board_is_late(house):
@@ -204,24 +214,47 @@ async def test_a_typed_vote_from_before_the_board_is_late(house):
         rules.check_was_shown(await house.match(), house.time - 1)
 
 
-async def test_nobody_gets_help_with_the_position_of_a_vote(house):
-    await against_bob(house, record=read_record("korridor 2: e2 e8 c3h"), first=First.ME)
-    guard, match = house.services.fair_play, await house.match()
+def ask(house, who, moves, setup="korridor 2"):
+    states = read_record(f"{setup}: {moves}").states()
+    return house.services.fair_play.check_may_analyse(who.user_id, states)
 
-    def ask(who, moves):
-        return guard.check_may_analyse(who.user_id, read_record(f"korridor 2: {moves}").states())
 
-    for moves in ("e2 e8 c3h", "e2 e8 f3h", "e2 e8 c3h e7"):
-        assert await refusal(ask(DAN, moves)) is CoachRefusal.POSITION_IN_A_VOTE
-    assert await refusal(ask(BOB, "e2 e8 c3h")) is CoachRefusal.POSITION_IN_PLAY
-    assert (
-        await refusal(guard.check_may_hint(ANN.user_id, match))
-        is CoachRefusal.NO_HINTS_WITH_A_CROWD
-    )
-    assert await ask(DAN, "e2 e8 c3h e7 e3") == set()
-    await vote(house, ANN, "d8")
+async def test_an_opening_under_a_vote_is_kept_only_from_its_crowd(house):
+    await against_bob(house)
+    guard, in_a_vote = house.services.fair_play, CoachRefusal.POSITION_IN_A_VOTE
+    house.services.electorate.saw(CAT.user_id, SERVER)
+    house.services.electorate.saw(DAN.user_id, SERVER + 1)
+    assert await refusal(ask(house, CAT, "")) is in_a_vote
+    assert await ask(house, DAN, "") == set()
+    await vote(house, ANN, "c3h")
     await house.wait(HOUR + 3)
-    assert await ask(DAN, "e2 e8 c3h") == set()
+    await house.play("e8")
+    longer = read_record("korridor 2: c3h e8 e2 e7 e3")
+    for who in (ANN, CAT):
+        for moves in ("c3h e8", "f3h e8", "c3h e8 e2"):
+            assert await refusal(ask(house, who, moves)) is in_a_vote
+        assert await guard.check_may_study(who.user_id, longer) == set()
+        assert await guard.in_play_among(who.user_id, "korridor", longer.states()) == [2]
+    assert await ask(house, DAN, "c3h e8") == set()
+    assert await guard.in_play_among(DAN.user_id, "korridor", longer.states()) == []
+    assert await refusal(ask(house, BOB, "c3h e8")) is CoachRefusal.POSITION_IN_PLAY
+    hint = guard.check_may_hint(ANN.user_id, await house.match())
+    assert await refusal(hint) is CoachRefusal.NO_HINTS_WITH_A_CROWD
+
+
+async def test_a_crowd_keeps_others_only_from_a_board_that_it_played_to(house):
+    setup, line = "korridor 2 pawns a2 / i8", "a3 i7 a4 i6 a5 i5 a6 i4"
+    await against_bob(house, record=read_record(f"{setup}:"), first=First.ME)
+    moves = line.split()
+    for move, reply in zip(moves[::2], moves[1::2], strict=True):
+        assert await ask(house, DAN, " ".join((await house.match()).moves), setup) == set()
+        if not (await vote(house, ANN, move)).is_decided:
+            assert await refusal(ask(house, ANN, line, setup)) is CoachRefusal.POSITION_IN_A_VOTE
+            await house.wait(HOUR + 3)
+        await house.play(reply)
+    assert await refusal(ask(house, DAN, line, setup)) is CoachRefusal.POSITION_IN_A_VOTE
+    await vote(house, ANN, "a7")
+    assert await ask(house, DAN, line, setup) == set()
 
 
 async def test_a_crowd_of_one_cannot_ask_the_ai_about_a_rated_match(house):
@@ -282,6 +315,8 @@ async def test_the_standing_game_climbs_falls_and_stops(any_database_url, house)
     assert (shown.id, shown.player(2).level) == ((await row()).match_id, Level.NORMAL)
     await house.wait(3 * DAY + 5)
     assert (await row())[2:] == (None, 5, 6, 2, 2)
+    deserted = await services.store.load(shown.id)
+    assert "Nobody voted" in words.what_follows(deserted, await standing.level_after(deserted))
 
     house.match_id = (await standing.start(manager, "korridor", "1h", Board(place=HERE))).id
     await house.settle()
