@@ -263,7 +263,8 @@ class Heartbeat:
         known, since = self._outages, 0.0
         if found.found_at - self._tidied_at >= HOUR:
             self._tidied_at = found.found_at
-            before = min(await self._turns.oldest() or math.inf, found.found_at - MINUTE)
+            # A puzzle rush is no turn, and needs its pauses too.
+            before = min(await self._turns.oldest() or math.inf, found.found_at - HOUR)
             await self._db.commit(beat_rows.DROP_PAUSES({"before": before}), durable=False)
         else:
             new = _resumptions(found).items() - _resumptions(known).items()

@@ -124,11 +124,11 @@ class Puzzles:
         for length in range(1, len(line), 2):
             earlier = await self._coach.judge(user_id, puzzle, line[:length])
             if earlier != Verdict(Result.RIGHT, (line[length],)):
-                await self._check_fair(user_id, attempt, line)
+                await self._guard.check(user_id, puzzle, line)
                 await self._dealer.settle(user_id, puzzle, solved=False)
                 raise Refused(CoachRefusal.NO_SUCH_PUZZLE)
         verdict = await self._coach.judge(user_id, puzzle, line)
-        await self._check_fair(user_id, attempt, (*line, *verdict.line))
+        await self._guard.check(user_id, puzzle, (*line, *verdict.line))
         if verdict.result is not Result.RIGHT:
             await self._dealer.settle(user_id, puzzle, solved=verdict.result is Result.SOLVED)
         return verdict
@@ -137,7 +137,7 @@ class Puzzles:
         """Seeing it gives up a daily or rated puzzle that is still open."""
         await self._check_dealt(user_id, attempt.puzzle)
         reason = await self._coach.solution(user_id, attempt.puzzle)
-        await self._check_fair(user_id, attempt, reason.line, reason.otherwise)
+        await self._guard.check(user_id, attempt.puzzle, reason.line, reason.otherwise)
         await self._dealer.settle(user_id, attempt.puzzle, solved=False)
         await self._note(user_id, attempt, DayStatus.GIVEN_UP)
         return reason
@@ -172,14 +172,6 @@ class Puzzles:
     async def _check_dealt(self, user_id: int, puzzle: puzzles.Puzzle) -> None:
         if not await self._dealer.may_try(user_id, puzzle):
             raise Refused(CoachRefusal.NO_SUCH_PUZZLE)
-
-    async def _check_fair(self, user_id: int, attempt: Attempt, *lines: tuple[Move, ...]) -> None:
-        try:
-            await self._guard.check(user_id, attempt.puzzle, *lines)
-        except Refused as refused:
-            if refused.reason is CoachRefusal.POSITION_IN_RATED_PLAY:
-                await self._note(user_id, attempt, DayStatus.EXCUSED)
-            raise
 
     async def _note(self, user_id: int, attempt: Attempt, status: DayStatus) -> None:
         if streaks.still_counts(attempt.day, self._now()):

@@ -7,7 +7,7 @@ from sqlalchemy import RowMapping, select
 from bot.puzzles.tables import daily_puzzles
 from bot.storage.database import Database
 
-OPEN, EXCUSED = "open", "excused"
+OPEN = "open"
 
 
 async def mark_shared(db: Database, user_id: int, game: str, day: int, *, shared: bool) -> bool:
@@ -37,7 +37,7 @@ async def note_puzzle(
         .on_conflict_do_update(
             index_elements=list(daily_puzzles.primary_key),
             set_={"status": status, "misses": daily_puzzles.c.misses + more_misses},
-            where=daily_puzzles.c.status.in_((OPEN, EXCUSED)),
+            where=daily_puzzles.c.status == OPEN,
         )
     )
     async with db.write() as conn:

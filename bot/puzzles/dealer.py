@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from random import Random
 
 from bot.accounts.id_ranges import is_guest
-from bot.puzzles import choosing, solver_rows
+from bot.puzzles import choosing, rush_rows, solver_rows
 from bot.puzzles.choosing import Solver
 from bot.puzzles.solver_rows import Dealt
 from bot.storage.database import Database
@@ -20,7 +20,7 @@ class Trial:
 
     status: Dealt
     theme: Theme | None
-    """What the solver asked for."""
+    """What the solver asked for. The puzzle's own is another once those have run out."""
     solver: Solver
     """As they stand now."""
     before: int | None
@@ -56,8 +56,7 @@ class Dealer:
                 offered = {it: tags[it].rating + shifts.get(it, 0) for it in fitting or ids}
                 name = choosing.next_rated(solver, offered, self._rng)
                 await solver_rows.deal(db, conn, user_id, game, name, Dealt.OPEN)
-            asked = theme if tags[name].theme is theme else None
-            await solver_rows.change_dealt(conn, user_id, game, name, theme=asked)
+            await solver_rows.change_dealt(conn, user_id, game, name, theme=theme)
         return shipped_puzzle(name)
 
     async def practice(self, user_id: int, game: str, difficulty: Difficulty, *but: str) -> Puzzle:
@@ -66,6 +65,7 @@ class Dealer:
             await solver_rows.hold_solver(db, conn, user_id, game)
             seen = await solver_rows.dealt(conn, user_id, game)
             left_out = {*but, *await solver_rows.dealt(conn, user_id, game, Dealt.OPEN)}
+            left_out |= await rush_rows.unanswered(conn, user_id, game)
             alike = puzzles.by_difficulty(game, difficulty)
             fitting = [it for it in alike if it.id not in left_out]
             puzzle = self._rng.choice([it for it in fitting if it.id not in seen] or fitting)
@@ -73,10 +73,12 @@ class Dealer:
         return puzzle
 
     async def may_try(self, user_id: int, puzzle: Puzzle) -> bool:
-        """Or a guest in another tab could try out the very puzzle that someone was dealt."""
+        """Or another tab could try out a rated puzzle as a guest, or a rush's as practice."""
         if puzzle.is_open_to_all:
             return True
         async with self._db.read() as conn:
+            if puzzle.id in await rush_rows.unanswered(conn, user_id, puzzle.game):
+                return False
             return await solver_rows.one_dealt(conn, user_id, puzzle.game, puzzle.id) is not None
 
     async def trial(self, user_id: int, puzzle: Puzzle) -> Trial | None:

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, Self
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.accounts.preferences import Preferences
+from bot.clocks.clock import Clock
+from bot.clocks.heartbeat import Heartbeat
 from bot.club.directory import Directory
 from bot.matches.parts.seats import Player
 from bot.puzzles import choosing, rush_rows, solver_rows
@@ -38,13 +40,15 @@ class Rush:
     turn: int = 0
     """Counts their puzzles over all rushes, so that no answer is taken for another one's."""
     ends_at: float = 0.0
-    """0 once the misses have ended it."""
+    """Were the bot never down. 0 once the misses have ended it."""
     asked: tuple[str, ...] = ()
     missed: tuple[str, ...] = ()
     score: int = 0
     earlier_best: int = 0
     best: int = 0
     best_at: float = 0.0
+    paused: float = 0.0
+    """For how long the bot was down in it. That is looked up, and not stored here."""
 
     @classmethod
     def of(cls, row: Mapping[Any, Any]) -> Self:
@@ -53,7 +57,13 @@ class Rush:
         return cls(**values)
 
     def values(self) -> dict[str, object]:
-        return asdict(self) | {"asked": " ".join(self.asked), "missed": " ".join(self.missed)}
+        values = asdict(self) | {"asked": " ".join(self.asked), "missed": " ".join(self.missed)}
+        del values["paused"]
+        return values
+
+    @property
+    def deadline(self) -> float:
+        return self.ends_at and self.ends_at + self.paused
 
     @property
     def puzzle(self) -> Puzzle:
@@ -69,7 +79,7 @@ class Rush:
         return self.score > self.earlier_best
 
     def runs_at(self, now: float) -> bool:
-        return now < self.ends_at
+        return now < self.deadline
 
     def answered(self, move: Move | None, now: float) -> Self:
         if move != self.puzzle.solution:
@@ -87,7 +97,10 @@ class Place(NamedTuple):
 
 
 class Rushes:
-    def __init__(self, db: Database, guard: Guard, preferences: Preferences, now: Now) -> None:
+    def __init__(
+        self, db: Database, guard: Guard, preferences: Preferences, heartbeat: Heartbeat, now: Now
+    ) -> None:
+        self._heartbeat = heartbeat
         self._db = db
         self._guard = guard
         self._preferences = preferences
@@ -96,7 +109,7 @@ class Rushes:
 
     async def latest(self, user_id: int, game: str) -> Rush:
         async with self._db.read() as conn:
-            return await _latest(conn, user_id, known_game(game))
+            return await self._latest(conn, user_id, known_game(game))
 
     async def start(self, user_id: int, game: str) -> Rush:
         """One that is running goes on."""
@@ -148,7 +161,7 @@ class Rushes:
 
     async def _hold(self, conn: AsyncConnection, user_id: int, game: str) -> Rush:
         await solver_rows.hold_solver(self._db, conn, user_id, known_game(game))
-        return await _latest(conn, user_id, game)
+        return await self._latest(conn, user_id, game)
 
     async def _go_on(self, conn: AsyncConnection, user_id: int, rush: Rush) -> Rush:
         """Store it, with its next puzzle unless it has been ended."""
@@ -162,7 +175,12 @@ class Rushes:
         await rush_rows.save(self._db, conn, user_id, rush.values())
         return rush
 
-
-async def _latest(conn: AsyncConnection, user_id: int, game: str) -> Rush:
-    row = await rush_rows.latest(conn, user_id, game)
-    return Rush.of(row) if row else Rush(game)
+    async def _latest(self, conn: AsyncConnection, user_id: int, game: str) -> Rush:
+        row = await rush_rows.latest(conn, user_id, game)
+        rush = Rush.of(row) if row else Rush(game)
+        if not rush.ends_at:
+            return rush
+        began = rush.ends_at - SECONDS
+        outages = self._heartbeat.pauses(None, None, began)
+        clock = Clock(began, began, outages=outages, as_of=self._now())
+        return replace(rush, paused=clock.reaches(SECONDS) - rush.ends_at)

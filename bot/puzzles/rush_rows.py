@@ -16,6 +16,12 @@ async def latest(conn: AsyncConnection, user_id: int, game: str) -> RowMapping |
     return found.mappings().first()
 
 
+async def unanswered(conn: AsyncConnection, user_id: int, game: str) -> set[str]:
+    """The puzzle that their rush has got to, if any."""
+    row = await latest(conn, user_id, game)
+    return set(row["asked"].split()[-1:]) - set(row["missed"].split()) if row else set()
+
+
 async def save(
     db: Database, conn: AsyncConnection, user_id: int, values: Mapping[str, object]
 ) -> None:

@@ -15,8 +15,6 @@ class DayStatus(StrEnum):
     OPEN = daily_rows.OPEN
     SOLVED = "solved"
     GIVEN_UP = "given_up"
-    EXCUSED = daily_rows.EXCUSED
-    """Open, but others kept the puzzle on a rated match's board. That must end no streak."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +40,10 @@ async def standing(db: Database, user_id: int, game: str, day: int) -> Standing:
     status, misses = DayStatus.OPEN, 0
     streak_until: dict[int, int] = {}
     for row in await daily_rows.puzzle_days(db, user_id, game):
-        is_solved = row["status"] == DayStatus.SOLVED
-        is_excused = row["status"] == DayStatus.EXCUSED
         if row["day"] == day:
-            status, misses = status if is_excused else DayStatus(row["status"]), row["misses"]
-        if row["day"] <= day and (is_solved or is_excused):
-            streak_until[row["day"]] = streak_until.get(row["day"] - 1, 0) + is_solved
+            status, misses = DayStatus(row["status"]), row["misses"]
+        if row["day"] <= day and row["status"] == DayStatus.SOLVED:
+            streak_until[row["day"]] = streak_until.get(row["day"] - 1, 0) + 1
     # Yesterday's streak lives on for as long as today's puzzle can be solved.
     streak = streak_until.get(day - 1 if status is DayStatus.OPEN else day, 0)
     return Standing(status, misses, streak, max(streak_until.values(), default=0))

@@ -54,9 +54,18 @@ def terms(attempt: Attempt, stakes: Stakes) -> list[str]:
     puzzle, trial = attempt.puzzle, stakes.trial
     if trial is None:
         return [_(DIFFICULTY_NAMES[difficulty_of(puzzle)])]
-    theme = trial.theme if trial.is_open else ratings(puzzle.game).tags[puzzle.id].theme
+    theme = ratings(puzzle.game).tags[puzzle.id].theme
     own = _("Your rating: {rating}").format(rating=trial.solver.rating)
-    return [own, _(THEME_NAMES[theme])] if theme else [own]
+    return [own, _(THEME_NAMES[theme])] if theme is trial.theme or not trial.is_open else [own]
+
+
+def theme_used_up(attempt: Attempt, stakes: Stakes) -> str:
+    """Empty, unless the puzzle is not of the theme that was asked for."""
+    puzzle, trial = attempt.puzzle, stakes.trial
+    if not (trial and trial.theme and trial.is_open) or attempt.line:
+        return ""
+    is_as_asked = ratings(puzzle.game).tags[puzzle.id].theme is trial.theme
+    return "" if is_as_asked else _("That theme has no new puzzles left, so this is of another.")
 
 
 def rating_change(stakes: Stakes) -> str:

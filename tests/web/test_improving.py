@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from bot.coach.wording import THEME_NAMES
 from bot.times import DAY
+from engine.coach.reasons import Theme
 from tests.bot.reviewed import LOST_RACE, RACE, drilled, fill_reviews
 from tests.bot.test_drills import GAME, MOVES
 from tests.e2e.coaching import hurry
@@ -69,7 +71,8 @@ async def test_lose_review_retry_meet_it_again_and_see_the_profile_change(
     await sees(".insight", "From your latest 5 reviewed games")
     await expect(page.locator(".pile")).to_contain_text("1 Learned")
     await has_no_finding(page, packages)
-    await expect(page.locator(".theme")).to_have_attribute("href", "/puzzle/korridor#theme=race")
+    await page.locator(".theme").tap()
+    await sees(".bar", re.compile(f"Rated puzzle.*{THEME_NAMES[Theme.RACE]}"))
 
 
 async def test_help_against_the_ai_is_asked_about_and_a_drop_can_be_undone(served, browser):

@@ -199,6 +199,15 @@ async def puzzle(phone):
         await expect(page.locator(words)).not_to_contain_text(re.compile("[A-Za-z]{3}"))
 
 
+async def rush(phone):
+    rushes, user_id = phone.served.services.rushes, await phone.become(1)
+    begun = await rushes.start(user_id, "wallgo")
+    await phone.open("/rush/wallgo")
+    await phone.finger.play(str(begun.puzzle.solution))
+    await phone.page.locator(".task.right").wait_for()
+    yield
+
+
 async def tutorial(phone):
     page, lesson = phone.page, COURSES["korridor"].lessons[0]
     await phone.open("/learn/korridor")
@@ -271,7 +280,7 @@ JOURNEYS = [
     puzzle,
     tutorial,
 ]
-JOURNEYS += [review, drill, invitation, shared, games, profile, tournament]
+JOURNEYS += [review, drill, rush, invitation, shared, games, profile, tournament]
 
 
 @pytest.mark.parametrize("journey", JOURNEYS)

@@ -146,7 +146,7 @@ async def test_a_puzzle_is_missed_and_then_solved(served, browser, packages):
     await expect(page.locator(".titles")).to_contain_text("1 day in a row")
 
 
-async def test_a_rated_puzzle_and_a_rush_outlast_a_reload(served, browser, packages):
+async def test_a_rated_puzzle_and_a_rush_outlast_a_reload(served, browser, packages, monkeypatch):
     puzzles, rushes = served.services.puzzles, served.services.rushes
     page = await browser.page(
         f"{served.address}/puzzle/wallgo#rated", client=await served.member(5, "ann")
@@ -167,10 +167,14 @@ async def test_a_rated_puzzle_and_a_rush_outlast_a_reload(served, browser, packa
     await hand.play(str((await rushes.latest(5, "wallgo")).puzzle.solution))
     await page.get_by_text("✓ 1").wait_for()
     await has_no_finding(page, packages)
-    served.ahead += 100
+    await button(page, "Skip (a miss)").click(click_count=2, delay=60)
+    await page.get_by_role("img", name="Misses left 2").wait_for()
+    assert len((await rushes.latest(5, "wallgo")).missed) == 1
+    # A jump of the clock is downtime, which a rush does not count.
+    served.ahead += 1000
     await page.reload()
-    await expect(page.get_by_role("timer")).to_have_text(re.compile("^[01]:"))
-    served.ahead += 80
+    await expect(page.get_by_role("timer")).to_have_text(re.compile("^[12]:"))
+    monkeypatch.setattr(served.services.heartbeat, "pauses", lambda *_: ())
     await button(page, "Skip (a miss)").tap()
     await page.get_by_text("Time is up. That is your new best!").wait_for()
     await has_no_finding(page, packages)

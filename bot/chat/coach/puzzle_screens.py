@@ -37,7 +37,7 @@ async def task_screen(
     return _page(
         attempt,
         stakes,
-        f"{_task(attempt)}\n{standings(state, view)}",
+        f"{_task(attempt, stakes)}\n{standings(state, view)}",
         *await parts.picker(state, step, view, lambda step: _address(attempt, "puzzle", step)),
         [
             *_share_button(attempt, stakes),
@@ -156,8 +156,9 @@ def _solution_step(attempt: Attempt, index: int) -> str:
     return address("solution-step", attempt.puzzle.id, attempt.day, index)
 
 
-def _task(attempt: Attempt) -> str:
+def _task(attempt: Attempt, stakes: Stakes) -> str:
     title, note = sentences.task(attempt, parts.code)
+    note = f"{note} {sentences.theme_used_up(attempt, stakes)}".strip()
     return f"### {'✅' if attempt.line else '🧩'} {title}\n{note}"
 
 

@@ -53,7 +53,7 @@ async def _task(ctx: Context, rush: Rush, step: str) -> Screen:
     title, note = sentences.task(Attempt(puzzle, PRACTICE))
     mark = {None: "🧩", True: "✅", False: "❌"}[rush.was_right]
     lives = "❤️" * (MISSES - len(rush.missed)) + "🖤" * len(rush.missed)
-    figures = f"{_('Score')} **{rush.score}** · {lives} · ⏱ {wording.timestamp(rush.ends_at)}"
+    figures = f"{_('Score')} **{rush.score}** · {lives} · ⏱ {wording.timestamp(rush.deadline)}"
     view = parts.View.of(ctx, puzzle.state.setup, puzzle.solver)
     return parts.page(
         f"{figures}\n### {mark} {title}\n{note}\n{standings(puzzle.state, view)}",

@@ -101,7 +101,7 @@ async def _view(call: Call, attempt: Attempt) -> Json:
         "name": _("Rated puzzle") if trial else name,
         "terms": terms,
         "title": title,
-        "note": note,
+        "note": f"{note} {wording.theme_used_up(attempt, stakes)}".strip(),
         "solver": puzzle.solver,
         "question": wording.give_up_question(stakes) if stakes.are_open else "",
         "rated": trial

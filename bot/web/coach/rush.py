@@ -55,7 +55,7 @@ async def _view(call: Call, rush: Rush) -> Json:
         return view | {"title": title, "note": note, "ended": ended}
     title, note = wording.task(Attempt(rush.puzzle, PRACTICE))
     running = {
-        "seconds": rush.ends_at - now,
+        "seconds": rush.deadline - now,
         "lives": MISSES - len(rush.missed),
         "wasRight": rush.was_right,
         "solver": rush.puzzle.solver,

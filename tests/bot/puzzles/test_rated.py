@@ -7,12 +7,14 @@ from sqlalchemy import select
 
 from bot.club.directory import Directory
 from bot.coach.refusals import CoachRefusal
-from bot.puzzles import choosing, tables
+from bot.matches.parts.options import SideKind
+from bot.places import Place
+from bot.puzzles import choosing, tables, wording
 from bot.puzzles.attempts import PRACTICE, Attempt
 from bot.puzzles.dealer import Dealer
 from bot.puzzles.rush import SECONDS
 from bot.refusals import Refused
-from bot.times import DAY
+from bot.times import HOUR
 from engine.coach.puzzles import Result
 from engine.coach.puzzles.ratings import ratings
 from engine.coach.reasons import Theme
@@ -150,20 +152,72 @@ async def test_a_match_from_a_puzzles_board_gets_no_help_from_it(house):
     assert (await puzzles.play(cat, daily, daily.puzzle.solution))[1].result is not Result.WRONG
 
 
-async def test_a_rated_match_on_the_daily_board_ends_nobodys_streak(house):
+async def test_others_rated_match_keeps_nobody_from_a_puzzle(house):
     puzzles = house.services.puzzles
-    while puzzles.daily("wallgo").puzzle.moves > 1:
-        house.time += DAY
     daily = puzzles.daily("wallgo")
-    await puzzles.play(cat, daily, daily.puzzle.solution)
-    house.time += DAY
-    held = puzzles.daily("wallgo")
     await house.challenge(game="wallgo")
-    assert (await house.play(" ".join(map(str, held.puzzle.record.moves)))).rated
+    assert (await house.play(" ".join(map(str, daily.puzzle.record.moves)))).rated
     with pytest.raises(Refused):
-        await puzzles.play(cat, held, held.puzzle.solution)
-    house.time += DAY
-    assert (await puzzles.standing(cat, puzzles.daily("wallgo"))).streak == 1
+        await house.services.coach.check_may_study(cat, daily.puzzle.record)
+    assert (await puzzles.play(cat, daily, daily.puzzle.solution))[1].result is not Result.WRONG
+    with pytest.raises(Refused):
+        await puzzles.solution(ann, daily)
+
+
+async def test_a_vote_on_a_puzzles_board_keeps_only_its_voters_from_it(house):
+    puzzles, rushes, here = house.services.puzzles, house.services.rushes, Place(SERVER, 10)
+    daily, rated = puzzles.daily(GAME), await puzzles.rated(cat, GAME)
+    rush = await rushes.start(cat, GAME)
+    for puzzle, ask in (
+        (daily.puzzle, lambda: puzzles.solution(cat, daily)),
+        (rated.puzzle, lambda: puzzles.solution(cat, rated)),
+        (rush.puzzle, lambda: rushes.answer(cat, GAME, rush.turn, rush.puzzle.solution)),
+    ):
+        options = {"side": SideKind.CROWD, "clock": "1h"}
+        await house.challenge(here.id, game=GAME, record=puzzle.record, **options)
+        await ask()
+        match, move = await house.match(), str(wrong_move(puzzle))
+        await house.services.crowds.votes.cast(CAT, match.id, match.position, move, here)
+        with pytest.raises(Refused) as refused:
+            await puzzles.solution(cat, Attempt(puzzle, PRACTICE))
+        assert refused.value.reason is CoachRefusal.POSITION_IN_A_VOTE
+
+
+async def test_a_theme_that_runs_out_says_so_and_repeats_nothing(house):
+    puzzles, dealer, tags = house.services.puzzles, Dealer(house.services.db), ratings(GAME).tags
+    jumps = sum(tags[name].theme is Theme.JUMP for name in choosing.by_rating(GAME))
+    told = {}
+    for _ in range(jumps + 2):
+        attempt = await puzzles.rated(ann, GAME, Theme.JUMP)
+        stakes = await puzzles.stakes(ann, attempt)
+        told[attempt.puzzle.id] = bool(wording.theme_used_up(attempt, stakes))
+        await dealer.settle(ann, attempt.puzzle, solved=True)
+    assert [*told.values()] == [False] * jumps + [True] * 2
+    assert len(wording.terms(attempt, stakes)) == 1
+
+
+async def test_a_rushs_puzzle_cannot_be_tried_elsewhere_until_it_is_missed(house):
+    puzzles, rushes = house.services.puzzles, house.services.rushes
+    rush = await rushes.start(ann, GAME)
+    attempt = Attempt(rush.puzzle, PRACTICE)
+    with pytest.raises(Refused):
+        await puzzles.solution(ann, attempt)
+    await rushes.answer(ann, GAME, rush.turn, None)
+    assert (await puzzles.solution(ann, attempt)).line[0] == rush.puzzle.solution
+
+
+async def test_a_rush_stands_still_while_the_bot_is_down(house):
+    rushes = house.services.rushes
+    rush = await rushes.start(ann, GAME)
+    await house.wait(60)
+    await house.services.heartbeat.beat()
+    house.time += HOUR - 90
+    await house.sweep()
+    await house.wait(110)  # The pauses are tidied in this time.
+    rush = await rushes.answer(ann, GAME, rush.turn, rush.puzzle.solution)
+    assert (rush.score, rush.deadline - house.time) == (1, pytest.approx(10))
+    await house.wait(10)
+    assert (await rushes.answer(ann, GAME, rush.turn, rush.puzzle.solution)).score == 1
 
 
 async def test_a_rush_counts_each_answer_once_and_only_in_time(any_database_url, house):
@@ -174,7 +228,7 @@ async def test_a_rush_counts_each_answer_once_and_only_in_time(any_database_url,
     twice = (rushes.answer(ann, GAME, first.turn, first.puzzle.solution) for _ in range(2))
     rush, same = await asyncio.gather(*twice)
     assert rush == same == await rushes.start(ann, GAME) and rush.score == 1
-    house.time += SECONDS
+    await house.wait(SECONDS)
     assert await rushes.answer(ann, GAME, rush.turn, rush.puzzle.solution) == rush
     rush = await rushes.start(ann, GAME)
     assert await rushes.answer(ann, GAME, first.turn, rush.puzzle.solution) == rush

@@ -30,6 +30,8 @@ import { Stage, standings, heading, tryToBeSomeone } from "./stage.js";
 
 const TICK_MILLISECONDS = 250;
 const HURRY_SECONDS = 10;
+// The second half of a double tap must not answer, or skip, the next puzzle.
+const LINGER_MILLISECONDS = 350;
 
 /** @param {string} game */
 export async function open(game) {
@@ -46,6 +48,7 @@ class RushScreen {
   /** @type {Position | null} After the player's move, until the next puzzle comes. */ #played =
     null;
   #isAsking = false;
+  #wasRefused = false;
   element = h("div", { class: "rush" });
 
   /**
@@ -124,7 +127,8 @@ class RushScreen {
     const left = Math.max(Math.ceil(running.seconds - this.#since()), 0);
     this.#clock.className = classes("clock ticking", left <= HURRY_SECONDS && "hurry");
     render(this.#clock, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
-    if (!left) void this.#ask("rush");
+    // A page that was signed out must not ask again at every tick.
+    if (!left && !this.#wasRefused) void this.#ask("rush");
   }
 
   /** @param {string} move No move skips the puzzle. */
@@ -145,12 +149,14 @@ class RushScreen {
   async #ask(path, more) {
     if (this.#isAsking) return;
     this.#isAsking = true;
+    const lingering = new Promise((resume) => setTimeout(resume, LINGER_MILLISECONDS));
     try {
-      this.rush = await postPatiently(path, { game: this.game, ...more });
-      this.#since = stopwatch();
+      const rush = await postPatiently(path, { game: this.game, ...more });
+      const since = stopwatch();
+      await lingering;
+      [this.rush, this.#since, this.#wasRefused] = [rush, since, false];
     } catch (error) {
-      // Or a page that was signed out would ask again at every tick.
-      if (path === "rush") clearInterval(this.#ticking);
+      this.#wasRefused = path === "rush";
       complain(error);
     } finally {
       this.#played = null;
