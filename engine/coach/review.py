@@ -105,8 +105,13 @@ class Review:
     def without(self, plies: Collection[int]) -> Self:
         """Silent on these positions, and on the moves that lead to them or from them."""
         chances = tuple(() if ply in plies else row for ply, row in enumerate(self.chances))
-        kept = tuple(m for m in self.mistakes if m.ply not in plies and m.ply + 1 not in plies)
-        return replace(self, chances=chances, mistakes=kept, losses=(), costs=())
+        moves = {*plies, *(ply - 1 for ply in plies)}
+        kept = tuple(mistake for mistake in self.mistakes if mistake.ply not in moves)
+        losses, costs = (
+            tuple(None if ply in moves else each for ply, each in enumerate(figures))
+            for figures in (self.losses, self.costs)
+        )
+        return replace(self, chances=chances, mistakes=kept, losses=losses, costs=costs)
 
     def to_json(self) -> str:
         points = [

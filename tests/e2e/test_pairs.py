@@ -1,8 +1,11 @@
 """Two against two in Discord."""
 
+import re
+
 import pytest
 
 from bot.club.export import finished_matches
+from bot.devtools.bench.planted import plant
 from tests.e2e.test_forget import forget, tables_that_hold
 from tests.e2e.test_whose_time_counts import hide
 
@@ -46,6 +49,9 @@ async def test_a_whole_game_with_a_restart_and_a_partner_who_leaves(club):
     assert "**ann & cat** win!" in club.text() and "**bob & Former player**" in club.text()
     assert "rating" not in club.text()
 
+    await plant(club.env.bot.services, await club.record(), {2: 0.5})
+    review = club.text(await club.tap(cat, "Review"))
+    assert re.search(r"ann\W+accuracy \W+100%.+cat\W+accuracy \W+\d\d%.+×1.+bob", review, re.S)
     assert "You won" in club.text(await club.slash(cat, "history"))
     figures = club.text(await club.slash(cat, "stats"))
     assert "`1–0–0` Pairs" in figures and "All matches" not in figures

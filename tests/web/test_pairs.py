@@ -2,7 +2,8 @@
 
 from playwright.async_api import expect
 
-from tests.web.browsing import Finger, button, moves_shown
+from bot.devtools.bench.planted import plant
+from tests.web.browsing import SMALL_PHONE, Finger, button, moves_shown
 
 
 async def test_a_pair_is_formed_by_a_link_and_takes_turns(served, browser):
@@ -54,6 +55,13 @@ async def test_a_pair_is_formed_by_a_link_and_takes_turns(served, browser):
     [past] = (await signed_in.post("games", apart=True))["games"]
     assert (past["outcome"], past["names"]) == ("loss", ["Easy AI & bob"])
     assert not (await signed_in.post("games", people=True))["games"]
+
+    await plant(served.services, (await served.stored()).record, {2: 0.5})
+    await page.set_viewport_size(SMALL_PHONE["viewport"])
+    await page.get_by_role("link", name="Review").tap()
+    for name in ("ann", "cat", "bob"):
+        await expect(page.locator(".accuracies").get_by_text(name)).to_be_visible()
+    await expect(page.locator(".accuracies li").first).to_have_text("ann100%")
 
 
 async def test_four_at_one_device_take_their_turns_and_resign_unasked(served):

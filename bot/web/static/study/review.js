@@ -214,7 +214,7 @@ export class ReviewPage {
     });
     return h(
       "div",
-      { class: "accuracies" },
+      { class: `accuracies ${this.#report.partners?.length ? "partners" : ""}` },
       h("span", { id: "accuracy" }, t("Accuracy")),
       h("ul", { "aria-labelledby": "accuracy" }, rows),
     );
