@@ -17,10 +17,20 @@ async def test_from_the_form_to_the_scorecard_and_the_editor(served, browser):
     await page.get_by_label("Handicap").select_option("6")
     await button(page, "Invite a friend").click()
     await expect(page.get_by_text("Handicap 6 for the lower-rated player")).to_be_visible()
-    await page.get_by_label("Handicap").select_option("8")
+    # Two changes before the first is answered.
+    await page.get_by_label("Handicap").evaluate(
+        """(handicap, clock) => {
+            for (const [menu, value] of [[handicap, "8"], [clock, "5m"]]) {
+                menu.value = value;
+                menu.dispatchEvent(new Event("change", { bubbles: true }));
+            }
+        }""",
+        await page.get_by_label("Clock").element_handle(),
+    )
     await expect(page.get_by_text("Handicap 8 for the lower-rated player")).to_be_visible()
     await page.get_by_label("Help for").select_option("me")
     await expect(page.get_by_text("Handicap 8 for")).to_contain_text("ann")
+    await expect(page.get_by_label("Clock")).to_have_value("5m")
 
     match_id = await ann.open("wallgo", record=ONE_GAP, handicap="8", friends=["bob"])
     await page.goto(f"{ann.address}/m/{match_id}")

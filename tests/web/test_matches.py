@@ -46,7 +46,10 @@ async def test_a_lobby_mixes_people_friends_and_allied_ais(served, shared_worker
     page = await ann.watch(served.match_id)
     options = {"rules": "free", "switches": {"breaker": False}, "clock": "tv", "first": "me"}
     assert await page.ask("configure", **options) is None
-    assert "clock" in await page.ask("configure", **options | {"clock": "never"})
+    assert "clock" in await page.ask("configure", clock="never")
+    assert await page.ask("configure", handicap="0") is None  # It leaves the others as they are.
+    kept = (await served.stored()).options
+    assert (kept.rules, kept.first, kept.clock.plays_on) == ("free", "me", True)
     assert await page.ask("add-friend", name="bob") is None
     await page.until(lambda: page.view["you"] == [1, 2])
     for level in ("easy", "2"):

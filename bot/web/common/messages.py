@@ -122,11 +122,13 @@ class Ally(Request, frozen=True):
 
 
 class Configure(Request, frozen=True):
+    """What it leaves out stays as it is, since the page may not know of the latest change yet."""
+
     do: Literal["configure"]
-    rules: Word | None
-    switches: Switches
-    clock: Word
-    first: First
+    rules: Word | None = None
+    switches: Switches = Field(default_factory=dict)
+    clock: Word = "off"
+    first: First = First.RANDOM
     handicap: Word = ""
     side: SideKind | None = None
 

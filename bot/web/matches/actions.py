@@ -36,6 +36,16 @@ def _known(game: str, switches: Mapping[str, bool]) -> dict[str, bool]:
     return {word: is_on for word, is_on in switches.items() if is_on or word in words}
 
 
+def _changes(game: str, action: messages.Configure) -> dict[str, object]:
+    options = {
+        **action.model_dump(include={"rules", "first", "side"}),
+        "switches": _known(game, action.switches),
+        "clock": requests.chosen_clock(action.clock, game, ServerPreferences()),
+        "handicap": handicaps.read(action.handicap, game),
+    }
+    return {name: value for name, value in options.items() if name in action.model_fields_set}
+
+
 class Actions:
     def __init__(self, services: Services, visitors: Visitors) -> None:
         self._services = services
@@ -134,11 +144,7 @@ class Actions:
             case messages.Ally():
                 await matches.ally(me, match.id, set(action.seats))
             case messages.Configure():
-                clock = requests.chosen_clock(action.clock, match.setup.game, ServerPreferences())
-                options = action.model_dump(include={"rules", "first", "side"})
-                options["handicap"] = handicaps.read(action.handicap, match.setup.game)
-                switches = _known(match.setup.game, action.switches)
-                await matches.configure(me, match.id, clock=clock, switches=switches, **options)
+                await matches.configure(me, match.id, **_changes(match.setup.game, action))
             case _:
                 assert_never(action)
 

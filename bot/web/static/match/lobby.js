@@ -137,7 +137,7 @@ export class Lobby {
             /** @type {Game} */ (site.games.find(({ name }) => name === game)),
             lobby.teams.length || lobby.capacity,
             options,
-            (changes) => this.#ask({ do: "configure", ...options, ...changes }),
+            (changes) => this.#ask({ do: "configure", ...changes }),
             lobby.fixed,
           ),
           !side && this.#alliance(),
