@@ -18,6 +18,7 @@ _TREND_DOUBT = 3.0
 _FIRST_GUESS = 1.0
 """Before any game, one step is worth this much in log odds, and a fifth of the largest handicap."""
 _STEPS_COVERED = 5
+_WIDE_GAP = 4
 
 
 class Game(NamedTuple):
@@ -43,7 +44,17 @@ def rows_from(even: Callable[[int, int], float], top: int, most: int) -> list[li
                 # A difference, so that what the first move is worth does not count at each step.
                 size = row[-1] + even(last - 2, last) - even(last - 2, last - 1)
             row.append(min(max(size, row[-1]), most + 1))
-    return rows
+    return list(map(in_proportion, rows))
+
+
+def in_proportion(row: list[float]) -> list[float]:
+    """A narrow gap needs at least its share of what a wide one does.
+
+    Few games are played near no handicap, and there the curves overrate the first move.
+    """
+    wide = min(_WIDE_GAP, len(row) - 1)
+    narrow = [max(size, row[wide] * steps / wide) for steps, size in enumerate(row[:wide])]
+    return narrow + row[wide:]
 
 
 class Model:

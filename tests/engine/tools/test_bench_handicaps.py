@@ -36,6 +36,13 @@ def test_auto_is_the_tables_at_the_levels_and_in_range_for_any_ratings(game):
         assert sizes[:3] == [0, 0, 0] and 0 < sizes[3] <= sizes[4] == most
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_every_level_gets_help_against_the_next(game):
+    """Without any it scores about a third."""
+    ratings = [rating(game, level) for level in LEVELS]
+    assert all(handicaps.even_handicap(game, low, high) for low, high in pairwise(ratings))
+
+
 def test_the_fit_finds_the_handicaps_of_made_up_players(tmp_path, monkeypatch):
     """Each step is worth three squares at the bottom of their ladder, and two at the top."""
     random, results = Random(1), []
