@@ -25,7 +25,8 @@ from engine.text import normalise
 AUTO = "auto"
 ONE_SIDED = 3
 """After so many wins in a row, Play again offers a handicap."""
-_AUTO_WORDS = (AUTO, "automatic", "automático", "自動", "自动", "자동")
+_AUTO_WORDS = (AUTO, "even", "automatic", "automático", "automatico", "自動", "自动", "자동")
+_PUNCTUATION = " `'\".,;:=!()。、"
 _LEAD_OF_A_SWEEP = 240
 """In rating. It wins four games in five, as is expected of whoever has won three of three."""
 
@@ -40,9 +41,10 @@ class Strengths:
 
 def read(text: str | None, game: str) -> Handicap | None:
     """As a player types it. Raises `Refused`."""
-    text = normalise(text or "").strip(" `'\".")
-    if (named := HANDICAP.fullmatch(text)) and named["size"]:
-        text = named["size"]
+    text = normalise(text or "").strip(_PUNCTUATION)
+    if named := HANDICAP.match(text):
+        rest = text[named.end() :].strip(_PUNCTUATION)
+        text = f"{named['size'] or ''} {rest}".strip() or named["word"] or ""
     if NONE.fullmatch(text):
         return None
     if text in _AUTO_WORDS:

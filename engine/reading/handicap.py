@@ -4,18 +4,21 @@ import re
 
 from engine.registry import no_such_handicap
 
-_WORD = r"(?<![a-z])(?:h[aá]ndicap|hcp|ハンディキャップ|ハンデ|핸디캡|让子|讓子)(?![a-z])"
+_WORD = r"(?<![a-z])(?:h[aá]ndicap|hcp|ハンディキャップ|ハンデ|핸디캡|让子|讓子|受让|受讓)(?![a-z])"
 # `fences` may also begin a part of a position.
-_UNIT = r"(?:squares?|points?|fences?(?![\ =]*(?:/|[hv]?[a-i][0-9])))(?:\ (?:fewer|less))?(?![a-z])"
+_UNIT = (
+    r"(?:squares?|points?|fences?(?![\ =]*(?:/|[hv]?[a-i][0-9]))|casillas?|vallas?)"
+    r"(?:\ (?:fewer|less))?(?![a-z])|マス|枚|칸|개|格|个|個"
+)
 HANDICAP = re.compile(
     rf"""
-    (?<![a-z])(?:no|without(?:\ a)?|sin)\ {_WORD}
+    (?<![a-z])(?:no|without(?:\ a)?|sin)\ {_WORD} | 不{_WORD}
     | {_WORD}[\ :=]{{0,9}}(?:none|off|no|なし|없음)(?![a-z])
     | (?:(?<![a-z])with\ (?:a\ )?)?(?P<word>{_WORD})
-      (?: [\s:=+]{{0,9}}(?:(?:of|de)\ )?
+      (?: (?:[\s:=+,;、(]|-\ ){{0,9}}(?:(?:of|de)\ )?
           (?!1[.)]+\s*[hv]?[a-i][1-9])  # The first move's number.
-          (?P<size>-?[0-9]++(?:[.,][0-9]++(?![.)]))?+)(?![a-z])
-          (?:\ ?{_UNIT})?
+          (?P<size>-?[0-9]++(?:[.,][0-9]++(?![.)]))?+)(?![a-z]|[\ -]players?)
+          (?:\ ?(?:{_UNIT}))?
       )?
     """,
     re.VERBOSE,

@@ -62,8 +62,9 @@ async def again(house, evens=False):
     ("typed", "meant"),
     [
         *((it, THREE) for it in ("3", " +3 ", "３", "3 fences", "Handicap: 3", "`3`")),
-        *((it, AUTO) for it in ("auto", "AUTO", "자동")),
-        *((it, None) for it in (None, "0", "off", "None")),
+        *((it, THREE) for it in ("3,", "3枚", "hándicap (3)")),
+        *((it, AUTO) for it in ("auto", "AUTO!", "자동", "even", "handicap:auto")),
+        *((it, None) for it in (None, "0", "off", "None", "No handicap")),
     ],
 )
 def test_the_option_is_read_as_people_type_it(typed, meant):
@@ -71,7 +72,9 @@ def test_the_option_is_read_as_people_type_it(typed, meant):
 
 
 @pytest.mark.parametrize(
-    "typed", ["11", "-3", "2.5", "lots", "3 4", "9" * 5000], ids=lambda it: it[:9]
+    "typed",
+    ["11", "-3", "2.5", "lots", "3 4", "handicap", "hcp 3 4", "9" * 5000],
+    ids=lambda it: it[:9],
 )
 def test_anything_else_is_refused_with_the_range(typed):
     with pytest.raises(Refused) as refused:
@@ -170,6 +173,13 @@ async def test_pairs_take_a_number_and_keep_their_seats(house):
     match = await matches.start(ANN, house.match_id)
     assert [it.name for it in match.player(1).members] == ["ann", "cat"]
     assert match.state.fences_left == (10, 7)
+    await house.play("e2 e8")
+    for who in (BOB, DAN):
+        await matches.resign(who, house.match_id)
+    for who in (ANN, BOB, CAT, DAN):
+        ended = await matches.offer(who, house.match_id, OfferKind.REMATCH, 0)
+    sequel = await house.services.store.load(ended.sequel_id)
+    assert (sequel.seats.user_ids, sequel.setup) == (match.seats.user_ids, match.setup)
 
 
 async def test_a_win_over_the_ai_earns_no_rating_and_no_level(house):
