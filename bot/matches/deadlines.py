@@ -31,7 +31,7 @@ def time_is_up(match: Match, now: float) -> Match:
         return results.close(match, MatchEnding.EXPIRED, now)
     if match.crowd and not timing.awaits_a_vote(match):
         return crowd_seats.in_phase(match, Phase.TIME_UP)
-    if control is None and match.seats.lone_person:
+    if control is None and _keeps_nobody_waiting(match):
         return results.close(match, MatchEnding.ABANDONED, now)
     if control and control.plays_on and match.player(seat).late_turns + 1 < LATE_TURNS_TO_LOSE:
         return _move_for_the_late(match, seat, now)
@@ -42,6 +42,10 @@ def lose_on_time(match: Match, seat: Seat, now: float) -> Match:
     match = match.with_news(NewsKind.OUT_OF_TIME, match.seats.acting_at(seat))
     departed = turns.depart(match, seat, Departure.OUT_OF_TIME, now)
     return reminders.tell_the_absent(match, departed, now)
+
+
+def _keeps_nobody_waiting(match: Match) -> bool:
+    return not match.seats.crowds and sum(not it.is_machine for it in match.seats.members) == 1
 
 
 def _move_for_the_late(match: Match, seat: Seat, now: float) -> Match:

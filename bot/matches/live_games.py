@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.matches import codec, timing
 from bot.matches.model import Match, Status
 from bot.matches.parts.origin import Source
+from bot.matches.parts.seats import Chair
 from bot.matches.reasons import Reason
 from bot.matches.tables import matches, participants
 from bot.refusals import Refused
@@ -24,12 +25,18 @@ async def hold(conn: AsyncConnection, user_ids: Collection[int]) -> None:
     await locks.hold(conn, user_ids)
 
 
-async def check_start(conn: AsyncConnection, match: Match, asked_in: Match | None) -> None:
-    """`asked_in` is the lobby that it was, or the match that it follows."""
+async def check_start(
+    conn: AsyncConnection, match: Match, asked_in: Match | None, back: Collection[Chair] = ()
+) -> None:
+    """`asked_in` is the lobby that it was, or the match that it follows.
+
+    For partners who are `back` in a running match, it starts for them alone.
+    """
     if not timing.is_live(match) or match.origin.source is Source.TOURNAMENT:
         return
-    await hold(conn, match.seats.user_ids)
-    for row in await _rows(conn, match.seats.user_ids, *matches.c.keys()):
+    user_ids = [match.member(chair).user_id or 0 for chair in back] or match.seats.user_ids
+    await hold(conn, user_ids)
+    for row in await _rows(conn, user_ids, *matches.c.keys()):
         is_at_a_table = row["source"] == Source.TOURNAMENT
         if is_at_a_table or (asked_in and _began_since(row, asked_in)):
             player = match.member(match.chair_of(row["user_id"]) or 1)

@@ -108,7 +108,7 @@ class MatchService:
         match = requests.draft(who.player, request, server, self._store.now())
         if refusal := handicaps.objection(handicaps.settle(match, request.strengths)):
             raise refusal
-        self._check_engines(match.seats.engines, match.setup)
+        await self._try_engines(who, match)
         if request.record:
             # The AI's replies there would be hints for a running match with the same board.
             for helped in await self._guard.check_may_study(who.user_id, request.record):
@@ -184,6 +184,9 @@ class MatchService:
                 self.spend_ai_game(who)
             return started
 
+        waiting = await self._store.load(match_id)
+        if waiting.seats.engines and waiting.seat_of(who.user_id) and lobby.can_start(waiting):
+            await self._try_engines(who, waiting)
         return await self.act(who, match_id, change)
 
     async def move(
@@ -291,6 +294,7 @@ class MatchService:
         return await self.act(who, match_id, lambda m, t: partners.go_on_alone(m, who.user_id, t))
 
     async def rejoin(self, who: Caller, match_id: int) -> Match:
+        await self._check_not_blocked(who, match_id)
         return await self.act(who, match_id, lambda m, _now: partners.rejoin(m, who.user_id))
 
     async def abort(self, who: Caller, match_id: int) -> Match:
@@ -379,6 +383,13 @@ class MatchService:
         match = await self._store.load(match_id)
         if await self._blocks.between(who.user_id, match.seats.user_ids):
             raise Refused(Reason.BLOCKED)
+
+    async def _try_engines(self, who: Caller, match: Match) -> None:
+        """It may have to ask them, which a change cannot wait for."""
+        self._check_engines(match.seats.engines, match.setup)
+        for side in match.seats.engines:
+            if not await self._engines.understands(side.engine, match.setup, who.user_id):
+                raise Refused(Reason.ENGINE_DOES_NOT_PLAY, player=Player(side), setup=match.setup)
 
     def _check_engines(self, engines: Collection[Engine], *setups: Setup) -> None:
         """Each must play one of these."""

@@ -215,8 +215,8 @@ class MatchStore:
         await _check_room(conn, old, new)
         if old.status is Status.LOBBY and new.status is Status.PLAYING:
             await live_games.check_start(conn, new, old)
-        elif new.turn and len(new.seats.in_play) > len(old.seats.in_play):  # A partner is back.
-            await live_games.check_start(conn, new, None)
+        elif new.turn and (back := set(new.seats.in_play) - set(old.seats.in_play)):
+            await live_games.check_start(conn, new, None, back)
         new = new.at_revision(old.revision + 1)
         if new.result and not old.result:
             new = await self._scorer.count_result(conn, new)

@@ -53,6 +53,7 @@ class Engines:
             entry.name: set(entry.plays or all_setups()) if is_installed(entry) else set()
             for entry in entries
         }
+        self._passed: set[Hashable] = set()
         self._at_once = at_once
         self._asked: Counter[str] = Counter()
         self._thread: threading.Thread | None = None
@@ -91,14 +92,20 @@ class Engines:
         """Ask for a move in each set-up. One that has hung is not waited for again."""
         entry, hung = self._entries[name], None
         for setup in (each for each in all_setups() if each in (entry.plays or [each])):
-            fault = hung
-            try:
-                if not hung:
-                    record = Record(setup, random_opening(setup, _TRIAL_MOVES, Random(0)))
-                    await self.move(name, str(record), record.final_state(), _TRIAL, owner=0)
-            except EngineFaultError as error:
-                fault, hung = error, error if error.fault is Fault.SILENT else None
+            fault = hung or await self._trial(name, setup, owner=0)
+            hung = fault if fault and fault.fault is Fault.SILENT else None
             yield setup, fault
+
+    async def understands(self, name: str, setup: Setup, owner: int) -> bool:
+        """Its handicap or position, if it has one. That is tried when it is first wanted."""
+        kind = name, setup.usual, bool(setup.handicap), bool(setup.position)
+        if setup == setup.usual or kind in self._passed:
+            return True
+        if fault := await self._trial(name, setup, owner):
+            log.info("The engine %s is not seated for %s: it %s", name, setup, fault)
+            return False
+        self._passed.add(kind)
+        return True
 
     async def learn_setups(self) -> None:
         """Of the engines for which the host has named none."""
@@ -117,6 +124,14 @@ class Engines:
             with suppress(RuntimeError):  # It is closing already.
                 pool.loop.call_soon_threadsafe(pool.closing.set, context=Context())
             await asyncio.to_thread(self._thread.join)
+
+    async def _trial(self, name: str, setup: Setup, owner: int) -> EngineFaultError | None:
+        record = Record(setup, random_opening(setup, _TRIAL_MOVES, Random(0)))
+        try:
+            await self.move(name, str(record), record.final_state(), _TRIAL, owner)
+        except EngineFaultError as error:
+            return error
+        return None
 
     def _serve(self) -> None:
         async def serve() -> None:

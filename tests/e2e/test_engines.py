@@ -111,3 +111,33 @@ async def test_a_match_outlives_a_restart_but_not_its_engine(club, monkeypatch):
     await club.env.advance_time(45)
     assert f"**{RACER}** is no longer offered, and forfeits." in club.text()
     assert "no longer offers" in club.text(await club.tap(club.ann, "Play again"))
+
+
+@pytest.mark.parametrize("manner", ["picky"])
+async def test_it_is_tried_on_a_handicap_or_a_position_before_it_is_seated(club):
+    for asked in ({"handicap": "3"}, {"from": "korridor 2 pawns e4 / e6:"}):
+        refused = await club.slash(club.ann, "korridor", ai="engine:Odd", **asked)
+        assert "does not play `korridor 2 " in club.text(refused)
+    await club.slash(club.ann, "korridor", first="me")
+    await club.choose(club.ann, "Add AI", "engine:Odd")
+    await club.choose(club.ann, "Handicap", "3")
+    assert "does not play `korridor 2 handicap 3`" in club.text(await club.tap(club.ann, "Start"))
+
+    await club.slash(club.ann, "korridor", ai="engine:Racer", handicap="3", first="me")
+    await club.play("e2")
+    assert str(await club.record()) == "korridor 2 handicap 3: e2 e8"
+
+
+@pytest.mark.parametrize("manner", ["cheat"])
+async def test_as_a_partner_it_takes_its_turns_and_forfeits_only_its_own_chair(club):
+    await club.slash(club.ann, "korridor", side="pair", first="me")
+    await club.tap(club.bob, "Join Side B")
+    await club.choose(club.ann, "Add AI to Side A", "engine:Racer")
+    await club.choose(club.ann, "Add AI to Side B", "engine:Odd")
+    await club.tap(club.ann, "Start")
+    await club.play("e2", "e8")
+    assert await club.moves() == ["e2", "e8", "e3"] and club.mover() is club.bob
+    assert "gave no legal move" in club.text() and "**bob** plays on alone" in club.text()
+    await club.play("e7", "e4", "d7")
+    await club.slash(club.bob, "resign")
+    assert f"**ann & {RACER}** win!" in club.text() and "resigned" in club.text()

@@ -14,6 +14,7 @@ from bot.matches import claims, codec, deadlines, lobby, offers, partners, remin
 from bot.matches.parts.news import NewsKind
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.options import First, SideKind
+from bot.matches.parts.result import MatchEnding
 from bot.matches.parts.seats import Departure, Player
 from bot.matches.reasons import Reason
 from bot.matches.requests import Request, draft
@@ -217,7 +218,15 @@ def test_the_partner_of_whoever_runs_out_of_time_hears_of_the_end():
 def test_a_review_judges_each_partner_by_their_own_moves():
     match = pairs(moves="e2 e8 e3 e7 e4 e6")
     costs = (0.0, 0.0, 0.5, None, 0.0, 0.0)
-    judged = partners_in(match, Review(match.setup, (), (None, None), (), 0, costs, costs))
+    review = Review(match.setup, (), (None, None), (), 0, costs, costs)
+    assert review.without({3}).costs == (0.0, 0.0, None, None, 0.0, 0.0)
+    judged = partners_in(match, review.without(()))
     marks = {match.member(it.chair).name: it.accuracy for it in judged}
     assert marks == {"ann": 100, "cat": accuracy_of([0.5]), "bob": 100, "dan": None}
     assert own_plies(match, CAT.user_id) == [2]
+
+
+def test_with_no_clock_only_a_match_that_keeps_someone_waiting_is_lost_on_time():
+    alone, together = (pairs(AI, partner, AI, moves="e2 e8 e3 e7") for partner in (AI, CAT))
+    assert deadlines.time_is_up(alone, 0).result.ending is MatchEnding.ABANDONED
+    assert deadlines.time_is_up(together, 0).result.ranks == (2, 1)
