@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from engine.game import Move
 from engine.search.ladder import ai_stamp
 from engine.search.levels import Level, SearchOptions
 from engine.search.player import choose_move
+from engine.tools.selfplay import SEEDS
 
 TRIES = {Level("1"): 4, Level("3"): 3, Level("5"): 3, Level("8"): 3, Level("10"): 1, Level("13"): 2}
 """The weaker a level, the more it owes to luck."""
@@ -54,9 +56,10 @@ class Trial:
 
 
 def measure(puzzle: Puzzle) -> Measured:
-    trial = Trial(puzzle)
+    # A seed decides whether a level is careless, so puzzles that shared seeds would share luck.
+    trial, rng = Trial(puzzle), Random(puzzle.id)
     solved = (
-        sum(trial.is_solved_by(level, seed) for seed in range(tries))
+        sum(trial.is_solved_by(level, rng.randrange(SEEDS)) for _ in range(tries))
         for level, tries in TRIES.items()
     )
     return Measured(puzzle.id, theme_of_solution(puzzle), tuple(solved))

@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -19,6 +21,8 @@ from engine.tools.solving import Trial
 _BEGINNERS, _SOLVERS = ("1", "2"), ("3", "8", "13")
 _FIRST, _SETTLING = 10, 30
 _LEAST_SHARE, _MOST_SHARE = 0.55, 0.85
+_ENOUGH = 0.9
+"""Of solvers or trios. Luck alone makes a few miss an aim."""
 
 
 class Try(NamedTuple):
@@ -28,10 +32,10 @@ class Try(NamedTuple):
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    count = whole_number(1, 1000)
+    number = whole_number(1, 1000)
     parser.add_argument("--game", choices=GAMES, help="(default: every game)")
-    parser.add_argument("--solvers", type=count, default=3, help="of each level (default: 3)")
-    parser.add_argument("--after", type=count, default=40, help="puzzles past 30 (default: 40)")
+    parser.add_argument("--solvers", type=number, default=10, help="of each level (default: 10)")
+    parser.add_argument("--after", type=number, default=40, help="puzzles past 30 (default: 40)")
     parser.add_argument("--seed", type=int, default=1, help="(default: 1)")
 
 
@@ -42,35 +46,52 @@ def run(args: argparse.Namespace) -> int:
 
 async def _measure(folder: Path, args: argparse.Namespace) -> int:
     db, rng = await Database.open(f"sqlite:///{folder / 'puzzles.db'}"), Random(args.seed)
-    users, is_met = iter(range(1, SEEDS)), True
-
-    async def careers(game: str, level: str, length: int) -> list[list[Try]]:
-        solvers = [next(users) for _ in range(args.solvers)]
-        return [await _career(db, user, game, Level(level), length, rng) for user in solvers]
-
+    users, is_met = count(1), True
+    lengths = dict.fromkeys(_BEGINNERS, _FIRST) | dict.fromkeys(_SOLVERS, _SETTLING + args.after)
     try:
         for game in [args.game] if args.game else GAMES:
+            careers: dict[str, list[list[Try]]] = {level: [] for level in lengths}
+            for _ in range(args.solvers):
+                for level, length in lengths.items():
+                    tries = await _career(db, next(users), game, Level(level), length, rng)
+                    careers[level].append(tries)
             print(GAMES[game].title)
-            for level in _BEGINNERS:
-                counts = [_solved(tries) for tries in await careers(game, level, _FIRST)]
-                print(f"  Level {level} solves {counts} of its first {_FIRST}", flush=True)
-                is_met &= mean(counts) > _FIRST / 2
-            below = 0.0
-            for level in _SOLVERS:
-                tried = await careers(game, level, _SETTLING + args.after)
-                settled = [tries[_SETTLING - 1].rating for tries in tried]
-                shares = [_solved(tries[_SETTLING:]) / args.after for tries in tried]
-                print(
-                    f"  Level {level} is rated {settled} after {_SETTLING}, and then solves "
-                    + ", ".join(f"{share:.0%}" for share in shares),
-                    flush=True,
-                )
-                is_met &= mean(settled) > below and _LEAST_SHARE <= mean(shares) <= _MOST_SHARE
-                below = mean(settled)
+            is_met &= report(careers)
     finally:
         await db.close()
-    print("The means meet the aims." if is_met else "A mean misses its aim.")
+    verdict = "Each aim holds for at least" if is_met else "An aim holds for fewer than"
+    print(f"{verdict} {_ENOUGH:.0%}.")
     return int(not is_met)
+
+
+def report(careers: Mapping[str, list[list[Try]]]) -> bool:
+    """By level. The first solver of each makes one trio, the second another, and so on."""
+    settled: list[list[int]] = []
+    for level in _BEGINNERS:
+        counts = [_solved(tries) for tries in careers[level]]
+        print(f"  Level {level} solves {min(counts)} to {max(counts)} of its first {_FIRST}")
+    shares: list[float] = []
+    for level in _SOLVERS:
+        own = [mean(each.solved for each in tries[_SETTLING:]) for tries in careers[level]]
+        ratings = [tries[_SETTLING - 1].rating for tries in careers[level]]
+        print(
+            f"  Level {level} is rated {min(ratings)} to {max(ratings)} after {_SETTLING}, "
+            f"and then solves {min(own):.0%} to {max(own):.0%}"
+        )
+        settled.append(ratings)
+        shares += own
+    aims = {
+        "beginners solve most of their first ten": [
+            _solved(tries) > _FIRST / 2 for level in _BEGINNERS for tries in careers[level]
+        ],
+        "trios are in order": [low < mid < high for low, mid, high in zip(*settled, strict=True)],
+        f"solvers then solve {_LEAST_SHARE:.0%} to {_MOST_SHARE:.0%}": [
+            _LEAST_SHARE <= share <= _MOST_SHARE for share in shares
+        ],
+    }
+    for aim, held in aims.items():
+        print(f"  {sum(held)} of {len(held)} {aim}", flush=True)
+    return all(mean(held) >= _ENOUGH for held in aims.values())
 
 
 async def _career(

@@ -5,6 +5,7 @@ from statistics import mean
 
 import pytest
 
+from bot.devtools.bench.puzzles import Try, report
 from bot.puzzles import choosing
 from bot.puzzles.choosing import MOST_SHIFT, Solver
 from engine.coach.puzzles.ratings import ratings
@@ -44,3 +45,13 @@ def test_a_rush_gets_harder_and_never_repeats(game):
     climb = [ratings(game).tags[name].rating for name in asked[:30]]
     assert climb == sorted(climb) and climb[-1] > climb[0] + 600
     assert len(set(asked)) == len(asked)
+
+
+def test_the_benchmark_counts_each_trio_and_solver_where_means_would_pass(capsys):
+    def careers(*ratings):
+        return [[Try(number % 10 < 7, rating) for number in range(70)] for rating in ratings]
+
+    levels = {"1": (800, 800), "2": (900, 900), "3": (900, 1400), "8": (1500, 1300)}
+    assert not report({k: careers(*v) for k, v in (levels | {"13": (1900, 1900)}).items()})
+    printed = capsys.readouterr().out
+    assert "1 of 2 trios are in order" in printed and "6 of 6 solvers" in printed

@@ -88,6 +88,14 @@ def test_a_puzzle_is_rated_by_the_levels_that_solve_it():
     assert sum(measured.solved[:3]) < sum(tries[:3]) / 2 and measured.solved[-1] > 0
 
 
+def test_puzzles_do_not_share_their_luck(monkeypatch):
+    seeds = []
+    monkeypatch.setattr(solving.Trial, "is_solved_by", lambda _, _level, s: not seeds.append(s))
+    for name in ("k401", "k402"):
+        solving.measure(puzzles.by_id(name))
+    assert len(set(seeds)) == 2 * sum(solving.TRIES.values())
+
+
 def test_a_mirrored_board_with_a_fence_more_is_a_twin():
     def puzzle(moves):
         return replace(puzzles.by_id("k1"), record_text=f"korridor 2: {moves}")
