@@ -72,8 +72,8 @@ def _no_drawing(monkeypatch):
         is_picture = draw.__module__.startswith("rendering") and draw is not rule_pictures
         return stand_in if is_picture else partial(draw, *arguments, **_options)
 
-    async def draw(*_arguments):
-        return stand_in()
+    async def draw(job, *arguments):
+        return slow_job(job, *arguments)()
 
     monkeypatch.setattr("bot.workers.lanes.partial", slow_job)
     monkeypatch.setattr(pictures.painter, "draw", draw)
