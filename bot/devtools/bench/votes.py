@@ -39,6 +39,8 @@ CHANGE_THEIR_VOTE = 0.1
 FAVOURITES = 12
 """The moves among which those who type choose."""
 SECONDS_FOR_A_TAP = 0.8
+SECONDS_TO_LOOK = 1
+"""A vote typed before anyone could have read the board is refused, as meant for the last one."""
 EDIT_WINDOW_SECONDS = 5
 CLOSING_SECONDS = 300
 """On a busy machine the bot stalls, and its clock then stands still."""
@@ -243,8 +245,9 @@ async def _run(
     for_others += spent()
     discord.rate_limits.refused.clear()
     await channel.open(record)
-    for_all, counted, led = 0.0, 0, 0
+    for_all, voted, counted, led = 0.0, 0, 0, 0
     for _turn in range(args.turns):
+        await asyncio.sleep(SECONDS_TO_LOOK)
         for_all -= spent()
         confirmed, _none = await asyncio.gather(
             channel.vote(record, args.duration), others.play(args.duration, beside)
@@ -255,6 +258,7 @@ async def _run(
             return False
         ply, (stored, record) = len(record.moves), await _stored(db, record)
         counts = Counter(confirmed.values())
+        voted += len(confirmed)
         counted += sum(confirmed.get(user_id) == move for user_id, move in stored)
         counted -= len(stored) - len(dict(stored))
         led += counts[str(record.moves[ply])] == max(counts.values(), default=0)
@@ -265,7 +269,8 @@ async def _run(
     print(
         f"{args.people} people vote within {args.duration} s, {args.turns} times: {channel.cast} "
         f"votes in {len(answers.own)} taps and commands, {answers.missed} not answered in time",
-        f"counted once, as last confirmed: {counted} of {wanted}; "
+        f"counted once, as last confirmed: {counted} of {voted} voters, and "
+        f"{wanted - voted} were refused; "
         f"the move with most votes was played in {led} of {args.turns} turns",
         f"our own time to answer a voter: {spread(answers.own)}",
         f"with Discord's latency: {spread(answers.total)}",
