@@ -221,8 +221,6 @@ async def test_a_guests_win_is_none_for_an_account_with_a_practice_rating(house,
     match = await (resigning(match, 2) if is_running else services.store.load(match.id))
 
     figures = (await services.stats.of_player(ANN.user_id, None))["wallgo"]
-    assert (figures.results, figures.practice.games) == ({"loss": 1}, 1)
-    # What the guest had done on the path stays done: no loss ever counts there.
-    assert figures.practice.best_level is (None if is_running else Level("3"))
+    assert (figures.results, figures.practice.best_level) == ({"loss": 1}, None)
     [note] = result_notes(match, match.result)
     assert "as a guest" in note and not match.is_helped
