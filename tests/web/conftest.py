@@ -138,7 +138,9 @@ async def browser():
     async with async_playwright() as playwright:
         flags = [f"--disable-{name}" for name in QUIET]
         launch = {"executable_path": program, "args": flags}
-        browser = Browser(await playwright.chromium.launch(**launch))
+        # The shell opens a page for a fraction of the whole browser's cost.
+        lighter = {"executable_path": shutil.which("chromium-headless-shell") or program}
+        browser = Browser(await playwright.chromium.launch(**launch | lighter))
         browser.with_profile = partial(playwright.chromium.launch_persistent_context, **launch)
         yield browser
         await browser.chromium.close()
