@@ -74,7 +74,7 @@ async def test_history_pages_latest_first_without_what_was_called_off(club, any_
     interactions.tap(club.env, club.ann, answer.response, "history:999999999999999")
     await club.env.settle()
     assert numbers(club, answer) == [played[0].id]
-    assert {*numbers(club, await club.tap(club.ann, "Replay", answer))} == {played[0].id}
+    assert numbers(club, await club.tap(club.ann, "Replay", answer)) == [played[0].id] * 2
 
 
 async def test_the_longest_names_fit_and_stay_text(club):

@@ -79,7 +79,7 @@ async def test_an_ai_seat_outlives_the_token_and_nobody_loses_by_it(away, shared
     while match.turn:
         await away.play(str(match.state.legal_moves()[0]))
         match = await away.env.bot.services.store.load(1)
-        await away.env.advance_time(10)
+        await away.env.advance_time(MINUTE)
     assert match.result.ranks and not match.seats.departed and "Play again" in away.buttons()
 
 
