@@ -50,6 +50,8 @@ class Clock:
     """When the player to move could first see this turn. Until then the clock waits."""
     stops: tuple[Stop, ...] = ()
     seats: tuple[SeatTime, ...] = ()
+    inherited: float | None = None
+    """The seconds that were left of this turn when a partner handed it on."""
     outages: tuple[Span, ...] = field(default=(), compare=False)
     """The pauses of everything that the player to move depends on. They are stored apart."""
     as_of: float = field(default=0, compare=False)

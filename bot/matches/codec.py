@@ -18,7 +18,13 @@ INVITED = "invited"
 LEFT = "left"
 WIN, DRAW, LOSS = "win", "draw", "loss"
 
-FORMAT = Format("a match", upgrades.into_parts, upgrades.with_engines, upgrades.with_sides)
+FORMAT = Format(
+    "a match",
+    upgrades.into_parts,
+    upgrades.with_engines,
+    upgrades.with_sides,
+    upgrades.with_inherited_time,
+)
 
 _ADAPTER = TypeAdapter(Match)
 _NOT_IN_DETAILS: dict[str, Any] = {

@@ -24,12 +24,15 @@ def depart(match: Match, chair: Chair, why: Departure, now: float) -> Match:
     if partner is None:
         return turns.depart(match, seat, why, now)
     was_to_move = chair == match.chair_to_move
+    # An engine thinks on no clock, so its partner has a whole turn.
+    time_left = timing.left(match, now) if match.mover else None
     if was_to_move:
         match = timing.charge(match, now, moved=False)
     match = match.with_member(chair, replace(match.member(chair), departure=why))
     match = turns.without_offers(match, *OfferKind)
     if was_to_move:
         match = turns.begin_turn(match, now)
+        match = match.with_clock(replace(match.clock, inherited=time_left))
     return match.with_player(seat, match.player(seat).with_side(left_at=match.position))
 
 
@@ -70,7 +73,7 @@ def rejoin(match: Match, user_id: int) -> Match:
     if chair is None or not may_rejoin(match, chair):
         raise Refused(Reason.SEATED_ALREADY if match.is_played_by(user_id) else Reason.NOT_SEATED)
     pair = match.player(match.seats.seat_at(chair)).pair
-    # Or two could hand a turn to and fro for ever, each time with a new clock.
+    # Or two could hand a turn to and fro for ever, as the clock waits for each new board.
     if pair and pair.left_at == match.position:
         raise Refused(Reason.REJOIN_AFTER_NEXT_MOVE)
     back = match.with_member(chair, replace(match.member(chair), departure=None))

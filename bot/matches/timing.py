@@ -45,6 +45,8 @@ def allowed(match: Match) -> float:
     control = match.options.clock
     if match.status is Status.LOBBY:
         return invitation_lifetime(match)
+    if match.clock.inherited is not None:
+        return match.clock.inherited
     if control is None or awaits_a_vote(match):
         return ABANDONED_AFTER
     if not control.is_whole_game:

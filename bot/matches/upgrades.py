@@ -45,6 +45,11 @@ def with_sides(old: Document) -> Document:
     return old
 
 
+def with_inherited_time(old: Document) -> Document:
+    """Version 5 notes the time that a partner left of a turn."""
+    return old
+
+
 def _player(old: Document, ways: Document) -> Document:
     side = {"level": old.get("level")}
     if old.get("handed_over") or not old.get("level"):

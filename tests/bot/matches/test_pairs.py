@@ -1,5 +1,6 @@
 """Two against two: the lobby, the rotation, and a partner who goes."""
 
+import math
 from contextlib import suppress
 from random import Random
 
@@ -19,6 +20,7 @@ from bot.matches.parts.seats import Departure, Player
 from bot.matches.reasons import Reason
 from bot.matches.requests import Request, draft
 from bot.refusals import Refused
+from bot.times import DAY
 from bot.web.matches.premoves import premove_view
 from bot.wording.words import plain_name
 from engine.coach.review import Review, accuracy_of
@@ -194,6 +196,21 @@ def test_a_partner_goes_on_alone_only_once_the_other_seems_away():
     assert match.mover.name == "ann"
     assert refusal(partners.leave, match, ANN.user_id, 50) is Reason.NO_PARTNER
     assert refusal(partners.rejoin, match, CAT.user_id) is Reason.REJOIN_AFTER_NEXT_MOVE
+
+
+@pytest.mark.parametrize(
+    ("clock", "seconds"), [("90s", 90), ("3+2", 180), ("1d", DAY), ("off", 3 * DAY)]
+)
+@pytest.mark.parametrize(("goes", "who"), [(partners.leave, CAT), (partners.go_on_alone, ANN)])
+def test_a_partner_who_goes_wins_their_side_no_time(clock, seconds, goes, who):
+    match = goes(pairs(clock=clock, moves="e2 e8"), who.user_id, seconds - 10)
+    # The time stands until the other has a board.
+    match = as_seen(match, seconds - 7)
+    assert (match.mover.name, timing.deadline(match)) == ("ann", seconds + 3)
+    stored = codec.read_match(codec.match_values(match) | {"id": 0, "seen_position": 0})
+    assert timing.is_late(stored, seconds + 4, math.inf)
+    match = partners.rejoin(after(match, "e3 e7", now=seconds), CAT.user_id)
+    assert timing.allowed(match) == (3 + 2 if clock == "3+2" else seconds)
 
 
 def test_a_board_that_stays_lost_costs_a_pair_only_that_partner():

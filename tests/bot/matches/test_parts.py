@@ -84,4 +84,4 @@ def shape(kind, within=()):
 def test_what_is_stored_changes_only_with_its_version():
     """If this fails, add an upgrade to `codec.FORMAT`, and then put the new figures here."""
     digest = hashlib.sha256(json.dumps(shape(Match)).encode()).hexdigest()[:12]
-    assert (codec.FORMAT.version, digest) == (4, "259b3a553da8")
+    assert (codec.FORMAT.version, digest) == (5, "5672af2f23dd")
