@@ -154,6 +154,7 @@ def summary(match: Match, results: Sequence[GameResult], planned: int) -> str:
         f"Games: {games}{f' of {planned} (stopped early)' if len(results) < planned else ''}; "
         f"won {wins}, drawn {games - wins - losses}, lost {losses}",
         *(_score_lines(finished, seats) if finished else ["Score: none, as no game was finished"]),
+        *round_robin.orders_of_finish({match: finished}),
     ]
     for side, contestant in enumerate(match.sides):
         if times := [seconds for result in results for seconds in result.thinking[side]]:

@@ -18,8 +18,12 @@ from engine.search.player import choose_move, warm_up
 from engine.tools.client import EngineClient
 from engine.tools.processor_clock import command_for
 
-YARDSTICKS = ("baseline", "casual", "steady")
-"""Players that only measure the levels: `engine.<game>.ai.<name>` offers `choose`."""
+_OTHER_MINDS = ("baseline", "casual")
+"""For each, `engine.<game>.ai.<name>` offers `choose`."""
+_STEADY = "steady"
+"""Challenger without its variety."""
+YARDSTICKS = (*_OTHER_MINDS, _STEADY)
+"""Players that only measure the levels."""
 
 _WARM_UP_SECONDS = 0.01
 
@@ -43,23 +47,26 @@ class Contestant:
         return not (self.command or self.checkout)
 
     def plays(self, setup: Setup) -> bool:
-        return self.name not in YARDSTICKS or bool(find_spec(f"engine.{setup.game}.ai.{self.name}"))
+        return self.name not in _OTHER_MINDS or bool(find_spec(self._module(setup)))
 
     def options(self, seed: int = 0) -> SearchOptions:
         level = Level.CHALLENGER if self.name in YARDSTICKS else Level(self.name)
-        return SearchOptions(level, self.seconds, seed)
+        return SearchOptions(level, self.seconds, seed, varied=self.name != _STEADY)
 
     def choose(self, state: State, options: SearchOptions) -> Move:
         choose = choose_move
-        if self.name in YARDSTICKS:
-            choose = import_module(f"engine.{state.setup.game}.ai.{self.name}").choose
+        if self.name in _OTHER_MINDS:
+            choose = import_module(self._module(state.setup)).choose
         return choose(state, options).move
+
+    def _module(self, setup: Setup) -> str:
+        return f"engine.{setup.game}.ai.{self.name}"
 
 
 class OwnPlayer:
     def __init__(self, contestant: Contestant, setup: Setup) -> None:
         self._choose = contestant.choose
-        if contestant.name not in YARDSTICKS:
+        if contestant.name not in _OTHER_MINDS:
             warm_up(setup)
         self._choose(start(setup), replace(contestant.options(), seconds=_WARM_UP_SECONDS))
 

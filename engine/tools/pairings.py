@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass, field, replace
 from random import Random
+from statistics import fmean
 
 from engine.errors import RefusalError
 from engine.game import Move, Seat, Setup, State
@@ -38,6 +39,8 @@ class GameResult:
     record: Record
     seat_of_a: Seat
     winners: frozenset[Seat] = frozenset()
+    ahead: float = 0.0
+    """The share of B's seats that A finished ahead of. A tie counts half."""
     fault: str | None = None
     """Why the game was forfeited. Such a game has no winners, and is left out of every score."""
     faulty_side: int | None = None
@@ -101,7 +104,10 @@ def play(pairing: Pairing) -> GameResult:
             blame = f"{match.sides[side]} {fault}, after {result.record}"
             return replace(result, fault=blame, faulty_side=side)
         result.record = Record(match.setup, (*result.record.moves, move))
-    return replace(result, winners=state.outcome.winners)
+    standings = list(state.standings())
+    own = standings.pop(pairing.seat_of_a - 1)
+    ahead = fmean((own > other) + (own == other) / 2 for other in standings)
+    return replace(result, winners=state.outcome.winners, ahead=ahead)
 
 
 def _checked(state: State, move: Move) -> State:

@@ -8,7 +8,7 @@ from statistics import fmean
 from engine.search.ladder import ladder, write_ladder
 from engine.search.levels import LEVELS, Level
 from engine.tools.contestants import Contestant
-from engine.tools.elo import Tally, fit_ratings, score_interval
+from engine.tools.elo import Tally, elo, fit_ratings, score_interval
 from engine.tools.pairings import GameResult, Match
 
 Results = Mapping[Match, Sequence[GameResult]]
@@ -60,7 +60,22 @@ def report(players: Sequence[Contestant], results: Results) -> str:
         seconds = _processor_seconds(player, results)
         time = f"{seconds:.4f} s" if seconds and not player.command else ""
         lines.append(f"{player!s:<{width}}{rating:>6.0f}  {f'± {margin:.0f}':>10}  {time}".rstrip())
-    return "\n".join(lines)
+    return "\n".join([*lines, *orders_of_finish(results)])
+
+
+def orders_of_finish(results: Results) -> list[str]:
+    """For levels at a larger table: how much of the gap between their ratings shows there."""
+    lines = []
+    for match, games in results.items():
+        (one, other), rungs = map(level_of, match.sides), ladder(match.setup.game)
+        ahead = [game.ahead for game in games]
+        if match.setup.players > 2 and ahead and one and other and one != other:
+            shown = elo(fmean(ahead)) / (rungs[one].rating - rungs[other].rating)
+            lines.append(
+                f"Level {one.number} finishes ahead of a level {other.number} "
+                f"{fmean(ahead):.1%} of the time, which shows {shown:z.0%} of their ratings' gap"
+            )
+    return lines
 
 
 def rewrite_ladder(players: Sequence[Contestant], results: Results) -> None:

@@ -65,14 +65,16 @@ def choose(
         options = best_steps(options) + [option for option in options if option.hinders] or options
     rng, bonus = Random(~attention.seed), _only(options)
     for option in options:
-        bonus[option.code] = rng.random() * max(VARIETY, attention.whim)
+        bonus[option.code] = rng.random() * max(VARIETY * asked.varied, attention.whim)
     searcher = Searcher(shipped_mind(), budget, unseen, _mask(asked.allies - asked.departed))
     # A departed mover plays as if it could win, or it would have nothing to go by.
     departed = _mask(asked.departed - {state.turn})
     trusted = searcher.sides[(state.turn or 1) - 1]
     candidates = _search(searcher, state, options, bonus, budget, trusted, departed)
     nodes = sum(candidate.visits for candidate in candidates)
-    if state.fences or attention.whim or max(candidates[0].chances) > OPEN_GAME:
+    if not asked.varied:
+        chosen = _pick(candidates, options)
+    elif state.fences or attention.whim or max(candidates[0].chances) > OPEN_GAME:
         chosen = _pick([_drawn(candidates, ONWARD_EDGE, rng), *candidates], options)
     else:
         chosen = _drawn(candidates, OPENING_EDGE, rng).option
