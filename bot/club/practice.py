@@ -78,15 +78,22 @@ def newcomer(game: str) -> Skill:
     return Skill(rating, _FIRST_DOUBT, rating)
 
 
-def rate(skill: Skill, scores: Sequence[tuple[int, float]], *, unbeaten: bool) -> Skill:
-    """Each AI's rating, and 1 for finishing ahead of it. A table weighs as much as one game."""
-    chances = [1 / (1 + math.exp(_Q * (rating - skill.mu))) for rating, _score in scores]
+def rate(
+    skill: Skill, scores: Sequence[tuple[int, float]], *, unbeaten: bool, shown: float = 1.0
+) -> Skill:
+    """Each AI's rating, and 1 for finishing ahead of it. A table weighs as much as one game.
+
+    Only the share `shown` of a gap between ratings tells there. Else a beginner, who often slips
+    past AIs that hinder each other, would be rated nearly as high as they are.
+    """
+    slope = _Q * shown
+    chances = [1 / (1 + math.exp(slope * (rating - skill.mu))) for rating, _score in scores]
     surprise = (sum(score for _rating, score in scores) - sum(chances)) / len(scores)
     evidence = sum(chance * (1 - chance) for chance in chances) / len(scores)
-    variance = 1 / (1 / skill.sigma**2 + _Q**2 * evidence)
-    mu = skill.mu + _Q * variance * surprise
+    variance = 1 / (1 / skill.sigma**2 + slope**2 * evidence)
+    mu = skill.mu + slope * variance * surprise
     # Until a player first loses, nothing says how strong they may be.
-    kept = skill.sigma * (1 if unbeaten else _DOUBT_KEPT)
+    kept = skill.sigma * (1 if unbeaten else _DOUBT_KEPT**shown)
     return Skill(mu, max(math.sqrt(variance), kept, _LEAST_DOUBT), round(mu))
 
 
@@ -111,9 +118,10 @@ async def count_result(db: Database, conn: AsyncConnection, match: Match, seat: 
     row = (await rating_rows.lock(db, conn, pool, [user_id], newcomer(game)._asdict()))[user_id]
     scores = [(ladder.rating(game, level), (place < r) + (place == r) / 2) for level, r in ais]
     has_won = won(place, ranks)
-    after = rate(Skill.of(row), scores, unbeaten=has_won and row["wins"] == row["games"])
-    if has_won:
-        beaten = [{"user_id": user_id, "game": game, "level": level.number} for level, _r in ais]
+    unbeaten, shown = has_won and row["wins"] == row["games"], ladder.gap_shown(match.setup)
+    after = rate(Skill.of(row), scores, unbeaten=unbeaten, shown=shown)
+    if has_won and match.setup.players == 2:  # At a larger table, anyone wins now and then.
+        beaten = {"user_id": user_id, "game": game, "level": ais[0][0].number}
         await conn.execute(db.insert(beaten_levels).on_conflict_do_nothing(), beaten)
     await rating_rows.save(
         conn,

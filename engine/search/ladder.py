@@ -7,13 +7,15 @@ from hashlib import sha256
 from pathlib import Path
 from random import Random
 
-from engine.game import State
+from engine.game import Setup, State
 from engine.search.attention import Attention
 from engine.search.budget import UNLIMITED, Budget
 from engine.search.levels import LEVELS, TIME_CAP_SECONDS, Level, SearchOptions
 
 HURRIED_TOP_LEVEL = Level.LEVEL_14
 """The top level never searches less than this one, which one core can give to twenty people."""
+_GAP_SHOWN = {"wallgo": 0.3, "korridor": 0.1}
+"""With three or four players. `wallgo arena` measures it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,11 @@ def ai_stamp(game: str) -> str:
 def rating(game: str, level: Level) -> int:
     """On Elo's scale, where a lead of 400 wins ten games to one."""
     return round(ladder(game)[level].rating)
+
+
+def gap_shown(setup: Setup) -> float:
+    """How much of a gap between ratings shows in who finishes ahead, where rivals interfere."""
+    return 1.0 if setup.players == 2 else _GAP_SHOWN[setup.game]
 
 
 def move_seconds(game: str, level: Level) -> float:

@@ -56,7 +56,8 @@ async def test_only_an_honest_win_does_a_level_and_forgetting_undoes_it(house):
     assert await beaten(house) == []
 
     await against(house, Level.NORMAL, losers=[2])
-    await against(house, Level.NORMAL, Level.NORMAL, Level.LEVEL_7, losers=[2, 3, 4])
+    await against(house, Level.LEVEL_7, losers=[2])
+    await against(house, Level.NORMAL, Level.NORMAL, Level.HARD, losers=[2, 3, 4])
     await house.services.paths.note_passed(ANN.user_id, COURSES["wallgo"].lessons[0])
     assert (await beaten(house), await beaten(house, game="korridor")) == ([5, 7], [])
 

@@ -68,6 +68,26 @@ async def test_only_a_win_without_help_counts(house):
         await house.matches.climb(ANN, lost.id)
 
 
+async def test_a_win_at_a_larger_table_gains_less_and_marks_no_level(house):
+    won = await against(house, Level.CHALLENGER, Level.CHALLENGER, losers=[2, 3])
+
+    before, after_ = won.result.practice
+    duel = [(ladder.rating("wallgo", Level.CHALLENGER), 1)]
+    as_a_duel = practice.rate(practice.newcomer("wallgo"), duel, unbeaten=True).rating
+    assert 0 < after_ - before < (as_a_duel - before) / 2
+    assert not (await progress(house)).beaten
+
+
+def test_walking_past_ais_that_fence_each_other_earns_no_rating():
+    """Level 1 finishes ahead of a level 10 in a quarter of Korridor's four-player games."""
+    rng, skill = random.Random(1), practice.newcomer("korridor")
+    hard, shown = ladder.rating("korridor", Level.HARD), ladder.gap_shown(make_setup("korridor", 4))
+    for _game in range(300):
+        scores = [(hard, rng.random() < 0.26) for _ai in range(3)]
+        skill = practice.rate(skill, scores, unbeaten=False, shown=shown)
+    assert skill.rating < practice.newcomer("korridor").rating
+
+
 EVEN_RACE = "e2 e8 e3 e7 e4 e6 d4 f6"
 LOST_RACE = "d1 e8 e1 e7 d1 e6 e1 e5"
 
