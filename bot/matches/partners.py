@@ -22,6 +22,9 @@ def depart(match: Match, chair: Chair, why: Departure, now: float) -> Match:
     """The seat goes with them, unless a person is left to play it."""
     seat, partner = match.seats.seat_at(chair), partner_of(match, chair)
     if partner is None:
+        member = match.member(chair)
+        if member.engine and match.player(seat).pair:  # So that its partner is not blamed.
+            match = match.with_member(chair, replace(member, departure=why))
         return turns.depart(match, seat, why, now)
     was_to_move = chair == match.chair_to_move
     # An engine thinks on no clock, so its partner has a whole turn.

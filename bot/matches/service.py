@@ -123,7 +123,12 @@ class MatchService:
 
     async def accept(self, who: Caller, match_id: int) -> Match:
         await self._check_not_blocked(who, match_id)
-        return await self.act(who, match_id, lambda m, now: lobby.accept(m, who.player, now))
+
+        def change(match: Match, now: float) -> Match:
+            return lobby.accept(match, who.player, now)
+
+        await self._try_engines_if_begun(who, match_id, change)
+        return await self.act(who, match_id, change)
 
     async def use_invitation(
         self, who: Caller, code: str, alongside: Alongside | None = None
@@ -140,6 +145,7 @@ class MatchService:
         # Tried first, so that a wrong code learns nothing of who sits there.
         change(lobby_now, self._store.now())
         await self._check_not_blocked(who, match_id)
+        await self._try_engines_if_begun(who, match_id, change)
         return await self.act(who, match_id, change, alongside)
 
     async def join(self, who: Caller, match_id: int, team: int = 0) -> Match:
@@ -178,15 +184,16 @@ class MatchService:
         return await self.act(who, match_id, change)
 
     async def start(self, who: Caller, match_id: int) -> Match:
+        def begin(match: Match, now: float) -> Match:
+            return lobby.start_by(match, who.user_id, now)
+
         def change(match: Match, now: float) -> Match:
-            started = lobby.start_by(match, who.user_id, now)
+            started = begin(match, now)
             if any(player.is_machine for player in started.seats.members):
                 self.spend_ai_game(who)
             return started
 
-        waiting = await self._store.load(match_id)
-        if waiting.seats.engines and waiting.seat_of(who.user_id) and lobby.can_start(waiting):
-            await self._try_engines(who, waiting)
+        await self._try_engines_if_begun(who, match_id, begin)
         return await self.act(who, match_id, change)
 
     async def move(
@@ -383,6 +390,14 @@ class MatchService:
         match = await self._store.load(match_id)
         if await self._blocks.between(who.user_id, match.seats.user_ids):
             raise Refused(Reason.BLOCKED)
+
+    async def _try_engines_if_begun(self, who: Caller, match_id: int, change: Change) -> None:
+        """On the terms on which that change would start the lobby."""
+        waiting = await self._store.load(match_id)
+        if waiting.seats.engines and waiting.status is Status.LOBBY:
+            changed = change(waiting, self._store.now())
+            if changed.started_at is not None:
+                await self._try_engines(who, changed)
 
     async def _try_engines(self, who: Caller, match: Match) -> None:
         """It may have to ask them, which a change cannot wait for."""

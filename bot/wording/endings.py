@@ -12,7 +12,7 @@ from engine.game import Ending, Setup
 from engine.registry import GAMES
 from engine.wallgo.endings import WallGoEnding
 
-DEPARTURES = {Departure.RESIGNED: N_("resigned"), Departure.OUT_OF_TIME: N_("out of time")}
+_DEPARTURES = {Departure.RESIGNED: N_("resigned"), Departure.OUT_OF_TIME: N_("out of time")}
 _FORFEITS = {
     Departure.ENGINE_SILENT: N_("{player} did not answer in time, and forfeits."),
     Departure.ENGINE_STOPPED: N_("{player} stopped running, and forfeits."),
@@ -44,16 +44,20 @@ ENDINGS: dict[Ending | MatchEnding, str] = {
 
 
 def ending_text(match: Match, result: Result, name: Naming = plain_name) -> str:
-    if forfeits := forfeit_note(match, name):
-        if result.ending is not MatchEnding.LAST_SEAT_IN:
-            return f"{forfeits} {_(ENDINGS[result.ending])}"
-        return forfeits
-    if result.ending is MatchEnding.LAST_SEAT_IN and len(match.players) == 2:
-        left = match.player(min(match.seats.departed))
-        resigned = left.departure is Departure.RESIGNED
-        words = _("{player} resigned.") if resigned else _("{player} ran out of time.")
-        return words.format(player=name(left))
-    return ending_words(match.setup, result.ending)
+    forfeits, text = forfeit_note(match, name), ending_words(match.setup, result.ending)
+    if result.ending is MatchEnding.LAST_SEAT_IN:
+        left = _last_to_leave(match)
+        if left.departure in _FORFEITS:
+            return forfeits
+        if forfeits or len(match.players) == 2:
+            resigned = left.departure is Departure.RESIGNED
+            words = _("{player} resigned.") if resigned else _("{player} ran out of time.")
+            text = words.format(player=name(left))
+    return f"{forfeits} {text}".lstrip()
+
+
+def _last_to_leave(match: Match) -> Player:
+    return max(match.players, key=lambda player: (bool(player.departure), player.departure_order))
 
 
 def ending_words(setup: Setup, ending: Ending | MatchEnding) -> str:
@@ -64,8 +68,7 @@ def ending_words(setup: Setup, ending: Ending | MatchEnding) -> str:
 
 def forfeit_note(match: Match, name: Naming = plain_name) -> str:
     """Why engines are out of the match."""
-    everyone = dict.fromkeys((*match.players, *match.seats.members))
-    out = ((player, player.departure) for player in everyone if player.departure)
+    out = ((player, player.departure) for player in match.seats.members if player.departure)
     notes = (
         _(_FORFEITS[why]).format(player=name(player)) for player, why in out if why in _FORFEITS
     )
@@ -74,7 +77,7 @@ def forfeit_note(match: Match, name: Naming = plain_name) -> str:
 
 def departure_note(match: Match, name: Naming = plain_name) -> str:
     """Who last left a match that goes on."""
-    left = max(match.players, key=lambda player: player.departure_order)
+    left = _last_to_leave(match)
     if left.departure is Departure.RESIGNED:
         words = _("{player} resigned.")
     elif left.departure is Departure.OUT_OF_TIME:
@@ -142,7 +145,7 @@ def headline(match: Match, result: Result, winners: Sequence[str]) -> str:
 def seat_notes(player: Player) -> list[str]:
     notes = []
     if player.departure:
-        notes.append(_("forfeited") if player.engine else _(DEPARTURES[player.departure]))
+        notes.append(_(_DEPARTURES.get(player.departure, N_("forfeited"))))
     elif player.handed_over:
         notes.append(_("played by the AI"))
     if player.allied:

@@ -7,7 +7,7 @@ bot, and no stall of the bot counts against one.
 import asyncio
 import logging
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Hashable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
@@ -53,7 +53,8 @@ class Engines:
             entry.name: set(entry.plays or all_setups()) if is_installed(entry) else set()
             for entry in entries
         }
-        self._passed: set[Hashable] = set()
+        self._understood: dict[Hashable, bool] = {}
+        self._trying: defaultdict[Hashable, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._at_once = at_once
         self._asked: Counter[str] = Counter()
         self._thread: threading.Thread | None = None
@@ -99,13 +100,17 @@ class Engines:
     async def understands(self, name: str, setup: Setup, owner: int) -> bool:
         """Its handicap or position, if it has one. That is tried when it is first wanted."""
         kind = name, setup.usual, bool(setup.handicap), bool(setup.position)
-        if setup == setup.usual or kind in self._passed:
+        if setup == setup.usual:
             return True
-        if fault := await self._trial(name, setup, owner):
-            log.info("The engine %s is not seated for %s: it %s", name, setup, fault)
-            return False
-        self._passed.add(kind)
-        return True
+        async with self._trying[kind]:
+            if kind in self._understood:
+                return self._understood[kind]
+            if fault := await self._trial(name, setup, owner):
+                log.info("The engine %s is not seated for %s: it %s", name, setup, fault)
+            # A quick refusal may be of this position alone. A hang holds up all its matches.
+            if fault is None or fault.fault is Fault.SILENT:
+                self._understood[kind] = fault is None
+            return fault is None
 
     async def learn_setups(self) -> None:
         """Of the engines for which the host has named none."""

@@ -5,6 +5,8 @@ import pytest
 from bot.app import create_bot
 from bot.club.export import finished_matches
 from bot.devtools.simulation import interactions
+from bot.matches.parts.options import Handicap
+from bot.matches.service import Caller
 from bot.workers import engines
 from tests.bot.workers.hosting import documented, unruly
 
@@ -140,4 +142,24 @@ async def test_as_a_partner_it_takes_its_turns_and_forfeits_only_its_own_chair(c
     assert "gave no legal move" in club.text() and "**bob** plays on alone" in club.text()
     await club.play("e7", "e4", "d7")
     await club.slash(club.bob, "resign")
-    assert f"**ann & {RACER}** win!" in club.text() and "resigned" in club.text()
+    assert f"**ann & {RACER}** win!" in club.text()
+    assert f"and forfeits. **bob & {ODD}** resigned." in club.text()
+
+
+@pytest.mark.parametrize("manner", ["cheat"])
+async def test_with_no_person_for_a_partner_it_forfeits_the_seat_and_alone_is_blamed(club):
+    await club.slash(club.ann, "korridor", side="pair", first="me")
+    for side, machine in (("A", "easy"), ("B", "engine:Racer"), ("B", "engine:Odd")):
+        await club.choose(club.ann, f"Add AI to Side {side}", machine)
+    await club.tap(club.ann, "Start")
+    await club.play("e2")
+    assert "**ann & Easy AI** win!" in club.text() and "forfeited" in club.text()
+    assert f"**{ODD}** gave no legal move" in club.text()
+
+
+@pytest.mark.parametrize("manner", ["picky"])
+async def test_it_is_tried_too_when_accepting_a_challenge_starts_the_match(club):
+    await club.slash(club.ann, "korridor", side="pair", opponent=club.bob, ai="engine:Odd")
+    await club.env.bot.services.matches.configure(Caller(club.ann.id), 1, handicap=Handicap(3))
+    await club.env.settle()
+    assert "does not play `korridor 2 handicap 3`" in club.text(await club.tap(club.bob, "Accept"))

@@ -152,6 +152,16 @@ async def test_it_is_offered_for_the_setups_that_it_turns_out_to_play(host):
     assert engines.playing(make_setup("korridor", 4), make_setup("wallgo")) == ["fair"]
 
 
+async def test_one_that_hangs_on_a_handicap_is_waited_for_only_once(host, monkeypatch):
+    engines, helped = host("hang"), make_setup("korridor", handicap=3)
+    asked, move = [], engines.move
+    monkeypatch.setattr(module, "FIRST_PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(engines, "move", lambda *args: asked.append(args) or move(*args))
+    taps = (engines.understands("hang", helped, owner) for owner in range(3))
+    assert await asyncio.gather(*taps) == [False] * 3
+    assert not await engines.understands("hang", helped, 1) and len(asked) == 1
+
+
 async def test_a_missing_program_is_not_offered_and_stops_nothing(caplog):
     engines = Engines(read_engines("Gone (korridor) = ./no/such/engine"), 1)
     await engines.learn_setups()
