@@ -11,6 +11,7 @@ from bot.background import Background
 from bot.matches import partners, reminders, turns
 from bot.matches.changes import Changed
 from bot.matches.model import Match
+from bot.matches.parts.origin import Source
 from bot.matches.parts.seats import Departure
 from bot.matches.store import Change, MatchStore
 from bot.refusals import Outdated
@@ -90,8 +91,7 @@ class AiSeats:
             owner=_owner(match),
             live=True,
             seconds=_seconds(match),
-            # The levels below the top keep their strength, which ratings rest on.
-            hurried=None if options.level.above else hurried,
+            hurried=hurried if _may_think_less(match) else None,
         )
         return lambda stored, now: play(stored, match.position, choice, now)
 
@@ -152,6 +152,12 @@ def _owner(match: Match) -> int:
 
 def _level(match: Match) -> Level:
     return match.player(match.turn or 1).acting.level or Level.NORMAL
+
+
+def _may_think_less(match: Match) -> bool:
+    """Only the top level. A ladder's rung or a standing game's level cannot be won in part."""
+    is_a_prize = match.options.unaided or match.origin.source is Source.STANDING
+    return not (_level(match).above or is_a_prize)
 
 
 def _seconds(match: Match) -> float:

@@ -7,6 +7,7 @@ import pytest
 from bot.matches import ai_seats
 from bot.matches.parts.offers import OfferKind
 from bot.matches.parts.options import First
+from bot.matches.parts.origin import Source
 from bot.matches.parts.seats import Engine, Player
 from bot.matches.requests import Request
 from bot.wording.rated import thinking_less
@@ -49,6 +50,23 @@ async def test_a_process_that_lacks_an_engine_leaves_its_move_to_one_that_has_it
     newer.services.ai_seats.think(match)
     await newer.settle()
     assert len((await house.match()).moves) == 2
+
+
+@pytest.mark.parametrize("kind", ["plain", "ladder", "standing"])
+async def test_a_rush_never_weakens_a_ladders_rung_or_a_standing_game(house, monkeypatch, kind):
+    shortened = []
+
+    async def run(_worker, _function, state, _options, *, hurried, **_how):
+        shortened.append(hurried is not None)
+        return Choice(state.legal_moves()[0], 1, 1)
+
+    monkeypatch.setattr(AiWorker, "run", run)
+    match = drafts.running(drafts.ANN, TOP, moves="e2", unaided=kind == "ladder")
+    if kind == "standing":
+        match = replace(match, origin=replace(match.origin, source=Source.STANDING))
+    await house.services.store.create(match)
+    await house.settle()
+    assert shortened == [kind == "plain"]
 
 
 def replies(match, *levels):
