@@ -17,6 +17,10 @@ class Directory:
         """Whether they are known to have left its club, or to be kept from seeing it."""
         return False
 
+    async def is_timed_out(self, club_id: int, user_id: int) -> bool:
+        """Whether the club is known to let them look on, and do nothing."""
+        return False
+
     async def lets_games_start(self, place: Place) -> bool:
         """False if its club's list of places for games is known to leave it out."""
         return True

@@ -11,6 +11,7 @@ class CrowdReason(Enum):
     HOLDS_A_SEAT = N_("You have a seat of your own in this match, and so no vote.")
     OTHER_SIDE = N_("You keep to the side that you first voted for, and it is not its turn.")
     NOT_IN_THE_CHANNEL = N_("To vote here, open this page with the Touch board button in Discord.")
+    TIMED_OUT = N_("You are timed out in that server, and have no vote until that ends.")
     ONLY_VOTERS = N_("Only someone who voted or played in this match can do that.")
     SAME_SERVER = N_("That code is for another server. Here, the lobby offers two teams instead.")
     STANDS_ALREADY = N_("That standing game is under way already.")

@@ -1,5 +1,7 @@
 """What the touch board learns from Discord about who is in a server."""
 
+from datetime import timedelta
+
 import discord
 
 from bot.places import Place
@@ -25,3 +27,13 @@ async def test_a_place_is_shut_to_those_who_left_or_cannot_see_it(club):
     assert await shuts_out(here, club.cat.id) and not await shuts_out(here, club.ann.id)
     assert await shuts_out(Place(club.guild.id, hidden.id), club.ann.id)
     assert not await shuts_out(Place(12345, 6), club.ann.id), "Discord did not say"
+
+
+async def test_a_timeout_is_known_within_a_minute_and_hides_nothing(club):
+    directory, server, cat = club.env.bot.services.directory, club.guild.id, club.cat.id
+    assert not await directory.is_timed_out(server, cat)
+    until = club.env.now() + timedelta(hours=1)
+    club.env.backend.get_member(server, cat).timed_out_until = until.isoformat()
+    await club.env.advance_time(61)
+    assert await directory.is_timed_out(server, cat)
+    assert not await directory.shuts_out(Place(server, club.channel.id), cat)

@@ -15,13 +15,16 @@ from tests.bot.tournaments.test_running import Hall
 
 class Servers(Directory):
     def __init__(self, name, *members):
-        self.name, self.members, self.gone = name, set(members), set()
+        self.name, self.members, self.gone, self.timed_out = name, set(members), set(), set()
 
     async def name_for_member(self, club_id, user_id):
         return self.name if user_id in self.members else None
 
     async def shuts_out(self, place, user_id):
         return user_id in self.gone
+
+    async def is_timed_out(self, club_id, user_id):
+        return user_id in self.timed_out
 
 
 async def until(condition):

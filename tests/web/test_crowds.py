@@ -14,6 +14,7 @@ from engine.record import read_record
 from engine.search.levels import Level
 from tests.bot.house import ANN, BOB, CAT, SERVER
 from tests.web.browsing import Finger, moves_shown
+from tests.web.clubs import Servers
 
 HERE = Place(SERVER, 10)
 
@@ -102,6 +103,9 @@ async def test_a_link_gives_no_vote_and_a_team_keeps_its_secret(served, channel)
         return await page.ask("vote", topic=topic, position=position, move=move)
 
     assert "Touch board button" in await vote(cat, "e2") and await vote(nobody, "e2")
+    served.services.directory = servers = Servers("Go club")
+    servers.timed_out.add(BOB.user_id)
+    assert "timed out" in await vote(bob, "e2")
     assert await vote(ann, "c3h") is None
     await ann.until(lambda: ann.snapshots[topic]["proposals"])
     for page in (bob, cat, nobody):
@@ -111,7 +115,8 @@ async def test_a_link_gives_no_vote_and_a_team_keeps_its_secret(served, channel)
     assert bob.snapshots[topic]["choices"] and not cat.snapshots[topic]["choices"]
     await channel.run_out()
     await ann.until(lambda: "first voted for" in ann.snapshots[topic]["note"])
-    await channel.vote(BOB, "f6v")
+    servers.timed_out.clear()
+    assert await vote(bob, "f6v") is None
     assert "first voted for" in await vote(ann, "e8")
     await bob.until(lambda: bob.snapshots[topic]["yours"] == "f6v")
     assert ann.snapshots[topic]["proposals"] == []

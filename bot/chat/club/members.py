@@ -54,6 +54,10 @@ class Members(Directory):
             return not channel.permissions_for(member).view_channel
         return has_left
 
+    async def is_timed_out(self, club_id: int, user_id: int) -> bool:
+        member = (await self._answer(club_id, user_id)).member
+        return member is not None and member.is_timed_out()
+
     async def lets_games_start(self, place: Place) -> bool:
         listed = (await self.services.preferences.of_server(place.club_id)).places
         if listed and (guild := self._client.get_guild(place.club_id or 0)):

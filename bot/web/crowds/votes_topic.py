@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
@@ -158,7 +158,11 @@ class VotesTopic(Topic):
         place = max(
             places, key=lambda it: match.crowd is not None and it.club_id == match.crowd.way
         )
-        who = visitor.caller(vote.id, name=visitor.account.name)
+        # Asking Discord must not make the vote late.
+        who = replace(visitor.caller(vote.id, name=visitor.account.name), at=self.services.now())
+        # Most timeouts are over before a page's places are checked again.
+        if await self.services.directory.is_timed_out(place.club_id or 0, who.user_id):
+            raise Refused(CrowdReason.TIMED_OUT)
         await self.services.crowds.votes.cast(who, number, vote.position, vote.move, place)
 
     async def places(self, visitor: Visitor | None, match: Match) -> list[Place]:
