@@ -14,4 +14,7 @@ class CrowdReason(Enum):
     TIMED_OUT = N_("You are timed out in that server, and have no vote until that ends.")
     ONLY_VOTERS = N_("Only someone who voted or played in this match can do that.")
     SAME_SERVER = N_("That code is for another server. Here, the lobby offers two teams instead.")
+    CHANNEL_IS_FULL = N_(
+        "A channel can have {limit} crowd games at once. Finish one first, or use another channel."
+    )
     STANDS_ALREADY = N_("That standing game is under way already.")

@@ -8,6 +8,7 @@ from bot.boards.delivery import Delivery
 from bot.boards.store import BoardStore
 from bot.club.directory import Directory
 from bot.club.managing import Managing
+from bot.crowds import room
 from bot.crowds.credits import Crediting
 from bot.crowds.games import CrowdGames
 from bot.crowds.standing import StandingGames
@@ -41,3 +42,4 @@ class Crowds:
         self.credits = Crediting(store, boards, delivery, preferences, worker, scheduler)
         self.standing = StandingGames(store, boards, preferences, managing, scheduler, directory)
         store.followers += [self.votes.follow, self.credits.follow, self.standing.follow]
+        store.checks.append(room.check)

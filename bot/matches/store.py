@@ -39,6 +39,8 @@ Alongside = Callable[[AsyncConnection, Match], Awaitable[object]]
 
 Follower = Callable[[Match | None, Match, bool], Iterable[Query]]
 """What another feature writes with a change: from the old match, the new, and if it was quiet."""
+Check = Callable[[AsyncConnection, Match | None, Match], Awaitable[None]]
+"""Another feature's say in a match that opens, starts or ends, once its boards are written."""
 
 OPEN = (Status.LOBBY, Status.PLAYING, codec.LEFT)
 ENDED = (Status.FINISHED, Status.CLOSED)
@@ -92,6 +94,8 @@ class MatchStore:
         self.changes = changes
         self.followers: list[Follower] = []
         """The same in every process, or what one of them commits is missed."""
+        self.checks: list[Check] = []
+        """For `create` and `change`. A refusal undoes it all."""
         self.heartbeat = heartbeat
         self._scheduler = scheduler
         self._scorer = scorer
@@ -148,7 +152,10 @@ class MatchStore:
     ) -> Match:
         """Given the `cause` of a match that is open already, it returns that one instead."""
         async with self.db.write() as conn:
-            return await self.insert(conn, match, cause, alongside)
+            match = await self.insert(conn, match, cause, alongside)
+            for check in self.checks:
+                await check(conn, None, match)
+        return match
 
     async def change(
         self,
@@ -174,6 +181,8 @@ class MatchStore:
                     new = await self.update(conn, old, new, quietly=quietly)
                     if alongside:
                         await alongside(conn, new)
+                    for check in self.checks:
+                        await check(conn, old, new)
                 return new
 
     async def insert(

@@ -13,7 +13,7 @@ from bot.boards.model import Board
 from bot.boards.surface import BoardGone
 from bot.club.managing import Manager
 from bot.coach.refusals import CoachRefusal
-from bot.crowds import credits, rules, words
+from bot.crowds import credits, room, rules, words
 from bot.crowds.reasons import CrowdReason
 from bot.crowds.rules import RESIGN, Proposal, Regulars, Tally
 from bot.crowds.tables import votes
@@ -284,6 +284,43 @@ async def test_a_crowd_takes_only_a_plain_clock_and_a_server(house):
         ({"players": 3}, Reason.CROWD_HAS_ONE_OPPONENT),
     ):
         assert await refusal(house.matches.open(ANN, replace(request, **wrong))) is reason
+
+
+async def test_a_channel_has_room_for_so_many_games(any_database_url, house, monkeypatch):
+    monkeypatch.setattr(room, "GAMES_IN_A_CHANNEL", 2)
+    crowds, full = house.services.crowds, CrowdReason.CHANNEL_IS_FULL
+    request = Request(game="korridor", club_id=SERVER, side=SideKind.CROWD, first=First.ME)
+
+    def open_in(place, who=ANN, **asked):
+        board = house.board_in(place.id, place=place)
+        return house.matches.open(who, replace(request, **asked), board)
+
+    def resign(match, now):
+        return turns.depart(replace(match, moves=("e2", "e8")), 1, Departure.RESIGNED, now)
+
+    def keep_standing(game):
+        return crowds.standing.start(Manager(SERVER, ANN.user_id), game, "1d", Board(place=HERE))
+
+    await keep_standing("korridor")
+    first = await open_in(Place(SERVER, 11, HERE.id), ai=Level.EASY)
+    lobbies = {who: (await open_in(HERE, who)).id for who in (BOB, CAT, DAN)}
+    starts = (crowds.games.split(who, lobbies[who]) for who in (BOB, CAT))
+    tried = await asyncio.gather(*starts, return_exceptions=True)
+    assert [it.reason for it in tried if isinstance(it, Exception)] == [full]
+    for asked in ({}, {"ai": Level.EASY}):
+        assert await refusal(open_in(HERE, **asked)) is full
+    far = Place(SERVER + 1, 20)
+    invites = await open_in(far, club_id=far.club_id)
+    guests = crowds.games.accept(BOB, invites.id, SERVER, ("", ""), house.board_in(HERE.id))
+    assert await refusal(guests) is full
+    assert (await open_in(HERE, side=None, ai=Level.EASY)).turn
+    assert (await open_in(Place(SERVER, 12), ai=Level.EASY)).turn
+    await keep_standing("wallgo")
+
+    await house.services.store.change(first.id, resign)
+    assert (await crowds.games.take_on(DAN, lobbies[DAN])).turn
+    assert await refusal(crowds.games.again(ANN, first.id)) is full
+    assert len(await crowds.votes.running_in(SERVER, HERE.id)) == 2 + 2
 
 
 async def test_the_standing_game_climbs_falls_and_stops(any_database_url, house):
