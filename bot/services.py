@@ -49,7 +49,6 @@ from bot.matches.service import MatchService
 from bot.matches.store import MatchStore, RunningTurns
 from bot.path.service import Paths
 from bot.puzzles.attempts import Puzzles
-from bot.puzzles.guard import Guard
 from bot.puzzles.rush import Rushes
 from bot.scheduler.service import Scheduler
 from bot.seeks.open_games import OpenGames
@@ -122,9 +121,8 @@ class Services:
         self.drills = Drills(db, self.reviews, self.coach, now)
         self.insights = Insights(db, now)
         self.reviews.listeners.append(self.insights.on_review)
-        puzzle_guard = Guard(store, guard, self.matches.note_hint)
-        self.puzzles = Puzzles(db, self.coach, puzzle_guard, now)
-        self.rushes = Rushes(db, puzzle_guard, preferences, heartbeat, now)
+        self.puzzles = Puzzles(db, self.coach, now)
+        self.rushes = Rushes(db, self.coach, preferences, heartbeat, now)
         self.saved_lines = SavedLines(db, now)
         self.sharing = Sharing(store, self.saved_lines, preferences, guard)
         self.standings = Standings(db)

@@ -83,6 +83,9 @@ _Ends = Callable[[_Running], set[int]]
 
 
 class Voters(Protocol):
+    async def voted_in(self, user_id: int) -> set[int]:
+        """The running matches in which the user is a voter."""
+
     async def matches_of(self, user_ids: Collection[int], club_id: int | None = None) -> set[int]:
         """The running matches in which any of them, or that club, has a vote."""
 
@@ -120,6 +123,15 @@ class FairPlay:
     async def check_may_analyse(self, user_id: int, states: Iterable[State]) -> Helped:
         """For a board that asks again at each move: an opening that the match has left is free."""
         return await self._check(user_id, states, lambda running: running.last_round)
+
+    async def check_own_matches(self, user_id: int, states: Iterable[State]) -> Helped:
+        """As `check_may_analyse`, but only for matches in which the user plays or is a voter."""
+        line = await aside(_line_of, states)
+        for match in await self._store.load_readable(*await self._voters.voted_in(user_id)):
+            if match.setup.game == line.game and key_of(shape_of(match.state)) in line.keys:
+                raise Refused(CoachRefusal.POSITION_IN_A_VOTE)
+        device = await self._device_of(user_id)
+        return await self._check_seats(user_id, device, line, lambda running: running.last_round)
 
     async def check_may_hint(self, user_id: int, match: Match) -> Helped:
         """A hint speaks of one position, so the way that led there is no obstacle."""
@@ -170,8 +182,23 @@ class FairPlay:
         return await guard_rows.guards(self._store.db, game, boards, own)
 
     async def _check(self, user_id: int, states: Iterable[State], ends: _Ends) -> Helped:
-        line, helped = await aside(_line_of, states), Helped()
-        device = {user_id, *await self._sign_ins.companions(user_id)}
+        line, device = await aside(_line_of, states), await self._device_of(user_id)
+        helped = await self._check_seats(user_id, device, line, ends)
+        # The board after a move says what that move is worth.
+        asked, closed = line.keys[-2:], line.closed_to_all
+        found = await self._guards(line.game, closed.union(asked), device)
+        _refuse_for(
+            {why for key, why in found if key in (asked if why is Cause.OPENING_VOTE else closed)}
+        )
+        return helped
+
+    async def _device_of(self, user_id: int) -> set[int]:
+        return {user_id, *await self._sign_ins.companions(user_id)}
+
+    async def _check_seats(
+        self, user_id: int, device: set[int], line: _Line, ends: _Ends
+    ) -> Helped:
+        helped = Helped()
         for match in await self._store.of_user(user_id, [Status.PLAYING, codec.LEFT]):
             if match.setup.game != line.game:
                 continue
@@ -189,12 +216,6 @@ class FairPlay:
                 ]
                 rival = next((p for p in others if _has_a_stranger(p, device)), others[0])
                 raise Refused(CoachRefusal.POSITION_IN_PLAY, number=match.id, player=rival)
-        # The board after a move says what that move is worth.
-        asked, closed = line.keys[-2:], line.closed_to_all
-        found = await self._guards(line.game, closed.union(asked), device)
-        _refuse_for(
-            {why for key, why in found if key in (asked if why is Cause.OPENING_VOTE else closed)}
-        )
         return helped
 
     async def _catch_up(self, job: Job) -> None:

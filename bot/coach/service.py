@@ -26,6 +26,7 @@ from engine.coach.reasons import Common, Reason
 from engine.coach.review import Job, Mistake, Note
 from engine.game import Move, Setup, State
 from engine.record import Record
+from engine.registry import position_of
 from engine.search.levels import Level, Line, SearchOptions
 from engine.search.player import analyse, best_lines, choose_move
 
@@ -182,6 +183,16 @@ class Coach:
 
     async def check_may_study(self, user_id: int, record: Record) -> None:
         await self._note_help(await self._fair_play.check_may_study(user_id, record))
+
+    async def check_may_solve(
+        self, user_id: int, puzzle: puzzles.Puzzle, *lines: tuple[Move, ...]
+    ) -> None:
+        """Only one's own matches are in the way, or any two could keep a puzzle from the rest."""
+        # From a position, no board of a line counts as an opening that games share.
+        setup = position_of(puzzle.state)
+        assert setup
+        states = [state for line in lines for state in Record(setup, line).states()]
+        await self._note_help(await self._fair_play.check_own_matches(user_id, states))
 
     async def _best_lines(self, user_id: int, state: State) -> list[Line]:
         asked = state, BEST_MOVES, ANALYSIS_SECONDS

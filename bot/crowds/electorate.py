@@ -26,7 +26,10 @@ class Electorate:
         found: set[int] = set()
         for club in filter(None, clubs):
             found |= {row["match_id"] for row in await self._db.fetch(vote_rows.running_in(club))}
-        async with self._db.read() as conn:
-            for user_id in user_ids:
-                found |= {row.id for row in await vote_rows.running_of(conn, user_id)}
+        for user_id in user_ids:
+            found |= await self.voted_in(user_id)
         return found
+
+    async def voted_in(self, user_id: int) -> set[int]:
+        async with self._db.read() as conn:
+            return {row.id for row in await vote_rows.running_of(conn, user_id)}

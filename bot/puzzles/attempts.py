@@ -10,7 +10,6 @@ from bot.coach.service import Coach
 from bot.puzzles import daily_rows, streaks
 from bot.puzzles.choosing import Solver
 from bot.puzzles.dealer import Dealer, Trial
-from bot.puzzles.guard import Guard
 from bot.puzzles.streaks import DayStatus, Standing
 from bot.refusals import Refused
 from bot.storage.database import Database
@@ -62,10 +61,9 @@ class Stakes:
 
 
 class Puzzles:
-    def __init__(self, db: Database, coach: Coach, guard: Guard, now: Now) -> None:
+    def __init__(self, db: Database, coach: Coach, now: Now) -> None:
         self._db = db
         self._coach = coach
-        self._guard = guard
         self._dealer = Dealer(db)
         self._now = now
 
@@ -124,11 +122,11 @@ class Puzzles:
         for length in range(1, len(line), 2):
             earlier = await self._coach.judge(user_id, puzzle, line[:length])
             if earlier != Verdict(Result.RIGHT, (line[length],)):
-                await self._guard.check(user_id, puzzle, line)
+                await self._coach.check_may_solve(user_id, puzzle, line)
                 await self._dealer.settle(user_id, puzzle, solved=False)
                 raise Refused(CoachRefusal.NO_SUCH_PUZZLE)
         verdict = await self._coach.judge(user_id, puzzle, line)
-        await self._guard.check(user_id, puzzle, (*line, *verdict.line))
+        await self._coach.check_may_solve(user_id, puzzle, (*line, *verdict.line))
         if verdict.result is not Result.RIGHT:
             await self._dealer.settle(user_id, puzzle, solved=verdict.result is Result.SOLVED)
         return verdict
@@ -137,7 +135,7 @@ class Puzzles:
         """Seeing it gives up a daily or rated puzzle that is still open."""
         await self._check_dealt(user_id, attempt.puzzle)
         reason = await self._coach.solution(user_id, attempt.puzzle)
-        await self._guard.check(user_id, attempt.puzzle, reason.line, reason.otherwise)
+        await self._coach.check_may_solve(user_id, attempt.puzzle, reason.line, reason.otherwise)
         await self._dealer.settle(user_id, attempt.puzzle, solved=False)
         await self._note(user_id, attempt, DayStatus.GIVEN_UP)
         return reason

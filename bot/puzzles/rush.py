@@ -14,11 +14,11 @@ from bot.accounts.preferences import Preferences
 from bot.clocks.clock import Clock
 from bot.clocks.heartbeat import Heartbeat
 from bot.club.directory import Directory
+from bot.coach.service import Coach
 from bot.matches.parts.seats import Player
 from bot.puzzles import choosing, rush_rows, solver_rows
 from bot.puzzles.attempts import known_game
 from bot.puzzles.dealer import shipped_puzzle
-from bot.puzzles.guard import Guard
 from bot.puzzles.solver_rows import Dealt
 from bot.storage.database import Database
 from bot.times import MINUTE, Now
@@ -98,11 +98,11 @@ class Place(NamedTuple):
 
 class Rushes:
     def __init__(
-        self, db: Database, guard: Guard, preferences: Preferences, heartbeat: Heartbeat, now: Now
+        self, db: Database, coach: Coach, preferences: Preferences, heartbeat: Heartbeat, now: Now
     ) -> None:
         self._heartbeat = heartbeat
         self._db = db
-        self._guard = guard
+        self._coach = coach
         self._preferences = preferences
         self._now = now
         self._rng = Random()
@@ -128,7 +128,7 @@ class Rushes:
             return rush
         if move:
             rush.puzzle.state.play(move)
-            await self._guard.check(user_id, rush.puzzle, (move,))
+            await self._coach.check_may_solve(user_id, rush.puzzle, (move,))
         async with self._db.write() as conn:
             rush = await self._hold(conn, user_id, game)
             if rush.turn != turn or not rush.runs_at(now):

@@ -1,13 +1,15 @@
 """Rated puzzles and the rush, with no front end: what counts, and for whom."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import select
 
 from bot.club.directory import Directory
 from bot.coach.refusals import CoachRefusal
-from bot.matches.parts.options import SideKind
+from bot.matches.parts.options import First, SideKind
+from bot.matches.requests import Request
 from bot.places import Place
 from bot.puzzles import choosing, tables, wording
 from bot.puzzles.attempts import PRACTICE, Attempt
@@ -18,6 +20,7 @@ from bot.times import HOUR
 from engine.coach.puzzles import Result
 from engine.coach.puzzles.ratings import ratings
 from engine.coach.reasons import Theme
+from engine.search.levels import Level
 from tests.bot.house import ANN, BOB, CAT, SERVER, House
 
 GAME = "korridor"
@@ -159,7 +162,12 @@ async def test_others_rated_match_keeps_nobody_from_a_puzzle(house):
     assert (await house.play(" ".join(map(str, daily.puzzle.record.moves)))).rated
     with pytest.raises(Refused):
         await house.services.coach.check_may_study(cat, daily.puzzle.record)
+    request = Request(game="wallgo", club_id=SERVER, ai=Level.EASY, first=First.ME)
+    house.services.ai_seats.think = lambda _match: None
+    own, moves = await house.matches.open(CAT, request), (await house.match()).moves
+    await house.services.store.change(own.id, lambda match, _now: replace(match, moves=moves))
     assert (await puzzles.play(cat, daily, daily.puzzle.solution))[1].result is not Result.WRONG
+    assert (await house.services.store.load(own.id)).is_helped, "it has that board too"
     with pytest.raises(Refused):
         await puzzles.solution(ann, daily)
 
