@@ -30,7 +30,10 @@ LOOK_OUTSIDE_SECONDS = 5
 
 @dataclass(frozen=True, slots=True)
 class Outside:
-    """What is known of some players beyond the tournament, by their user ids."""
+    """What is known of some players beyond the tournament, by their user ids.
+
+    A course gets only the blocks, unless it `wants_free_players`.
+    """
 
     busy: Collection[int] = ()
     """In a running match on a live clock, or awaited at the table of a live round."""

@@ -224,14 +224,16 @@ class Director:
         return await self._store.change(tournament.id, endings.close)
 
     async def _look_up(self, tournament: Tournament) -> Outside:
-        if not (users := course_of(tournament).to_look_up(tournament)):
+        course = course_of(tournament)
+        if not (users := course.to_look_up(tournament)):
             return Outside()
-        db, game = self._store.db, tournament.plan.options.game
-        async with db.read() as conn:
+        blocks = await self._blocks.among(users)
+        if not course.wants_free_players:
+            return Outside(blocks=blocks)
+        async with self._store.db.read() as conn:
             busy = await live_games.of_users(conn, users)
-            levels = await practice.even_levels(conn, users, game)
-        awaited = await self._awaited(users) if course_of(tournament).wants_free_players else ()
-        return Outside({*busy, *awaited}, await self._blocks.among(users), levels)
+            levels = await practice.even_levels(conn, users, tournament.plan.options.game)
+        return Outside({*busy, *await self._awaited(users)}, blocks, levels)
 
     async def _awaited(self, users: Collection[int]) -> set[int]:
         """At the tables of their live rounds, from which an arena must not keep them."""
