@@ -45,7 +45,7 @@ def _quick_days(request, monkeypatch):
     """The upkeep's rounds and backups would be most of the cost of a test that skips days."""
     has_sweeps = "sweep_seconds" in request.fixturenames
     skips_days = has_sweeps and request.getfixturevalue("sweep_seconds") >= HOUR
-    if skips_days and not any(word in request.node.nodeid for word in ("upkeep", "upgrade")):
+    if skips_days and not request.node.get_closest_marker("keeps_upkeep"):
         monkeypatch.setattr(upkeep, "_LOOK_SECONDS", DAY)
         monkeypatch.setenv("BACKUP_DAYS", "0")
 

@@ -258,6 +258,7 @@ async def test_each_live_clock_runs_out_when_it_should_and_the_tournaments_go_on
     assert club.mover() is club.dan
 
 
+@pytest.mark.keeps_upkeep
 @pytest.mark.parametrize("sweep_seconds", [6 * HOUR])
 async def test_each_slow_clock_has_what_it_had_and_runs_out(club):
     started, ends = club.env.now().timestamp(), {}

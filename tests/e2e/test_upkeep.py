@@ -27,6 +27,8 @@ MANUAL = Path(__file__).parents[2] / "docs" / "upkeep.md"
 NOT_THE_OWNER = "That page is for the owner of this bot."
 SMALL_DISK_MB = 100
 
+pytestmark = pytest.mark.keeps_upkeep
+
 
 @pytest.fixture
 def sweep_seconds():

@@ -31,6 +31,8 @@ from tests.bot.storage.test_backup import wallgo
 RELEASED = Path(__file__).parent.parent / "storage" / "version_0009.sql"
 ZOE = Caller(912345678901234567, "Zoe-who-leaves", way=SERVER)
 
+pytestmark = pytest.mark.keeps_upkeep
+
 
 @pytest.fixture
 def sweep_seconds():
