@@ -132,6 +132,9 @@ def _play(
         elif not gone and state.fences_left[seat]:
             rivals = [s + 1 for s in range(MAX_SEATS) if not (departed | 1 << seat) >> s & 1]
             turn.move = beginner.pick(state, legal_options(state), rivals, rng).code
+        if turn.move == PASS_MOVE and not state.must_pass():
+            # The search lets a departed pawn that is shut in pass. The rules want a fence.
+            turn.move = rng.choice(legal_options(state)).code
         turns.append(turn)
         state = state.play(decode_move(turn.move))
         advance(boards, turn.move)
