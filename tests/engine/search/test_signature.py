@@ -15,10 +15,10 @@ from tests.engine.games import after
 SIGNATURES = {
     "wallgo": """
         d4/7/301 d5d4w/8/451 b5b3s/10/601 b6a6s/12/601 f4g5n/11/601 d2f2s/9/451
-        e3f3n/5/203 d2c1n/8/271
+        e3f3n/6/203 d2c1n/9/271
     """,
     "korridor": """
-        c2h/10/3309 g6h/7/3303 c5v/8/3299 e4/18/500 d3/13/500
+        c2h/10/3309 g6h/7/3303 c5v/8/3299 d5v/15/500 d3/12/500
     """,
 }
 """For each position of `wallgo bench`: the move, the depth and the nodes."""
