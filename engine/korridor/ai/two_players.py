@@ -24,9 +24,10 @@ CLEAR = 4 * SCALE
 ONWARD_BONUS = 4
 CLEAR_ONWARD_BONUS = SCALE
 RETRACE_PENALTY = SCALE
-VARIED_PLIES = 10
-OPENING_NOISE, NOISE = 14, 6
-"""The most that luck adds to a move's score, in the opening and after it."""
+VARIED_PLIES = 20
+OPENING_NOISE, NOISE = 34, 14
+"""The most that luck adds to a move's score, in the opening and after it.
+Less only reorders the same moves, which leads back into a game that someone has learned."""
 BEST_SHARE = 0.6
 """What an analysis spends on the best move, when it has a played one to search too."""
 SCORE_PER_STEP = 0.5 * SCALE

@@ -18,7 +18,7 @@ SIGNATURES = {
         e3f3n/6/203 d2c1n/9/271
     """,
     "korridor": """
-        c2h/10/3309 g6h/7/3303 c5v/8/3299 d5v/15/500 d3/12/500
+        c2h/10/3302 h7h/8/3299 c5v/9/3299 d5v/15/500 d3/12/500
     """,
 }
 """For each position of `wallgo bench`: the move, the depth and the nodes."""
