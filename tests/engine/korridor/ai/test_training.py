@@ -68,9 +68,11 @@ def test_four_players_are_judged_as_pytorch_does_and_no_sum_comes_near_overflow(
     lessons, sight = joined([played, odd]), batches.new_sight()
     said = model(lessons, 0)
     assert max(layer.abs().max() for layer in said.sums) < np.iinfo(np.int16).max / ONE / 2
+    misses = []
     for lesson, chances in zip(lessons, said.odds.softmax(1).tolist(), strict=True):
         judge_four(model.mind, sight, lesson)
-        assert sight["chances"] == pytest.approx(chances, abs=0.04)
+        misses.append(np.abs(sight["chances"] - chances).max())
+    assert np.mean(misses) < 0.007 and max(misses) < 0.1  # The kernel rounds each layer to bytes.
 
 
 @BOTH
