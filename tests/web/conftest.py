@@ -131,15 +131,21 @@ def packages():
 
 
 @pytest.fixture
-async def browser():
+def whole_browser():
+    """The headless shell opens a page for a fraction of its cost."""
+    return False
+
+
+@pytest.fixture
+async def browser(whole_browser):
     """A real Chromium. A script error or a breach of the security policy fails the test."""
     names = ("chromium", "chromium-browser", "google-chrome")
     program = _required(next(filter(None, map(shutil.which, names)), None), "Chromium")
     async with async_playwright() as playwright:
         flags = [f"--disable-{name}" for name in QUIET]
         launch = {"executable_path": program, "args": flags}
-        # The shell opens a page for a fraction of the whole browser's cost.
-        lighter = {"executable_path": shutil.which("chromium-headless-shell") or program}
+        shell = None if whole_browser else shutil.which("chromium-headless-shell")
+        lighter = {"executable_path": shell or program}
         browser = Browser(await playwright.chromium.launch(**launch | lighter))
         browser.with_profile = partial(playwright.chromium.launch_persistent_context, **launch)
         yield browser

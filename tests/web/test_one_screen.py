@@ -126,6 +126,12 @@ class Tour:
 
 
 @pytest.fixture
+def whole_browser():
+    """A click waits for a frame, and the headless shell has failed to draw one after resizes."""
+    return True
+
+
+@pytest.fixture
 async def tour(served, browser):
     ann = await served.guest("Anastasia")
     scheme = os.environ.get("SCHEME", "light")
