@@ -122,12 +122,12 @@ class MatchService:
         return await self._store.create(match, who.cause, alongside)
 
     async def accept(self, who: Caller, match_id: int) -> Match:
-        await self._check_not_blocked(who, match_id)
-
         def change(match: Match, now: float) -> Match:
             return lobby.accept(match, who.player, now)
 
-        await self._try_engines_if_begun(who, match_id, change)
+        waiting = await self._store.load(match_id)
+        await self._check_not_blocked(who, waiting)
+        await self._try_engines_if_begun(who, waiting, change)
         return await self.act(who, match_id, change)
 
     async def use_invitation(
@@ -135,7 +135,7 @@ class MatchService:
     ) -> Match:
         match_id, secret = invitations.read(code)
         try:
-            lobby_now = await self._store.load(match_id)
+            waiting = await self._store.load(match_id)
         except Refused:
             raise Refused(Reason.NO_SUCH_INVITATION) from None
 
@@ -143,14 +143,14 @@ class MatchService:
             return invitations.use(match, secret, who.player, now)
 
         # Tried first, so that a wrong code learns nothing of who sits there.
-        change(lobby_now, self._store.now())
-        await self._check_not_blocked(who, match_id)
-        await self._try_engines_if_begun(who, match_id, change)
+        change(waiting, self._store.now())
+        await self._check_not_blocked(who, waiting)
+        await self._try_engines_if_begun(who, waiting, change)
         return await self.act(who, match_id, change, alongside)
 
     async def join(self, who: Caller, match_id: int, team: int = 0) -> Match:
         """In a lobby for pairs they may name a team, also to change to it."""
-        await self._check_not_blocked(who, match_id)
+        await self._check_not_blocked(who, await self._store.load(match_id))
         return await self.act(who, match_id, lambda m, now: lobby.join(m, who.player, now, team))
 
     async def leave(self, who: Caller, match_id: int) -> Match:
@@ -193,7 +193,7 @@ class MatchService:
                 self.spend_ai_game(who)
             return started
 
-        await self._try_engines_if_begun(who, match_id, begin)
+        await self._try_engines_if_begun(who, await self._store.load(match_id), begin)
         return await self.act(who, match_id, change)
 
     async def move(
@@ -230,7 +230,7 @@ class MatchService:
         return await self.act(who, match_id, change, thought=thought)
 
     async def say(self, who: Caller, match_id: int, phrase: str) -> Match:
-        await self._check_not_blocked(who, match_id)
+        await self._check_not_blocked(who, await self._store.load(match_id))
         return await self.act(who, match_id, lambda m, _now: phrases.say(m, who.user_id, phrase))
 
     async def offer(
@@ -238,7 +238,7 @@ class MatchService:
     ) -> Match:
         """A rematch that `evens` has the handicap that the scorecard offers."""
         if kind in offers.LEAD_TO_A_MATCH:
-            await self._check_not_blocked(who, match_id)
+            await self._check_not_blocked(who, await self._store.load(match_id))
 
         def change(match: Match, now: float) -> Match:
             if kind is OfferKind.TAKEBACK:
@@ -278,9 +278,11 @@ class MatchService:
         await self._store.change(match_id, change, quietly=True)
 
     async def answer(self, who: Caller, match_id: int, serial: int, agrees: bool) -> Match:
-        waiting = (await self._store.load(match_id)).offers.open if agrees else ()
-        if any(o.serial == serial and o.kind in offers.LEAD_TO_A_MATCH for o in waiting):
-            await self._check_not_blocked(who, match_id)
+        if agrees:
+            seen = await self._store.load(match_id)
+            kinds = (offer.kind for offer in seen.offers.open if offer.serial == serial)
+            if any(kind in offers.LEAD_TO_A_MATCH for kind in kinds):
+                await self._check_not_blocked(who, seen)
 
         def change(match: Match, now: float) -> Match:
             return one_device.answer(match, who.at_device, serial, agrees, now)
@@ -301,7 +303,7 @@ class MatchService:
         return await self.act(who, match_id, lambda m, t: partners.go_on_alone(m, who.user_id, t))
 
     async def rejoin(self, who: Caller, match_id: int) -> Match:
-        await self._check_not_blocked(who, match_id)
+        await self._check_not_blocked(who, await self._store.load(match_id))
         return await self.act(who, match_id, lambda m, _now: partners.rejoin(m, who.user_id))
 
     async def abort(self, who: Caller, match_id: int) -> Match:
@@ -386,14 +388,12 @@ class MatchService:
             raise Outdated(Reason.TOO_LATE)
         return match
 
-    async def _check_not_blocked(self, who: Caller, match_id: int) -> None:
-        match = await self._store.load(match_id)
+    async def _check_not_blocked(self, who: Caller, match: Match) -> None:
         if await self._blocks.between(who.user_id, match.seats.user_ids):
             raise Refused(Reason.BLOCKED)
 
-    async def _try_engines_if_begun(self, who: Caller, match_id: int, change: Change) -> None:
+    async def _try_engines_if_begun(self, who: Caller, waiting: Match, change: Change) -> None:
         """On the terms on which that change would start the lobby."""
-        waiting = await self._store.load(match_id)
         if waiting.seats.engines and waiting.status is Status.LOBBY:
             changed = change(waiting, self._store.now())
             if changed.started_at is not None:
