@@ -4,6 +4,7 @@ import csv
 from dataclasses import asdict, astuple, dataclass, replace
 from functools import cache
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 from random import Random
 
@@ -62,11 +63,12 @@ def write_ladder(game: str, rungs: dict[Level, Rung]) -> None:
 
 
 def ai_stamp(game: str) -> str:
-    """Changes with the two-player weights and budgets. What is measured with them stores it."""
+    """Changes with the two-player weights, budgets and variety. What they measured stores it."""
     rungs = ladder(game).values()
     habits = [(it.nodes, it.depth, it.careless, it.overlooked, it.whim) for it in rungs]
     weights = (ladder_file(game).parent / "weights" / "duel.npy").read_bytes()
-    return sha256(weights + repr(habits).encode()).hexdigest()[:12]
+    variety = import_module(f"engine.{game}.ai.variety").VARIETY
+    return sha256(weights + repr((habits, tuple(variety))).encode()).hexdigest()[:12]
 
 
 def rating(game: str, level: Level) -> int:

@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("level", type=Level, help=LEVEL_WORDS)
     add("--setup", type=setup_argument, default=make_setup(WALLGO.name), help="as in a record")
-    add("--wins", type=whole_number(1, _MOST), default=5, help="games to learn (default: 5)")
+    add("--wins", type=whole_number(1, _MOST), default=20, help="games to learn (default: 20)")
     add("--tries", type=whole_number(1, _MOST), default=100, help="in all (default: 100)")
     add(
         "--stand-in",

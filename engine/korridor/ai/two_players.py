@@ -10,6 +10,7 @@ from engine.korridor.ai.board import FIRST_STEP, PASS_MOVE, Array, decode_move, 
 from engine.korridor.ai.network import shipped_mind
 from engine.korridor.ai.options import Option, best_steps, noticed, retraces, unseen_fences
 from engine.korridor.ai.searcher import Searcher, chance_of
+from engine.korridor.ai.variety import variety_at
 from engine.korridor.rules import MOVE_LIMIT, KorridorState
 from engine.search import memory
 from engine.search.attention import Attention
@@ -24,10 +25,6 @@ CLEAR = 4 * SCALE
 ONWARD_BONUS = 4
 CLEAR_ONWARD_BONUS = SCALE
 RETRACE_PENALTY = SCALE
-VARIED_PLIES = 20
-OPENING_NOISE, NOISE = 34, 14
-"""The most that luck adds to a move's score, in the opening and after it.
-Less only reorders the same moves, which leads back into a game that someone has learned."""
 BEST_SHARE = 0.6
 """What an analysis spends on the best move, when it has a played one to search too."""
 SCORE_PER_STEP = 0.5 * SCALE
@@ -114,8 +111,7 @@ def _preferences(
     state: KorridorState, options: list[Option], attention: Attention, asked: SearchOptions
 ) -> Array:
     rng, bonus = Random(~attention.seed), _only(options)
-    noise = OPENING_NOISE if state.ply < VARIED_PLIES else NOISE
-    noise = max(noise * asked.varied, int(attention.whim * SCORE_PER_STEP))
+    noise = max(variety_at(state) * asked.varied, int(attention.whim * SCORE_PER_STEP))
     for option in options:
         bonus[option.code] = (
             int(rng.random() * noise * (option.gain > 0 or option.is_fence))

@@ -10,6 +10,7 @@ from engine.search.levels import Analysis, Choice, Line, SearchOptions
 from engine.wallgo.ai import beginner
 from engine.wallgo.ai.board import PASS_CODE, decode
 from engine.wallgo.ai.search import compile_for, only_move, think
+from engine.wallgo.ai.variety import budget_luck, variety_at
 from engine.wallgo.rules import WallGoState
 
 _DUEL_OPENING = "wallgo show 2: c5 c3 d5 f4 f6e5w d5e6n f4f6w e6c6e e5d6e b6b5e d6c7s c6b6n f6f4s"
@@ -30,11 +31,6 @@ BENCH_RECORDS: tuple[str, ...] = (
 
 
 _PLAYOUTS_A_SECOND = {2: 160_000, 3: 95_000, 4: 70_000}
-_PLACING_VARIETY, _EARLY_VARIETY, _LATE_VARIETY = 0.5, 0.3, 0.12
-"""Most is spent early, since a learned win must be left before the game is lost."""
-_VARIED_WALLS = 12
-_MULTIPLAYER_VARIETY = 0.4
-"""So much of that is enough where several rivals each vary."""
 _PLACING_SHARE, _EARLY_SHARE = 0.5, 0.75
 _EARLY_WALLS = 6
 _ANALYSIS_SLACK = 2
@@ -51,7 +47,8 @@ def choose(state: State, options: SearchOptions) -> Choice:
         return Choice(decode(forced), nodes=0, depth=0)
     budget, attention = budget_for(state, options), attention_for(state, options)
     if hurried := options.seconds is None:
-        budget = replace(budget, nodes=int(budget.nodes * _phase_share(position)))
+        luck = budget_luck(position, options.level, attention.seed) if options.varied else 1
+        budget = replace(budget, nodes=int(budget.nodes * _phase_share(position) * luck))
     verdict = think(
         position,
         budget,
@@ -59,7 +56,7 @@ def choose(state: State, options: SearchOptions) -> Choice:
         allies=options.allies,
         departed=options.departed,
         hurried=hurried,
-        variety=_variety(position) * options.varied,
+        variety=variety_at(position, options.level) * options.varied,
         keeper=options,
     )
     return Choice(decode(verdict.move), verdict.nodes, verdict.depth)
@@ -100,12 +97,6 @@ def _phase_share(state: WallGoState) -> float:
     """Games are decided in the middle, where a deeper search changes the most moves."""
     early = len(state.walls) < _EARLY_WALLS
     return _PLACING_SHARE if state.placing else _EARLY_SHARE if early else 1.0
-
-
-def _variety(state: WallGoState) -> float:
-    early = len(state.walls) < _VARIED_WALLS
-    whim = _PLACING_VARIETY if state.placing else _EARLY_VARIETY if early else _LATE_VARIETY
-    return whim if state.setup.players == 2 else whim * _MULTIPLAYER_VARIETY
 
 
 def _worth(state: WallGoState, seconds: float) -> Budget:

@@ -14,7 +14,7 @@ from tests.engine.games import after
 
 SIGNATURES = {
     "wallgo": """
-        d4/7/301 d5d4w/8/451 b5b3s/10/601 b6a6s/12/601 f4g5n/11/601 d2f2s/9/451
+        c5/5/144 d5d4s/9/232 b5b3s/9/460 d4d3n/10/327 f4g5n/11/555 d4d3e/8/201
         e3f3n/6/203 d2c1n/9/271
     """,
     "korridor": """
