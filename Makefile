@@ -30,7 +30,8 @@ installs: $(INSTALLED)
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
 	$(BIN)/pytest -q -m slow tests/hosts
 
-# Whole games in Firefox and WebKit. Debian has no geckodriver: conda-forge and Mozilla do.
+# The page's longest tours, and whole games in Firefox and WebKit.
+# Debian has no geckodriver: conda-forge and Mozilla do.
 browsers: $(INSTALLED)
 	.ci/install-packages firefox-esr webkit2gtk-driver xvfb xauth
 	xvfb-run --auto-servernum $(BIN)/pytest -q -m slow tests/web

@@ -58,6 +58,7 @@ def test_herokus_build_adds_a_web_dyno_only_for_the_touch_board(tmp_path, addres
     assert (tmp_path / "Procfile").read_text().splitlines() == [f"{t}: wallgo run" for t in types]
 
 
+@pytest.mark.slow
 async def test_make_run_serves_the_board_with_the_demo_one_click_away(live):  # noqa: F811
     host = live.host
     program = await host.launch("--or-demo", DISCORD_TOKEN="", PORT="0")

@@ -21,6 +21,7 @@ from tests.web.test_study import has_no_finding
 pytestmark = pytest.mark.usefixtures("shared_worker")
 
 
+@pytest.mark.slow
 async def test_lose_review_retry_meet_it_again_and_see_the_profile_change(
     served, browser, packages, monkeypatch
 ):

@@ -60,6 +60,7 @@ async def test_no_screen_has_a_finding(served, browser, packages, device, scheme
     await check(page.get_by_role("heading", name="Your games"))
 
 
+@pytest.mark.slow
 async def test_nor_have_the_pages_of_a_club_player(served, browser, packages):
     await fill_history(served.services.db, 1, 20, 2)
     await hold_tournament(served, 4, name=LONG_NAME[1:], title=LONG_NAME)
@@ -72,6 +73,7 @@ async def test_nor_have_the_pages_of_a_club_player(served, browser, packages):
         assert await page.evaluate(STICKING_OUT) == []
 
 
+@pytest.mark.slow
 async def test_six_languages_fit_a_small_phone(served, browser):
     ann = await served.guest("ann")
     match_id = await ann.open("korridor", friends=["bob"])

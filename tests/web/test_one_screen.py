@@ -201,6 +201,7 @@ async def test_wall_go(tour, players, record):
     await tour.check(f"{name} waiting", ".breaker.spent")
 
 
+@pytest.mark.slow
 async def test_a_pass_and_a_hint(tour):
     walls = "a1n a1e a6n a7e f1e g1n f7e b7e"
     record = f"wallgo show 2 breaker pawns a1 a7 g1 g7 / c3 c5 e3 g6 walls {walls}:"
@@ -213,6 +214,7 @@ async def test_a_pass_and_a_hint(tour):
     await tour.check("hint", ".notice.asks")
 
 
+@pytest.mark.slow
 async def test_analysis_and_the_editor(tour):
     page = tour.page
     lines = [("line", f"wallgo show 2: d5 d3 e4 c3 {move}") for move in ("b2c2n", "f6f5s")]
@@ -230,6 +232,7 @@ async def test_analysis_and_the_editor(tour):
         await tour.check(f"editor {setup}")
 
 
+@pytest.mark.slow
 async def test_a_review(tour, monkeypatch):
     hurry(monkeypatch)
     await tour.open(f"/analysis#{urlencode({'line': THROWN, 'page': 'review'})}")
@@ -245,6 +248,7 @@ async def test_a_review(tour, monkeypatch):
 
 
 @pytest.mark.parametrize("game", LINES)
+@pytest.mark.slow
 async def test_a_drill(tour, game):
     member = await tour.served.member(1, "ann")
     cookie = {"name": COOKIE, "value": member.secret, "url": member.address}
@@ -258,6 +262,7 @@ async def test_a_drill(tour, game):
     await tour.check(f"{game} drill answer", ".stepper")
 
 
+@pytest.mark.slow
 async def test_a_puzzle(tour):
     served = tour.served
     while (attempt := served.services.puzzles.daily("wallgo")).puzzle.moves > 1:

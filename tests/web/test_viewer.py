@@ -41,6 +41,7 @@ async def whole(client, path, **body):
     return report
 
 
+@pytest.mark.slow
 async def test_from_the_scorecard_to_the_better_move_and_on_to_the_other_pages(
     served, browser, packages
 ):

@@ -17,6 +17,7 @@ def clock_speed():
     return 1
 
 
+@pytest.mark.slow
 async def test_a_finger_plays_against_discords_buttons(live, browser):  # noqa: F811
     relay = Relay(free_port())
     address = await relay.start()
